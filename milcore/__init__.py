@@ -1,0 +1,6 @@
+"""Multi-instance data: objects that are bags of points."""
+
+from milcore.bags import BagSet, DataError
+
+__version__ = "0.1.0"
+__all__ = ["BagSet", "DataError"]

@@ -1,0 +1,218 @@
+"""Bags, sets of bags, and the checks that every entry point runs once."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeAlias, overload
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+__all__ = ["BagSet", "DataError", "check_bags"]
+
+Array: TypeAlias = NDArray[Any]
+Bags: TypeAlias = list[NDArray[np.float64]]
+BagsLike: TypeAlias = Iterable[Any]
+Progress: TypeAlias = Callable[[float], None]
+"""Told the finished share of a long job, from 0 to 1. It may raise to stop the job."""
+
+
+class DataError(ValueError):
+    """The data cannot be used as given. The message names the cause."""
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """What a generator knows and a method has to find. Fields that do not apply are None."""
+
+    region: Array | None = None
+    """The concept's box: a row of lower bounds over a row of upper bounds."""
+    concept_means: Array | None = None
+    concept_spread: float | None = None
+    """The standard deviation of every Gaussian concept."""
+    concept_names: tuple[str, ...] | None = None
+    """What instance labels 0, 1, ... stand for."""
+    class_names: tuple[str, ...] | None = None
+    """What bag labels 0, 1, ... stand for."""
+    weights: Array | None = None
+    concept_distributions: Array | None = None
+    mean_sizes: Array | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BagSet:
+    """Bags with what is known about them. It goes wherever a list of bags goes.
+
+    >>> data = BagSet([[[0, 0], [1, 1]], [[5, 5]]], labels=["no", "yes"])
+    >>> data
+    BagSet(2 bags, 3 instances, 2 features, 2 classes)
+    >>> data[[1]].ids
+    ['2']
+    """
+
+    bags: Bags
+    labels: Array | None = None
+    ids: list[str] = field(default_factory=list)
+    feature_names: list[str] = field(default_factory=list)
+    instance_labels: list[Array] | None = None
+    truth: Truth | None = None
+    rows: list[Array] | None = None
+    """For each bag, the row of the source file that each instance came from, counted from 1."""
+    notes: tuple[str, ...] = ()
+    """Whatever was dropped, filled or retyped on the way in."""
+
+    def __post_init__(self) -> None:
+        bags = check_bags(self.bags)
+        width = bags[0].shape[1]
+        checked = {
+            "bags": bags,
+            "labels": None if self.labels is None else check_labels(self.labels, len(bags)),
+            "ids": _names(self.ids, len(bags), "", "ids", "bags"),
+            "feature_names": _names(self.feature_names, width, "x", "feature names", "features"),
+            "instance_labels": check_per_instance(self.instance_labels, bags, "instance labels"),
+            "rows": check_per_instance(self.rows, bags, "row numbers"),
+        }
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+
+    def __len__(self) -> int:
+        return len(self.bags)
+
+    def __iter__(self) -> Iterator[Array]:
+        return iter(self.bags)
+
+    @overload
+    def __getitem__(self, key: int | np.integer) -> Array: ...
+    @overload
+    def __getitem__(self, key: slice | Sequence[int] | Array) -> "BagSet": ...
+    def __getitem__(self, key: Any) -> "Array | BagSet":
+        """One position gives a bag. A slice, a mask or several positions give a smaller BagSet."""
+        if isinstance(key, int | np.integer):
+            return self.bags[key]
+        chosen = np.arange(len(self))[key]
+
+        def pick(items: list[Any] | None) -> Any:
+            return None if items is None else [items[i] for i in chosen]
+
+        return replace(
+            self,
+            bags=pick(self.bags),
+            labels=None if self.labels is None else self.labels[chosen],
+            ids=pick(self.ids),
+            instance_labels=pick(self.instance_labels),
+            rows=pick(self.rows),
+        )
+
+    def __repr__(self) -> str:
+        classes = "no labels" if self.labels is None else f"{len(np.unique(self.labels))} classes"
+        return (
+            f"BagSet({len(self)} bags, {self.sizes.sum()} instances, {self.n_features} features, {classes})"
+        )
+
+    @property
+    def n_features(self) -> int:
+        return self.bags[0].shape[1]
+
+    @cached_property
+    def sizes(self) -> Array:
+        return bag_sizes(self.bags)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the content: equal for equal data, so it can key a cache."""
+        labels = None if self.labels is None else self.labels.tolist()
+        concepts = self.instance_labels and np.concatenate(self.instance_labels).tolist()
+        described = (self.sizes.tolist(), labels, concepts, self.ids, self.feature_names)
+        digest = hashlib.sha256(repr(described).encode())
+        for bag in self.bags:
+            digest.update(bag.data)
+        return digest.hexdigest()
+
+
+def check_bags(bags: BagsLike, n_features: int | None = None) -> Bags:
+    """Return the bags as finite float64 matrices of one width, or raise a DataError.
+
+    >>> check_bags([[[1, 2]], [[3, 4], [5, 6]]])[0]
+    array([[1., 2.]])
+    """
+    if isinstance(bags, str | bytes | pd.DataFrame) or not isinstance(bags, Iterable):
+        raise DataError("Expected a sequence of bags, each a table of instances by features.")
+    checked = bags.bags if isinstance(bags, BagSet) else [_check_bag(b, i) for i, b in enumerate(bags)]
+    if not checked:
+        raise DataError("There are no bags.")
+    width = checked[0].shape[1] if n_features is None else n_features
+    for index, bag in enumerate(checked):
+        if bag.shape[1] != width:
+            raise DataError(
+                f"The bag at index {index} has {bag.shape[1]} features, where {width} are expected."
+            )
+    return list(checked)
+
+
+def _check_bag(bag: Any, index: int) -> Array:
+    name = f"The bag at index {index}"
+    try:
+        matrix = np.asarray(bag.toarray() if sparse.issparse(bag) else bag, dtype=np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise DataError(f"{name} is not a table of numbers: {error}") from None
+    if matrix.size == 0:
+        raise DataError(f"{name} is empty. A bag needs at least one instance and one feature.")
+    if matrix.ndim != 2:
+        raise DataError(
+            f"{name} has shape {matrix.shape}, but a bag is a 2-D table of instances by features."
+        )
+    if not np.isfinite(matrix).all():
+        row, column = np.argwhere(~np.isfinite(matrix))[0]
+        raise DataError(f"{name} has a missing or infinite value in row {row}, column {column} (from 0).")
+    return matrix
+
+
+def check_labels(labels: ArrayLike | None, n_bags: int) -> Array:
+    """Return one label a bag, all of one kind, or raise a DataError."""
+    if labels is None:
+        raise DataError("The bags have no labels, and this needs one for each bag.")
+    checked = np.asarray(labels)
+    if checked.shape not in {(n_bags,), (n_bags, 1)}:
+        raise DataError(f"Expected one label for each of {n_bags} bags, but got shape {checked.shape}.")
+    checked = checked.ravel()
+    missing = np.flatnonzero(pd.isna(checked))
+    if missing.size:
+        raise DataError(f"The bag at index {missing[0]} has no label.")
+    # scikit-learn's metrics refuse object arrays of numbers, and mixed kinds cannot be sorted.
+    return np.array(checked.tolist()) if checked.dtype == object else checked
+
+
+def check_per_instance(values: Iterable[ArrayLike] | None, bags: Bags, what: str) -> list[Array] | None:
+    """Return one array a bag with one value an instance, or raise a DataError."""
+    if values is None:
+        return None
+    arrays = [np.asarray(value) for value in values]
+    if [array.shape for array in arrays] != [(len(bag),) for bag in bags]:
+        raise DataError(f"The {what} must be one array a bag, with one value for each of its instances.")
+    return arrays
+
+
+def _names(given: Sequence[Any] | None, count: int, prefix: str, what: str, of: str) -> list[str]:
+    if given is None or len(given) == 0:
+        return [f"{prefix}{number}" for number in range(1, count + 1)]
+    if len(given) != count:
+        raise DataError(f"There are {len(given)} {what} for {count} {of}.")
+    return [str(name) for name in given]
+
+
+def bag_sizes(bags: Bags) -> Array:
+    return np.array([len(bag) for bag in bags])
+
+
+def stack(bags: Bags) -> tuple[Array, Array]:
+    """All instances in one matrix, and the row where each bag starts, ready for ``ufunc.reduceat``."""
+    sizes = bag_sizes(bags)
+    return np.concatenate(bags), np.cumsum(sizes) - sizes
+
+
+def unstack(values: Array, bags: Bags) -> list[Array]:
+    """Cut one value (or row) an instance back into one array a bag."""
+    return np.split(values, np.cumsum(bag_sizes(bags))[:-1])

@@ -1,0 +1,210 @@
+"""Generators of bags with a known truth. Two-class sets alternate positive (1) and negative (0) bags."""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+from sklearn.datasets import load_digits
+
+from milcore.bags import Array, BagSet, Truth
+
+__all__ = [
+    "make_centroid_fails",
+    "make_centroid_works",
+    "make_concept",
+    "make_concept_mixture",
+    "make_digits",
+    "make_distribution",
+    "make_rotten_apples",
+    "make_teams",
+]
+
+Seed: TypeAlias = int | np.random.Generator | np.random.RandomState | None
+
+_MIXTURES = {
+    "lecture": Truth(
+        concept_means=np.array([[2.0, 2.0], [5.0, 7.0], [8.0, 2.0]]),
+        concept_spread=0.8,
+        concept_names=("concept 1", "concept 2", "concept 3"),
+        class_names=("small bags", "large bags"),
+        weights=np.array([0.5, 0.5]),
+        concept_distributions=np.array([[0.2, 0.01, 0.79], [0.1, 0.89, 0.01]]),
+        mean_sizes=np.array([2.0, 5.0]),
+    ),
+    "video": Truth(
+        concept_means=np.array([[8.0, 7.0], [2.0, 7.5], [2.0, 2.0], [7.0, 2.0]]),
+        concept_spread=0.8,
+        concept_names=("sports", "weather", "politics", "studio"),
+        class_names=("sports video", "news video"),
+        weights=np.array([0.4, 0.6]),
+        concept_distributions=np.array([[0.83, 0.01, 0.01, 0.15], [0.15, 0.15, 0.4, 0.3]]),
+        mean_sizes=np.array([8.0, 10.0]),
+    ),
+}
+
+
+def make_concept(
+    n_bags: int = 100, background: int = 7, random_state: Seed = None, *, strip: bool = False
+) -> BagSet:
+    """Concept-m: a uniform background on [0, 100]², and in a positive bag one more instance from [50, 55]².
+
+    A bag has between 2m/3 and 4m/3 background instances, where m is ``background``. With ``strip`` the
+    concept is [50, 55] × [0, 100], so the second feature is irrelevant.
+
+    >>> make_concept(n_bags=4, random_state=0).labels
+    array([1, 0, 1, 0])
+    """
+    _require(background >= 1, "background must be at least 1.")
+    rng = np.random.default_rng(random_state)
+    region = np.array([[50.0, 0.0], [55.0, 100.0]] if strip else [[50.0, 50.0], [55.0, 55.0]])
+
+    def inside(points: Array) -> Array:
+        return ((points >= region[0]) & (points <= region[1])).all(axis=1)
+
+    labels = _alternating(n_bags)
+    bags = []
+    for positive in labels:
+        size = rng.integers(np.ceil(2 * background / 3), np.floor(4 * background / 3), endpoint=True)
+        bag = rng.uniform(0, 100, (size, 2))
+        while not positive and (strays := inside(bag)).any():
+            bag[strays] = rng.uniform(0, 100, (strays.sum(), 2))
+        bags.append(rng.permutation(np.vstack([bag, rng.uniform(*region)])) if positive else bag)
+    truth = Truth(region=region, concept_names=("background", "in the concept"))
+    return BagSet(bags, labels, instance_labels=[inside(bag).astype(int) for bag in bags], truth=truth)
+
+
+def make_distribution(n_bags: int = 100, alpha: float = 0.5, random_state: Seed = None) -> BagSet:
+    """Distribution-α: 15 to 30 instances, from N(0, α²I) in a positive bag and N(0, I) in a negative one."""
+    _require(alpha > 0, "alpha is a standard deviation, and must be above 0.")
+    rng = np.random.default_rng(random_state)
+    labels = _alternating(n_bags)
+    bags = [rng.normal(0, alpha if positive else 1, (rng.integers(15, 31), 2)) for positive in labels]
+    return BagSet(bags, labels)
+
+
+def make_rotten_apples(n_bags: int = 100, size: int = 30, random_state: Seed = None) -> BagSet:
+    """The count decides: 4 to 6 (positive) or 1 to 2 (negative) instances come from N((52, 52), 2²I).
+
+    The rest of the ``size`` instances are uniform on [0, 100]².
+    """
+    _require(size >= 6, "size must be at least 6, the largest number of rotten instances.")
+    rng = np.random.default_rng(random_state)
+    labels = _alternating(n_bags)
+    bags, rotten = [], []
+    for positive in labels:
+        count = rng.integers(4, 7) if positive else rng.integers(1, 3)
+        is_rotten = rng.permutation(size) < count
+        bag = rng.uniform(0, 100, (size, 2))
+        bag[is_rotten] = rng.normal(52, 2, (count, 2))
+        bags.append(bag)
+        rotten.append(is_rotten.astype(int))
+    truth = Truth(
+        concept_means=np.array([[52.0, 52.0]]), concept_spread=2.0, concept_names=("sound", "rotten")
+    )
+    return BagSet(bags, labels, instance_labels=rotten, truth=truth)
+
+
+def make_teams(n_bags: int = 100, spread: float = 0.7, random_state: Seed = None) -> BagSet:
+    """One keeper and ten players make a team (1). Other counts, such as five and one, do not (0).
+
+    Half of the other groups also have eleven members, so size alone does not tell them apart.
+    """
+    _require(spread > 0, "spread must be above 0.")
+    rng = np.random.default_rng(random_state)
+    means = np.array([[3.0, 8.0], [8.0, 3.0]])
+    elevens = [(0, 11), (2, 9), (3, 8), (5, 6)]
+    other_sizes = [(5, 1), (1, 5), (2, 14), (1, 14)]
+    # Alternating the two kinds puts the lecture's five keepers and one player first.
+    others = [group for pair in zip(other_sizes, elevens, strict=True) for group in pair]
+    labels = _alternating(n_bags)
+    counts = [(1, 10) if team else others[i // 2 % len(others)] for i, team in enumerate(labels)]
+    concepts = [rng.permutation(np.repeat([0, 1], count)) for count in counts]
+    truth = Truth(
+        concept_means=means,
+        concept_spread=spread,
+        concept_names=("keeper", "player"),
+        class_names=("no team", "team"),
+    )
+    bags = [rng.normal(means[concept], spread) for concept in concepts]
+    return BagSet(bags, labels, feature_names=["running", "catching"], instance_labels=concepts, truth=truth)
+
+
+def make_concept_mixture(
+    n_bags: int = 400,
+    preset: Literal["lecture", "video"] = "lecture",
+    spread: float = 0.8,
+    random_state: Seed = None,
+) -> BagSet:
+    """Clusters of bags over Gaussian concepts. Each has a prior, a concept distribution and a mean size.
+
+    "lecture" has two equally likely clusters, (0.2, 0.01, 0.79) and (0.1, 0.89, 0.01), with 2 and 5
+    instances a bag on average. "video" has sports and news videos, made of shots. Labels are the clusters.
+    """
+    _require(preset in _MIXTURES, f"preset must be one of {', '.join(_MIXTURES)}.")
+    _require(spread > 0, "spread must be above 0.")
+    _require(n_bags >= 2, "n_bags must be at least 2.")
+    rng = np.random.default_rng(random_state)
+    truth = Truth(**{**vars(_MIXTURES[preset]), "concept_spread": spread})
+    model = vars(truth)
+    labels = rng.permutation(np.searchsorted(model["weights"].cumsum(), (np.arange(n_bags) + 0.5) / n_bags))
+    # One instance is certain and the others are binomial, so that no bag is empty.
+    trials = int(1.6 * model["mean_sizes"].max()) - 1
+    sizes = 1 + rng.binomial(trials, (model["mean_sizes"][labels] - 1) / trials)
+    shares = model["concept_distributions"][labels]
+    concepts = [rng.choice(len(p), size, p=p) for p, size in zip(shares, sizes, strict=True)]
+    bags = [rng.normal(model["concept_means"][concept], spread) for concept in concepts]
+    return BagSet(bags, labels, instance_labels=concepts, truth=truth)
+
+
+def make_centroid_works(n_bags: int = 100, separation: float = 4.0, random_state: Seed = None) -> BagSet:
+    """Each bag is one tight Gaussian, and the classes' centres lie ``separation`` apart."""
+    rng = np.random.default_rng(random_state)
+    labels = _alternating(n_bags)
+    centres = rng.normal(0, 0.6, (n_bags, 2)) + np.outer(labels - 0.5, [1, 1]) * separation / np.sqrt(2)
+    return BagSet([rng.normal(centre, 0.5, (rng.integers(6, 13), 2)) for centre in centres], labels)
+
+
+def make_centroid_fails(n_bags: int = 100, separation: float = 4.0, random_state: Seed = None) -> BagSet:
+    """Each bag is two equal clumps, ``separation`` apart along one diagonal (positive) or the other.
+
+    The classes have the same centroids and the same bounding boxes. Only the shape differs.
+    """
+    rng = np.random.default_rng(random_state)
+    labels = _alternating(n_bags)
+    bags = []
+    for positive in labels:
+        arm = np.array([1, 1 if positive else -1]) * separation / np.sqrt(8)
+        clumps = np.repeat([arm, -arm], rng.integers(3, 7), axis=0)
+        bags.append(rng.normal(clumps + rng.normal(0, 0.25, 2), 0.3))
+    return BagSet(bags, labels)
+
+
+def make_digits(n_bags: int = 100, digit: int = 9, size: int = 5, random_state: Seed = None) -> BagSet:
+    """Bags of ``size`` of scikit-learn's 8 × 8 digit images. A positive bag holds one image of ``digit``.
+
+    The instance labels are the digits shown. No image is used twice until all have been used.
+    """
+    _require(digit in range(10), "digit must be between 0 and 9.")
+    _require(size >= 1, "size must be at least 1.")
+    rng = np.random.default_rng(random_state)
+    images, shown = load_digits(return_X_y=True)
+    labels = _alternating(n_bags)
+    chosen = np.resize(rng.permutation(np.flatnonzero(shown != digit)), (n_bags, size))
+    chosen[labels == 1, 0] = np.resize(rng.permutation(np.flatnonzero(shown == digit)), labels.sum())
+    chosen = rng.permuted(chosen, axis=1)
+    return BagSet(
+        list(images[chosen]),
+        labels,
+        feature_names=[f"pixel {row},{column}" for row in range(1, 9) for column in range(1, 9)],
+        instance_labels=list(shown[chosen]),
+        truth=Truth(concept_names=tuple(map(str, range(10))), class_names=(f"no {digit}", f"has a {digit}")),
+    )
+
+
+def _alternating(n_bags: int) -> Array:
+    _require(n_bags >= 2, "n_bags must be at least 2.")
+    return 1 - np.arange(n_bags) % 2
+
+
+def _require(condition: bool, message: str) -> None:
+    if not condition:
+        raise ValueError(message)

@@ -1,0 +1,56 @@
+"""Feature scaling, fitted on instances and applied to bags."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from milcore.bags import Array, Bags
+
+__all__: list[str] = []
+
+Scale: TypeAlias = Literal["auto", "standard"] | None
+
+# Features whose standard deviations lie within this factor of each other count as sharing a unit.
+SIMILAR_SPREADS = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """The map x → (x − offset) / spread. With ``kind`` None it changes nothing."""
+
+    kind: Literal["standard"] | None
+    offset: Array
+    spread: Array
+
+    def apply(self, bags: Bags) -> Bags:
+        return bags if self.kind is None else [self.scaled(bag) for bag in bags]
+
+    def scaled(self, points: Array) -> Array:
+        return (points - self.offset) / self.spread
+
+    def unscaled(self, points: Array) -> Array:
+        """Points back in the data's units."""
+        return points * self.spread + self.offset
+
+
+def fit_scaling(bags: Bags, scale: Scale = "auto") -> Scaling:
+    """Standardise, or not. "auto" does, unless the features plainly share one unit."""
+    if scale not in ("auto", "standard", None):
+        raise ValueError(f"scale must be 'auto', 'standard' or None, not {scale!r}.")
+    instances = np.concatenate(bags)
+    # The range, not the deviation, finds constant features: rounding leaves those a deviation above 0.
+    varies = np.ptp(instances, axis=0) > 0
+    spread = np.where(varies, instances.std(axis=0), 1.0)
+    if scale is None or (scale == "auto" and _share_one_unit(instances[:, varies], spread[varies])):
+        return Scaling(None, np.zeros_like(spread), np.ones_like(spread))
+    return Scaling("standard", instances.mean(axis=0), spread)
+
+
+def _share_one_unit(instances: Array, spread: Array) -> bool:
+    if spread.size == 0 or spread.max() <= SIMILAR_SPREADS * spread.min():
+        return True
+    # Word frequencies are sparse and non-negative. One dense column among them, an age say, is another unit.
+    zeros = (instances == 0).mean(axis=0)
+    widest_is_sparse = zeros[spread.argmax()] > 0.1
+    return bool(instances.min() >= 0 and zeros.mean() > 0.4 and widest_is_sparse)
