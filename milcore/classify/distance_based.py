@@ -1,0 +1,35 @@
+"""The base of classifiers that see bags only through a matrix of distances or kernel values."""
+
+from milcore.bags import Array, Bags, Progress
+from milcore.classify.base import BagClassifier
+
+
+class DistanceBasedClassifier(BagClassifier):
+    """A subclass writes ``_measure``, ``_fit_matrix`` and ``_score_matrix``.
+
+    An entry of the matrix must depend on its two bags and the parameters alone. Cross-validation then
+    measures all bags once and cuts each fold's matrices out of that, and nothing leaks from the test bags.
+    """
+
+    def _measure(self, bags: Bags, other: Bags | None = None, progress: Progress | None = None) -> Array:
+        """The matrix from ``bags`` to ``other``, or among ``bags``."""
+        raise NotImplementedError
+
+    def _fit_matrix(self, matrix: Array, codes: Array, weights: Array) -> None:
+        """Learn from the square matrix of the training bags, without changing it."""
+        raise NotImplementedError
+
+    def _score_matrix(self, matrix: Array) -> Array:
+        """Class scores from the matrix of new bags × training bags."""
+        raise NotImplementedError
+
+    def _can_share_matrix(self) -> bool:
+        """Whether, with these parameters, one matrix of all bags may serve every fold."""
+        return True
+
+    def _fit(self, bags: Bags, codes: Array, weights: Array) -> None:
+        self.bags_ = bags
+        self._fit_matrix(self._measure(bags), codes, weights)
+
+    def _class_scores(self, bags: Bags) -> Array:
+        return self._score_matrix(self._measure(bags, self.bags_))
