@@ -1,0 +1,23 @@
+"""Distances between bags: the value, the explanation and the matrix."""
+
+from milcore.distances.cost import estimated_seconds
+from milcore.distances.dial import pairwise_dial
+from milcore.distances.explanation import Explanation, explain
+from milcore.distances.ground import GROUNDS
+from milcore.distances.links import Link
+from milcore.distances.matrices import distance, pairwise
+from milcore.distances.nearest import nearest_distances
+from milcore.distances.registry import DISTANCES
+
+__all__ = [
+    "DISTANCES",
+    "GROUNDS",
+    "Explanation",
+    "Link",
+    "distance",
+    "estimated_seconds",
+    "explain",
+    "nearest_distances",
+    "pairwise",
+    "pairwise_dial",
+]

@@ -1,0 +1,130 @@
+"""Matrices over bags, computed tile by tile so that memory stays bounded."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from milcore.bags import Array, Bags, BagsLike, Progress, bag_sizes, check_bags
+from milcore.distances.ground import prepare
+
+# The most values in one table of instances by instances: 32 MB.
+TABLE_LIMIT = 4_000_000
+
+# Matrix products give |x − y|² with an error near 1e-16 |x|². Results under this share of |x|² are redone.
+DOUBT = 1e-4
+
+
+@dataclass(eq=False)
+class Block:
+    """Some bags, stacked. ``left @ other.right`` gives squared distances between two blocks' instances."""
+
+    members: Array
+    """The bags' positions in the caller's list."""
+    sizes: Array
+    points: Array
+    centre: Array
+
+    @cached_property
+    def starts(self) -> Array:
+        return np.cumsum(self.sizes) - self.sizes
+
+    @cached_property
+    def spans(self) -> list[slice]:
+        return [slice(start, start + size) for start, size in zip(self.starts, self.sizes, strict=True)]
+
+    @cached_property
+    def left(self) -> Array:
+        """A row (x, |x|², 1) for each instance, measured from the centre."""
+        centred = self.points - self.centre
+        return np.column_stack([centred, np.einsum("ij,ij->i", centred, centred), np.ones(len(centred))])
+
+    @cached_property
+    def right(self) -> Array:
+        """A column (−2x, 1, |x|²) for each instance."""
+        right = np.empty(self.left.shape[::-1])
+        np.multiply(self.left[:, :-2].T, -2, out=right[:-2])
+        right[-2], right[-1] = 1, self.left[:, -2]
+        return right
+
+    @cached_property
+    def doubt(self) -> Array:
+        """For each instance, the squared distance below which a matrix product cannot be trusted."""
+        return DOUBT * self.left[:, -2]
+
+
+Tile: TypeAlias = Callable[[Block, Block], Array]
+
+
+def check_sides(bags: BagsLike, other: BagsLike | None) -> tuple[Bags, Bags | None]:
+    rows = check_bags(bags)
+    return rows, None if other is None else check_bags(other, rows[0].shape[1])
+
+
+def central_point(bags: Bags, ground: str) -> Array:
+    """A point amid the data, made of its own coordinates, so whole numbers stay whole and ties exact."""
+    sample = prepare(np.array([bag[0] for bag in bags[:: 1 + len(bags) // 64]]), ground)
+    return np.sort(sample, axis=0)[len(sample) // 2]
+
+
+def split(bags: Bags, ground: str, centre: Array, n_instances: int) -> list[Block]:
+    """Blocks of up to ``n_instances``, in order of bag size. A larger bag is a block of its own."""
+    sizes = bag_sizes(bags)
+    groups: list[list[int]] = []
+    room = 0
+    for index in np.argsort(sizes, kind="stable"):
+        if sizes[index] > room:
+            groups.append([])
+            room = n_instances
+        groups[-1].append(index)
+        room -= sizes[index]
+    return [
+        Block(
+            np.array(group), sizes[group], prepare(np.concatenate([bags[i] for i in group]), ground), centre
+        )
+        for group in groups
+    ]
+
+
+def tiled_matrix(
+    tile: Tile,
+    bags: Bags,
+    other: Bags | None,
+    *,
+    ground: str,
+    block_size: int,
+    n_jobs: int | None,
+    progress: Progress | None,
+    prefer: str | None = "threads",
+) -> Array:
+    """Assemble a symmetric function's (..., bags, other) array. With no ``other``, half is computed."""
+    centre = central_point(other or bags, ground)
+    rows = split(bags, ground, centre, block_size)
+    if other is None:
+        pairs = [(a, b) for index, a in enumerate(rows) for b in rows[index:]]
+    else:
+        columns = split(other, ground, centre, block_size)
+        pairs = [(a, b) for a in rows for b in columns]
+    work = np.cumsum([len(a.points) * len(b.points) for a, b in pairs])
+    tiles = Parallel(n_jobs, prefer=prefer, return_as="generator")(delayed(tile)(a, b) for a, b in pairs)
+    matrix = np.empty(0)
+    for (a, b), values, done in zip(pairs, tiles, work / work[-1], strict=True):
+        if not matrix.size:
+            matrix = np.empty((*values.shape[:-2], len(bags), len(other or bags)))
+        if a is b:
+            values = np.triu(values) + np.triu(values, 1).swapaxes(-1, -2)
+        matrix[..., a.members[:, None], b.members] = values
+        if other is None:
+            matrix[..., b.members, a.members[:, None]] = values
+        if progress:
+            progress(float(done))
+    return matrix
+
+
+def chunks(n_rows: int, n_columns: int, limit: int = TABLE_LIMIT) -> list[slice]:
+    """Runs of rows, each with no more than ``limit`` values."""
+    step = max(1, limit // n_columns)
+    return [slice(start, start + step) for start in range(0, n_rows, step)]
