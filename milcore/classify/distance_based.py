@@ -1,5 +1,9 @@
 """The base of classifiers that see bags only through a matrix of distances or kernel values."""
 
+from copy import copy
+
+import numpy as np
+
 from milcore.bags import Array, Bags, Progress
 from milcore.classify.base import BagClassifier
 
@@ -33,3 +37,11 @@ class DistanceBasedClassifier(BagClassifier):
 
     def _class_scores(self, bags: Bags) -> Array:
         return self._score_matrix(self._measure(bags, self.bags_))
+
+    def _held_out_scores(
+        self, matrix: Array, codes: Array, weights: Array, train: Array, test: Array
+    ) -> Array:
+        """Class scores of the ``test`` bags, from the matrix of all bags and the training bags' classes."""
+        model = copy(self)
+        model._fit_matrix(matrix[np.ix_(train, train)], codes, weights)
+        return model._score_matrix(matrix[np.ix_(test, train)])

@@ -1,0 +1,144 @@
+"""Classification in dissimilarity space: a bag becomes its vector of distances to the training bags."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import has_fit_parameter
+
+from milcore.bags import Array, Bags, Progress
+from milcore.classify.base import ClassWeight
+from milcore.classify.distance_based import DistanceBasedClassifier
+from milcore.classify.vector_rules import NearestNeighbours, Parzen, Ridge
+from milcore.distances import pairwise
+from milcore.scaling import Scale
+
+RULES: dict[str, Any] = {"parzen": Parzen, "knn": NearestNeighbours, "ridge": Ridge}
+
+
+class DissimilarityClassifier(DistanceBasedClassifier):
+    """A bag B becomes its vector (d(B, P₁), …, d(B, Pₙ)) to prototype bags, and a vector rule decides.
+
+    Parzen and k-NN use Euclidean distances between those vectors, which is not k-NN on the bag distances.
+    Their bandwidth and k, and the ridge penalty, come from leave-one-out on the training bags.
+
+    Parameters
+    ----------
+    metric, ground, position, penalty
+        The bag distance, as for :func:`milcore.distances.pairwise`. ``position`` is for "dial" and
+        ``penalty`` for "matching".
+    classifier
+        "parzen", "knn", "ridge", or any scikit-learn classifier.
+    prototypes
+        How many training bags to measure against, drawn evenly from the classes. None takes them all.
+
+    Attributes
+    ----------
+    prototypes_
+        The prototypes' positions among the training bags.
+    classifier_
+        The fitted rule, with its ``bandwidth_``, ``k_`` or ``penalty_``. For an estimator, its fitted clone.
+
+    >>> bags = [[[0.0], [1.0]], [[0.0], [1.2]], [[0.0], [9.0]], [[0.2], [8.0]]]
+    >>> DissimilarityClassifier().fit(bags, [0, 0, 1, 1]).predict([[[0.1], [8.5]]])
+    array([1])
+
+    Reference: Cheplygina, Tax and Loog, "Does one rotten apple spoil the whole barrel?" (2012).
+    """
+
+    def __init__(
+        self,
+        metric: str = "meanmin",
+        classifier: Any = "parzen",
+        *,
+        ground: str = "euclidean",
+        position: float = 0.0,
+        penalty: float | None = None,
+        prototypes: int | None = None,
+        scale: Scale = "auto",
+        class_weight: ClassWeight = "balanced",
+        pos_label: Any = None,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.metric = metric
+        self.classifier = classifier
+        self.ground = ground
+        self.position = position
+        self.penalty = penalty
+        self.prototypes = prototypes
+        self.scale = scale
+        self.class_weight = class_weight
+        self.pos_label = pos_label
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _measure(self, bags: Bags, other: Bags | None = None, progress: Progress | None = None) -> Array:
+        own: dict[str, Any] = {"dial": {"position": self.position}, "matching": {"penalty": self.penalty}}
+        params = own.get(self.metric, {})
+        return pairwise(
+            bags, other, self.metric, ground=self.ground, n_jobs=self.n_jobs, progress=progress, **params
+        )
+
+    def _can_share_matrix(self) -> bool:
+        return self.prototypes is None  # Prototypes are there to avoid the whole matrix.
+
+    def _fit(self, bags: Bags, codes: Array, weights: Array) -> None:
+        self.prototypes_ = self._choose_prototypes(codes)
+        self.bags_ = [bags[i] for i in self.prototypes_]
+        self._fit_vectors(
+            self._measure(bags, self.bags_ if len(self.bags_) < len(bags) else None), codes, weights
+        )
+
+    def _class_scores(self, bags: Bags) -> Array:
+        return self._rule.scores(self._measure(bags, self.bags_))
+
+    def _fit_matrix(self, matrix: Array, codes: Array, weights: Array) -> None:
+        self.prototypes_ = self._choose_prototypes(codes)
+        self._fit_vectors(matrix[:, self.prototypes_], codes, weights)
+
+    def _score_matrix(self, matrix: Array) -> Array:
+        return self._rule.scores(matrix[:, self.prototypes_])
+
+    def _fit_vectors(self, vectors: Array, codes: Array, weights: Array) -> None:
+        if not isinstance(self.classifier, str):
+            self.classifier_ = clone(self.classifier)
+            self._rule = _EstimatorRule(self.classifier_).fit(vectors, codes, weights)
+            return
+        if self.classifier not in RULES:
+            raise ValueError(
+                f"classifier must be {', '.join(RULES)} or an estimator, not {self.classifier!r}."
+            )
+        own_column = np.full(len(codes), -1)
+        own_column[self.prototypes_] = np.arange(len(self.prototypes_))
+        self._rule = self.classifier_ = RULES[self.classifier]().fit(vectors, codes, weights, own_column)
+
+    def _choose_prototypes(self, codes: Array) -> Array:
+        if self.prototypes is None:
+            return np.arange(len(codes))
+        if self.prototypes < 1:
+            raise ValueError(f"prototypes must be None or at least 1, not {self.prototypes!r}.")
+        rng = check_random_state(self.random_state)
+        turn = np.empty(len(codes))
+        for code, count in enumerate(np.bincount(codes)):
+            turn[codes == code] = rng.permutation(count)
+        return np.sort(turn.argsort(kind="stable")[: self.prototypes])
+
+
+class _EstimatorRule:
+    """A scikit-learn classifier in the place of a built-in rule."""
+
+    def __init__(self, estimator: Any) -> None:
+        self.estimator = estimator
+
+    def fit(self, vectors: Array, codes: Array, weights: Array) -> Self:
+        weighted = has_fit_parameter(self.estimator, "sample_weight")
+        self.estimator.fit(vectors, codes, **({"sample_weight": weights} if weighted else {}))
+        return self
+
+    def scores(self, vectors: Array) -> Array:
+        if not hasattr(self.estimator, "decision_function"):
+            return np.log(self.estimator.predict_proba(vectors) + 1e-12)
+        scores = self.estimator.decision_function(vectors)
+        return np.column_stack([np.zeros_like(scores), scores]) if scores.ndim == 1 else scores

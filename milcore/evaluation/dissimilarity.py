@@ -1,0 +1,111 @@
+"""Views of dissimilarity space: the AUC along the dial, and a map of the bags."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.decomposition import PCA
+
+from milcore.bags import Array, Bags, BagsLike, Progress, check_bags
+from milcore.classify.dissimilarity import DissimilarityClassifier
+from milcore.distances import pairwise_dial
+from milcore.evaluation.folds import make_folds
+from milcore.evaluation.scores import gather
+from milcore.evaluation.validation import Outcome, fit_and_test_matrices, never_scaled, own_labels, part, run
+from milcore.scaling import Scale, fit_scaling
+
+# Positions are measured in groups, so that no more than this many distances are held at once.
+_MOST_DISTANCES = 30_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class DialCurve:
+    """The cross-validated AUC at each position of the dial."""
+
+    positions: Array
+    aucs: Array
+    standard_errors: Array
+
+    @property
+    def best_position(self) -> float:
+        """Where the curve peaks, midway among ties. It is picked on test folds, so its AUC flatters."""
+        peaks = np.flatnonzero(np.isclose(self.aucs, self.aucs.max(), rtol=0, atol=1e-12))
+        return float(self.positions[peaks[len(peaks) // 2]])
+
+
+def dial_curve(
+    bags: BagsLike,
+    labels: ArrayLike | None = None,
+    *,
+    positions: ArrayLike | None = None,
+    classifier: Any = "parzen",
+    ground: str = "euclidean",
+    scale: Scale = "auto",
+    n_folds: int = 10,
+    n_repeats: int = 1,
+    random_state: int | None = 0,
+    n_jobs: int | None = None,
+    progress: Progress | None = None,
+) -> DialCurve:
+    """What ``cross_validate`` gives for ``DissimilarityClassifier("dial")`` at each position.
+
+    The default is 21 positions from −1 (minmin) through 0 (meanmin) to 1 (Hausdorff).
+
+    >>> from milcore.datasets import make_rotten_apples
+    >>> dial_curve(make_rotten_apples(40, random_state=0), positions=[-1, -0.8, 0]).best_position
+    -0.8
+    """
+    checked = check_bags(bags)
+    folds = make_folds(own_labels(bags, labels), len(checked), n_folds, n_repeats, random_state)
+    dial = np.arange(-10, 11) / 10 if positions is None else np.array(positions, dtype=float, ndmin=1)
+    model = DissimilarityClassifier("dial", classifier, ground=ground, scale=scale)
+    model.classes_ = folds.classes
+    shared = never_scaled(checked, folds, scale)
+    n_groups = min(len(dial), 1 + len(dial) * len(checked) ** 2 // _MOST_DISTANCES)
+    results = []
+    for number, group in enumerate(np.array_split(dial, n_groups)):
+        step = part(progress, number / n_groups, (number + 1) / n_groups)
+        if shared:
+            matrices = pairwise_dial(
+                checked, positions=group, ground=ground, n_jobs=n_jobs, progress=part(step, 0, 0.3)
+            )
+            tasks: list[Any] = [(model, matrices, folds.codes, *split) for split in folds.splits]
+            outcomes = run(fit_and_test_matrices, tasks, n_jobs, part(step, 0.3, 1))
+        else:
+            tasks = [(model, checked, group, folds.codes, *split) for split in folds.splits]
+            outcomes = run(_scale_and_test, tasks, n_jobs, step)
+        results += [gather(folds, at_position, 0) for at_position in zip(*outcomes, strict=True)]
+    return DialCurve(dial, np.array([r.auc for r in results]), np.array([r.standard_error for r in results]))
+
+
+def _scale_and_test(
+    model: DissimilarityClassifier, bags: Bags, positions: Array, codes: Array, train: Array, test: Array
+) -> list[Outcome]:
+    scaled = fit_scaling([bags[i] for i in train], model.scale).apply(bags)
+    matrices = pairwise_dial(scaled, positions=positions, ground=model.ground)
+    return fit_and_test_matrices(model, matrices, codes, train, test)
+
+
+@dataclass(frozen=True, eq=False)
+class BagMap:
+    """The bags as points in a plane."""
+
+    points: Array
+    explained: Array
+    """The share of the vectors' variance that each of the two axes shows."""
+
+
+def bag_map(distances: ArrayLike) -> BagMap:
+    """The two principal components of dissimilarity space, where a bag is its row of the distance matrix.
+
+    >>> bag_map([[0, 1, 5], [1, 0, 5], [5, 5, 0]]).explained.round(2)
+    array([0.98, 0.02])
+    """
+    vectors = np.asarray(distances, dtype=float)
+    points, explained = np.zeros((len(vectors), 2)), np.zeros(2)
+    if np.ptp(vectors, axis=0).any():
+        n_axes = min(2, *vectors.shape)
+        pca = PCA(n_axes, random_state=0)
+        points[:, :n_axes], explained[:n_axes] = pca.fit_transform(vectors), pca.explained_variance_ratio_
+    return BagMap(points, explained)
