@@ -9,8 +9,10 @@ from typing import BinaryIO
 import pandas as pd
 
 from milcore.bags import BagSet
+from milcore.io.labels import positive_class
+from milcore.io.writing import bags_to_csv, table_to_csv
 
-__all__ = ["read_bags"]
+__all__ = ["bags_to_csv", "positive_class", "read_bags", "table_to_csv"]
 
 
 def read_bags(
