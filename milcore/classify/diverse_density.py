@@ -1,0 +1,52 @@
+"""Diverse Density: find the point that is near every positive bag and far from all negative instances."""
+
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from milcore.bags import Array
+from milcore.classify.base import ClassWeight
+from milcore.classify.concept import TrainingBags, noisy_or
+from milcore.classify.concept_search import ConceptClassifier, Step
+from milcore.scaling import Scale
+
+
+class DiverseDensity(ConceptClassifier):
+    """Diverse Density with the noisy-or model (Maron and Lozano-Pérez, NIPS 10, 1998).
+
+    An instance belongs to the concept with p(x) = exp(−Σ_d s_d² (x_d − h_d)²), and a bag holds the concept
+    with P = 1 − Π(1 − p). Up to ``max_iter`` steps of L-BFGS lower NLDD = −Σ_positive log P −
+    Σ_negative log(1 − P) directly. Starts and fitted attributes are as in ``EMDD``; a run has two steps,
+    its start and its end.
+
+    >>> bags = [[[0], [5]], [[5.2], [9]], [[0], [9]], [[1], [8]]]
+    >>> DiverseDensity().fit(bags, [1, 1, 0, 0]).concept_.round(1)
+    array([5.1])
+    """
+
+    _pool = staticmethod(noisy_or)
+
+    def __init__(
+        self,
+        n_restarts: int = 10,
+        *,
+        start: ArrayLike | None = None,
+        max_iter: int = 30,
+        scale: Scale = "auto",
+        class_weight: ClassWeight = "balanced",
+        pos_label: Any = None,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.n_restarts = n_restarts
+        self.start = start
+        self.max_iter = max_iter
+        self.scale = scale
+        self.class_weight = class_weight
+        self.pos_label = pos_label
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _run(self, data: TrainingBags, h: Array, s: Array) -> list[Step]:
+        end = data.descend(h, s, self.max_iter)
+        return [Step("start", h, s, self._nldd(data, h, s)), Step("stop", *end, self._nldd(data, *end))]

@@ -1,0 +1,74 @@
+"""EM-DD: find the concept by turns of choosing instances and fitting to them."""
+
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from milcore.bags import Array
+from milcore.classify.base import ClassWeight
+from milcore.classify.concept import TrainingBags
+from milcore.classify.concept_search import ConceptClassifier, Step
+from milcore.scaling import Scale
+
+# An M-step is a short descent: with many features, a long one fits the few chosen instances by heart.
+_DESCENT_STEPS = 10
+
+
+class EMDD(ConceptClassifier):
+    """Expectation-maximisation diverse density (Zhang and Goldman, NIPS 14, 2001).
+
+    An instance belongs to the concept with p(x) = exp(−Σ_d s_d² (x_d − h_d)²), and a bag's P is its
+    largest p. Training lowers NLDD = −Σ_positive log P − Σ_negative log(1 − P), until it falls by no more
+    than ``tol`` or ``max_iter`` rounds have passed. It restarts from the ``n_restarts`` most promising
+    instances of positive bags, or runs once from the point ``start``.
+
+    ``concept_`` is h and ``scales_`` is s, in the data's units. ``restarts_`` holds the steps of every run,
+    and ``history_`` those of the best. A bag is positive if log(P / (1 − P)) exceeds ``threshold_``, which
+    is chosen on the training bags under ``class_weight``.
+
+    >>> bags = [[[0], [5]], [[5.2], [9]], [[0], [9]], [[1], [8]]]
+    >>> EMDD().fit(bags, [1, 1, 0, 0]).concept_.round(1)
+    array([5.1])
+    """
+
+    def __init__(
+        self,
+        n_restarts: int = 10,
+        *,
+        start: ArrayLike | None = None,
+        max_iter: int = 20,
+        tol: float = 0.01,
+        scale: Scale = "auto",
+        class_weight: ClassWeight = "balanced",
+        pos_label: Any = None,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.n_restarts = n_restarts
+        self.start = start
+        self.max_iter = max_iter
+        self.tol = tol
+        self.scale = scale
+        self.class_weight = class_weight
+        self.pos_label = pos_label
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _run(self, data: TrainingBags, h: Array, s: Array) -> list[Step]:
+        nldd = self._nldd(data, h, s)
+        steps = [Step("start", h, s, nldd)]
+        for _ in range(self.max_iter):
+            # Negative bags choose too. Without them nothing would stop s from falling to 0.
+            chosen = data.best_instances(h, s)
+            steps.append(Step("E", h, s, nldd, chosen))
+
+            new_h, new_s = data.only(chosen).descend(h, s, _DESCENT_STEPS)
+            new_nldd = self._nldd(data, new_h, new_s)
+            steps.append(Step("M", new_h, new_s, new_nldd, chosen))
+
+            fall = nldd - new_nldd
+            if fall > 0:
+                h, s, nldd = new_h, new_s, new_nldd
+            if fall <= self.tol:
+                break
+        return [*steps, Step("stop", h, s, nldd)]
