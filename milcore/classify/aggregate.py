@@ -1,0 +1,85 @@
+"""Aggregation: each bag collapses to one vector, and an ordinary classifier does the rest."""
+
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from sklearn.preprocessing import normalize
+from sklearn.svm import LinearSVC
+
+from milcore.bags import Array, Bags, bag_sizes, stack
+from milcore.classify.base import BagClassifier, ClassWeight
+from milcore.classify.wrapped import best_candidate, class_scores, fit_weighted
+from milcore.scaling import Scale
+
+Summary: TypeAlias = Literal["mean", "minimax"]
+
+# The SVM's C, for summaries of total variance 1. The first stands unless another does better.
+_COSTS = (1.0, 0.1, 10.0)
+
+
+def summarise(bags: Bags, summary: Summary) -> Array:
+    """One row a bag: its mean, or every feature's minimum followed by every feature's maximum.
+
+    >>> summarise([np.array([[0.0, 5.0], [2.0, 1.0]])], "minimax")
+    array([[0., 1., 2., 5.]])
+    """
+    instances, starts = stack(bags)
+    if summary == "mean":
+        return np.add.reduceat(instances, starts) / bag_sizes(bags)[:, None]
+    if summary == "minimax":
+        return np.hstack([np.minimum.reduceat(instances, starts), np.maximum.reduceat(instances, starts)])
+    raise ValueError(f"summary must be 'mean' or 'minimax', not {summary!r}.")
+
+
+class AggregateClassifier(BagClassifier):
+    """Classify each bag's mean, or its minimax box: every feature's minimum and maximum.
+
+    ``estimator`` is any scikit-learn classifier. By default it is a linear SVM whose C is chosen on the
+    training bags. ``unit_length`` scales each summary to length 1, so that a few long documents do not
+    outweigh the rest; "auto" does so for sparse, non-negative summaries, as word frequencies give.
+
+    >>> bags = [[[0], [1]], [[1], [0]], [[0], [9]], [[8], [1]]]
+    >>> AggregateClassifier("minimax").fit(bags, [0, 0, 1, 1]).predict([[[1], [7]]])
+    array([1])
+    """
+
+    def __init__(
+        self,
+        summary: Summary = "mean",
+        estimator: Any = None,
+        *,
+        unit_length: bool | Literal["auto"] = "auto",
+        scale: Scale = "auto",
+        class_weight: ClassWeight = "balanced",
+        pos_label: Any = None,
+    ) -> None:
+        self.summary = summary
+        self.estimator = estimator
+        self.unit_length = unit_length
+        self.scale = scale
+        self.class_weight = class_weight
+        self.pos_label = pos_label
+
+    def _fit(self, bags: Bags, codes: Array, weights: Array) -> None:
+        summaries = summarise(bags, self.summary)
+        automatic = self.unit_length == "auto"
+        self.unit_length_ = _like_word_frequencies(summaries) if automatic else bool(self.unit_length)
+        vectors = normalize(summaries) if self.unit_length_ else summaries
+        estimator, self._centre, self._spread = self.estimator, 0.0, 1.0
+        if estimator is None:
+            # One divisor for all features frees C from the data's unit and leaves the geometry alone.
+            self._centre, self._spread = vectors.mean(axis=0), np.sqrt(vectors.var(axis=0).sum()) or 1.0
+            vectors = (vectors - self._centre) / self._spread
+            machines = [LinearSVC(C=cost, dual=False, random_state=0) for cost in _COSTS]
+            estimator = machines[best_candidate([(svm, vectors) for svm in machines], codes, weights)]
+        self.estimator_ = fit_weighted(estimator, vectors, codes, weights)
+
+    def _class_scores(self, bags: Bags) -> Array:
+        summaries = summarise(bags, self.summary)
+        vectors = normalize(summaries) if self.unit_length_ else summaries
+        return class_scores(self.estimator_, (vectors - self._centre) / self._spread)
+
+
+def _like_word_frequencies(summaries: Array) -> bool:
+    # With few features, a summary's direction says too little to do without its length.
+    return bool(summaries.shape[1] >= 50 and summaries.min() >= 0 and (summaries == 0).mean() > 0.5)

@@ -1,0 +1,62 @@
+"""Bayes-kNN (Wang and Zucker, 2000): learn what the neighbours' labels imply, instead of following them."""
+
+from typing import Any
+
+import numpy as np
+
+from milcore.bags import Array
+from milcore.classify.base import ClassWeight
+from milcore.classify.citation_knn import CitationKNN, Poll, reach
+from milcore.scaling import Scale
+
+
+class BayesKNN(CitationKNN):
+    """P(c | votes) ∝ P(c) P(votes | c), where the votes are the class counts among a bag's neighbours.
+
+    Each training bag is polled by the others, and ``outcomes_`` maps each pattern of votes to how many bags
+    of each class received it. So a minority can win: if bags with one positive neighbour in three were
+    mostly positive, the next such bag is too. Two imagined bags, split as the plain vote is, are added to
+    every pattern, and settle those never seen. Citers vote only if ``n_citers`` is above 0.
+
+    >>> bags = [[[0]], [[1]], [[2]], [[10]], [[11]], [[12]]]
+    >>> BayesKNN(n_references=2).fit(bags, list("aaabbb")).outcomes_
+    {(2, 0): array([3, 0]), (0, 2): array([0, 3])}
+    """
+
+    def __init__(
+        self,
+        n_references: int = 3,
+        n_citers: int = 0,
+        metric: str = "hausdorff",
+        *,
+        metric_params: dict[str, Any] | None = None,
+        scale: Scale = "auto",
+        class_weight: ClassWeight = None,
+        pos_label: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        super().__init__(
+            n_references,
+            n_citers,
+            metric,
+            metric_params=metric_params,
+            scale=scale,
+            class_weight=class_weight,
+            pos_label=pos_label,
+            n_jobs=n_jobs,
+        )
+
+    def _fit_matrix(self, matrix: Array, codes: Array, weights: Array) -> None:
+        super()._fit_matrix(matrix, codes, weights)
+        # Without the polled bag, those that had it among their nearest reach one neighbour further.
+        reaches = reach(matrix, self.n_citers + 1) if self.n_citers else self._reach
+        self.outcomes_: dict[tuple[int, ...], Array] = {}
+        for bag, code in enumerate(codes):
+            distances = np.where(np.arange(len(codes)) == bag, np.inf, matrix[bag])
+            votes = self._poll(distances, reaches).votes
+            self.outcomes_.setdefault(tuple(votes.tolist()), np.zeros_like(votes))[code] += 1
+
+    def _rule(self, poll: Poll) -> Array:
+        seen = self.outcomes_.get(tuple(poll.votes.tolist()), 0)
+        imagined = 2 * (poll.votes + poll.closeness) / (poll.votes.sum() + 1)
+        return np.log(self._class_weights * (seen + imagined))

@@ -1,0 +1,134 @@
+"""Citation-kNN (Wang and Zucker, 2000): a vote of a bag's neighbours and of the bags that it neighbours."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from milcore.bags import Array, Bags, BagsLike, Progress
+from milcore.classify.base import ClassWeight
+from milcore.classify.distance_based import DistanceBasedClassifier
+from milcore.distances import pairwise
+from milcore.scaling import Scale
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbourhood:
+    """Who votes on one bag. Voters are positions among the training bags, nearest first."""
+
+    references: Array
+    citers: Array
+    distances: Array
+    """From the bag to every training bag."""
+    votes: Array
+    """For each class, its references plus its citers. A bag that is both votes twice."""
+    scores: Array
+    """For each class, on a log scale. The largest wins."""
+
+
+@dataclass(frozen=True, eq=False)
+class Poll:
+    """One bag's voters, before a rule turns them into scores."""
+
+    references: Array
+    citers: Array
+    votes: Array
+    closeness: Array
+    """One vote, shared among the classes in inverse proportion to the distance of their nearest bags."""
+
+
+class CitationKNN(DistanceBasedClassifier):
+    """A vote of a bag's R nearest training bags, and of those that would count it among their C nearest.
+
+    The first are its references (R is ``n_references``) and the second its citers (C is ``n_citers``).
+    A class scores log(1 + votes + closeness). Closeness is less than one vote, so it only breaks ties.
+    ``metric_params`` go to :func:`milcore.distances.pairwise`.
+
+    >>> bags = [[[0]], [[1]], [[2]], [[10]], [[11]], [[12]]]
+    >>> model = CitationKNN(n_references=1, n_citers=1).fit(bags, list("aaabbb"))
+    >>> near = model.neighbourhoods([[[10.4]]])[0]
+    >>> near.references, near.citers, near.votes
+    (array([3]), array([3, 4]), array([0, 3]))
+    """
+
+    def __init__(
+        self,
+        n_references: int = 2,
+        n_citers: int = 4,
+        metric: str = "hausdorff",
+        *,
+        metric_params: dict[str, Any] | None = None,
+        scale: Scale = "auto",
+        class_weight: ClassWeight = None,
+        pos_label: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_references = n_references
+        self.n_citers = n_citers
+        self.metric = metric
+        self.metric_params = metric_params
+        self.scale = scale
+        self.class_weight = class_weight
+        self.pos_label = pos_label
+        self.n_jobs = n_jobs
+
+    def neighbourhoods(self, bags: BagsLike) -> list[Neighbourhood]:
+        """Each bag's references, citers and vote."""
+        return list(self._neighbourhoods(self._measure(self._scaled(bags), self.bags_)))
+
+    def _measure(self, bags: Bags, other: Bags | None = None, progress: Progress | None = None) -> Array:
+        params = self.metric_params or {}
+        return pairwise(bags, other, self.metric, n_jobs=self.n_jobs, progress=progress, **params)
+
+    def _fit_matrix(self, matrix: Array, codes: Array, weights: Array) -> None:
+        if self.n_references < 1 or self.n_citers < 0:
+            raise ValueError("n_references must be at least 1, and n_citers at least 0.")
+        self._codes = codes
+        self._class_weights = np.bincount(codes, weights) / np.bincount(codes)
+        self._reach = reach(matrix, self.n_citers)
+
+    def _score_matrix(self, matrix: Array) -> Array:
+        return np.array([near.scores for near in self._neighbourhoods(matrix)])
+
+    def _neighbourhoods(self, matrix: Array) -> Iterator[Neighbourhood]:
+        for distances in matrix:
+            poll = self._poll(distances, self._reach)
+            yield Neighbourhood(poll.references, poll.citers, distances, poll.votes, self._rule(poll))
+
+    def _poll(self, distances: Array, reaches: Array) -> Poll:
+        """A training bag at an infinite distance takes no part."""
+        order = np.argsort(distances, kind="stable")
+        order = order[np.isfinite(distances[order])]
+        references = order[: self.n_references]
+        citers = order[distances[order] < reaches[order]]
+        n_classes = len(self._class_weights)
+        votes = np.bincount(self._codes[np.concatenate([references, citers])], minlength=n_classes)
+        nearest = np.full(n_classes, np.inf)
+        np.minimum.at(nearest, self._codes, distances)
+        # The small addition keeps a distance of 0 from taking the whole vote, at any scale.
+        inverse = 1 / (nearest + (1e-6 * distances[order[-1]] or 1.0))
+        return Poll(references, citers, votes, inverse / inverse.sum())
+
+    def _rule(self, poll: Poll) -> Array:
+        return np.log1p(self._class_weights * (poll.votes + poll.closeness))
+
+
+def reach(matrix: Array, rank: int) -> Array:
+    """Each bag's distance to its ``rank``-th nearest other bag. It cites any newcomer nearer than that."""
+    if rank == 0 or rank >= len(matrix):
+        return np.full(len(matrix), np.inf if rank else 0.0)
+    return np.array([np.partition(np.delete(row, i), rank - 1)[rank - 1] for i, row in enumerate(matrix)])
+
+
+def held_out_neighbourhood(model: CitationKNN, matrix: Array, codes: Array, bag: int) -> Neighbourhood:
+    """The vote on one bag of a distance matrix, by all the others. Positions are rows of the matrix.
+
+    ``codes`` number the classes from 0. Each class needs a bag other than the one held out.
+    """
+    others = np.delete(np.arange(len(matrix)), bag)
+    fitted = clone(model)
+    fitted._fit_matrix(matrix[np.ix_(others, others)], codes[others], np.ones(len(others)))
+    near = next(fitted._neighbourhoods(matrix[[bag]][:, others]))
+    return Neighbourhood(others[near.references], others[near.citers], matrix[bag], near.votes, near.scores)

@@ -1,0 +1,152 @@
+"""Instance Bayes: instances inherit their bag's label, and their evidence is combined."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias, get_args
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.base import clone
+from sklearn.kernel_approximation import Nystroem
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils import check_random_state
+
+from milcore.bags import Array, Bags, BagsLike, bag_sizes, unstack
+from milcore.classify.base import BagClassifier, ClassWeight, best_threshold
+from milcore.classify.wrapped import log_posteriors
+from milcore.scaling import Scale
+
+Combiner: TypeAlias = Literal["product", "max", "mean", "vote"]
+
+_MOST_PER_CLASS = 10_000
+_LANDMARKS = 200
+_BATCH = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """A bag's score for one class against a rival, term by term. With the product, it is the log odds."""
+
+    label: Any
+    rival: Any
+    start: float
+    """The prior log odds for the product; for the other combiners, minus the threshold."""
+    terms: Array
+    """What each instance adds."""
+
+    @property
+    def total(self) -> float:
+        return float(self.start + self.terms.sum())
+
+
+class InstanceBayesClassifier(BagClassifier):
+    """P(c | bag) ∝ P(c) Π P(c | x) / P_instances(c), with P(c | x) learnt from inherited labels.
+
+    Dividing by the class's share of the instances turns a posterior into a likelihood ratio, whose logarithm
+    is the instance's evidence. In place of the "product", ``combiner`` can take the strongest evidence
+    ("max"), the mean posterior ("mean") or the share of instances in favour ("vote"); these are compared with
+    a threshold set on the training bags. ``estimator`` needs ``predict_proba``. The default is logistic
+    regression with an RBF kernel, on at most 10,000 instances a class.
+
+    >>> bags = [[[0], [1]], [[1], [0]], [[8], [9]], [[9], [7]]]
+    >>> model = InstanceBayesClassifier(random_state=0).fit(bags, [0, 0, 1, 1])
+    >>> np.sign(model.evidence([[[0], [8], [9]]])[0].terms)
+    array([-1.,  1.,  1.])
+    """
+
+    def __init__(
+        self,
+        combiner: Combiner = "product",
+        estimator: Any = None,
+        *,
+        scale: Scale = "auto",
+        class_weight: ClassWeight = None,
+        pos_label: Any = None,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.combiner = combiner
+        self.estimator = estimator
+        self.scale = scale
+        self.class_weight = class_weight
+        self.pos_label = pos_label
+        self.random_state = random_state
+
+    def evidence(self, bags: BagsLike) -> list[Evidence]:
+        """For each bag, the terms of the positive class's score against its strongest rival."""
+        explained = []
+        for terms in self._terms(self._scaled(bags)):
+            scores = self._starts + terms.sum(axis=0)
+            scores[self._positive] = -np.inf
+            own, rival = self._positive, scores.argmax()
+            start = float(self._starts[own] - self._starts[rival])
+            explained.append(
+                Evidence(self.classes_[own], self.classes_[rival], start, terms[:, own] - terms[:, rival])
+            )
+        return explained
+
+    def _fit(self, bags: Bags, codes: Array, weights: Array) -> None:
+        if self.combiner not in get_args(Combiner):
+            raise ValueError(f"combiner must be one of {get_args(Combiner)}, not {self.combiner!r}.")
+        rng = check_random_state(self.random_state)
+        inherited = np.repeat(codes, bag_sizes(bags))
+        classes = range(len(self.classes_))
+        shuffled = rng.permutation(len(inherited))
+        kept = np.concatenate([shuffled[inherited[shuffled] == c][:_MOST_PER_CLASS] for c in classes])
+        instances = np.concatenate(bags)[kept]
+        estimator = _kernel_logistic(instances, rng) if self.estimator is None else clone(self.estimator)
+        self.estimator_ = estimator.fit(instances, inherited[kept])
+        self.instance_priors_ = np.bincount(inherited[kept]) / len(kept)
+        self.priors_ = np.bincount(codes, weights) / weights.sum()
+        if self.combiner == "product":
+            self._starts = np.log(self.priors_)
+        else:
+            pooled = np.array([terms.sum(axis=0) for terms in self._terms(bags)])
+            self._starts = -np.array([best_threshold(pooled[:, c], codes == c, weights) for c in classes])
+
+    def _log_ratios(self, bags: Bags) -> list[Array]:
+        """For each bag, instances × classes of log P(c | x) / P_instances(c)."""
+        instances = np.concatenate(bags)
+        batches = np.array_split(instances, 1 + len(instances) // _BATCH)
+        posteriors = np.concatenate([log_posteriors(self.estimator_, batch) for batch in batches])
+        return unstack(posteriors - np.log(self.instance_priors_), bags)
+
+    def _terms(self, bags: Bags) -> list[Array]:
+        """For each bag, instances × classes of what the instance adds to the class's score."""
+        terms = [_combine(ratios, self.combiner) for ratios in self._log_ratios(bags)]
+        if self.combiner == "product" or len(self.classes_) > 2:
+            return terms
+        # With two classes the positive one alone is tested: a bag is negative for want of evidence.
+        return [np.where(np.arange(2) == self._positive, term, 0.0) for term in terms]
+
+    def _class_scores(self, bags: Bags) -> Array:
+        return self._starts + np.array([terms.sum(axis=0) for terms in self._terms(bags)])
+
+    def _instance_scores(self, bags: Bags) -> list[Array]:
+        return [_against_rivals(ratios)[:, self._positive] for ratios in self._log_ratios(bags)]
+
+
+def _combine(ratios: Array, combiner: Combiner) -> Array:
+    if combiner == "product":
+        return ratios
+    if combiner == "mean":
+        return softmax(ratios, axis=1) / len(ratios)
+    evidence = _against_rivals(ratios)
+    if combiner == "vote":
+        return (evidence > 0) / len(ratios)
+    return np.where(np.arange(len(ratios))[:, None] == evidence.argmax(axis=0), evidence, 0.0)
+
+
+def _against_rivals(ratios: Array) -> Array:
+    """Each column less the largest of the other columns."""
+    second, first = np.sort(ratios, axis=1)[:, -2:].T[:, :, None]
+    return ratios - np.where(ratios == first, second, first)
+
+
+def _kernel_logistic(instances: Array, rng: np.random.RandomState) -> Pipeline:
+    gamma = 2 / (instances.var(axis=0).sum() or 1.0)
+    kernel = Nystroem(
+        gamma=gamma, n_components=min(_LANDMARKS, len(instances)), random_state=rng.randint(2**31)
+    )
+    # Centring keeps the kernel's matrix product exact for data far from the origin.
+    return make_pipeline(StandardScaler(with_std=False), kernel, LogisticRegression(C=3.0, max_iter=500))

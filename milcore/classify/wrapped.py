@@ -1,0 +1,57 @@
+"""Helpers for methods that turn bags into vectors and hand them to a scikit-learn classifier."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import StratifiedKFold
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
+
+from milcore.bags import Array
+
+# A forest's probability can be exactly 0, which has no logarithm.
+_LEAST_PROBABILITY = 1e-3
+_INNER_FOLDS = 3
+
+
+def fit_weighted(estimator: Any, vectors: Array, codes: Array, weights: Array) -> Any:
+    """A fitted copy of the estimator. It gets the weights if it can take them."""
+    model = clone(estimator)
+    name, last = model.steps[-1] if isinstance(model, Pipeline) else ("", model)
+    if not has_fit_parameter(last, "sample_weight"):
+        return model.fit(vectors, codes)
+    return model.fit(vectors, codes, **{f"{name}__sample_weight" if name else "sample_weight": weights})
+
+
+def log_posteriors(model: Any, vectors: Array) -> Array:
+    return np.log(model.predict_proba(vectors) + _LEAST_PROBABILITY)
+
+
+def class_scores(model: Any, vectors: Array) -> Array:
+    """Vectors × classes, from whichever kind of score the model gives."""
+    if not hasattr(model, "decision_function"):
+        return log_posteriors(model, vectors)
+    scores = model.decision_function(vectors)
+    return scores if scores.ndim == 2 else np.column_stack([np.zeros_like(scores), scores])
+
+
+def best_candidate(candidates: Sequence[tuple[Any, Array]], codes: Array, weights: Array) -> int:
+    """Which (estimator, vectors) pair has the best cross-validated AUC. The first wins a tie."""
+    n_folds = min(_INNER_FOLDS, np.bincount(codes).min())
+    if n_folds < 2 or len(candidates) == 1:
+        return 0
+    folds = list(StratifiedKFold(n_folds, shuffle=True, random_state=0).split(codes, codes))
+    classes = np.unique(codes)
+
+    def auc(estimator: Any, vectors: Array) -> float:
+        scores = np.empty((len(codes), len(classes)))
+        for train, test in folds:
+            model = fit_weighted(estimator, vectors[train], codes[train], weights[train])
+            scores[test] = class_scores(model, vectors[test])
+        scores -= scores.mean(axis=1, keepdims=True)
+        return roc_auc_score((codes[:, None] == classes).ravel(), scores.ravel())
+
+    return int(np.argmax(np.round([auc(*candidate) for candidate in candidates], 9)))
