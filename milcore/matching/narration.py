@@ -1,0 +1,142 @@
+"""A run of the Hungarian method in words, with its numbers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from milcore.matching.hungarian import Step
+
+PSEUDOCODE = {
+    "start": "Write down the costs; pad to n × n with w",
+    "rows": "Subtract each row's minimum",
+    "columns": "Subtract each column's minimum",
+    "cover": "Cover all zeros with the fewest lines",
+    "adjust": "Under n lines: adjust by δ, go to 4",
+    "assign": "n lines: pick n independent zeros",
+    "permute": "Permute them onto the diagonal",
+}
+
+_TERMS_SHOWN = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Narration:
+    """``shape`` is that of the costs before padding. Rows and columns go by the names given, or by number."""
+
+    steps: Sequence[Step]
+    shape: tuple[int, ...]
+    row_names: Sequence[str] = ()
+    column_names: Sequence[str] = ()
+
+    @cached_property
+    def _precision(self) -> tuple[int, bool]:
+        """The decimals to show, and whether they are all that the costs have."""
+        cost = self.steps[0].matrix
+        # The costs' differences are what the method works on, so they set the scale.
+        real = cost[: self.shape[0], : self.shape[1]]
+        scale = np.median(np.diff(np.unique(real))) * real.size if np.ptp(real) else np.abs(cost).max()
+        rough = int(np.clip(2 - np.floor(np.log10(scale or 1)), 0, 300))
+        for decimals in range(rough + 5):
+            if all(
+                abs(round(value, decimals) - value) <= 1e-14 * abs(value) for value in cost.ravel().tolist()
+            ):
+                return decimals, True
+        return rough, False
+
+    @property
+    def is_rounded(self) -> bool:
+        return not self._precision[1]
+
+    def number(self, value: float) -> str:
+        """All values to the same decimals, except that only a true zero is written as 0."""
+        decimals, exact = self._precision
+        if value == 0:
+            return "0"
+        text = f"{value:.{decimals}f}"
+        if float(text) == 0:
+            text = "0" if exact else f"{value:.1g}"
+        elif decimals > 8 or abs(value) >= 1e16:
+            text = f"{value:.6g}"
+        elif exact and decimals:
+            text = text.rstrip("0").rstrip(".")
+        return text.replace("-", "−")
+
+    def names(self, axis: int) -> list[str]:
+        """The names of all rows (0) or columns (1). Padding is called w."""
+        real = (self.row_names, self.column_names)[axis] or [str(i + 1) for i in range(self.shape[axis])]
+        extra = len(self.steps[0].matrix) - len(real)
+        return [*real, *(["w"] if extra == 1 else [f"w{i + 1}" for i in range(extra)])]
+
+    def sentence(self, index: int) -> str:
+        """What step ``index`` did."""
+        step, number = self.steps[index], self.number
+        n, bound = len(step.matrix), self.number(step.lower_bound)
+        if step.kind == "start":
+            return self._start()
+        before = self.steps[index - 1]
+        if step.kind == "rows":
+            terms = self._sum(step.subtracted)
+            return f"Each row loses its minimum. Any pairing must pay at least {terms} = {bound}."
+        if step.kind == "columns":
+            if not any(step.subtracted):
+                return f"Every column already has a zero, so nothing changes and the bound stays at {bound}."
+            terms = self._sum([before.lower_bound, *filter(None, step.subtracted)])
+            return f"Each column without a zero loses its minimum. The bound rises to {terms} = {bound}."
+        if step.kind == "cover":
+            return self._cover(step)
+        if step.kind == "adjust":
+            delta = number(step.delta or 0)
+            added = " and add it where lines cross" if before.covered_rows and before.covered_cols else ""
+            rise = f"{number(before.lower_bound)} + {delta} × ({n} − {before.n_lines}) = {bound}"
+            return f"Subtract δ = {delta} from every uncovered cell{added}. The bound rises to {rise}."
+        costs = self._sum([self.steps[0].matrix[pair] for pair in step.pairs])
+        if step.kind == "assign":
+            return f"Pick one zero in each row and column. Those cells first held {costs} = {bound}."
+        return f"With the columns reordered, the zeros lie on the diagonal. {self._outcome(step)}"
+
+    def _start(self) -> str:
+        n_rows, n_columns = self.shape
+        if n_rows == n_columns:
+            return f"The {n_rows} × {n_columns} costs are square already, so they need no padding."
+        side, other = ("row", "column") if n_rows < n_columns else ("column", "row")
+        return (
+            f"The {n_rows} × {n_columns} costs are padded with {_count(abs(n_rows - n_columns), side)} of "
+            f"penalties w. A {other} that is paired with padding is left over, and pays w."
+        )
+
+    def _cover(self, step: Step) -> str:
+        n, lines = len(step.matrix), _count(step.n_lines, "line")
+        if step.delta is None:
+            return f"It takes {lines} to cover the zeros, and n = {n}, so there is a full pairing of zeros."
+        named = [
+            f"{side}{'s' * (len(chosen) > 1)} {', '.join(self.names(axis)[i] for i in chosen)}"
+            for axis, (side, chosen) in enumerate([("row", step.covered_rows), ("column", step.covered_cols)])
+            if chosen
+        ]
+        which = f" ({'; '.join(named)})" if step.n_lines <= _TERMS_SHOWN else ""
+        return (
+            f"{lines}{which} cover all zeros, fewer than n = {n}. "
+            f"The smallest uncovered value is δ = {self.number(step.delta)}."
+        )
+
+    def _outcome(self, step: Step) -> str:
+        total = (
+            f"The pairing costs {self.number(step.lower_bound)}, which meets the bound, so none is cheaper."
+        )
+        alone = [self.names(0)[i] for i, j in step.pairs if j >= self.shape[1]]
+        alone += [self.names(1)[j] for j in sorted(j for i, j in step.pairs if i >= self.shape[0])]
+        if not alone:
+            return total
+        side = "row" if self.shape[0] > self.shape[1] else "column"
+        listed = ("" if self.row_names else f"{side}{'s' * (len(alone) > 1)} ") + ", ".join(alone)
+        return f"{total} Left over: {listed if len(alone) <= _TERMS_SHOWN else _count(len(alone), side)}."
+
+    def _sum(self, values: Sequence[float]) -> str:
+        terms = [f"({self.number(value)})" if value < 0 else self.number(value) for value in values]
+        return " + ".join(terms if len(terms) <= _TERMS_SHOWN else [*terms[:3], "…", terms[-1]])
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
