@@ -4,6 +4,7 @@ from milcore.distances.cost import estimated_seconds
 from milcore.distances.dial import pairwise_dial
 from milcore.distances.explanation import Explanation, explain
 from milcore.distances.ground import GROUNDS
+from milcore.distances.kernels import convolution_kernel
 from milcore.distances.links import Link
 from milcore.distances.matrices import distance, pairwise
 from milcore.distances.nearest import nearest_distances
@@ -14,6 +15,7 @@ __all__ = [
     "GROUNDS",
     "Explanation",
     "Link",
+    "convolution_kernel",
     "distance",
     "estimated_seconds",
     "explain",

@@ -1,0 +1,137 @@
+"""A support vector machine on the convolution kernel."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import StratifiedKFold
+from sklearn.svm import SVC
+
+from milcore.bags import Array, Bags, Progress, unstack
+from milcore.classify.base import ClassWeight
+from milcore.classify.distance_based import DistanceBasedClassifier
+from milcore.distances.blocks import chunks
+from milcore.distances.kernels import Normalise, convolution_kernel, typical_distance
+from milcore.scaling import Scale
+
+# The widths tried, as shares of the typical distance between instances. A tie goes to the earlier one.
+WIDTH_SHARES = (1, 1 / 2, 1 / 4, 1 / 8, 1 / 16, 1 / 32)
+# The search for a width sees about this many bags and instances at most.
+_SEARCH_BAGS, _SEARCH_INSTANCES = 200, 4000
+
+
+class KernelSVM(DistanceBasedClassifier):
+    """An SVM on K(A, B) = Σ over a in A and b in B of k(a, b). With more classes, one against the rest.
+
+    An instance's score is the one that it would get as a bag of its own.
+
+    Parameters
+    ----------
+    kernel, normalise
+        As for :func:`milcore.distances.convolution_kernel`.
+    width
+        σ of the RBF kernel, in the units of the scaled features. None chooses it by cross-validation on the
+        training bags, and ``width_`` holds the choice.
+    C
+        The cost of a margin error. The kernel is divided by the bags' variance in its feature space, so one
+        C suits any width and unit.
+
+    >>> bags = [[[0.0], [1.0]], [[0.0], [1.2]], [[0.0], [9.0]], [[0.2], [8.0]]]
+    >>> KernelSVM().fit(bags, [0, 0, 1, 1]).predict([[[0.1], [8.5]]])
+    array([1])
+
+    Reference: Gärtner, Flach, Kowalczyk and Smola, "Multi-instance kernels" (2002).
+    """
+
+    def __init__(
+        self,
+        kernel: str = "rbf",
+        *,
+        width: float | None = None,
+        normalise: Normalise = True,
+        C: float = 1.0,
+        scale: Scale = "auto",
+        class_weight: ClassWeight = "balanced",
+        pos_label: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.kernel = kernel
+        self.width = width
+        self.normalise = normalise
+        self.C = C
+        self.scale = scale
+        self.class_weight = class_weight
+        self.pos_label = pos_label
+        self.n_jobs = n_jobs
+
+    def _can_share_matrix(self) -> bool:
+        return self.width is not None or self.kernel == "linear"
+
+    def _fit(self, bags: Bags, codes: Array, weights: Array) -> None:
+        self.width_ = self.width if self._can_share_matrix() else self._choose_width(bags, codes, weights)
+        super()._fit(bags, codes, weights)
+
+    def _measure(self, bags: Bags, other: Bags | None = None, progress: Progress | None = None) -> Array:
+        width = self.width if self._can_share_matrix() else self.width_
+        options: dict[str, Any] = {"normalise": self.normalise, "n_jobs": self.n_jobs, "progress": progress}
+        return convolution_kernel(bags, other, self.kernel, width=1.0 if width is None else width, **options)
+
+    def _fit_matrix(self, matrix: Array, codes: Array, weights: Array) -> None:
+        # The solver works in single precision, and centring keeps the digits that tell bags apart.
+        self._means = matrix.mean(axis=0)
+        variance = matrix.diagonal().mean() - self._means.mean()
+        self._variance = max(variance, 1e-12 * matrix.diagonal().mean()) or 1.0
+        standard, n_classes = self._standardised(matrix), codes.max() + 1
+        self._machines = [
+            SVC(kernel="precomputed", C=self.C).fit(standard, codes == code, sample_weight=weights)
+            for code in (range(n_classes) if n_classes > 2 else [1])
+        ]
+
+    def _score_matrix(self, matrix: Array) -> Array:
+        standard = self._standardised(matrix)
+        margins = [standard[:, svm.support_] @ svm.dual_coef_[0] + svm.intercept_ for svm in self._machines]
+        return np.column_stack(margins if len(margins) > 1 else [np.zeros(len(matrix)), *margins])
+
+    def _standardised(self, matrix: Array) -> Array:
+        centred = matrix - self._means
+        return (centred - centred.mean(axis=1, keepdims=True)) / self._variance
+
+    def _instance_scores(self, bags: Bags) -> list[Array]:
+        alone = np.concatenate(bags)[:, None]
+        margins = [self._positive_margin(list(alone[rows])) for rows in chunks(len(alone), len(self.bags_))]
+        return unstack(np.concatenate(margins), bags)
+
+    def _choose_width(self, bags: Bags, codes: Array, weights: Array) -> float:
+        """The width with the least held-out hinge loss, which unlike AUC also judges the threshold."""
+        typical, counts = typical_distance(bags), np.bincount(codes)
+        if counts.min() < 2:
+            return typical / 2
+        bags, codes, weights = _sample(bags, codes, weights)
+        folds = list(StratifiedKFold(min(5, np.bincount(codes).min())).split(codes, codes))
+
+        def loss(width: float) -> float:
+            matrix = convolution_kernel(bags, None, self.kernel, width=width, normalise=self.normalise)
+            scores = np.empty((len(bags), len(counts)))
+            for train, test in folds:
+                scores[test] = self._held_out_scores(matrix, codes[train], weights[train], train, test)
+            own = codes[:, None] == np.arange(len(counts))
+            margins = scores[own] - np.where(own, -np.inf, scores).max(axis=1)
+            return round(np.average(np.maximum(1 - margins, 0), weights=weights), 6)
+
+        return min((typical * share for share in WIDTH_SHARES), key=loss)
+
+
+def _sample(bags: Bags, codes: Array, weights: Array) -> tuple[Bags, Array, Array]:
+    """Evenly spaced bags of each class, the largest of them thinned. Each class keeps its total weight."""
+    counts = np.bincount(codes)
+    quota = max(2, _SEARCH_BAGS // len(counts))
+    kept = np.concatenate([_spaced(np.flatnonzero(codes == code), quota) for code in range(len(counts))])
+    sizes = np.array([len(bags[i]) for i in kept])
+    cap = sizes.max()
+    while cap > 1 and np.minimum(sizes, cap).sum() > _SEARCH_INSTANCES:
+        cap = int(cap * 0.9)
+    thinning = counts / np.minimum(counts, quota)
+    return [_spaced(bags[i], cap) for i in kept], codes[kept], weights[kept] * thinning[codes[kept]]
+
+
+def _spaced(items: Array, most: int) -> Array:
+    return items[np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)]
