@@ -1,0 +1,159 @@
+"""Clustering with methods that need only distances. k-means is not among them: bags have no mean bag."""
+
+from functools import partial
+from typing import Any, Literal, Self, TypeAlias, get_args
+
+import kmedoids
+import numpy as np
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.cluster import DBSCAN, cluster_optics_dbscan, compute_optics_graph
+
+from milcore.bags import Array, BagsLike, DataError, Progress, check_bags
+from milcore.cluster.scores import NOISE, silhouettes
+from milcore.distances import pairwise
+from milcore.scaling import Scale, fit_scaling
+
+Method: TypeAlias = Literal["kmedoids", "dbscan", "optics", "hierarchical"]
+Linkage: TypeAlias = Literal["average", "complete", "single"]
+
+# The default radius makes this share of the bags core bags.
+CORE_SHARE = 0.8
+_STARTS = 10
+
+
+class DistanceClustering(ClusterMixin, BaseEstimator):
+    """Cluster bags under any bag distance, or from their matrix with ``metric="precomputed"``.
+
+    - "kmedoids" picks the ``n_clusters`` bags, ``medoids_``, to which all others are nearest in sum.
+    - "dbscan" joins core bags, which have ``min_bags`` bags (themselves included) within ``radius``.
+      ``core_`` marks them. A bag within reach of none is noise, −1. By default four bags in five are core.
+    - "optics" finds those clusters for every radius at once, as the valleys of ``reachability_[ordering_]``,
+      and cuts at ``radius``.
+    - "hierarchical" merges the nearest groups under ``linkage`` until ``n_clusters`` are left.
+      ``tree_`` is SciPy's linkage matrix.
+
+    ``silhouettes_`` has one value a bag, and ``silhouette_`` is their mean, noise left out. It is NaN with
+    fewer than two clusters. ``metric_params`` go to :func:`milcore.distances.pairwise`.
+
+    >>> DistanceClustering(n_clusters=2).fit_predict([[[0], [1]], [[1]], [[8], [9]], [[9]]])
+    array([0, 0, 1, 1])
+
+    Schubert and Rousseeuw, "Fast and eager k-medoids clustering", Information Systems 101, 2021.
+    """
+
+    def __init__(
+        self,
+        method: Method = "kmedoids",
+        metric: str = "meanmin",
+        *,
+        n_clusters: int = 2,
+        radius: float | None = None,
+        min_bags: int = 5,
+        linkage: Linkage = "average",
+        metric_params: dict[str, Any] | None = None,
+        scale: Scale = "auto",
+        n_jobs: int | None = None,
+    ) -> None:
+        self.method = method
+        self.metric = metric
+        self.n_clusters = n_clusters
+        self.radius = radius
+        self.min_bags = min_bags
+        self.linkage = linkage
+        self.metric_params = metric_params
+        self.scale = scale
+        self.n_jobs = n_jobs
+
+    def fit(self, bags: BagsLike, y: Any = None, *, progress: Progress | None = None) -> Self:
+        """``y`` is ignored."""
+        for name, allowed in (("method", get_args(Method)), ("linkage", get_args(Linkage))):
+            if getattr(self, name) not in allowed:
+                raise ValueError(f"{name} must be one of {allowed}, not {getattr(self, name)!r}.")
+        matrix = _check_matrix(bags) if self.metric == "precomputed" else self._measure(bags, progress)
+        if len(matrix) < 2:
+            raise DataError("Clustering needs at least two bags.")
+        np.fill_diagonal(matrix, 0.0)  # meanmean puts a bag at some distance from itself.
+        self.labels_ = getattr(self, f"_{self.method}")(matrix).astype(int)
+        self.n_clusters_ = len(set(self.labels_) - {NOISE})
+        self.silhouettes_ = silhouettes(matrix, self.labels_)
+        self.silhouette_ = float(np.nanmean(self.silhouettes_)) if self.n_clusters_ > 1 else np.nan
+        return self
+
+    def _measure(self, bags: BagsLike, progress: Progress | None) -> Array:
+        checked = check_bags(bags)
+        scaled, params = fit_scaling(checked, self.scale).apply(checked), self.metric_params or {}
+        return pairwise(scaled, metric=self.metric, n_jobs=self.n_jobs, progress=progress, **params)
+
+    def _kmedoids(self, matrix: Array) -> Array:
+        _check_count("n_clusters", self.n_clusters, 1, len(matrix))
+        # Swaps end in a local optimum, so try several starts. Fixed seeds and one thread make it repeatable.
+        swap = partial(kmedoids.fasterpam, matrix, int(self.n_clusters), n_cpu=1)
+        best = min((swap(random_state=seed) for seed in range(_STARTS)), key=lambda result: result.loss)
+        self.medoids_ = np.sort(best.medoids).astype(int)
+        labels = matrix[:, self.medoids_].argmin(axis=1)
+        labels[self.medoids_] = np.arange(len(self.medoids_))
+        return labels
+
+    def _dbscan(self, matrix: Array) -> Array:
+        self._set_radius(matrix)
+        return DBSCAN(self.radius_, min_samples=self.min_bags, metric="precomputed").fit_predict(matrix)
+
+    def _optics(self, matrix: Array) -> Array:
+        self._set_radius(matrix)
+        self.ordering_, cores, self.reachability_, _ = compute_optics_graph(
+            matrix,
+            min_samples=self.min_bags,
+            max_eps=np.inf,
+            metric="precomputed",
+            p=2,
+            metric_params=None,
+            algorithm="brute",
+            leaf_size=30,
+            n_jobs=None,
+        )
+        return cluster_optics_dbscan(
+            reachability=self.reachability_, core_distances=cores, ordering=self.ordering_, eps=self.radius_
+        )
+
+    def _hierarchical(self, matrix: Array) -> Array:
+        _check_count("n_clusters", self.n_clusters, 1, len(matrix))
+        self.tree_ = hierarchy.linkage(squareform(matrix, checks=False), self.linkage)
+        # Cutting by the order of the merges, not their height, gives n_clusters even where heights tie.
+        order = np.arange(len(self.tree_), dtype=float)
+        return hierarchy.fcluster(self.tree_, self.n_clusters, "maxclust_monocrit", monocrit=order) - 1
+
+    def _set_radius(self, matrix: Array) -> None:
+        _check_count("min_bags", self.min_bags, 2, len(matrix))
+        if self.radius is not None and not self.radius > 0:
+            raise ValueError(f"radius must be above 0, not {self.radius!r}.")
+        self.core_distances_ = core_distances(matrix, self.min_bags)
+        self.radius_ = self.radius or radius_for(self.core_distances_, CORE_SHARE)
+        self.core_ = self.core_distances_ <= self.radius_
+
+
+def core_distances(matrix: Array, min_bags: int) -> Array:
+    """For each bag, the smallest radius that holds ``min_bags`` bags, itself included."""
+    return np.partition(matrix, min_bags - 1, axis=1)[:, min_bags - 1]
+
+
+def radius_for(cores: Array, share: float) -> float:
+    """The radius at which this share of the bags are core bags."""
+    # OPTICS rounds its distances to 15 decimals, which must not carry one across the radius.
+    return float(np.quantile(cores, share) * (1 + 1e-9) + 1e-15)
+
+
+def _check_count(name: str, value: int, least: int, n_bags: int) -> None:
+    if value < least:
+        raise ValueError(f"{name} must be at least {least}, not {value!r}.")
+    if value > n_bags:
+        raise DataError(f"{name} is {value}, but there are only {n_bags} bags.")
+
+
+def _check_matrix(distances: Any) -> Array:
+    matrix = np.array(distances, dtype=float, order="C")
+    square = matrix.ndim == 2 and matrix.shape[0] == matrix.shape[1]
+    if not (square and np.isfinite(matrix).all() and (matrix >= 0).all() and np.allclose(matrix, matrix.T)):
+        raise DataError("Precomputed distances must be a symmetric matrix of finite numbers, none below 0.")
+    return matrix

@@ -1,0 +1,120 @@
+"""MI-EM's second and third stages: a k-means start on the summary vectors, then EM on the cluster model."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import gammaln, logsumexp
+from sklearn.cluster import KMeans
+
+from milcore.bags import Array
+from milcore.cluster.frozen import Frozen
+
+# Probabilities stay this far inside (0, 1). Otherwise equal sizes or an unused concept give 0 × log 0.
+_MARGIN = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class ClusterModel(Frozen):
+    """For each cluster c, a prior W_c, a concept distribution p_ck and sizes from Binomial(L, l_c)."""
+
+    weights: Array
+    concept_distributions: Array
+    size_rates: Array
+    largest: int
+    size_term: bool = True
+
+    @property
+    def mean_sizes(self) -> Array:
+        return self.largest * self.size_rates
+
+    @property
+    def n_parameters(self) -> int:
+        n_clusters, n_concepts = self.concept_distributions.shape
+        return (n_clusters - 1) + n_clusters * (n_concepts - 1) + n_clusters * self.size_term
+
+    def log_size_probabilities(self, sizes: Array) -> Array:
+        """Sizes × clusters. A size above L, impossible in every cluster, counts as L."""
+        present = np.minimum(sizes, self.largest)[:, None]
+        absent = self.largest - present
+        ways = gammaln(self.largest + 1) - gammaln(present + 1) - gammaln(absent + 1)
+        return ways + present * np.log(self.size_rates) + absent * np.log1p(-self.size_rates)
+
+    def log_factors(self, summaries: Array, sizes: Array) -> tuple[Array, Array, Array]:
+        """The logarithms of W_c, Binomial(|o|; L, l_c) and Π_k p_ck^n_ok, each as bags × clusters."""
+        concepts = summaries @ np.log(self.concept_distributions).T
+        size = self.log_size_probabilities(sizes) if self.size_term else np.zeros_like(concepts)
+        return np.broadcast_to(np.log(self.weights), concepts.shape), size, concepts
+
+
+@dataclass(frozen=True, eq=False)
+class Iteration(Frozen):
+    """The model after an M-step, and what the next E-step makes of it."""
+
+    model: ClusterModel
+    posteriors: Array
+    log_likelihood: float
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Frozen):
+    """One start and its iterations. The first iteration's model describes the k-means groups."""
+
+    start_labels: Array
+    iterations: tuple[Iteration, ...]
+    converged: bool
+
+    @property
+    def bic(self) -> float:
+        last = self.iterations[-1]
+        return float(last.model.n_parameters * np.log(len(self.start_labels)) - 2 * last.log_likelihood)
+
+
+def e_step(model: ClusterModel, summaries: Array, sizes: Array) -> Iteration:
+    """r_oc ∝ W_c P(o | c), and the log-likelihood Σ_o log Σ_c W_c P(o | c)."""
+    joint = np.sum(model.log_factors(summaries, sizes), axis=0)
+    total = logsumexp(joint, axis=1, keepdims=True)
+    return Iteration(model, np.exp(joint - total), float(total.sum()))
+
+
+def m_step(posteriors: Array, summaries: Array, sizes: Array, size_term: bool) -> ClusterModel:
+    """W_c = Σ r_oc / N;  l_c = Σ r_oc |o| / (L Σ r_oc);  p_ck = Σ r_oc n_ok / Σ r_oc |o|."""
+    posteriors = np.maximum(posteriors, 1e-300)  # An empty cluster then describes the average bag.
+    members, instances, largest = posteriors.sum(axis=0), posteriors.T @ sizes, int(sizes.max())
+    shares = np.maximum(posteriors.T @ summaries / instances[:, None], _MARGIN)
+    return ClusterModel(
+        weights=members / len(sizes),
+        concept_distributions=shares / shares.sum(axis=1, keepdims=True),
+        size_rates=np.clip(instances / (largest * members), _MARGIN, 1 - _MARGIN),
+        largest=largest,
+        size_term=size_term,
+    )
+
+
+def run_em(
+    summaries: Array, sizes: Array, n_clusters: int, seed: int, *, size_term: bool, max_iter: int, tol: float
+) -> Run:
+    """Start from k-means, and alternate the steps until the gain for an average bag is below ``tol``."""
+    distinct = len(np.unique(summaries.round(6), axis=0))
+    start = KMeans(min(n_clusters, distinct), n_init=1, random_state=seed).fit_predict(summaries)
+    posteriors = np.eye(n_clusters)[start]
+    iterations: list[Iteration] = []
+    for _ in range(max_iter):
+        iteration = e_step(m_step(posteriors, summaries, sizes, size_term), summaries, sizes)
+        if iterations and iteration.log_likelihood - iterations[-1].log_likelihood <= tol * len(sizes):
+            return _by_size(Run(start, tuple(iterations), converged=True))
+        iterations.append(iteration)
+        posteriors = iteration.posteriors
+    return _by_size(Run(start, tuple(iterations), converged=False))
+
+
+def _by_size(run: Run) -> Run:
+    """Number the clusters from small bags to large, so that a cluster keeps its number between seeds."""
+    final = run.iterations[-1].model
+    order = np.lexsort((-final.concept_distributions[:, 0], final.size_rates.round(9)))
+
+    def renumbered(step: Iteration) -> Iteration:
+        names = ("weights", "concept_distributions", "size_rates")
+        model = replace(step.model, **{name: getattr(step.model, name)[order] for name in names})
+        return Iteration(model, step.posteriors[:, order], step.log_likelihood)
+
+    return Run(order.argsort()[run.start_labels], tuple(map(renumbered, run.iterations)), run.converged)

@@ -1,0 +1,151 @@
+import pickle
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from joblib import parallel_config
+from scipy.stats import binom, multivariate_normal
+from sklearn.base import clone
+
+from milcore import DataError, read_bags
+from milcore.cluster import MIEM, agreement
+from milcore.cluster.em import e_step, m_step
+from milcore.datasets import make_concept_mixture
+
+DATA = make_concept_mixture(400, random_state=0)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return MIEM(2, 3, random_state=0).fit(DATA)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_it_recovers_the_lectures_clusters(seed):
+    data = make_concept_mixture(400, random_state=seed)
+    model = MIEM(2, 3, random_state=seed).fit(data)
+    assert np.allclose(model.concept_distributions_, data.truth.concept_distributions, atol=0.05)
+    assert np.allclose(model.weights_, 0.5, atol=0.05)
+    assert np.allclose(model.mean_sizes_, [2, 5], atol=0.4)
+    assert (model.labels_ == data.labels).mean() > 0.97
+
+
+def test_memberships_follow_from_the_reported_concepts():
+    bags = [bag * [1, 500] + 1e6 for bag in DATA[:100]]
+    model = MIEM(random_state=0).fit(bags)
+    concepts = model.trace_.concepts
+    parts = zip(concepts.weights, concepts.means, concepts.covariances, strict=True)
+    joint = np.column_stack([w * multivariate_normal(m, c).pdf(np.concatenate(bags)) for w, m, c in parts])
+    memberships = model.concept_probabilities(bags)
+    assert np.allclose(np.concatenate(memberships), joint / joint.sum(axis=1, keepdims=True))
+    assert np.allclose(model.trace_.summaries, [shares.sum(axis=0) for shares in memberships])
+
+
+def test_every_iteration_follows_the_formulas(model):
+    n, sizes = model.trace_.summaries, DATA.sizes
+    r = np.eye(2)[model.trace_.start_labels]
+    for iteration in model.trace_.iterations:
+        joint = np.empty_like(r)
+        for c in range(2):
+            rate = (r[:, c] * sizes).sum() / (sizes.max() * r[:, c].sum())
+            p = np.maximum((r[:, [c]] * n).sum(axis=0) / (r[:, c] * sizes).sum(), 1e-9)
+            joint[:, c] = r[:, c].mean() * binom.pmf(sizes, sizes.max(), rate) * (p**n).prod(axis=1)
+        r = joint / joint.sum(axis=1, keepdims=True)
+        assert np.allclose(iteration.posteriors, r)
+        assert iteration.log_likelihood == pytest.approx(np.log(joint.sum(axis=1)).sum())
+    assert len(model.log_likelihoods_) == len(model.trace_.iterations) > 2
+
+
+@given(
+    st.integers(0, 10**6), st.integers(1, 5), st.integers(1, 6), st.sampled_from([1, 4, 900]), st.booleans()
+)
+def test_no_step_lowers_the_log_likelihood(seed, n_clusters, n_concepts, largest, size_term):
+    """On the bare steps, since the loop stops at the first step that gains nothing."""
+    rng = np.random.default_rng(seed)
+    sizes = rng.integers(1, largest + 1, 25)
+    summaries = rng.dirichlet(np.full(n_concepts, 0.1), 25) * sizes[:, None]
+    posteriors, values = np.eye(n_clusters)[rng.integers(n_clusters, size=25)], []
+    for _ in range(15):
+        step = e_step(m_step(posteriors, summaries, sizes, size_term), summaries, sizes)
+        posteriors = step.posteriors
+        values.append(step.log_likelihood)
+    assert np.diff(values).min() > -1e-8
+
+
+@pytest.mark.parametrize(("preset", "expected"), [("lecture", (2, 3)), ("video", (2, 4))])
+def test_bic_chooses_both_numbers(preset, expected):
+    data, shares = make_concept_mixture(120, preset, random_state=0), []
+    model = MIEM("auto", "auto", 0, n_init=2).fit(data, progress=shares.append)
+    assert (model.n_clusters_, model.n_concepts_) == expected
+    assert min(model.concept_bics_, key=model.concept_bics_.get) == expected[1]
+    assert np.array_equal(model.log_likelihoods_, MIEM(*expected, 0, n_init=2).fit(data).log_likelihoods_)
+    assert shares == sorted(shares) and shares[-1] == 1
+
+
+def test_without_the_size_term_concepts_decide():
+    rng = np.random.default_rng(0)
+    kinds, sizes = np.arange(60) % 2, np.repeat([12, 300], 30)
+    bags = [rng.normal(6 * (rng.random((n, 1)) < 0.2 + 0.6 * k)) for k, n in zip(kinds, sizes, strict=True)]
+    assert agreement(MIEM(2, 2, 0).fit_predict(bags), sizes).matched == 1
+    assert agreement(MIEM(2, 2, 0, size_term=False).fit_predict(bags), kinds).matched > 0.95
+
+
+def test_a_new_bag_of_any_size_gets_a_cluster(model):
+    bags = [np.tile([8.0, 2.0], (size, 1)) for size in (1, 50, 20_000)] + [[[1e9, -1e9]]]
+    assert np.allclose(model.predict_proba(bags).sum(axis=1), 1)
+    assert model.predict(bags[:3]).tolist() == [0, 0, 0]
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize(
+    "bags",
+    [
+        np.random.default_rng(0).normal(size=(12, 4, 2)),
+        np.random.default_rng(0).normal(size=(12, 1, 30)),
+        np.random.default_rng(0).normal(size=(12, 4, 2)) * [1, 0],
+        np.ones((5, 3, 2)),
+    ],
+    ids=["equal sizes", "single instances", "a constant feature", "all identical"],
+)
+def test_degenerate_data_gives_no_nan(bags):
+    model = MIEM(3, 3, 0).fit(bags)
+    assert np.isfinite(model.log_likelihoods_).all()
+    assert np.allclose(model.predict_proba(bags).sum(axis=1), 1)
+    assert np.allclose(model.concept_distributions_.sum(axis=1), 1)
+
+
+def test_it_follows_scikit_learn(model):
+    assert np.array_equal(pickle.loads(pickle.dumps(model)).predict(DATA), model.labels_)
+    assert model.score(DATA) == pytest.approx(model.log_likelihoods_[-1] / 400)
+    with parallel_config(backend="threading"):
+        assert np.array_equal(clone(model).set_params(n_jobs=2).fit(DATA).weights_, model.weights_)
+
+
+def test_the_trace_is_frozen(model):
+    with pytest.raises(ValueError, match="read-only"):
+        model.trace_.iterations[0].posteriors[0] = 0
+
+
+def test_impossible_numbers_are_named():
+    with pytest.raises(DataError, match="5 clusters need at least as many bags, but there are only 3"):
+        MIEM(5).fit(DATA[:3])
+    with pytest.raises(ValueError, match="n_concepts"):
+        MIEM(2, "many").fit(DATA)
+
+
+def test_memory_grows_with_the_instances_alone():
+    bags = list(np.random.default_rng(0).normal(size=(200, 600, 2)))
+    tracemalloc.start()
+    MIEM(random_state=0, n_init=1).fit(bags)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50e6
+
+
+def test_musk_has_more_features_than_a_concept_has_instances(public_data):
+    musk = read_bags(public_data / "musk1.csv.gz")
+    model = MIEM(2, 8, 0, size_term=False).fit(musk)
+    assert model.trace_.concepts.covariances.shape == (8, 166)
+    assert np.bincount(model.labels_).min() >= 15
