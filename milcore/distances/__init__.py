@@ -8,7 +8,9 @@ from milcore.distances.kernels import convolution_kernel
 from milcore.distances.links import Link
 from milcore.distances.matrices import distance, pairwise
 from milcore.distances.nearest import nearest_distances
+from milcore.distances.properties import metric_properties
 from milcore.distances.registry import DISTANCES
+from milcore.distances.violations import find_violations
 
 __all__ = [
     "DISTANCES",
@@ -19,6 +21,8 @@ __all__ = [
     "distance",
     "estimated_seconds",
     "explain",
+    "find_violations",
+    "metric_properties",
     "nearest_distances",
     "pairwise",
     "pairwise_dial",
