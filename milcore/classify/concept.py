@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.optimize import Bounds, minimize
+from scipy.optimize import minimize
 
 from milcore.bags import Array, Bags, stack
 
@@ -21,6 +21,8 @@ _REMOTE_GAP = 40.0
 _LARGEST_GAP = 200.0
 # The descent moves h in smaller steps than s, so that h stays near its start while features are weighed.
 _PACE_OF_H = 0.2
+# Gaps for many concepts at once are computed in blocks of this many values.
+_BLOCK = 1_000_000
 
 
 def gaps(instances: Array, h: Array, s: Array) -> Array:
@@ -77,7 +79,12 @@ class TrainingBags:
     def gaps(self, h: Array, s: Array) -> Array:
         """Each instance's gap. With a column of h for each of several concepts, a column for each."""
         weights = s**2
-        return ((self.squares @ weights) - (self.instances @ (2 * weights * h.T).T).T).T + weights @ h**2
+        gap = self.instances @ (-2 * weights * h.T).T + weights @ h**2
+        return (gap.T + self.squares @ weights).T
+
+    def blocks(self, points: Array) -> list[Array]:
+        """The rows of ``points``, in groups whose gaps take little memory."""
+        return np.array_split(points, min(len(points), 1 + len(points) * len(self.instances) // _BLOCK))
 
     def best_instances(self, h: Array, s: Array) -> Array:
         """The position, in each bag, of its instance with the largest p."""
@@ -116,18 +123,14 @@ class TrainingBags:
         # In these units the descent takes the same path whatever the data's unit is.
         units = np.repeat([_PACE_OF_H / size, size], len(h))
 
+        # Clipping stands in for L-BFGS-B's bounds, which cost more to set up than a short descent takes.
         def objective(point: Array) -> tuple[float, Array]:
-            nldd, by_h, by_s = self.nldd_with_gradients(*(point * units).reshape(2, -1))
-            return nldd, np.concatenate([by_h, by_s]) * units
+            free, s = (point * units).reshape(2, -1)
+            h = free.clip(*self.extent)
+            nldd, by_h, by_s = self.nldd_with_gradients(h, s)
+            return nldd, np.concatenate([by_h * (h == free), by_s]) * units
 
-        unbounded = np.full_like(self.extent, np.inf) * [[-1], [1]]
-        found = minimize(
-            objective,
-            np.concatenate([h, s]) / units,
-            jac=True,
-            method="L-BFGS-B",
-            bounds=Bounds(*np.hstack([self.extent, unbounded]) / units),
-            options={"maxiter": max_iter, "ftol": 1e-5},
-        )
+        start, options = np.concatenate([h, s]) / units, {"maxiter": max_iter, "ftol": 1e-5}
+        found = minimize(objective, start, jac=True, method="L-BFGS-B", options=options)
         h, s = (found.x * units).reshape(2, -1)
-        return h, np.abs(s)
+        return h.clip(*self.extent), np.abs(s)

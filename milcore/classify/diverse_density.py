@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from milcore.bags import Array
@@ -19,6 +20,9 @@ class DiverseDensity(ConceptClassifier):
     Σ_negative log(1 − P) directly. Starts and fitted attributes are as in ``EMDD``; a run has two steps,
     its start and its end.
 
+    Which of several nearly equal optima is lowest is a matter of chance, so a new bag's P is the mean over
+    ``optima_``, those within √(number of bags) of the lowest NLDD. ``average=False`` keeps the lowest alone.
+
     >>> bags = [[[0], [5]], [[5.2], [9]], [[0], [9]], [[1], [8]]]
     >>> DiverseDensity().fit(bags, [1, 1, 0, 0]).concept_.round(1)
     array([5.1])
@@ -28,10 +32,11 @@ class DiverseDensity(ConceptClassifier):
 
     def __init__(
         self,
-        n_restarts: int = 10,
+        n_restarts: int = 8,
         *,
         start: ArrayLike | None = None,
-        max_iter: int = 30,
+        max_iter: int = 50,
+        average: bool = True,
         scale: Scale = "auto",
         class_weight: ClassWeight = "balanced",
         pos_label: Any = None,
@@ -41,6 +46,7 @@ class DiverseDensity(ConceptClassifier):
         self.n_restarts = n_restarts
         self.start = start
         self.max_iter = max_iter
+        self.average = average
         self.scale = scale
         self.class_weight = class_weight
         self.pos_label = pos_label
@@ -50,3 +56,9 @@ class DiverseDensity(ConceptClassifier):
     def _run(self, data: TrainingBags, h: Array, s: Array) -> list[Step]:
         end = data.descend(h, s, self.max_iter)
         return [Step("start", h, s, self._nldd(data, h, s)), Step("stop", *end, self._nldd(data, *end))]
+
+    def _voters(self, nldds: Array, n_bags: int) -> Array:
+        if not self.average:
+            return super()._voters(nldds, n_bags)
+        # NLDD has a term of about 1 for each bag, so it varies by about √n from one sample to the next.
+        return np.flatnonzero(nldds <= nldds.min() + np.sqrt(n_bags))

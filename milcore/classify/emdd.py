@@ -33,11 +33,11 @@ class EMDD(ConceptClassifier):
 
     def __init__(
         self,
-        n_restarts: int = 10,
+        n_restarts: int = 6,
         *,
         start: ArrayLike | None = None,
-        max_iter: int = 20,
-        tol: float = 0.01,
+        max_iter: int = 15,
+        tol: float = 0.1,
         scale: Scale = "auto",
         class_weight: ClassWeight = "balanced",
         pos_label: Any = None,

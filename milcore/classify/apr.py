@@ -1,0 +1,143 @@
+"""APR: an axis-parallel rectangle with an instance of each positive bag and few negative instances."""
+
+from typing import Any
+
+import numpy as np
+
+from milcore.bags import Array, Bags, stack, unstack
+from milcore.classify.base import BinaryBagClassifier, ClassWeight, best_threshold
+from milcore.classify.concept import TrainingBags
+from milcore.classify.concept_starts import best_starts, candidate_starts
+from milcore.scaling import Scale
+
+_ROUNDS = 4
+# An irrelevant feature misleads the growth. With at most this many, each is also tried on its own.
+_FEW_FEATURES = 10
+
+
+def box_margins(instances: Array, box: Array) -> Array:
+    """How far each instance lies inside the box's nearest face. It is negative outside."""
+    return np.minimum(instances - box[0], box[1] - instances).min(axis=1)
+
+
+class APR(BinaryBagClassifier):
+    """An axis-parallel rectangle by iterated discrimination (Dietterich, Lathrop and Lozano-Pérez, 1997).
+
+    From a seed, grow the smallest box that holds an instance of each positive bag. Keep the features that
+    shut out the negative instances, and grow again on those. Of ``n_restarts`` seeds, the box that lets in
+    the fewest negative instances wins: ``tight_box_``. Then all faces move by one distance, to where they
+    separate the training bags best: ``box_``. Each is a row of lower over a row of upper bounds in the
+    data's units, infinite outside ``features_``. A bag's score is its best instance's margin to ``box_``.
+
+    >>> bags = [[[0], [5]], [[6], [9]], [[0], [9]], [[1], [8]]]
+    >>> APR().fit(bags, [1, 1, 0, 0]).box_.ravel()
+    array([4., 7.])
+    """
+
+    def __init__(
+        self,
+        n_restarts: int = 3,
+        *,
+        scale: Scale = "auto",
+        class_weight: ClassWeight = "balanced",
+        pos_label: Any = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.n_restarts = n_restarts
+        self.scale = scale
+        self.class_weight = class_weight
+        self.pos_label = pos_label
+        self.random_state = random_state
+
+    def _fit_binary(self, bags: Bags, positive: Array, weights: Array) -> None:
+        if self.n_restarts < 1:
+            raise ValueError(f"n_restarts must be at least 1, not {self.n_restarts}.")
+        wanted = [bags[i] for i in np.flatnonzero(positive)]
+        negatives = np.concatenate([bags[i] for i in np.flatnonzero(~positive)])
+        everything = np.arange(self.n_features_in_)
+        tries = [(everything, self.n_restarts)]
+        if 1 < len(everything) <= _FEW_FEATURES:
+            tries += [(feature, 1) for feature in everything[:, None]]
+        boxes = [
+            _iterate(wanted, negatives, features, seed)
+            for features, count in tries
+            for seed in self._seeds([bag[:, features] for bag in bags], positive, count)
+        ]
+
+        def intrusion(box: Array) -> tuple[int, float]:
+            margins = box_margins(negatives, box)
+            return (margins >= 0).sum(), margins.max()
+
+        self._box = min(boxes, key=intrusion)
+        instances, starts = stack(bags)
+        shift = best_threshold(
+            np.maximum.reduceat(box_margins(instances, self._box), starts), positive, weights
+        )
+        self.features_ = np.flatnonzero(np.isfinite(self._box[0]))
+        self.tight_box_ = self.scaling_.unscaled(self._box)
+        self._box = self._box + np.array([[shift], [-shift]])
+        self.box_ = self.scaling_.unscaled(self._box)
+
+    def _seeds(self, bags: Bags, positive: Array, count: int) -> list[Array]:
+        centre = np.concatenate(bags).mean(axis=0)
+        data = TrainingBags.of([bag - centre for bag in bags], positive)
+        return [h + centre for h, _ in best_starts(data, candidate_starts(data, self.random_state), count)]
+
+    def _instance_margins(self, bags: Bags) -> list[Array]:
+        return unstack(box_margins(np.concatenate(bags), self._box), bags)
+
+    def _margin(self, bags: Bags) -> Array:
+        return np.array([margins.max() for margins in self._instance_margins(bags)])
+
+
+def _iterate(bags: Bags, negatives: Array, features: Array, seed: Array) -> Array:
+    """Grow and discriminate by turns, until the features stay the same."""
+    for _ in range(_ROUNDS):
+        chosen = _grow([bag[:, features] for bag in bags], seed)
+        members = np.array([bag[i] for bag, i in zip(bags, chosen, strict=True)])
+        box = np.array([members.min(axis=0), members.max(axis=0)])
+        previous, features = features, _discriminate(_outside(negatives, *box), negatives.std(axis=0))
+        if np.array_equal(previous, features):
+            break
+        seed = np.median(members[:, features], axis=0)
+    return np.where(np.isin(np.arange(box.shape[1]), features), box, [[-np.inf], [np.inf]])
+
+
+def _outside(instances: Array, low: Array, high: Array) -> Array:
+    """How far each side of the box would have to grow to take in each instance."""
+    return np.abs(instances - instances.clip(low, high))
+
+
+def _grow(bags: Bags, seed: Array) -> Array:
+    """One instance of each bag, chosen so that the sides of the box around them have a small sum."""
+    instances, starts = stack(bags)
+    owner = np.repeat(np.arange(len(bags)), [len(bag) for bag in bags])
+    rows, low, high = np.zeros(len(bags), dtype=int), seed.copy(), seed.copy()
+    growth = _outside(instances, low, high).sum(axis=1)
+    for _ in bags:
+        row = growth.argmin()
+        rows[owner[row]], growth[owner == owner[row]] = row, np.inf
+        moved = (instances[row] < low) | (instances[row] > high)
+        before = _outside(instances[:, moved], low[moved], high[moved])
+        low, high = np.minimum(low, instances[row]), np.maximum(high, instances[row])
+        growth -= (before - _outside(instances[:, moved], low[moved], high[moved])).sum(axis=1)
+    # Backfitting: an early choice may look poor once the others are known.
+    for index, bag in enumerate(bags if len(bags) > 1 else []):
+        others = instances[np.delete(rows, index)]
+        rows[index] = (
+            starts[index] + _outside(bag, others.min(axis=0), others.max(axis=0)).sum(axis=1).argmin()
+        )
+    return rows - starts
+
+
+def _discriminate(outside: Array, spread: Array) -> Array:
+    """A few features that shut out every negative instance that can be.
+
+    A feature counts for an instance that it leaves out by a standard deviation, or farther than any other.
+    """
+    shuts_out = (outside > 0) & ((outside > spread) | (outside == outside.max(axis=1, keepdims=True)))
+    features = []
+    while shuts_out.any():
+        features.append(shuts_out.sum(axis=0).argmax())
+        shuts_out = shuts_out[~shuts_out[:, features[-1]]]
+    return np.sort(features) if features else np.arange(outside.shape[1])

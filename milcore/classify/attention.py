@@ -1,0 +1,114 @@
+"""A small neural network that learns which instances of a bag to attend to."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+from sklearn.utils import check_random_state
+
+from milcore.bags import Array, Bags, bag_sizes, stack, unstack
+from milcore.classify.base import BinaryBagClassifier, ClassWeight
+from milcore.scaling import Scale
+
+
+class Network(NamedTuple):
+    """z = tanh(x W + b) encodes an instance, z·v is its claim to attention, and z·u + c is its log-odds."""
+
+    W: Array
+    b: Array
+    v: Array
+    u: Array
+    c: Array
+
+    def flat(self) -> Array:
+        return np.concatenate([part.ravel() for part in self])
+
+    def with_values(self, flat: Array) -> "Network":
+        pieces = np.split(flat, np.cumsum([part.size for part in self])[:-1])
+        return Network(*(piece.reshape(part.shape) for piece, part in zip(pieces, self, strict=True)))
+
+    def forward(self, instances: Array, starts: Array, owner: Array) -> tuple[Array, Array, Array, Array]:
+        """Each instance's code, attention and log-odds, and each bag's log-odds."""
+        z = np.tanh(instances @ self.W.astype(instances.dtype) + self.b.astype(instances.dtype))
+        claim, own = (z @ np.column_stack([self.v, self.u]).astype(z.dtype)).T.astype(float)
+        attention = np.exp(claim - np.maximum.reduceat(claim, starts)[owner])
+        attention /= np.add.reduceat(attention, starts)[owner]
+        return z, attention, own + self.c, np.add.reduceat(attention * own, starts) + self.c
+
+    def loss(
+        self, instances: Array, starts: Array, owner: Array, positive: Array, weights: Array
+    ) -> tuple[float, "Network"]:
+        """The bags' weighted cross-entropy, and its gradient by backpropagation."""
+        z, attention, own, log_odds = self.forward(instances, starts, owner)
+        by_bag = weights * (expit(log_odds) - positive)
+        by_own = by_bag[owner] * attention
+        by_heads = np.array([by_own * (own - log_odds[owner]), by_own], dtype=z.dtype)
+        by_v, by_u = by_heads @ z
+        by_input = by_heads.T @ np.array([self.v, self.u], dtype=z.dtype) * (1 - z * z)
+        gradient = Network(
+            instances.T @ by_input, by_input.sum(axis=0), by_v, by_u, by_bag.sum(keepdims=True)
+        )
+        return float(weights @ np.logaddexp(0, np.where(positive, -log_odds, log_odds))), gradient
+
+
+class AttentionMIL(BinaryBagClassifier):
+    """An instance encoder with attention pooling (Ilse, Tomczak and Welling, ICML 2018), in NumPy.
+
+    With z = tanh(x W + b) of width ``n_hidden``, a bag's log-odds are u·Σ a z + c, where the attention a is
+    the softmax of z·v over the bag. L-BFGS lowers the cross-entropy plus ``alpha`` / 2 times the squared
+    weights. An instance's score is its attention times its own probability of the positive class.
+
+    >>> bags = [[[0], [5]], [[6], [1]], [[0], [1]], [[1], [2]]]
+    >>> AttentionMIL().fit(bags, [1, 1, 0, 0]).predict([[[0], [7]], [[1], [0]]])
+    array([1, 0])
+    """
+
+    def __init__(
+        self,
+        n_hidden: int = 24,
+        *,
+        alpha: float = 0.02,
+        max_iter: int = 200,
+        scale: Scale = "auto",
+        class_weight: ClassWeight = "balanced",
+        pos_label: Any = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.n_hidden = n_hidden
+        self.alpha = alpha
+        self.max_iter = max_iter
+        self.scale = scale
+        self.class_weight = class_weight
+        self.pos_label = pos_label
+        self.random_state = random_state
+
+    def _fit_binary(self, bags: Bags, positive: Array, weights: Array) -> None:
+        instances, rng = np.concatenate(bags), check_random_state(self.random_state)
+        # One divisor for all features frees the network from the data's unit and leaves the geometry alone.
+        self._centre, self._spread = instances.mean(axis=0), np.sqrt(instances.var(axis=0).sum()) or 1.0
+        inputs = self._inputs(bags, np.float32)
+        W = rng.normal(0, 1, (instances.shape[1], self.n_hidden))
+        start = Network(
+            W, rng.normal(0, 0.5, self.n_hidden), *rng.normal(0, 0.1, (2, self.n_hidden)), np.zeros(1)
+        )
+
+        def objective(flat: Array) -> tuple[float, Array]:
+            loss, gradient = start.with_values(flat).loss(*inputs, positive, weights)
+            return loss + self.alpha / 2 * flat @ flat, gradient.flat() + self.alpha * flat
+
+        options = {"maxiter": self.max_iter, "ftol": 1e-5}
+        found = minimize(objective, start.flat(), jac=True, method="L-BFGS-B", options=options)
+        self.network_, self.loss_ = start.with_values(found.x), float(found.fun)
+
+    def _inputs(self, bags: Bags, dtype: type = np.float64) -> tuple[Array, Array, Array]:
+        instances, starts = stack(bags)
+        owner = np.repeat(np.arange(len(bags)), bag_sizes(bags))
+        return ((instances - self._centre) / self._spread).astype(dtype), starts, owner
+
+    def _margin(self, bags: Bags) -> Array:
+        return self.network_.forward(*self._inputs(bags))[-1]
+
+    def _instance_margins(self, bags: Bags) -> list[Array]:
+        _, attention, own, _ = self.network_.forward(*self._inputs(bags))
+        return unstack(attention * expit(own), bags)

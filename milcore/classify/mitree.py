@@ -1,0 +1,149 @@
+"""A multi-instance decision tree, whose positive leaves read as rules."""
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from milcore.bags import Array, Bags, bag_sizes, unstack
+from milcore.classify.base import BinaryBagClassifier, ClassWeight
+from milcore.classify.mitree_splits import best_split
+from milcore.scaling import Scale
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """A positive leaf: the instances with box[0] < x ≤ box[1]."""
+
+    box: Array
+    explained: int
+    """The positive training bags that it was the first to explain."""
+    negatives: int
+    """The negative training bags that have an instance in it."""
+
+    def holds(self, instances: Array) -> Array:
+        return ((self.box[0] < instances) & (instances <= self.box[1])).all(axis=1)
+
+    def conditions(self, feature_names: Sequence[str]) -> str:
+        parts = []
+        for name, low, high in zip(feature_names, *self.box, strict=True):
+            digits = 4
+            while f"{low:.{digits}g}" == f"{high:.{digits}g}" and digits < 17:
+                digits += 2
+            if np.isfinite(high):
+                parts.append(f"{low:.{digits}g} < " * int(np.isfinite(low)) + f"{name} ≤ {high:.{digits}g}")
+            elif np.isfinite(low):
+                parts.append(f"{name} > {low:.{digits}g}")
+        return " and ".join(parts) or "any values"
+
+
+class MITree(BinaryBagClassifier):
+    """A tree grown best-first on instances, after Blockeel, Page and Srinivasan (ICML 2005).
+
+    The node that could explain the most positive bags is taken next. If positive bags make up ``purity`` of
+    the bags that reach it, it becomes a rule, and those bags retire with all their instances. Otherwise it
+    is split, down to ``max_depth``, where the majority decides. Growth ends when no node could explain the
+    share ``min_support`` of the positive bags.
+    A bag is positive if one of its instances meets one of ``rules_``, which are in the data's units.
+
+    >>> bags = [[[0], [5]], [[6], [9]], [[0], [9]], [[1], [8]]]
+    >>> print(MITree().fit(bags, [1, 1, 0, 0]))
+    1 if some instance has 3 < x1 ≤ 7
+    otherwise 0
+    """
+
+    def __init__(
+        self,
+        *,
+        purity: float = 0.95,
+        min_support: float = 0.05,
+        max_depth: int = 30,
+        scale: Scale = "auto",
+        class_weight: ClassWeight = "balanced",
+        pos_label: Any = None,
+    ) -> None:
+        self.purity = purity
+        self.min_support = min_support
+        self.max_depth = max_depth
+        self.scale = scale
+        self.class_weight = class_weight
+        self.pos_label = pos_label
+
+    def _fit_binary(self, bags: Bags, positive: Array, weights: Array) -> None:
+        instances, owner = np.concatenate(bags), np.repeat(np.arange(len(bags)), bag_sizes(bags))
+        unexplained, order = positive.copy(), count()
+        self._rules: list[Rule] = []
+
+        def reached(rows: Array) -> Array:
+            return np.bincount(owner[rows], minlength=len(bags)) > 0
+
+        def push(rows: Array, box: Array, depth: int) -> None:
+            support = (reached(rows) & unexplained).sum()
+            if support >= max(1, self.min_support * positive.sum()):
+                heapq.heappush(queue, (-support, next(order), rows, box, depth))
+
+        queue: list[tuple[int, int, Array, Array, int]] = []
+        push(np.arange(len(instances)), np.outer([-np.inf, np.inf], np.ones(instances.shape[1])), 0)
+        while queue:
+            priority, _, rows, box, depth = heapq.heappop(queue)
+            rows = rows[(unexplained | ~positive)[owner[rows]]]
+            explains, wrong = reached(rows) & positive, reached(rows) & ~positive
+            if explains.sum() < -priority:  # Some of its bags have retired since it was queued.
+                push(rows, box, depth)
+                continue
+            purity = weights[explains].sum() / (weights[explains | wrong].sum() or 1.0)
+            is_leaf = purity >= self.purity or depth >= self.max_depth
+            split = None if is_leaf else best_split(instances[rows], positive[owner[rows]])
+            if split is not None:
+                feature, cut = split
+                below, lower, upper = instances[rows, feature] <= cut, box.copy(), box.copy()
+                lower[1, feature] = upper[0, feature] = cut
+                push(rows[below], lower, depth + 1)
+                push(rows[~below], upper, depth + 1)
+            elif purity > 0.5:
+                rule = _simplified(Rule(box, 0, int(wrong.sum())), instances[~(positive | wrong)[owner]])
+                explains = reached(rule.holds(instances)) & unexplained
+                self._rules.append(replace(rule, explained=int(explains.sum())))
+                unexplained &= ~explains
+        self.rules_ = [replace(rule, box=self.scaling_.unscaled(rule.box)) for rule in self._rules]
+
+    def _instance_margins(self, bags: Bags) -> list[Array]:
+        """The log-odds of the best rule that an instance meets, and −1 if it meets none."""
+        instances = np.concatenate(bags)
+        margins = np.full(len(instances), -1.0)
+        for rule in self._rules:
+            odds = np.log1p(rule.explained / (rule.negatives + 1))
+            margins = np.where(rule.holds(instances), np.maximum(margins, odds), margins)
+        return unstack(margins, bags)
+
+    def _margin(self, bags: Bags) -> Array:
+        return np.array([margins.max() for margins in self._instance_margins(bags)])
+
+    def describe(self, feature_names: Sequence[str] | None = None) -> str:
+        """The rules, one a line. ``print(tree)`` gives the same with the names x1, x2, ..."""
+        names = feature_names or [f"x{number + 1}" for number in range(self.n_features_in_)]
+        binary = len(self.classes_) == 2
+        trees = (
+            [(self.classes_[self._positive], self)]
+            if binary
+            else zip(self.classes_, self.estimators_, strict=True)
+        )
+        lines = [f"{c} if some instance has {rule.conditions(names)}" for c, t in trees for rule in t.rules_]
+        return "\n".join([*lines, f"otherwise {self.classes_[1 - self._positive if binary else 0]}"])
+
+    def __str__(self) -> str:
+        return self.describe() if hasattr(self, "classes_") else repr(self)
+
+
+def _simplified(rule: Rule, negatives: Array) -> Rule:
+    """The rule without the conditions that keep out no negative instance that the others let in."""
+    box = rule.box.copy()
+    sides = np.argwhere(np.isfinite(box))
+    fails = np.array([(negatives[:, f] <= box[side, f]) != side for side, f in sides])
+    for index, (side, feature) in enumerate(sides):
+        if not (fails[index] & (fails.sum(axis=0) == 1)).any():
+            box[side, feature], fails[index] = (-np.inf, np.inf)[side], False
+    return replace(rule, box=box)
