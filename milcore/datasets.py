@@ -6,8 +6,10 @@ import numpy as np
 from sklearn.datasets import load_digits
 
 from milcore.bags import Array, BagSet, Truth
+from milcore.io.musk import fetch_musk
 
 __all__ = [
+    "fetch_musk",
     "make_centroid_fails",
     "make_centroid_works",
     "make_concept",

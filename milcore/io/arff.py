@@ -1,0 +1,96 @@
+"""Weka's ARFF: relational, with a line a bag, or flat, with a line an instance.
+
+SciPy's reader takes neither weights nor string attributes, which most multi-instance files have.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+
+from milcore.bags import DataError
+from milcore.io.grid import to_columns
+from milcore.io.limits import Limits
+from milcore.io.table import Table, unique_names
+
+_ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)
+_WEIGHT = re.compile(r",\s*\{\s*[\d.eE+-]+\s*\}$")
+_VALUE = re.compile(r"""\s*(?:'([^'\\]*(?:\\.[^'\\]*)*)'|"([^"\\]*(?:\\.[^"\\]*)*)"|([^,]*))\s*(?:,|$)""")
+
+
+def is_arff(first_line: str) -> bool:
+    return first_line.lower().startswith("@relation")
+
+
+def read_arff(lines: Iterator[str], limits: Limits) -> Table:
+    stripped = ((number, line.strip()) for number, line in enumerate(lines, 1))
+    meant = ((number, line) for number, line in stripped if line and not line.startswith("%"))
+    outer, inner, at = _attributes(meant, limits)
+    names = unique_names(outer if at is None else [*outer[:at], *inner, *outer[at + 1 :]])
+    chunks: list[pa.Table] = []
+    rows: list[list[str]] = []
+    numbers: list[int] = []
+    ids: set[str] = set()
+    weighted = False
+    for number, line in meant:
+        weighted |= bool(_WEIGHT.search(line[-50:]))
+        values = _values(line, len(outer), number)
+        if at is None:
+            rows.append(values)
+        else:
+            if values[0] in ids:
+                raise DataError(f"Line {number} repeats the bag id {values[0]!r}.")
+            ids.add(values[0])
+            limits.check_count("bags", len(ids))
+            limits.check_count("instances", len(numbers) + values[at].count("\\n") + 1)
+            instances = [_values(text, len(inner), number) for text in values[at].split("\\n") if text]
+            rows += [[*values[:at], *instance, *values[at + 1 :]] for instance in instances]
+        numbers += [number] * (1 if at is None else len(instances))
+        limits.check_count("instances", len(numbers))
+        if len(rows) * len(names) > 1_000_000:
+            chunks, rows = [*chunks, to_columns(rows, names)], []
+    if not numbers:
+        raise DataError("The ARFF file has no data below @data.")
+    cells = pa.concat_tables([*chunks, to_columns(rows, names)])
+    notes = ("The file's weights are not used: every bag counts the same.",) if weighted else ()
+    if at is None:
+        return Table(cells, np.array(numbers), notes)
+    roles = {"bag": names[0], "label": names[-1] if at < len(outer) - 1 else None}
+    return Table(cells, np.arange(1, len(cells) + 1), notes, known_roles=roles)
+
+
+def _attributes(lines: Iterator[tuple[int, str]], limits: Limits) -> tuple[list[str], list[str], int | None]:
+    """The outer names, the names inside the relational attribute, and its place among the outer ones."""
+    outer: list[str] = []
+    inner: list[str] = []
+    at, current = None, outer
+    for number, line in lines:
+        if line.lower().startswith("@data"):
+            return outer, inner, at
+        if line.lower().startswith("@end"):
+            current = outer
+        elif match := _ATTRIBUTE.match(line):
+            current.append(match[1].strip("'\""))
+            limits.check_shape(0, len(current))
+            if match[2].lower().startswith("relational"):
+                if at is not None or len(outer) == 1:
+                    raise DataError(f"Line {number}: expected a bag id and then one relational attribute.")
+                at, current = len(outer) - 1, inner
+    raise DataError("The ARFF file has no @data line.")
+
+
+def _values(line: str, count: int, number: int) -> list[str]:
+    if line.startswith("{"):
+        raise DataError(f"Line {number} is sparse ARFF. Convert it with Weka's SparseToNonSparse filter.")
+    line = _WEIGHT.sub("", line) if line.endswith("}") else line
+    if "'" in line or '"' in line:
+        found = islice(_VALUE.finditer(line), count + 2)
+        values = [(m[1] or m[2] or m[3] or "").replace("\\'", "'") for m in found if m[0]]
+    else:
+        values = line.split(",", count)
+    if len(values) != count:
+        amount = "more" if len(values) > count else "fewer"
+        raise DataError(f"Line {number} has {amount} values than the {count} attributes that are declared.")
+    return values

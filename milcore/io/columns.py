@@ -1,0 +1,124 @@
+"""What a column's values say about its role."""
+
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from milcore.bags import Array
+from milcore.io.labels import clean_labels, is_natural_pair
+from milcore.io.numbers import is_number, is_word
+from milcore.io.table import Table
+
+
+class Column:
+    """Each property is worked out when first asked for, since most columns are plainly features."""
+
+    def __init__(self, table: Table, name: str) -> None:
+        self.table, self.name = table, name
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Some of the cells, from all over the column."""
+        filled = self.table.cells[self.name].drop_null()
+        spread = filled.take(np.arange(0, len(filled), max(1, len(filled) // 60)))
+        return pc.cast(spread, pa.string()).to_pylist()
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Mostly numbers. A stray word among them is then an error, with its row."""
+        return sum(map(is_number, self.sample)) >= max(1, sum(map(is_word, self.sample)))
+
+    @cached_property
+    def is_empty(self) -> bool:
+        return not self.is_numeric and not any(is_word(text) or is_number(text) for text in self.distinct)
+
+    @cached_property
+    def is_discrete(self) -> bool:
+        """Text or whole numbers, as ids and labels are."""
+        if not self.is_numeric:
+            return not self.is_empty
+        return all(text.lstrip("+-").removesuffix(".0").rstrip(".").isdigit() for text in self.numbers)
+
+    @property
+    def numbers(self) -> list[str]:
+        return [text for text in self.sample if is_number(text)]
+
+    @cached_property
+    def _encoded(self) -> tuple[Array, list[str]]:
+        return self.table.codes(self.name)
+
+    @property
+    def codes(self) -> Array:
+        return self._encoded[0]
+
+    @property
+    def distinct(self) -> list[str]:
+        return self._encoded[1]
+
+    @cached_property
+    def groups(self) -> Array:
+        """The codes, with an empty cell continuing the value above it."""
+        return self.codes[np.maximum.accumulate(np.where(self.codes >= 0, np.arange(len(self.codes)), 0))]
+
+    @property
+    def repeats(self) -> bool:
+        return len(self.distinct) < len(self.codes)
+
+    @property
+    def is_contiguous(self) -> bool:
+        """Whether equal values stand together."""
+        return bool((np.diff(self.groups) >= 0).all())
+
+    def has_few_values(self, most: int) -> bool:
+        folded = {text.casefold() for text in self.sample}
+        return self.is_discrete and len(folded) <= most + 1 and len(self._classes[1]) <= most
+
+    @cached_property
+    def _classes(self) -> tuple[Array, Array]:
+        return clean_labels(self.codes, self.distinct)
+
+    @property
+    def classes(self) -> Array:
+        """The codes, with different spellings of one label merged."""
+        return self._classes[0]
+
+    @property
+    def n_classes(self) -> int:
+        return len(self._classes[1])
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return self.has_few_values(2) and is_natural_pair(self._classes[1])
+
+    def is_constant_in(self, bag: "Column") -> bool:
+        filled = self.classes >= 0
+        return is_function_of(self.classes[filled], bag.groups[filled])
+
+    def counts_rows(self, bag: "Column | None") -> bool:
+        """Whether it goes up by one from row to row, through the file or within each bag."""
+        if not (self.is_numeric and self.is_discrete) or len(self.codes) < 8 or self.codes.min() < 0:
+            return False
+        if not all(text.isdigit() for text in self.distinct):
+            return False
+        values = np.array(self.distinct, dtype=float)[self.codes]
+        if (np.diff(values) == 1).all() or bag is None:
+            return bool((np.diff(values) == 1).all())
+        order = np.argsort(bag.groups, kind="stable")
+        same_bag = np.diff(bag.groups[order]) == 0
+        return bool(same_bag.sum() >= 4 and (np.diff(values[order])[same_bag] == 1).all())
+
+
+def is_function_of(values: Array, groups: Array) -> bool:
+    """Whether each group has one value."""
+    if not len(values):
+        return True
+    one = np.empty(groups.max() + 2, dtype=values.dtype)
+    one[groups] = values
+    return bool((one[groups] == values).all())
+
+
+def is_copy_of(values: Array, groups: Array) -> bool:
+    """Whether each group has one value, and no two groups the same."""
+    return is_function_of(values, groups) and len(np.unique(values)) == len(np.unique(groups))

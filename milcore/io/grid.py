@@ -1,0 +1,112 @@
+"""From rows of text, as a CSV file or a sheet has them, to a table."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from milcore.bags import DataError
+from milcore.io.header import Row, find_header
+from milcore.io.limits import Limits
+from milcore.io.numbers import is_number
+from milcore.io.table import Table, counted, listing, unique_names
+
+Numbered = tuple[int, Row]
+
+_HEAD_ROWS = 200
+_CHUNK_CELLS = 1_000_000
+_RULE = re.compile(r"[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*")
+_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+
+
+def grid_table(rows: Iterable[Numbered], limits: Limits) -> Table:
+    """Leave out titles, comments, units, repeated headers and totals, and say which rows those were."""
+    filled = _filled(rows, limits)
+    head = [(number, [cell.strip() for cell in row]) for number, row in islice(filled, _HEAD_ROWS)]
+    if not head:
+        raise DataError("The file is empty.")
+    at, start = find_header([row for _, row in head])
+    header = [] if at is None else head[at][1]
+    skipped = [number for i, (number, _) in enumerate(head[:start]) if i != at]
+    names = _column_names(header, [row for _, row in head[start:]])
+    body = _data_rows(chain(head[start:], filled), header, len(names), skipped)
+    numbers: list[int] = []
+    chunks = []
+    while chunk := list(islice(body, max(1, _CHUNK_CELLS // len(names)))):
+        numbers += [number for number, _ in chunk]
+        limits.check_count("instances", len(numbers))
+        chunks.append(to_columns([row for _, row in chunk], unique_names(names)))
+    if not chunks:
+        raise DataError("The file has no rows of data. Expected one row an instance, with numbers in it.")
+    cells = pa.concat_tables(chunks)
+    used = [j for j, name in enumerate(names) if name or cells.column(j).null_count < len(cells)]
+    note = f"Skipped {counted(len(skipped), 'row')} of titles, comments or totals: row {listing(skipped)}."
+    return Table(cells.select(used), np.array(numbers), (note,) if skipped else (), has_header=bool(header))
+
+
+def _filled(rows: Iterable[Numbered], limits: Limits) -> Iterator[Numbered]:
+    """The rows that hold something, without their empty last cells."""
+    for number, row in rows:
+        while row and not row[-1].strip():
+            row.pop()
+        if row:
+            limits.check_shape(0, len(row))
+            yield number, row
+
+
+def _column_names(header: Row, body: list[Row]) -> Row:
+    widths = [len(row) for row in body if not _is_comment(row)] or [1]
+    if not header:
+        return [""] * max(widths)
+    if header[0] == "#" and len(header) > max(widths):
+        return header[1:]
+    # R's write.table gives the column of row names no header cell.
+    numbered = len(body) > 1 and len({row[0] for row in body}) == len(body)
+    if numbered and set(widths) == {len(header) + 1} and all(row[0].isdigit() for row in body):
+        return ["", *header]
+    return [header[0].lstrip("# ") or header[0], *header[1:]]
+
+
+def _data_rows(rows: Iterable[Numbered], header: Row, width: int, skipped: list[int]) -> Iterator[Numbered]:
+    last: Numbered | None = None
+    before: Row = [""]
+    remarks: list[Numbered] = []  # A lone cell of text is a footnote only if no data follows it.
+    for number, row in rows:
+        if row == header or _is_comment(row):
+            skipped.append(number)
+        elif len(row) == 1 and width > 2 and " " in row[0].strip():
+            remarks.append((number, row))
+        elif len(row) > width:
+            raise DataError(
+                f"Row {number} has {len(row)} cells, but the table has {width} columns. "
+                "A column may lack its name, or a value may hold the separator and need quotes."
+            )
+        else:
+            if last:
+                before = last[1]
+                yield last
+            yield from remarks
+            last, remarks = (number, row), []
+    if last and _TOTAL.fullmatch(last[1][0].strip()) and last[1][0] != before[0]:
+        skipped.append(last[0])
+    elif last:
+        yield last
+    skipped += [number for number, _ in remarks]
+
+
+def _is_comment(row: Row) -> bool:
+    """A bag may be called #1, but then its row holds numbers."""
+    marked = row[0].startswith(("#", "//", "%")) or _RULE.fullmatch(row[0])
+    return bool(marked) and not any(is_number(cell.strip()) for cell in row[1:])
+
+
+def to_columns(rows: list[Row], names: list[str]) -> pa.Table:
+    width = len(names)
+    flat = list(chain.from_iterable(row + [""] * (width - len(row)) for row in rows))
+    cells = pc.utf8_trim_whitespace(pa.array(flat, pa.string()))
+    cells = pc.if_else(pc.equal(cells, ""), None, cells)
+    by_column = cells.take(np.arange(len(flat)).reshape(-1, width).T.ravel())
+    return pa.table([by_column.slice(j * len(rows), len(rows)) for j in range(width)], names=names)

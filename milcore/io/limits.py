@@ -1,0 +1,51 @@
+"""How much a file may hold."""
+
+from dataclasses import dataclass
+
+from milcore.bags import DataError
+
+
+@dataclass(frozen=True)
+class Limits:
+    """A file past any of these is refused. Size is counted after decompression.
+
+    >>> Limits(bags=50_000)
+    Limits(megabytes=200, instances=500000, bags=50000, features=5000)
+    """
+
+    megabytes: float = 200
+    instances: int = 500_000
+    bags: int = 10_000
+    features: int = 5_000
+
+    @property
+    def n_bytes(self) -> int:
+        return int(self.megabytes * 1_000_000)
+
+    def check_size(self, n_bytes: float) -> None:
+        if n_bytes > self.n_bytes:
+            raise self.error("megabytes")
+
+    def check_count(self, what: str, count: int) -> None:
+        if count > getattr(self, what):
+            raise self.error(what)
+
+    def check_shape(self, n_rows: int, n_columns: int) -> None:
+        """An early check, with room for titles and for columns that will not be features."""
+        self.check_count("instances", n_rows - 1000)
+        self.check_count("features", n_columns - 100)
+
+    def check_matrix(self, n_rows: int, n_columns: int) -> None:
+        """For numbers that are stored sparse or packed, and take eight bytes each once unpacked."""
+        self.check_shape(n_rows, n_columns)
+        self.check_size(8 * n_rows * n_columns)
+
+    def error(self, what: str) -> DataError:
+        limit = f"{getattr(self, what):,} {'MB after decompression' if what == 'megabytes' else what}"
+        return DataError(
+            f"The file is over the limit of {limit}. "
+            f"Use a part of it, or in Python pass limits=Limits({what}=...)."
+        )
+
+
+DEFAULT_LIMITS = Limits()

@@ -1,0 +1,191 @@
+"""Guessing which column is the bag, which the label, and which are features."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from milcore.bags import DataError
+from milcore.io import names
+from milcore.io.columns import Column, is_copy_of
+from milcore.io.numbers import parse_numbers
+from milcore.io.table import Table, listing
+
+Choice = str | Literal[False] | None
+"""A column's name, None to guess, or False for no column."""
+
+ID, TEXT, EMPTY = "an id or a row number", "text", "empty"
+OTHER_LABEL, LABEL_COPY = "another label", "a copy of the label"
+
+# With fewer bags than this, an honest feature may well match the label by chance.
+_ENOUGH_BAGS = 8
+
+
+@dataclass(frozen=True)
+class Roles:
+    bag: str | None
+    label: str | None
+    concept: str | None
+    features: tuple[str, ...]
+    candidates: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For "bag" or "label", where it could not be settled, the columns that it might be."""
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """Each column that was not taken as a feature, and what it is instead."""
+    notes: tuple[str, ...] = ()
+
+
+def guess_roles(
+    table: Table,
+    bag: str | None = None,
+    label: Choice = None,
+    concept: Choice = None,
+    features: Sequence[str] | None = None,
+) -> Roles:
+    """Take the roles that are given, and guess the others from the columns' names and values."""
+    given = {"bag": bag, "label": label, "concept": concept}
+    named = {role: table.find(name) for role, name in given.items() if name is not None and name is not False}
+    if isinstance(features, str):
+        features = [features]
+    wanted = None if features is None else [table.find(name) for name in features]
+    taken = [*named.values(), *(wanted or ())]
+    if len(set(taken)) < len(taken):
+        twice = {name for name in taken if taken.count(name) > 1}
+        raise DataError(f"The column {listing(sorted(twice))} is given twice. A column has one role.")
+    columns = {name: Column(table, name) for name in table.names}
+    free = {name: column for name, column in columns.items() if name not in set(taken)}
+    known = table.known_roles or ({} if table.has_header else _by_position(list(columns.values())))
+    candidates: dict[str, tuple[str, ...]] = {}
+    notes = []
+
+    def settle(role: str, search: Callable[[], list[str]]) -> str | None:
+        if given[role] is not None:
+            return named.get(role)
+        found = [name for name in [known[role]] if name in free] if role in known else search()
+        if len(found) > 1:
+            candidates[role] = tuple(found)
+        if len(found) != 1:
+            return None
+        if role not in table.known_roles and not names.plain(found[0]).startswith((role, "class")):
+            notes.append(f"Took {found[0]!r} as the {role} column.")
+        return free.pop(found[0]).name
+
+    concept = settle("concept", lambda: [name for name in free if names.names_the_concept(name)][:1])
+    bag = settle("bag", lambda: _bag_candidates(list(free.values())))
+    bag_column = columns[bag] if bag else None
+    label = settle("label", lambda: _label_candidates(list(free.values()), bag_column))
+    left_out = {}
+    if wanted is None:
+        left_out = _not_features(free, bag_column, columns[label] if label else None, known)
+        wanted = [name for name in free if name not in left_out]
+    return Roles(bag, label, concept, tuple(wanted), candidates, left_out, tuple(notes))
+
+
+def _by_position(columns: list[Column]) -> dict[str, str | None]:
+    """The layouts that circulate without a header: label first, label second, or label last as in C4.5."""
+    if len(columns) < 2:
+        return {}
+    first, second, last = columns[0], columns[1], columns[-1]
+
+    def labels(label: Column, bag: Column) -> bool:
+        if len(columns) < 3 or not (bag.is_discrete and label.has_few_values(20)):
+            return False
+        nested = label.is_constant_in(bag) and (label.n_classes < len(bag.distinct) or label.is_yes_or_no)
+        return nested or (label.is_yes_or_no and bag.is_contiguous and len(bag.distinct) > 2 and bag.repeats)
+
+    layouts = [(first, second), (second, first), (last, first)]
+    if not first.is_numeric and not second.is_numeric and last.is_numeric:
+        layouts.insert(0, layouts.pop())
+    # A column that never changes could be a label, but one that does is the better guess.
+    for label, bag in sorted(
+        layouts, key=lambda pair: not pair[0].has_few_values(20) or pair[0].n_classes < 2
+    ):
+        if labels(label, bag):
+            return {"bag": bag.name, "label": label.name}
+    if first.is_discrete and first.repeats and (first.is_contiguous or not first.is_numeric):
+        return {"bag": first.name}
+    return {}
+
+
+def _bag_candidates(columns: list[Column]) -> list[str]:
+    called = [column.name for column in columns if names.names_the_bag(column.name)]
+    if called:
+        return [name for name in called if names.plain(name) == "bag"] or called
+    possible = [column for column in columns if not names.suggests_label(column.name) and column.is_discrete]
+    hinted = [column for column in possible if names.suggests_bag(column.name)]
+    found = [column for column in hinted if column.repeats]
+    if not found:
+        found = [c for c in possible if (not c.is_numeric or c.is_contiguous) and c.repeats]
+        found = [column for column in found if not column.is_yes_or_no]
+        found = [column for column in found if not column.is_numeric or len(column.distinct) > 1]
+        found = [column for column in found if column.is_contiguous] or found
+    found = [column for column in found if len(column.distinct) > 2] or found or hinted
+    return [column.name for column in found]
+
+
+def _label_candidates(columns: list[Column], bag: Column | None) -> list[str]:
+    called = [column.name for column in columns if names.names_the_label(column.name)]
+    if called:
+        return [name for name in called if names.plain(name) == "label"] or called
+    hinted = [c.name for c in columns if names.suggests_label(c.name) and c.has_few_values(100)]
+    if hinted or bag is None:
+        return hinted
+    found = [column for column in columns if _looks_like_label(column, bag)]
+    # An operator or a site is also the same throughout a bag, but is not answered with yes or no.
+    return [column.name for column in [column for column in found if column.is_yes_or_no] or found]
+
+
+def _looks_like_label(column: Column, bag: Column) -> bool:
+    if column.is_numeric and (not names.is_descriptive(column.name) and column.name.lower() != "y"):
+        return False
+    if not column.has_few_values(5 if column.is_numeric else 20) or not column.is_constant_in(bag):
+        return False
+    if column.is_yes_or_no:
+        return column.n_classes == 2
+    return 2 <= column.n_classes <= len(bag.distinct) / (4 if column.is_numeric else 1.5)
+
+
+def _not_features(
+    free: dict[str, Column], bag: Column | None, label: Column | None, known: Mapping[str, str | None]
+) -> dict[str, str]:
+    columns = list(free.values())
+    rivals = [c.name for c in columns if names.suggests_label(c.name) and c.has_few_values(100)]
+    if bag and "label" not in known and not (label and names.suggests_label(label.name)):
+        rivals += [c.name for c in columns if c.is_numeric and _looks_like_label(c, bag)]
+    plain = {c.name: EMPTY if c.is_empty else TEXT for c in columns if not c.is_numeric}
+    plain |= {c.name: ID for c in columns if not c.is_empty and _is_id(c, bag)}
+    plain |= dict.fromkeys(rivals, OTHER_LABEL)
+    rest = [column for column in columns if column.name not in plain]
+    copies = [column.name for column in rest if bag and label and _copies_label(column, label, bag)]
+    return plain | dict.fromkeys(copies if len(copies) < len(rest) else (), LABEL_COPY)
+
+
+def _is_id(column: Column, bag: Column | None) -> bool:
+    table, name = column.table, column.name
+    if not column.is_discrete:
+        return False
+    if name == table.names[0] == "column 1":
+        return table.has_header or column.counts_rows(None)
+    if names.names_an_id(name):
+        return True
+    if not names.is_descriptive(name):
+        return not column.is_numeric and not column.repeats
+    if not column.is_numeric:
+        return not column.repeats or (bag is not None and _is_unique_in(column, bag))
+    copies_id = bag is not None and len(bag.distinct) >= _ENOUGH_BAGS and column.sample == bag.sample
+    return copies_id or column.counts_rows(bag)
+
+
+def _is_unique_in(column: Column, bag: Column) -> bool:
+    pairs = bag.groups.astype(np.int64) * (len(column.distinct) + 1) + column.codes
+    return bag.repeats and len(np.unique(pairs)) == len(pairs)
+
+
+def _copies_label(column: Column, label: Column, bag: Column) -> bool:
+    if len(set(column.sample)) > 20 or not label.has_few_values(20):
+        return False
+    if label.n_classes < 2 or len(bag.distinct) < max(_ENOUGH_BAGS, 2 * label.n_classes):
+        return False
+    labelled = label.classes >= 0
+    values = parse_numbers(column.table.cells[column.name])[labelled]
+    return is_copy_of(values, label.classes[labelled]) and column.is_constant_in(bag)
