@@ -15,7 +15,10 @@ from milcore.distances.ground import prepare
 TABLE_LIMIT = 4_000_000
 
 # Matrix products give |x − y|² with an error near 1e-16 |x|². Results under this share of |x|² are redone.
-DOUBT = 1e-4
+DOUBT = 1e-5
+
+_CELL_SIZE = 96
+_MOST_BAGS_IN_A_BLOCK = 512
 
 
 @dataclass(eq=False)
@@ -55,6 +58,15 @@ class Block:
         """For each instance, the squared distance below which a matrix product cannot be trusted."""
         return DOUBT * self.left[:, -2]
 
+    @cached_property
+    def cells(self) -> list[Array]:
+        """The instances in small groups that lie close together, from halving along the widest feature."""
+        cells = [np.arange(len(self.points))]
+        while len(cells[-1]) > _CELL_SIZE:
+            ordered = (c[self.points[c, np.ptp(self.points[c], axis=0).argmax()].argsort()] for c in cells)
+            cells = [half for cell in ordered for half in np.array_split(cell, 2)]
+        return cells
+
 
 Tile: TypeAlias = Callable[[Block, Block], Array]
 
@@ -76,7 +88,7 @@ def split(bags: Bags, ground: str, centre: Array, n_instances: int) -> list[Bloc
     groups: list[list[int]] = []
     room = 0
     for index in np.argsort(sizes, kind="stable"):
-        if sizes[index] > room:
+        if sizes[index] > room or len(groups[-1]) == _MOST_BAGS_IN_A_BLOCK:
             groups.append([])
             room = n_instances
         groups[-1].append(index)

@@ -38,7 +38,7 @@ def pairwise_dial(
     check_name(ground, GROUNDS, "ground distance")
     rows, columns = check_sides(bags, other)
     tile = partial(_tile, positions=checked, ground=ground)
-    size = block_size(rows[0].shape[1])
+    size = block_size(columns or rows)
     return tiled_matrix(tile, rows, columns, ground=ground, block_size=size, n_jobs=n_jobs, progress=progress)
 
 

@@ -1,19 +1,21 @@
 """The distance from instances to the nearest instance of each bag: fast, exact, in bounded memory."""
 
 import numpy as np
-from scipy.spatial import KDTree
 
-from milcore.bags import Array, BagsLike, check_bags
+from milcore.bags import Array, Bags, BagsLike, bag_sizes, check_bags
 from milcore.distances.blocks import TABLE_LIMIT, Block, central_point, chunks, split
 from milcore.distances.ground import GROUNDS, from_raw, raw_distances
+from milcore.distances.pruning import pruned_nearest, pruning_pays
 from milcore.distances.registry import check_name
 
 # With few features a product is so cheap that two of them beat one that is read both ways.
 FEW_FEATURES = 16
 # A table of this many values stays in the processor's cache until its minima are taken.
-_CACHED_VALUES = 65_536
+_CACHED_VALUES = 85_000
 # Below this many multiplications, plain subtraction is as fast as a product.
 _SMALL_WORK = 20_000
+# Up to this many values, doubtful minima are redone all at once instead of bag by bag.
+_GATHERED_VALUES = 200_000
 
 
 def nearest_distances(points: Array, bags: BagsLike, ground: str = "euclidean") -> Array:
@@ -26,7 +28,7 @@ def nearest_distances(points: Array, bags: BagsLike, ground: str = "euclidean") 
     check_name(ground, GROUNDS, "ground distance")
     targets = check_bags(bags)
     (points,) = check_bags([points], targets[0].shape[1])
-    centre, size = central_point(targets, ground), block_size(points.shape[1])
+    centre, size = central_point(targets, ground), block_size(targets)
     blocks = split(targets, ground, centre, size)
     result = np.empty((len(points), len(targets)))
     for rows in chunks(len(points), 1, size):
@@ -36,16 +38,24 @@ def nearest_distances(points: Array, bags: BagsLike, ground: str = "euclidean") 
     return result
 
 
-def block_size(n_features: int) -> int:
+def block_size(bags: Bags) -> int:
+    """Instances in a block. Pruning wants many, so that its cells are small."""
+    n_features = bags[0].shape[1]
+    if pruning_pays(bag_sizes(bags).mean(), n_features):
+        return 16_384
     return 2048 if n_features <= FEW_FEATURES else 512
 
 
 def nearest(source: Block, target: Block, ground: str) -> Array:
     """Target bags × source instances: how far each instance is from the nearest one in each bag."""
-    if _shares_a_table(source, target, ground):
+    if _prunes(source, target):
+        raw = pruned_nearest(source, target, ground)
+    elif _shares_a_table(source, target, ground):
         raw = _minima_by_bag(_table(target, source, ground), target)
+    elif ground == "manhattan":
+        raw = np.array([_by_subtraction(source.points, target.points[span], ground) for span in target.spans])
     else:
-        raw = np.array([_nearest_in_bag(source, target, span, ground) for span in target.spans])
+        raw = _by_products(source, target)
     return _finish(raw, source, target, ground)
 
 
@@ -63,16 +73,16 @@ def nearest_both_ways(a: Block, b: Block, ground: str) -> tuple[Array, Array]:
 
 def _shares_a_table(a: Block, b: Block, ground: str) -> bool:
     costly = a.points.shape[1] > FEW_FEATURES or _subtracts(a, b, ground)
-    return costly and len(a.points) * len(b.points) <= TABLE_LIMIT and not _suits_a_tree(b.sizes[0], a)
+    return costly and len(a.points) * len(b.points) <= TABLE_LIMIT and not _prunes(a, b)
 
 
 def _subtracts(a: Block, b: Block, ground: str) -> bool:
     return ground == "manhattan" or a.points.size * len(b.points) < _SMALL_WORK
 
 
-def _suits_a_tree(bag_size: int, source: Block) -> bool:
+def _prunes(source: Block, target: Block) -> bool:
     n_points, n_features = source.points.shape
-    return n_features <= 8 and n_points >= 256 and bag_size >= 250 * 2**n_features
+    return n_points >= 1024 and pruning_pays(target.sizes.mean(), n_features)
 
 
 def _table(a: Block, b: Block, ground: str) -> Array:
@@ -84,19 +94,28 @@ def _minima_by_bag(table: Array, rows: Block) -> Array:
     return np.array([table[span].min(axis=0) for span in rows.spans])
 
 
-def _nearest_in_bag(source: Block, target: Block, span: slice, ground: str) -> Array:
-    bag = target.points[span]
-    if _suits_a_tree(len(bag), source):
-        found, _ = KDTree(bag).query(source.points, p=1 if ground == "manhattan" else 2)
-        return found if ground == "manhattan" else found**2
-    if ground == "manhattan":
-        return _by_subtraction(source.points, bag, ground)
-    left = target.left[span]
-    parts = chunks(len(bag), len(source.points), max(_CACHED_VALUES, 16 * source.points.size))
-    least = (left[parts[0]] @ source.right).min(axis=0)
-    for rows in parts[1:]:
-        np.minimum(least, (left[rows] @ source.right).min(axis=0), out=least)
-    return least
+def _by_products(source: Block, target: Block) -> Array:
+    """A product a bag, then column minima. Rows that start on a cache line make both a third faster."""
+    n_points, n_features = source.points.shape
+    right = np.pad(source.right, ((0, 0), (0, -n_points % 8)))
+    width = right.shape[1]
+    height = min(max(_CACHED_VALUES // width, 16 * n_features), target.sizes.max())
+    table, least = _aligned(height, width), _aligned(len(target.sizes), width)
+    for row, span in zip(least, target.spans, strict=True):
+        for start in range(span.start, span.stop, height):
+            left = target.left[start : min(start + height, span.stop)]
+            part = np.matmul(left, right, out=table[: len(left)])
+            if start == span.start:
+                np.minimum.reduce(part, axis=0, out=row)
+            else:
+                np.minimum(row, part.min(axis=0), out=row)
+    return least[:, :n_points]
+
+
+def _aligned(n_rows: int, n_columns: int) -> Array:
+    """An empty table that starts at a multiple of 64 bytes."""
+    memory = np.empty(n_rows * n_columns + 8)
+    return memory[-memory.ctypes.data % 64 // 8 :][: n_rows * n_columns].reshape(n_rows, n_columns)
 
 
 def _by_subtraction(points: Array, bag: Array, ground: str) -> Array:
@@ -106,12 +125,21 @@ def _by_subtraction(points: Array, bag: Array, ground: str) -> Array:
 
 def _finish(raw: Array, source: Block, target: Block, ground: str) -> Array:
     """Redo by subtraction the few minima in which a product has lost digits."""
-    if not _subtracts(source, target, ground):
-        doubtful = raw <= source.doubt
-        if source is target:
-            own = np.repeat(np.arange(len(source.sizes)), source.sizes), np.arange(len(source.points))
-            raw[own], doubtful[own] = 0, False
-        for bag in np.flatnonzero(doubtful.any(axis=1)):
+    if _subtracts(source, target, ground):
+        return from_raw(raw, ground)
+    doubtful = raw <= source.doubt
+    if source is target:
+        own = np.repeat(np.arange(len(source.sizes)), source.sizes), np.arange(len(source.points))
+        raw[own], doubtful[own] = 0, False
+    bags, points = np.divmod(np.flatnonzero(doubtful), len(source.points))
+    sizes = target.sizes[bags]
+    if 0 < sizes.sum() * source.points.shape[1] <= _GATHERED_VALUES:
+        starts = np.cumsum(sizes) - sizes
+        partners = np.arange(sizes.sum()) + np.repeat(target.starts[bags] - starts, sizes)
+        gaps = target.points.take(partners, axis=0) - np.repeat(source.points[points], sizes, axis=0)
+        raw[bags, points] = np.minimum.reduceat(np.einsum("ij,ij->i", gaps, gaps), starts)
+    else:
+        for bag in np.unique(bags):
             (redo,) = doubtful[bag].nonzero()
             raw[bag, redo] = _by_subtraction(source.points[redo], target.points[target.spans[bag]], ground)
     return from_raw(raw, ground)

@@ -91,8 +91,13 @@ def test_value_links_and_matrix_agree_with_brute_force(metric, params, ground):
 @pytest.mark.parametrize("offsets", [(0, 0), (1e9, 1e9), (1e8, -1e8)], ids=["near", "far", "two far clumps"])
 @pytest.mark.parametrize(
     ("sizes", "n_features"),
-    [([1, 400, 7, 400, 1100, 300, 7], 2), ([1, 200, 9, 330, 9, 560], 20), ([2100, 2, 2001], 3)],
-    ids=["products and trees", "many features", "larger than a block"],
+    [
+        ([1, 40, 7, 400, 900, 30, 7, 5, 60, 7], 2),
+        ([1, 400, 7, 400, 1100, 900, 7], 2),
+        ([1, 200, 9, 330, 9, 560], 20),
+        ([2100, 2, 2001], 3),
+    ],
+    ids=["products", "pruned", "many features", "larger than a block"],
 )
 @pytest.mark.parametrize("ground", ["euclidean", "manhattan"])
 def test_fast_paths_lose_no_digits(sizes, n_features, offsets, ground):
