@@ -1,16 +1,16 @@
 """Classification in dissimilarity space: a bag becomes its vector of distances to the training bags."""
 
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from sklearn.base import clone
-from sklearn.utils import check_random_state
-from sklearn.utils.validation import has_fit_parameter
 
 from milcore.bags import Array, Bags, Progress
 from milcore.classify.base import ClassWeight
 from milcore.classify.distance_based import DistanceBasedClassifier
+from milcore.classify.selection import draw_evenly
 from milcore.classify.vector_rules import NearestNeighbours, Parzen, Ridge
+from milcore.classify.wrapped import class_scores, fit_weighted
 from milcore.distances import pairwise
 from milcore.scaling import Scale
 
@@ -103,8 +103,8 @@ class DissimilarityClassifier(DistanceBasedClassifier):
 
     def _fit_vectors(self, vectors: Array, codes: Array, weights: Array) -> None:
         if not isinstance(self.classifier, str):
-            self.classifier_ = clone(self.classifier)
-            self._rule = _EstimatorRule(self.classifier_).fit(vectors, codes, weights)
+            self.classifier_ = fit_weighted(self.classifier, vectors, codes, weights)
+            self._rule = _EstimatorRule(self.classifier_)
             return
         if self.classifier not in RULES:
             raise ValueError(
@@ -119,26 +119,14 @@ class DissimilarityClassifier(DistanceBasedClassifier):
             return np.arange(len(codes))
         if self.prototypes < 1:
             raise ValueError(f"prototypes must be None or at least 1, not {self.prototypes!r}.")
-        rng = check_random_state(self.random_state)
-        turn = np.empty(len(codes))
-        for code, count in enumerate(np.bincount(codes)):
-            turn[codes == code] = rng.permutation(count)
-        return np.sort(turn.argsort(kind="stable")[: self.prototypes])
+        return draw_evenly(codes, self.prototypes, self.random_state)
 
 
+@dataclass(frozen=True)
 class _EstimatorRule:
-    """A scikit-learn classifier in the place of a built-in rule."""
+    """A fitted scikit-learn classifier in the place of a built-in rule."""
 
-    def __init__(self, estimator: Any) -> None:
-        self.estimator = estimator
-
-    def fit(self, vectors: Array, codes: Array, weights: Array) -> Self:
-        weighted = has_fit_parameter(self.estimator, "sample_weight")
-        self.estimator.fit(vectors, codes, **({"sample_weight": weights} if weighted else {}))
-        return self
+    estimator: Any
 
     def scores(self, vectors: Array) -> Array:
-        if not hasattr(self.estimator, "decision_function"):
-            return np.log(self.estimator.predict_proba(vectors) + 1e-12)
-        scores = self.estimator.decision_function(vectors)
-        return np.column_stack([np.zeros_like(scores), scores]) if scores.ndim == 1 else scores
+        return class_scores(self.estimator, vectors)

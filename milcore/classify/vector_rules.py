@@ -62,8 +62,18 @@ class Parzen(_NeighbourRule):
         self.bandwidth_ = float(BANDWIDTHS[best] * np.sqrt(typical))
         return self
 
+    def fit_held_out(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Array:
+        """Fit, and return the scores that each bag gets when it is left out."""
+        self.fit(vectors, codes, weights, own_column)
+        squared = self._remember(vectors, codes, weights, own_column)
+        # The only bag of a class would score minus infinity for it.
+        return np.maximum(self._scores(squared), -50)
+
     def scores(self, vectors: Array) -> Array:
-        exponents = self._squared_distances(vectors) / (-2 * self.bandwidth_**2)
+        return self._scores(self._squared_distances(vectors))
+
+    def _scores(self, squared: Array) -> Array:
+        exponents = squared / (-2 * self.bandwidth_**2)
         exponents += np.log(np.maximum(self._weights, 1e-300))
         logs = np.column_stack([np.logaddexp.reduce(exponents[:, m > 0], axis=1) for m in self._members.T])
         # A narrow kernel gives log odds in the thousands. asinh keeps their order, and shares inside (0, 1).
@@ -100,21 +110,35 @@ class Ridge:
     penalty_: float
 
     def fit(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Self:
+        self.fit_held_out(vectors, codes, weights, own_column)
+        return self
+
+    def fit_held_out(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Array:
+        """Fit, and return the scores that each bag gets when it is left out."""
         targets = 2 * np.eye(codes.max() + 1)[codes] - 1
         self._centre = np.average(vectors, axis=0, weights=weights)
         self._intercept = np.average(targets, axis=0, weights=weights)
-        centred, targets = vectors - self._centre, targets - self._intercept
-        variances, axes = np.linalg.eigh((centred.T * weights) @ centred)
+        centred = vectors - self._centre
+        variances, axes = _principal_axes(centred * np.sqrt(weights)[:, None])
         rotated = centred @ axes
-        moments = (rotated.T * weights) @ targets
+        moments = (rotated.T * weights) @ (targets - self._intercept)
         penalties = RIDGE_PENALTIES * (variances.sum() or 1.0)
         shrinkage = 1 / (variances + penalties[:, None])
         leverage = weights * (shrinkage @ (rotated**2).T + 1 / weights.sum())
-        residuals = targets - rotated @ (shrinkage[:, :, None] * moments)
-        best = (((residuals / (1 - leverage[:, :, None])) ** 2).sum(axis=2) @ weights).argmin()
+        residuals = targets - self._intercept - rotated @ (shrinkage[:, :, None] * moments)
+        left_out = residuals / (1 - leverage[:, :, None])
+        best = ((left_out**2).sum(axis=2) @ weights).argmin()
         self.penalty_ = float(penalties[best])
         self._coefficients = axes @ (shrinkage[best, :, None] * moments)
-        return self
+        return targets - left_out[best]
 
     def scores(self, vectors: Array) -> Array:
         return (vectors - self._centre) @ self._coefficients + self._intercept
+
+
+def _principal_axes(rows: Array) -> tuple[Array, Array]:
+    """The eigenvalues and eigenvectors of rowsᵀ rows. For long rows, the SVD finds the few that matter."""
+    if rows.shape[1] <= len(rows):
+        return np.linalg.eigh(rows.T @ rows)
+    _, singular, axes = np.linalg.svd(rows, full_matrices=False)
+    return singular**2, axes.T

@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.metrics import roc_curve
 
 from milcore.bags import Array
+from milcore.classify.selection import auc
 from milcore.evaluation.folds import Folds
 
 
@@ -86,19 +87,6 @@ def gather(folds: Folds, outcomes: Sequence[tuple[Array, Array]], seconds: float
         class_scores[repeat, test], predicted[repeat, test] = scores, codes
         aucs.append(np.mean([auc(scores[:, c], folds.codes[test] == c) for c in _judged_classes(folds)]))
     return CrossValidation(folds, np.array(aucs), class_scores, folds.classes[predicted], seconds)
-
-
-def auc(scores: Array, positive: Array) -> float:
-    """The chance that a positive bag outscores a negative one, with ties counted as half.
-
-    It equals ``roc_auc_score``, whose checks take longer than fitting a fold of small bags.
-
-    >>> auc(np.array([0.1, 0.4, 0.4, 0.8]), np.array([False, False, True, True]))
-    0.875
-    """
-    negatives, positives = np.sort(scores[~positive]), scores[positive]
-    beaten = negatives.searchsorted(positives, "left") + negatives.searchsorted(positives, "right")
-    return float(beaten.mean() / (2 * len(negatives)))
 
 
 def _judged_classes(folds: Folds) -> Sequence[int]:

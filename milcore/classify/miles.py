@@ -1,0 +1,154 @@
+"""MILES: every training instance becomes a feature of bags, and a sparse SVM selects a few."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import StratifiedKFold
+
+from milcore.bags import Array, Bags, bag_sizes, unstack
+from milcore.classify.base import BinaryBagClassifier, ClassWeight
+from milcore.classify.selection import auc, draw_evenly
+from milcore.classify.sparse_svm import fit_sparse_svm
+from milcore.distances import nearest_distances
+from milcore.scaling import Scale
+
+# The widths tried, as multiples of the median distance from an instance to its nearest one in another bag.
+WIDTHS = (0.25, 0.5, 1.0, 2.0, 4.0)
+# Large data offers a sample of its instances, so that the table of bags × candidates stays this small.
+_MOST_CANDIDATES = 10_000
+_MOST_VALUES = 5_000_000
+_INNER_FOLDS = 3
+# A few rounds of the solver are enough to tell the widths apart.
+_INNER_ROUNDS = 3
+
+
+def similarity(distances: Array, width: float) -> Array:
+    """exp(−d² / σ²). The exponent is capped, since underflow is slow."""
+    return np.exp(-np.minimum((distances / width) ** 2, 50))
+
+
+@dataclass(frozen=True, eq=False)
+class SelectedInstances:
+    """A bag scores Σ_k weight_k × (its largest similarity to instance k) + intercept."""
+
+    instances: Array
+    weights: Array
+    intercept: float
+    width: float
+
+    def margin(self, bags: Bags) -> Array:
+        if not len(self.instances):
+            return np.full(len(bags), self.intercept)
+        return self.weights @ similarity(nearest_distances(self.instances, bags), self.width) + self.intercept
+
+    def instance_margins(self, bags: Bags) -> list[Array]:
+        """The score that each instance would get as a bag of its own."""
+        points = np.concatenate(bags)
+        margins = np.full(len(points), self.intercept)
+        for instance, weight in zip(self.instances, self.weights, strict=True):
+            margins += weight * similarity(np.linalg.norm(points - instance, axis=1), self.width)
+        return unstack(margins, bags)
+
+
+class Embedding:
+    """The distance from each training bag to each candidate instance. One table serves every width."""
+
+    def __init__(self, bags: Bags, positive: Array, costs: Array, random_state: Any) -> None:
+        owners = np.repeat(np.arange(len(bags)), bag_sizes(bags))
+        rows = draw_evenly(positive[owners], min(_MOST_CANDIDATES, _MOST_VALUES // len(bags)), random_state)
+        self.candidates, self.owners = np.concatenate(bags)[rows], owners[rows]
+        self.distances = np.ascontiguousarray(nearest_distances(self.candidates, bags).T)
+        self.positive, self.costs, self.random_state = positive, costs, random_state
+        apart = self.distances[self.distances > 0]
+        self.typical = float(np.median(apart)) if apart.size else 1.0
+
+    def select(self, width: float) -> SelectedInstances:
+        weights, intercept = fit_sparse_svm(similarity(self.distances, width), self.positive, self.costs)
+        return SelectedInstances(self.candidates[weights != 0], weights[weights != 0], intercept, width)
+
+    def held_out_margins(self, width: float) -> Array:
+        """Each bag's score from an inner fold that saw neither the bag nor its instances."""
+        margins = np.zeros(len(self.positive))
+        n_folds = min(_INNER_FOLDS, np.bincount(self.positive).min())
+        if n_folds < 2:
+            return margins
+        features = similarity(self.distances, width)
+        splitter = StratifiedKFold(n_folds, shuffle=True, random_state=self.random_state)
+        for train, test in splitter.split(margins, self.positive):
+            usable = np.isin(self.owners, train)
+            weights, intercept = fit_sparse_svm(
+                features[train], self.positive[train], self.costs[train], usable, _INNER_ROUNDS
+            )
+            margins[test] = features[test] @ weights + intercept
+        return margins
+
+    def best_width(self) -> float:
+        """The width with the best held-out AUC. Among equals, the least loss wins."""
+
+        def merit(width: float) -> tuple[float, float]:
+            margins = self.held_out_margins(width)
+            shortfalls = np.maximum(1 - np.where(self.positive, margins, -margins), 0)
+            return auc(margins, self.positive), -self.costs @ shortfalls**2
+
+        # With nothing to choose by, the first stands, so the middle width comes first.
+        return max(
+            (self.typical * share for share in sorted(WIDTHS, key=lambda w: abs(np.log(w)))), key=merit
+        )
+
+
+class MILES(BinaryBagClassifier):
+    """Each training instance x gives a bag the feature max over b of exp(−‖x − b‖² / σ²). An L1 SVM decides.
+
+    The penalty leaves few weights nonzero, and their instances are the selected ones. ``width`` is σ, in
+    scaled units; by default it is chosen by cross-validation on the training bags. A larger ``C`` selects
+    more instances. The SVM's loss is the squared hinge.
+
+    Attributes
+    ----------
+    instances_, coef_, intercept_, width_
+        The selected instances in the data's units, their weights, the SVM's intercept, and σ.
+
+    >>> bags = [[[0], [5]], [[5], [9]], [[5], [2]], [[0], [9]], [[2], [9]], [[0], [2]]]
+    >>> MILES(width=1).fit(bags, [1, 1, 1, 0, 0, 0]).instances_[0]
+    array([5.])
+
+    Reference: Chen, Bi and Wang, "MILES: Multiple-instance learning via embedded instance selection" (2006).
+    """
+
+    def __init__(
+        self,
+        width: float | None = None,
+        C: float = 1.0,
+        *,
+        scale: Scale = "auto",
+        class_weight: ClassWeight = "balanced",
+        pos_label: Any = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.width = width
+        self.C = C
+        self.scale = scale
+        self.class_weight = class_weight
+        self.pos_label = pos_label
+        self.random_state = random_state
+
+    def _fit_binary(self, bags: Bags, positive: Array, weights: Array) -> None:
+        if self.C <= 0 or (self.width is not None and self.width <= 0):
+            raise ValueError("C and width must be above 0.")
+        embedding = Embedding(bags, positive, bag_costs(weights, self.C), self.random_state)
+        self.width_ = embedding.best_width() if self.width is None else self.width
+        self._selected = embedding.select(self.width_)
+        self.instances_ = self.scaling_.unscaled(self._selected.instances)
+        self.coef_, self.intercept_ = self._selected.weights, self._selected.intercept
+
+    def _margin(self, bags: Bags) -> Array:
+        return self._selected.margin(bags)
+
+    def _instance_margins(self, bags: Bags) -> list[Array]:
+        return self._selected.instance_margins(bags)
+
+
+def bag_costs(weights: Array, C: float = 1.0) -> Array:
+    """Each bag's cost in the SVM. They sum to 100 C, so the penalty weighs alike for any number of bags."""
+    return 100 * C * weights / weights.sum()

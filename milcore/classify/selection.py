@@ -1,0 +1,49 @@
+"""What methods need in order to choose among settings, prototypes and candidates."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from milcore.bags import Array
+
+
+def auc(scores: Array, positive: Array) -> float:
+    """The chance that a positive bag outscores a negative one, with ties counted as half.
+
+    It equals ``roc_auc_score``, whose checks take longer than fitting a fold of small bags.
+
+    >>> auc(np.array([0.1, 0.4, 0.4, 0.8]), np.array([False, False, True, True]))
+    0.875
+    """
+    negatives, positives = np.sort(scores[~positive]), scores[positive]
+    beaten = negatives.searchsorted(positives, "left") + negatives.searchsorted(positives, "right")
+    return float(beaten.mean() / (2 * len(negatives)))
+
+
+def auc_error(value: float, n_positive: int, n_negative: int) -> float:
+    """The standard error of an AUC, after Hanley and McNeil (1982). Even a perfect one is not certain.
+
+    >>> round(auc_error(0.5, 50, 50), 3)
+    0.058
+    """
+    a = min(value, 1 - 0.5 / (n_positive + n_negative))
+    spread = (
+        a * (1 - a) + (n_positive - 1) * (a / (2 - a) - a**2) + (n_negative - 1) * (2 * a**2 / (1 + a) - a**2)
+    )
+    return float(np.sqrt(spread / (n_positive * n_negative)))
+
+
+def draw_evenly(codes: Array, count: int, random_state: Any) -> Array:
+    """The sorted positions of ``count`` random items, taken from each class in turn.
+
+    >>> draw_evenly(np.array([0, 0, 0, 0, 1]), 2, 0)[-1]
+    np.int64(4)
+    """
+    rng = check_random_state(random_state)
+    turn = np.empty(len(codes))
+    # In order of appearance, so that the draw does not depend on what the classes are called.
+    for first in np.sort(np.unique(codes, return_index=True)[1]):
+        members = codes == codes[first]
+        turn[members] = rng.permutation(members.sum())
+    return np.sort(turn.argsort(kind="stable")[:count])
