@@ -1,0 +1,112 @@
+"""Pictures in which a bag is a row of a matrix, or a point on a map."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from milcore.bags import Array
+from milcore.plots.figure import Figure, Trace, figure, markers, rings, segments
+from milcore.plots.scene import Scene
+from milcore.plots.text import plain
+from milcore.plots.theme import INK, PAPER, RED, SHADES, Style
+
+# More rows than this would be thinner than a pixel.
+_MOST_ROWS = 300
+
+
+def class_sorted(scene: Scene) -> Array:
+    """The bags along a matrix's sides, class by class. A large set shows evenly spaced ones."""
+    order = np.argsort(np.argsort(scene.class_order)[scene.codes], kind="stable")
+    return order[np.linspace(0, len(order) - 1, min(len(order), _MOST_ROWS)).round().astype(int)]
+
+
+def cell_at(scene: Scene, x: float, y: float) -> tuple[int, int]:
+    """The row's and the column's bag under a click on ``matrix_figure``."""
+    order = class_sorted(scene)
+    row, column = np.clip([round(y), round(x)], 0, len(order) - 1)
+    return int(order[row]), int(order[column])
+
+
+def matrix_figure(
+    scene: Scene,
+    matrix: Array,
+    pair: tuple[int, int] | None = None,
+    *,
+    similarity: bool = False,
+    **layout: Any,
+) -> Figure:
+    """A bags × bags matrix sorted by class. Alike bags get the strongest shade."""
+    order = class_sorted(scene)
+    shown = matrix[np.ix_(order, order)]
+    # A few extreme pairs, and the diagonal, would otherwise take up the whole colour scale.
+    others = shown[~np.eye(len(order), dtype=bool)] if len(order) > 1 else shown
+    low, high = np.percentile(others, [1, 98] if len(order) > 10 else [0, 100])
+    traces: list[Trace] = [
+        {
+            "type": "heatmap",
+            "z": shown.astype(np.float32),
+            **({"zmin": low, "zmax": high} if high > low else {}),
+            "colorscale": SHADES,
+            "reversescale": not similarity,
+            "colorbar": {"thickness": 10, "outlinewidth": 0, "xpad": 4, "tickfont": {"size": 12}},
+            "hovertemplate": "%{z:.4g}<extra></extra>",
+        }
+    ]
+    codes = scene.codes[order]
+    borders = np.flatnonzero(np.diff(codes)) + 0.5
+    edges = np.concatenate([[-0.5], borders, [len(order) - 0.5]])
+    cuts = [([b, edges[0]], [b, edges[-1]]) for b in borders]
+    cuts += [(start[::-1], end[::-1]) for start, end in cuts]
+    traces.append(segments([start for start, _ in cuts], [end for _, end in cuts], PAPER, 2))
+    if pair is not None and np.isin(pair, order).all():
+        row, column = (np.flatnonzero(order == bag)[0] for bag in pair)
+        traces.append(rings([column, row], RED, 14, cliponaxis=False))
+    styles = [scene.styles[codes[int(edge + 0.5)]] for edge in edges[:-1]]
+    axis = {
+        "tickvals": (edges[:-1] + edges[1:]) / 2,
+        "ticktext": [f'<span style="color:{s.colour}"><b>{plain(s.name, 14)}</b></span>' for s in styles],
+        "showticklabels": len(styles) <= 8,
+        "showgrid": False,
+        "constrain": "domain",
+    }
+    return figure(
+        traces,
+        equal=True,
+        xaxis={**axis, "range": [edges[0], edges[-1]], "constraintoward": "right"},
+        yaxis={**axis, "range": [edges[-1], edges[0]], "tickangle": -90},
+        **{"x": f"{len(order)} of the {len(matrix):,} bags" if len(order) < len(matrix) else "", **layout},
+    )
+
+
+def bag_markers(
+    scene: Scene,
+    xy: Array,
+    styles: Sequence[Style] | None = None,
+    codes: Array | None = None,
+    size: float = 9,
+) -> list[Trace]:
+    """One point a bag, coloured by class or by the given groups. A picked point's id is its bag."""
+    order = scene.class_order if styles is None else range(len(styles))
+    styles, codes = styles or scene.styles, scene.codes if codes is None else codes
+    traces = []
+    for code in order:
+        bags = np.flatnonzero(codes == code)
+        hover = [f"bag {plain(scene.data.ids[bag])}" for bag in bags]
+        traces.append(
+            markers(
+                xy[bags],
+                styles[code],
+                size if len(xy) < 500 else size * 0.6,
+                opacity=0.85,
+                hover=hover,
+                ids=bags,
+            )
+        )
+    return traces
+
+
+def named_rings(xy: Array, names: Sequence[str], colour: str = INK) -> Trace:
+    """Rings with a short name above each, such as A and B."""
+    text = [f"<b>{plain(name)}</b>" for name in names]
+    return rings(xy, colour, 17, mode="markers+text", text=text, textposition="top center", cliponaxis=False)

@@ -1,0 +1,3 @@
+"""Streamlit pieces that pages share."""
+
+__all__: list[str] = []

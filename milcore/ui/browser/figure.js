@@ -1,0 +1,93 @@
+// One Plotly figure on a stage, sized for the screen and the hall.
+import { element } from "./dom.js"
+import { Pointer } from "./pointer.js"
+
+export const plotlyLoaded = new Promise((onload, onerror) => {
+  element("script", "", document.head, { src: new URL("plotly.min.js", import.meta.url), onload, onerror })
+})
+
+// Heights are designed for a screen of this height, and grow with a taller one.
+const DESIGN_HEIGHT = 768
+
+export class Figure {
+  constructor(stage, index) {
+    Object.assign(this, { stage, index })
+    this.node = element("div", "mil-figure", stage.grid)
+    this.node.style.setProperty("--area", `area-${index}`)
+    stage.grid.append(stage.side)
+    this.pointer = new Pointer(this)
+    this.observer = new ResizeObserver(() => this.node.clientWidth !== this.width && this.draw(this.figure))
+    this.observer.observe(this.node)
+  }
+
+  // Whether a dragged point has just been taken over by Python, so that the figure needs drawing again.
+  settled() {
+    return this.pointer.settle()
+  }
+
+  async draw(figure) {
+    this.figure = figure
+    this.node.hidden = !figure
+    this.width = this.node.clientWidth
+    if (!figure || !this.width) return
+    const { template, revision, hears } = this.stage.content
+    const zoom = this.stage.present === "1" ? clamp(innerWidth / 1240, 1.1, 1.6) : 1
+    // Plotly writes into what it is given, and steps share their parts.
+    const { data, layout } = this.pointer.follow(enlarged({ ...figure, layout: { template, ...figure.layout } }, zoom))
+    const taller = innerWidth > innerHeight ? clamp(innerHeight / DESIGN_HEIGHT, 1, 1.5) : 1
+    layout.height = Math.round((layout.height ?? 420) * taller)
+    layout.width = this.width
+    layout.uirevision = `${revision} ${layout.uirevision}`
+    // On a touch screen a swipe over a figure scrolls the page.
+    if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false
+    this.node.style.height = `${layout.height}px`
+    await Plotly.react(this.node, data, layout, hears.includes("click") ? CLICKABLE : CONFIG)
+  }
+
+  destroy() {
+    this.observer.disconnect()
+    Plotly.purge(this.node)
+    this.node.remove()
+  }
+}
+
+function download(format, icon) {
+  return {
+    name: format,
+    title: `Download as ${format.toUpperCase()}`,
+    icon: { svg: `<svg viewBox="0 0 24 24"><text x="12" y="16" text-anchor="middle" font-size="12" font-weight="700">${icon}</text></svg>` },
+    click: (node) => {
+      const filename = node.closest(".mil-stage").dataset.stage
+      Plotly.downloadImage(node, { format, filename, scale: format === "png" ? 3 : 1, width: null, height: null })
+    },
+  }
+}
+
+const CONFIG = {
+  displaylogo: false,
+  showSendToCloud: false,
+  showTips: false,
+  modeBarButtons: [["zoom2d", "pan2d", "zoomOut2d", "resetScale2d"], [download("svg", "SVG"), download("png", "PNG")]],
+}
+const CLICKABLE = { ...CONFIG, doubleClick: false }
+
+function clamp(value, low, high) {
+  return Math.min(Math.max(value, low), high)
+}
+
+const LENGTHS = { font: ["size"], marker: ["size"], line: ["width"], margin: ["l", "r", "t", "b"] }
+
+// A copy, with text, markers, lines and margins `zoom` times as large. Arrays of values are shared.
+function enlarged(part, zoom, name = "") {
+  if (part === null || typeof part !== "object") return part
+  if (Array.isArray(part)) {
+    const ofObjects = part[0]?.constructor === Object
+    return ofObjects ? part.map((item) => enlarged(item, zoom)) : name === "range" ? [...part] : part
+  }
+  const lengths = LENGTHS[name.endsWith("font") ? "font" : name] ?? []
+  const entries = Object.entries(part).map(([key, value]) => {
+    if (!lengths.includes(key)) return [key, enlarged(value, zoom, key)]
+    return [key, Array.isArray(value) ? value.map((length) => length * zoom) : value * zoom]
+  })
+  return Object.fromEntries(entries)
+}

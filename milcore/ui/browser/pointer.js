@@ -1,0 +1,127 @@
+// Clicks, picks and drags by mouse, pen or finger. Plotly itself reports neither empty space nor drags.
+const REACH = { mouse: 14, pen: 14, touch: 26 }
+const STILL = 4
+
+export class Pointer {
+  constructor(figure) {
+    Object.assign(this, { figure, node: figure.node, outbox: figure.stage.outbox })
+    this.node.addEventListener("pointerdown", (event) => this.press(event), true)
+    this.node.addEventListener("pointermove", (event) => this.hover(event))
+    // A grab must start neither Plotly's zoom box nor the page's scrolling.
+    for (const type of ["mousedown", "touchstart"]) {
+      const swallow = (event) => this.grabbed && (event.stopPropagation(), event.preventDefault())
+      this.node.addEventListener(type, swallow, { capture: true, passive: false })
+    }
+  }
+
+  hears(kind) {
+    return this.figure.stage.content.hears.includes(kind)
+  }
+
+  send(kind, details) {
+    this.outbox.send({ kind, figure: this.figure.index, ...details })
+  }
+
+  // The subplot under the pointer, if any, and the pointer's place in its data.
+  locate(event, known) {
+    const box = this.node.getBoundingClientRect()
+    for (const plot of known ? [known] : Object.values(this.node._fullLayout?._plots ?? {})) {
+      const { xaxis, yaxis } = plot
+      const [left, top] = [event.clientX - box.left - xaxis._offset, event.clientY - box.top - yaxis._offset]
+      if (known || (left >= 0 && left <= xaxis._length && top >= 0 && top <= yaxis._length)) {
+        return { plot, left, top, x: xaxis.p2c(left), y: yaxis.p2c(top) }
+      }
+    }
+  }
+
+  // The nearest point in reach that allows `action`. Among equals, the one drawn last wins.
+  nearest(event, { plot, left, top }, action) {
+    if (!this.hears(action)) return
+    let [found, least] = [undefined, REACH[event.pointerType] ?? REACH.mouse]
+    for (const trace of this.node.data) {
+      const here = (trace.xaxis ?? "x") + (trace.yaxis ?? "y") === plot.id
+      if (!here || !trace.meta?.[action] || trace.visible === "legendonly") continue
+      trace.x.forEach((x, index) => {
+        const gap = Math.hypot(plot.xaxis.c2p(x) - left, plot.yaxis.c2p(trace.y[index]) - top)
+        if (gap <= least) [found, least] = [{ id: trace.customdata[index], x, y: trace.y[index] }, gap]
+      })
+    }
+    return found
+  }
+
+  hover(event) {
+    const place = !event.buttons && this.locate(event)
+    const cursor = !place ? "" : this.nearest(event, place, "drag") ? "grab" : this.nearest(event, place, "pick") ? "pointer" : ""
+    this.node.dataset.cursor = cursor
+  }
+
+  press(down) {
+    const place = down.isPrimary && !down.button && !down.target.closest(".modebar, .legend") && this.locate(down)
+    if (!place) return
+    const grabbed = (this.grabbed = this.nearest(down, place, "drag"))
+    const listeners = new AbortController()
+    const listen = (type, listener) => addEventListener(type, listener, { capture: true, signal: listeners.signal })
+    let moved = false
+    const follow = (event, held) => {
+      moved ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > STILL
+      if (moved && grabbed) this.move(grabbed, this.locate(event, place.plot), held)
+    }
+    listen("pointermove", (event) => follow(event, true))
+    for (const type of ["pointerup", "pointercancel"]) {
+      listen(type, (event) => {
+        listeners.abort()
+        this.grabbed = undefined
+        if (type === "pointercancel") return this.drag?.held && this.move(grabbed, this.drag, false)
+        follow(event, false)
+        if (moved) return
+        const picked = this.nearest(down, place, "pick")
+        if (picked) this.send("pick", picked)
+        else if (this.hears("click")) this.send("click", { x: place.x, y: place.y })
+      })
+    }
+  }
+
+  move(grabbed, { x, y }, held) {
+    const continued = this.drag?.grabbed === grabbed
+    const { xaxis, yaxis } = this.node._fullLayout
+    const ranges = continued ? this.drag.ranges : { xaxis: [...xaxis.range], yaxis: [...yaxis.range] }
+    this.drag = { grabbed, x, y, held, ranges, sent: continued && this.drag.sent }
+    // One position is on its way at a time, so that Python never falls behind the hand.
+    if (!held || !this.outbox.holds("drag")) this.report()
+    cancelAnimationFrame(this.frame)
+    this.frame = requestAnimationFrame(() => this.figure.draw(this.figure.figure))
+  }
+
+  report() {
+    const { grabbed, x, y, held, sent } = this.drag
+    this.send("drag", { id: grabbed.id, x, y, held, continued: Boolean(sent) })
+    this.drag.sent = { x, y }
+  }
+
+  settle() {
+    if (!this.drag || this.outbox.holds("drag")) return false
+    const { x, y, held, sent } = this.drag
+    if (!held) this.drag = undefined
+    else if (x !== sent.x || y !== sent.y) this.report()
+    return !held
+  }
+
+  // The figure with the dragged point, and every line that ends on it, under the pointer.
+  follow(figure) {
+    if (!this.drag) return figure
+    const { grabbed, x, y, ranges } = this.drag
+    const id = JSON.stringify(grabbed.id)
+    const holder = figure.data.find((trace) => trace.meta?.drag && trace.customdata.some((own) => JSON.stringify(own) === id))
+    if (holder) {
+      const index = holder.customdata.findIndex((own) => JSON.stringify(own) === id)
+      const [fromX, fromY] = [holder.x[index], holder.y[index]]
+      for (const trace of figure.data.filter((trace) => trace.type?.startsWith("scatter"))) {
+        const there = trace.x.map((value, at) => value === fromX && trace.y[at] === fromY)
+        trace.x = trace.x.map((value, at) => (there[at] ? x : value))
+        trace.y = trace.y.map((value, at) => (there[at] ? y : value))
+      }
+    }
+    for (const [axis, range] of Object.entries(ranges)) figure.layout[axis] = { ...figure.layout[axis], range: [...range] }
+    return figure
+  }
+}

@@ -1,0 +1,133 @@
+"""Widgets whose value is a setting of the view. A value from a link that makes no sense gives the default."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from milcore.plots.scene import Scene
+from milcore.ui import view
+
+Number = TypeVar("Number", int, float)
+Setter = Callable[..., None]
+
+
+def read_number(name: str, default: Number, low: float = -math.inf, high: float = math.inf) -> Number:
+    """A setting as a number of the default's type, brought within bounds."""
+    try:
+        value = float(view.get(name))
+    except ValueError:
+        value = default
+    return type(default)(min(max(value if math.isfinite(value) else default, low), high))
+
+
+def read_bag(scene: Scene, name: str = "bag", default: int = 0) -> int:
+    """The position of a chosen bag. Links count bags from 1."""
+    return read_number(name, default + 1, 1, len(scene.data)) - 1
+
+
+def choose_bag(**bags: int) -> None:
+    """For click handlers: ``choose_bag(a=3)``."""
+    view.update(**{name: int(bag) + 1 for name, bag in bags.items()})
+
+
+def select(
+    name: str,
+    label: str,
+    options: Mapping[str, str],
+    default: str | None = None,
+    *,
+    buttons: bool = False,
+    setter: Setter = view.update,
+    **widget: Any,
+) -> str:
+    """One of ``options``, which maps values in the URL to titles. ``buttons`` shows our own titles in a row."""
+    value = view.get(name)
+    if value not in options:
+        value = next(iter(options)) if default is None else default
+    bound = _bind(name, value, setter) | widget
+    if buttons:
+        st.segmented_control(label, list(options), format_func=options.__getitem__, required=True, **bound)
+    else:
+        st.selectbox(label, list(options), format_func=options.__getitem__, **bound)
+    return value
+
+
+def select_many(
+    name: str, label: str, options: Mapping[str, str], default: Sequence[str], **widget: Any
+) -> list[str]:
+    asked = view.get(name, view.as_text(list(default))).split(",")
+    values = [value for value in dict.fromkeys(asked) if value in options]
+    st.multiselect(label, list(options), format_func=options.__getitem__, **_bind(name, values) | widget)
+    return values
+
+
+def select_bag(scene: Scene, name: str = "bag", label: str = "Bag", default: int = 0, **widget: Any) -> int:
+    def title(number: int) -> str:
+        bag = number - 1
+        return f"{scene.data.ids[bag]} ({scene.style_of(bag).name})" if scene.classes else scene.data.ids[bag]
+
+    bag = read_bag(scene, name, default)
+    st.selectbox(label, range(1, len(scene.data) + 1), format_func=title, **_bind(name, bag + 1) | widget)
+    return bag
+
+
+def slider(
+    name: str,
+    label: str,
+    low: Number,
+    high: Number,
+    default: Number,
+    step: Number | None = None,
+    *,
+    setter: Setter = view.update,
+    **widget: Any,
+) -> Number:
+    value = read_number(name, default, low, high)
+    if low < high:
+        st.slider(label, low, high, step=step, **_bind(name, value, setter) | widget)
+    return value
+
+
+def number(
+    name: str,
+    label: str,
+    low: Number,
+    high: Number,
+    default: Number,
+    step: Number | None = None,
+    *,
+    setter: Setter = view.update,
+    **widget: Any,
+) -> Number:
+    value = read_number(name, default, low, high)
+    st.number_input(label, low, high, step=step, **_bind(name, value, setter) | widget)
+    return value
+
+
+def optional_number(name: str, label: str, low: float, high: float, **widget: Any) -> float | None:
+    """A number, or None while the field is empty. Say in ``placeholder`` what then happens."""
+    value = read_number(name, math.nan)
+    chosen = None if math.isnan(value) else min(max(value, low), high)
+    st.number_input(label, low, high, value=None, format="%g", **_bind(name, chosen) | widget)
+    return chosen
+
+
+def toggle(name: str, label: str, default: bool = False, **widget: Any) -> bool:
+    value = {"1": True, "true": True, "0": False, "false": False}.get(view.get(name).lower(), default)
+    st.toggle(label, **_bind(name, value) | widget)
+    return value
+
+
+def text_area(name: str, label: str, default: str = "", **widget: Any) -> str:
+    value = view.get(name, default)
+    st.text_area(label, **_bind(name, value) | widget)
+    return value
+
+
+def _bind(name: str, value: Any, setter: Setter = view.update) -> dict[str, Any]:
+    # Writing only on a difference leaves a slider alone while it is being moved.
+    if name not in st.session_state or st.session_state[name] != value:
+        st.session_state[name] = value
+    return {"key": name, "on_change": lambda: setter(**{name: st.session_state[name]})}

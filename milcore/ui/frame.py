@@ -1,0 +1,42 @@
+"""What surrounds every page: the view, the style, and the handling of data that cannot be used."""
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from milcore.bags import DataError
+from milcore.ui import view
+from milcore.ui.assets import style_sheet
+from milcore.ui.compute import reserve_progress
+from milcore.ui.messages import PageStop, md
+from milcore.ui.page import presenting
+
+_STYLES = {False: style_sheet("app", "stage"), True: style_sheet("app", "stage", "presenting")}
+
+
+def run_page(page: StreamlitPage) -> None:
+    view.enter(page.url_path or "start")
+    st.html(_STYLES[presenting()])
+    reserve_progress()
+    try:
+        page.run()
+    except PageStop:
+        pass
+    except DataError as error:
+        st.warning(md(error), icon=":material/warning:")
+        _offer_a_fresh_start()
+    view.write_url()
+
+
+def report_failure(_: Exception) -> bool:
+    """For a fault of ours. Streamlit has logged the traceback, and the visitor sees none."""
+    st.error(
+        "This page could not be drawn with these settings. Your data is unchanged.", icon=":material/error:"
+    )
+    _offer_a_fresh_start()
+    return True
+
+
+def _offer_a_fresh_start() -> None:
+    with st.container(horizontal=True):
+        st.button("Reset this page's settings", key="reset", on_click=view.show, args=({},))
+        st.button("Show this page's example", key="reset-data", on_click=view.use_examples)

@@ -1,0 +1,122 @@
+"""The generated data sets on offer, with the settings that a page shows for each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from milcore import datasets
+from milcore.bags import BagSet
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    """In the URL."""
+    argument: str
+    label: str
+    low: Any
+    high: Any
+    default: Any
+    step: Any = 1
+
+
+@dataclass(frozen=True)
+class Generator:
+    title: str
+    """Formatted with the arguments."""
+    menu: str
+    make: Callable[..., BagSet]
+    about: str
+    settings: tuple[Setting, ...]
+    fixed: dict[str, Any] = field(default_factory=dict)
+
+
+def _bags(default: int = 100) -> Setting:
+    return Setting("bags", "n_bags", "Bags", 2, 600, default, 2)
+
+
+def _spread(default: float) -> Setting:
+    return Setting("spread", "spread", "Spread of a concept", 0.1, 3.0, default, 0.1)
+
+
+_BACKGROUND = Setting("m", "background", "Background instances m", 1, 60, 15)
+_SEPARATION = Setting("separation", "separation", "Separation", 0.0, 8.0, 4.0, 0.25)
+
+GENERATORS = {
+    "concept": Generator(
+        "Concept-{background}",
+        "Concept",
+        datasets.make_concept,
+        "Every bag is uniform noise, and a positive bag has one more instance, in a small square.",
+        (_BACKGROUND, _bags()),
+    ),
+    "strip": Generator(
+        "Concept-{background} as a strip",
+        "Concept, one feature irrelevant",
+        datasets.make_concept,
+        "A positive bag has an instance in a narrow strip, so the second feature is irrelevant.",
+        (Setting("m", "background", "Background instances m", 1, 60, 7), _bags()),
+        {"strip": True},
+    ),
+    "distribution": Generator(
+        "Distribution-{alpha:g}",
+        "Distribution",
+        datasets.make_distribution,
+        "All of a positive bag's instances come from a Gaussian of deviation α, and a negative bag's from one of 1.",
+        (Setting("alpha", "alpha", "Deviation α", 0.1, 2.0, 0.75, 0.05), _bags()),
+    ),
+    "apples": Generator(
+        "Rotten apples",
+        "Rotten apples",
+        datasets.make_rotten_apples,
+        "Every bag has instances near the centre: 4 to 6 in a positive bag, 1 or 2 in a negative one.",
+        (Setting("size", "size", "Instances a bag", 6, 100, 30), _bags()),
+    ),
+    "teams": Generator(
+        "Teams",
+        "Teams",
+        datasets.make_teams,
+        "Both classes have keepers and players, but only one keeper with ten players makes a team.",
+        (_spread(0.7), _bags()),
+    ),
+    "mixture": Generator(
+        "Concept mixture",
+        "Concept mixture",
+        datasets.make_concept_mixture,
+        "Two clusters of bags draw from the same three concepts, in different shares and numbers.",
+        (_spread(0.8), _bags(400)),
+    ),
+    "video": Generator(
+        "Sports and news videos",
+        "Concept mixture: videos",
+        datasets.make_concept_mixture,
+        "A video is a bag of shots. Sports and news videos mix four kinds of shot in different shares.",
+        (_spread(0.8), _bags(200)),
+        {"preset": "video"},
+    ),
+    "centroid-works": Generator(
+        "Centroid works",
+        "Centroid works",
+        datasets.make_centroid_works,
+        "Each bag is one tight clump, so its mean says nearly everything about it.",
+        (_SEPARATION, _bags()),
+    ),
+    "centroid-fails": Generator(
+        "Centroid fails",
+        "Centroid fails",
+        datasets.make_centroid_fails,
+        "Each bag is two clumps along a diagonal. The classes have the same means and differ in shape.",
+        (_SEPARATION, _bags()),
+    ),
+    "digits": Generator(
+        "Digits, looking for a {digit}",
+        "Digits",
+        datasets.make_digits,
+        "A bag holds images of handwritten digits, and is positive if the chosen digit is among them.",
+        (
+            Setting("digit", "digit", "Digit", 0, 9, 9),
+            Setting("size", "size", "Images a bag", 1, 20, 5),
+            _bags(),
+        ),
+    ),
+}

@@ -1,0 +1,97 @@
+"""How a page begins: its title, its presets, and the current data."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+import streamlit as st
+
+from milcore.plots.scene import Scene
+from milcore.plots.text import counted
+from milcore.ui import controls, view
+from milcore.ui.messages import md, unsuited
+from milcore.ui.sharing import share_controls
+from milcore.ui.sidebar import choose_scene
+
+Presets: TypeAlias = Mapping[str, Mapping[str, Any]]
+"""Settings by the lesson that they teach. The first names a data set, and is the page's example."""
+
+
+def start_page(title: str, presets: Presets) -> Scene:
+    state = view.current()
+    state.example = {name: view.as_text(value) for name, value in next(iter(presets.values())).items()}
+    page_title(title, presets)
+    notices = st.empty()
+    scene = choose_scene()
+    if notice := state.memory.pop("notice", None):
+        notices.warning(md(notice), icon=":material/link_off:")
+    state.memory["scene"] = scene
+    return scene
+
+
+def page_title(title: str, presets: Presets | None = None) -> None:
+    """All that a page without data needs."""
+    with st.container(key="title", horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False, width="content")
+        with st.container(key="presets", horizontal=True):
+            if presets and len(presets) > 1:
+                _preset_buttons(presets)
+        with st.container(key="sharing", horizontal=True, width="content", vertical_alignment="center"):
+            share_controls()
+
+
+def _preset_buttons(presets: Presets) -> None:
+    def matches(settings: Mapping[str, Any]) -> bool:
+        named = {name for other in presets.values() for name in other if name not in view.TIED_TO_DATA}
+        return all(view.get(name) == view.as_text(settings.get(name, "")) for name in named | {"edits"})
+
+    def apply() -> None:
+        # A click on the active preset unselects it, and is taken as a wish to start it afresh.
+        view.show(presets[st.session_state["preset"] or active or next(iter(presets))])
+
+    active = next((name for name, settings in presets.items() if matches(settings)), None)
+    st.session_state["preset"] = active
+    st.pills("Presets", list(presets), key="preset", on_change=apply, label_visibility="collapsed", wrap=True)
+
+
+def presenting() -> bool:
+    return controls.read_number("present", 0) == 1
+
+
+def control_row(name: str = "controls") -> Any:
+    """A row for the main controls. It wraps on a narrow screen."""
+    return st.container(key=f"row-{name}", horizontal=True, vertical_alignment="bottom")
+
+
+@contextmanager
+def prose(name: str) -> Iterator[None]:
+    """Text and secondary controls, which presenting hides."""
+    with st.container(key=f"prose-{name}"):
+        yield
+
+
+@contextmanager
+def details(label: str) -> Iterator[None]:
+    """Formulas, explanation or advanced settings, one click away. Presenting hides them."""
+    with prose("".join(filter(str.isalnum, label))), st.expander(label):
+        yield
+
+
+def class_problem(scene: Scene, at_least: int = 2) -> str:
+    """Why no classifier can be tested on the data. Empty if it has two classes of ``at_least`` bags."""
+    counts = [int((scene.codes == code).sum()) for code in range(len(scene.classes))]
+    if not counts:
+        return "The current data has no labels."
+    if len(counts) == 1:
+        return f"All bags belong to one class, “{scene.styles[0].name}”."
+    if min(counts) < at_least:
+        rarest = scene.styles[counts.index(min(counts))].name
+        return f"The class “{rarest}” has only {counted(min(counts), 'bag')}."
+    return ""
+
+
+def need_classes(scene: Scene, presets: Presets, at_least: int = 2) -> None:
+    """End a page that learns from labels, with an offer of its example, if the data has too few."""
+    if problem := class_problem(scene, at_least):
+        reason = f"{problem} This page needs two classes with at least {counted(at_least, 'bag')} each."
+        unsuited(reason, "Use this page's example", **next(iter(presets.values())))

@@ -1,0 +1,1 @@
+"""Parts of single pages, where a page's script would grow too long to read."""

@@ -1,0 +1,65 @@
+"""The Distances page: the dial from minmin through meanmin to Hausdorff."""
+
+import streamlit as st
+
+from milcore.bags import Array
+from milcore.distances import DISTANCES, Explanation, estimated_seconds, explain
+from milcore.evaluation import dial_curve
+from milcore.evaluation.folds import feasible_folds
+from milcore.plots.dial import POSITIONS, STOPS, dial_steps
+from milcore.plots.scene import Scene
+from milcore.plots.text import number
+from milcore.ui import view
+from milcore.ui.compute import compute
+from milcore.ui.distance_choice import DEFAULT_POSITION
+from milcore.ui.page import class_problem, prose
+from milcore.ui.stage import Pointer, player
+
+
+def show_dial(scene: Scene, a: int, b: int, ground: str, rule: str) -> None:
+    def pick_position(event: Pointer) -> None:
+        if event.figure == 1:
+            view.update(position=min(max(round(event.x, 1), -1), 1) + 0.0)
+
+    st.header("The dial", anchor="dial")
+    curve = None
+    if not class_problem(scene):
+        n_folds = feasible_folds(scene.codes)
+        curve = compute(
+            scene,
+            "Cross-validating along the dial",
+            dial_curve,
+            scene.data,
+            classifier=rule,
+            ground=ground,
+            scale=scene.scale,
+            n_folds=n_folds,
+            random_state=scene.seed,
+            seconds=2 * estimated_seconds(scene.data, "dial", ground) * (n_folds if scene.scale else 1),
+        )
+        view.publish(dial_aucs=curve.aucs, best_position=curve.best_position, best_auc=curve.aucs.max())
+    explanations = compute(scene, "Finding the links", _explain_all, scene.bags[a], scene.bags[b], ground)
+    index = player(
+        dial_steps(scene, a, b, ground, explanations, curve),
+        "dial",
+        name="position",
+        values=POSITIONS.tolist(),
+        default=POSITIONS.tolist().index(DEFAULT_POSITION),
+        marks=STOPS,
+        pace=0.4,
+        on_click=pick_position,
+    )
+    view.publish(position=POSITIONS[index], dial_links=len(explanations[index].links))
+    with prose("dial"):
+        peak = ""
+        if curve is not None:
+            peak = (
+                f" The curve peaks at t = {number(curve.best_position)} with AUC {100 * curve.aucs.max():.0f}. "
+                "That position is read off the test folds, so its AUC flatters; AutoClassifier chooses on "
+                "training bags alone."
+            )
+        st.caption(DISTANCES["dial"].summary + peak)
+
+
+def _explain_all(a: Array, b: Array, ground: str) -> list[Explanation]:
+    return [explain(a, b, "dial", position=position, ground=ground) for position in POSITIONS]

@@ -1,0 +1,94 @@
+"""Where the current data comes from: a generator, a file in the picker, or the visitor's upload."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import milcore
+from milcore import datasets
+from milcore.bags import BagSet
+from milcore.io import SUFFIXES, read_bags
+from milcore.ui import view
+from milcore.ui.compute import compute
+from milcore.ui.controls import read_number
+from milcore.ui.generators import GENERATORS, Generator
+
+_PACKAGE = Path(milcore.__file__).parent
+APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app" / "app.py").is_file() else _PACKAGE.parent
+LARGEST_SEED = 999_999
+
+
+@dataclass(frozen=True)
+class Source:
+    data: BagSet
+    title: str
+    code: str
+    """Python that defines ``data``."""
+    about: str = ""
+    private: bool = False
+
+
+def use_data(data: BagSet, title: str, code: str) -> None:
+    """Make a visitor's own data current. It stays in their picker until they bring other data."""
+    view.current().memory["upload"] = Source(data, title, code, private=True)
+    view.change_data(data="upload")
+
+
+def options() -> dict[str, str]:
+    """Each data set's value in the URL, and its title."""
+    upload = view.current().memory.get("upload")
+    return {
+        **({"upload": f"Yours: {upload.title}"} if upload else {}),
+        **{name: generator.menu for name, generator in GENERATORS.items()},
+        **{name: f"{name.split(':')[0].title()}: {path.name}" for name, path in _files().items()},
+    }
+
+
+def load(name: str) -> Source:
+    """The data set that ``options`` lists under this name."""
+    if name == "upload":
+        return view.current().memory["upload"]
+    if name in GENERATORS:
+        return _generate(GENERATORS[name])
+    path = _files()[name]
+    data = compute(None, f"Reading {path.name}", _read, str(path), path.stat().st_mtime_ns)
+    # The folder's place on the server is nothing for a visitor to know.
+    shown = f"sample_data/{path.name}" if name.startswith("sample:") else path.name
+    return Source(data, path.name, f"from milcore import read_bags\n\ndata = read_bags({shown!r})")
+
+
+def seed() -> int:
+    return read_number("seed", 0, 0, LARGEST_SEED)
+
+
+def _files() -> dict[str, Path]:
+    """Only files listed here can be opened, so a link cannot name any other path."""
+    folders = {"file": os.environ.get("MILCORE_DATA"), "sample": APP_FOLDER / "sample_data"}
+    return {
+        f"{kind}:{path.name}": path
+        for kind, folder in folders.items()
+        if folder
+        for path in sorted(Path(folder).glob("[!.~]*"))
+        if path.is_file() and path.suffix.lower() in SUFFIXES
+    }
+
+
+def _read(path: str, _changed_at: int) -> BagSet:
+    return read_bags(path)
+
+
+def _generate(generator: Generator) -> Source:
+    arguments: dict[str, Any] = {
+        setting.argument: read_number(setting.name, setting.default, setting.low, setting.high)
+        for setting in generator.settings
+    }
+    arguments |= {**generator.fixed, "random_state": seed()}
+    name = generator.make.__name__
+    call = ", ".join(f"{argument}={value!r}" for argument, value in arguments.items())
+    return Source(
+        compute(None, "Generating bags", generator.make, **arguments),
+        generator.title.format(**arguments),
+        f"from {datasets.__name__} import {name}\n\ndata = {name}({call})",
+        generator.about,
+    )

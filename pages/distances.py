@@ -1,0 +1,57 @@
+"""What a distance between bags is made of, and which one suits the data."""
+
+import streamlit as st
+
+from milcore.distances import DISTANCES, GROUNDS
+from milcore.evaluation.folds import feasible_folds
+from milcore.ui.distance_choice import choose_distance
+from milcore.ui.edits import settled, undo_button
+from milcore.ui.page import Presets, class_problem, control_row, details, start_page
+from milcore.ui.sections.dial import show_dial
+from milcore.ui.sections.pair import choose_pair, show_pair
+from milcore.ui.sections.side_by_side import show_side_by_side
+from milcore.ui.takeaway import show_code
+
+PRESETS: Presets = {
+    "Concept-15: minmin wins": {"data": "concept", "m": 15},
+    "Distribution-0.75: meanmin wins": {"data": "distribution", "alpha": 0.75, "metric": "meanmin"},
+    "Rotten apples: in between": {"data": "apples", "metric": "dial", "position": -0.8},
+}
+
+scene = start_page("Distances", PRESETS)
+with control_row():
+    chosen = choose_distance("minmin")
+    a, b = choose_pair(scene)
+    undo_button()
+ground = chosen.params["ground"]
+show_pair(scene, a, b, chosen)
+
+whole = settled(scene)
+(left, right), rule = show_side_by_side(whole, a, b, ground)
+show_dial(whole, a, b, ground, rule)
+
+with details("Formula and cost"):
+    st.latex(rf"\text{{{DISTANCES[chosen.metric].title}}}(A, B) = {DISTANCES[chosen.metric].formula}")
+    st.markdown(
+        f"The ground distance is $d(a, b) = {GROUNDS[ground].formula}$. "
+        f"One pair of bags costs ${DISTANCES[chosen.metric].cost}$."
+    )
+
+code = f"""
+from milcore.distances import explain
+explanation = explain(bags[{a}], bags[{b}], {chosen.code})
+value = explanation.value
+print(value, explanation.links)
+"""
+if not class_problem(scene):
+    code += f"""
+from milcore.classify import DissimilarityClassifier
+from milcore.evaluation import cross_validate, dial_curve
+folds = dict(n_folds={feasible_folds(scene.codes)}, random_state={scene.seed})
+rule = dict(classifier={rule!r}, scale={scene.scale!r})
+left_auc = cross_validate(DissimilarityClassifier({left.code}, **rule), data, **folds).auc
+right_auc = cross_validate(DissimilarityClassifier({right.code}, **rule), data, **folds).auc
+dial_aucs = dial_curve(data, ground={ground!r}, **rule, **folds).aucs
+print(left_auc, right_auc, dial_aucs)
+"""
+show_code(scene, code)

@@ -1,0 +1,3 @@
+from milcore.ui.page import start_page
+
+scene = start_page("Start", {"": {"data": "concept"}})

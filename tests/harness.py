@@ -1,0 +1,205 @@
+"""Ways to open the dashboard: in-process for page tests, and in Chromium for browser tests."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, build_opener
+
+import numpy as np
+from streamlit.testing.v1 import AppTest
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
+
+
+def open_page(name, **settings):
+    """A page as a link opens it."""
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=300)
+    app.query_params.update({key: str(value) for key, value in settings.items()})
+    return healthy(app.switch_page(f"pages/{name}.py").run())
+
+
+def healthy(app):
+    assert not app.exception, "\n".join([app.exception[0].message, *app.exception[0].stack_trace])
+    return app
+
+
+def with_data(name, data, **settings):
+    """A page after the visitor has uploaded ``data``."""
+    from milcore.ui.sources import Source
+    from milcore.ui.view import View
+
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=300)
+    app.session_state["_view"] = View(memory={"upload": Source(data, "upload.csv", "", private=True)})
+    app.query_params.update({key: str(value) for key, value in {"data": "upload", **settings}.items()})
+    return healthy(app.switch_page(f"pages/{name}.py").run())
+
+
+def facts(app):
+    return app.session_state["_view"].facts
+
+
+def stages(app):
+    """Each plot component's steps, by its key. A step has its sentence and its figures as plain dicts."""
+    found = {}
+    for component in app.get("bidi_component"):
+        content = json.loads(json.loads(component.proto.json)["content"])
+        pool = content["pool"]
+        for step in content["steps"]:
+            step["figures"] = [
+                {"data": [pool[i] for i in f["data"]], "layout": pool[f["layout"]]} for f in step["figures"]
+            ]
+        found[content["name"]] = content["steps"]
+    return found
+
+
+def sentences(app):
+    return [element.proto.body for element in app.get("html") if 'class="mil-say"' in element.proto.body]
+
+
+def check_shown_code(app):
+    """Run the page's script. Each variable named like a published fact must equal it."""
+    variables = {}
+    exec(
+        next(code.value for code in app.code if "import" in code.value and code.language == "python"),
+        variables,
+    )
+    shared = facts(app).keys() & variables.keys()
+    assert shared, "the script gives none of the page's facts"
+    for name in shared:
+        if np.asarray(facts(app)[name]).dtype.kind == "f":
+            np.testing.assert_allclose(variables[name], facts(app)[name], rtol=1e-6, atol=1e-9, err_msg=name)
+        else:
+            np.testing.assert_equal(variables[name], facts(app)[name], err_msg=name)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve(*options, port=None, base="", **environment):
+    """A dashboard of its own on loopback. Yields its address."""
+    port = port or free_port()
+    command = [
+        sys.executable,
+        "-m",
+        "streamlit",
+        "run",
+        "app.py",
+        "--server.headless=true",
+        f"--server.port={port}",
+    ]
+    server = subprocess.Popen(
+        [*command, f"--server.baseUrlPath={base}", *options],
+        cwd=ROOT,
+        env=os.environ | {name: str(value) for name, value in environment.items()},
+        stdout=subprocess.DEVNULL,
+    )
+    address = f"http://127.0.0.1:{port}/{base}".rstrip("/")
+    try:
+        wait_until_up(address, server)
+        yield address
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def wait_until_up(address, server):
+    while server.poll() is None:
+        try:
+            return build_opener(ProxyHandler({})).open(f"{address}/_stcore/health", timeout=5).close()
+        except OSError:
+            time.sleep(0.2)
+    raise RuntimeError("the server ended before it answered")
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    quiet = ["background-networking", "component-update", "sync", "quic"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=path,
+            args=[*(f"--disable-{name}" for name in quiet), "--enable-unsafe-swiftshader"],
+        )
+        yield browser
+        browser.close()
+
+
+class Visitor:
+    """One browser tab, with its own storage. ``page`` is Playwright's."""
+
+    def __init__(self, browser, address, width=1366, height=768, **context):
+        self.address, self.requests, self.errors = address, [], []
+        self.context = browser.new_context(viewport={"width": width, "height": height}, **context)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(120_000)
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def open(self, name, **settings):
+        self.page.goto(f"{self.address}/{'' if name == 'start' else name}?{urlencode(settings)}")
+        self.page.wait_for_selector("h1")
+        return self.settle()
+
+    def settle(self, quiet=600):
+        """Wait until the script has ended and all figures are drawn, and that has held for a moment."""
+        self.page.evaluate("window.busyAt = performance.now()")
+        self.page.wait_for_function(
+            """(quiet) => {
+                const running = !document.querySelector('[data-test-script-state="notRunning"]')
+                const undrawn = [...document.querySelectorAll('[class*="st-key-stage-"]')]
+                    .some((box) => !box.querySelector('.mil-stage[data-draws]'))
+                if (running || undrawn) window.busyAt = performance.now()
+                return performance.now() - window.busyAt > quiet
+            }""",
+            arg=quiet,
+            polling=50,
+        )
+        return self
+
+    def stage(self, key):
+        return self.page.locator(f'.mil-stage[data-stage="{key}"]')
+
+    def pixel(self, key, x, y, figure=0):
+        """Where a point of a figure's data is on the screen."""
+        node = self.stage(key).locator(".mil-figure").nth(figure)
+        node.scroll_into_view_if_needed()
+        return node.evaluate(
+            """(node, [x, y]) => {
+                const box = node.getBoundingClientRect(), { xaxis, yaxis } = node._fullLayout
+                return [box.left + xaxis._offset + xaxis.c2p(x), box.top + yaxis._offset + yaxis.c2p(y)]
+            }""",
+            [float(x), float(y)],
+        )
+
+    def click(self, key, x, y, figure=0):
+        self.page.mouse.click(*self.pixel(key, x, y, figure))
+        return self.settle()
+
+    def drag(self, key, start, end, figure=0):
+        here, there = self.pixel(key, *start, figure), self.pixel(key, *end, figure)
+        self.page.mouse.move(*here)
+        self.page.mouse.down()
+        self.page.mouse.move(*there, steps=6)
+        self.page.mouse.up()
+        return self.settle()
+
+    def upload(self, path, index=0):
+        self.page.locator("input[type=file]").nth(index).set_input_files(path)
+        return self.settle()
+
+    def text(self):
+        return self.page.locator('[data-testid="stMain"]').inner_text()
