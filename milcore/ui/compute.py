@@ -61,6 +61,11 @@ def compute(
             return job.future.result()
 
 
+def is_computed(scene: Scene, function: Callable[..., Any], *args: Any, **kwargs: Any) -> bool:
+    """Whether ``compute`` would return at once. A page can then show what it has before it waits."""
+    return results_for(scene.private).is_finished(_key(scene, function, args, kwargs))
+
+
 def fit(scene: Scene, label: str, estimator: Result, seconds: float = 0) -> Result:
     """A copy of the estimator, fitted on all the scene's bags."""
     return compute(scene, label, _fitted, estimator, scene.data, seconds=seconds)

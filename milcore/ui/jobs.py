@@ -44,6 +44,10 @@ class Results:
         with self._lock:
             return key in self._finished or key in self._running
 
+    def is_finished(self, key: str) -> bool:
+        with self._lock:
+            return key in self._finished
+
     def job(self, key: str, work: Callable[[Progress], Any]) -> Job:
         """The job with this key, started if need be."""
         with self._lock:
