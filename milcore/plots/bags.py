@@ -88,12 +88,12 @@ def bag_trace(
 
 
 def truth_traces(scene: Scene) -> list[Trace]:
-    """The generator's concept as a dashed outline, where it is known."""
+    """The generator's concept as an outline, where it is known."""
     truth = scene.data.truth
     if truth is None:
         return []
     if truth.region is not None:
-        return [line(rectangle(*scene.draw(truth.region)), INK, 2, "true concept", "dot")]
+        return [line(rectangle(*scene.draw(truth.region)), INK, 1.5, "true concept")]
     if truth.concept_means is None or truth.concept_spread is None:
         return []
     covariance = scene.plane.project_covariance((truth.concept_spread / scene.scaling.spread) ** 2)

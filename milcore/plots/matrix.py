@@ -73,7 +73,7 @@ def matrix_figure(
     return figure(
         traces,
         equal=True,
-        xaxis={**axis, "range": [edges[0], edges[-1]], "constraintoward": "right"},
+        xaxis={**axis, "range": [edges[0], edges[-1]]},
         yaxis={**axis, "range": [edges[-1], edges[0]], "tickangle": -90},
         **{"x": f"{len(order)} of the {len(matrix):,} bags" if len(order) < len(matrix) else "", **layout},
     )

@@ -21,8 +21,8 @@ def choose_pair(scene: Scene) -> tuple[int, int]:
     """Call it inside a ``control_row``. The first two positive bags are the default."""
     first, second, *_ = [*np.argsort(np.argsort(scene.class_order)[scene.codes], kind="stable").tolist(), 0]
     return (
-        controls.select_bag(scene, "a", "Bag A", first, width=150),
-        controls.select_bag(scene, "b", "Bag B", second, width=150),
+        controls.select_bag(scene, "a", "Bag A", first, width=180),
+        controls.select_bag(scene, "b", "Bag B", second, width=180),
     )
 
 
@@ -43,6 +43,8 @@ def show_pair(scene: Scene, a: int, b: int, chosen: ChosenDistance) -> None:
         with prose("definition"):
             alias = f" The lecture calls it the {info.lecture_name}." if info.lecture_name else ""
             st.caption(info.summary + alias + (" Drag an instance to see it follow." if drag else ""))
+            if scene.plane.note:
+                st.caption("Links are measured along all features, so they look shorter than they are.")
             if not ground.is_metric:
                 st.caption(
                     f"{ground.title} distance is not a metric, and is not the length of a line drawn here."

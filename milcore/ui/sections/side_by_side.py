@@ -110,10 +110,10 @@ def _show_side(
     bare = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True}
     points = [*bag_markers(scene, places.points, size=8), named_rings(places.points[[a, b]], "AB")]
     figures = [
-        matrix_figure(scene, matrix, (a, b), title=side.title + score, height=300),
+        matrix_figure(scene, matrix, (a, b), title=side.title + score, height=340),
         figure(
             points,
-            height=290,
+            height=270,
             x="dissimilarity space",
             equal=True,
             xaxis=bare,

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test check benchmarks
+
+run: .venv/.run
+	$(BIN)/milcore
+
+# One thread a worker, since the workers already fill the cores.
+test: check .venv/.browser
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+check: .venv/.test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmarks: .venv/.test .venv/.browser
+	$(BIN)/python -m benchmarks
+
+.venv/.run: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.test: .venv/.run
+	$(BIN)/pip install --quiet --editable ".[test,dask]"
+	touch $@
+
+# A Chromium on the PATH will do. Otherwise Debian's, where we may install it, and else Playwright's own.
+.venv/.browser: .venv/.test
+	command -v chromium || command -v chromium-browser || command -v google-chrome \
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium; } \
+		|| $(BIN)/playwright install --with-deps chromium
+	touch $@

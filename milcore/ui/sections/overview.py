@@ -1,0 +1,76 @@
+"""The Data page: a look at the current data."""
+
+import streamlit as st
+
+from milcore.io import bags_to_csv
+from milcore.plots import overview
+from milcore.plots.scene import Scene
+from milcore.plots.text import coloured, counted
+from milcore.ui import controls, view
+from milcore.ui.generators import GENERATORS
+from milcore.ui.messages import md, say
+from milcore.ui.page import control_row
+from milcore.ui.stage import Pointer, plot
+
+_GALLERY_SIZE = overview.GALLERY_COLUMNS * overview.GALLERY_ROWS
+
+
+def download_data(scene: Scene) -> None:
+    st.download_button(
+        "Download the data",
+        lambda: bags_to_csv(scene.data),
+        "bags.csv",
+        "text/csv",
+        key="download-data",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def show_overview(scene: Scene, bag: int) -> None:
+    data, style = scene.data, scene.style_of(bag)
+    smallest, largest = data.sizes.min(), data.sizes.max()
+    generator = GENERATORS.get(view.get("data"))
+    say(
+        "<b>{}</b> has {} of {}, and {}{} has {:,}. {}",
+        scene.title,
+        counted(len(data), "bag"),
+        (f"{smallest:,} to " if smallest < largest else "") + counted(largest, "instance"),
+        coloured(f"bag {data.ids[bag]}", style.colour),
+        f" ({style.name})" if scene.classes else "",
+        data.sizes[bag],
+        generator.about if generator and not view.get("edits") else "",
+    )
+    plot(
+        [overview.highlight_figure(scene, bag), overview.class_figure(scene), overview.size_figure(scene)],
+        "instances",
+        columns=(3, 2),
+        areas=("0 1", "0 2"),
+        on_pick=lambda event: controls.choose_bag(bag=event.id[0]),
+    )
+    if view.get("data") == "digits":
+        plot(overview.digits_figure(scene, bag), "digits")
+    for note in data.notes:
+        st.caption(md(note))
+
+
+def show_gallery(scene: Scene, bag: int) -> None:
+    """The screenful of bags that holds the chosen one."""
+    first = bag - bag % _GALLERY_SIZE
+    bags = list(range(first, min(first + _GALLERY_SIZE, len(scene.data))))
+
+    def pick(event: Pointer) -> None:
+        controls.choose_bag(bag=min(first + overview.gallery_place(event.x, event.y), bags[-1]))
+
+    with control_row("gallery"):
+        st.header(f"Bags {first + 1:,} to {bags[-1] + 1:,} of {len(scene.data):,}", anchor="bags")
+        for label, target in (("Earlier", first - _GALLERY_SIZE), ("Later", first + _GALLERY_SIZE)):
+            beyond = target not in range(len(scene.data))
+            st.button(
+                label,
+                key=label.lower(),
+                disabled=beyond,
+                on_click=controls.choose_bag,
+                kwargs={"bag": target},
+            )
+    plot(overview.gallery_figure(scene, bags, bag), "gallery", on_click=pick)

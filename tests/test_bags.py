@@ -1,0 +1,69 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from milcore import BagSet, DataError
+from milcore.bags import check_bags, stack, unstack
+
+BAGS = [[[1, 0], [0, 200]], [[3, 4]]]
+
+
+@pytest.mark.parametrize(
+    "form", [list, np.array, pd.DataFrame, sparse.csr_array, lambda bag: np.array(bag, np.uint8)]
+)
+def test_every_form_of_bag_gives_the_same_floats(form):
+    checked = check_bags(form(bag) for bag in BAGS)
+    assert [bag.tolist() for bag in checked] == BAGS
+    assert {bag.dtype for bag in checked} == {np.dtype("float64")}
+
+
+@pytest.mark.parametrize(
+    ("bags", "cause"),
+    [
+        ([], "no bags"),
+        ("text", "sequence of bags"),
+        ([[[1]], []], "index 1 is empty"),
+        ([[1, 2]], "2-D table"),
+        ([[[1]], [[1, 2]]], "index 1 has 2 features"),
+        ([[["a"]]], "not a table of numbers"),
+        ([[[1, 2], [3, np.inf]]], "row 1, column 1"),
+    ],
+)
+def test_bad_bags_are_named(bags, cause):
+    with pytest.raises(DataError, match=cause):
+        check_bags(bags)
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"labels": [1]}, "one label for each of 2"),
+        ({"labels": ["a", None]}, "index 1 has no label"),
+        ({"ids": ["a"]}, "1 ids for 2 bags"),
+        ({"instance_labels": [[0], [0]]}, "one value for each"),
+    ],
+)
+def test_fields_must_fit_the_bags(fields, cause):
+    with pytest.raises(DataError, match=cause):
+        BagSet(BAGS, **fields)
+
+
+def test_a_subset_keeps_its_fields_in_step():
+    data = BagSet(BAGS, ["a", "b"], ["007", "7"], instance_labels=[[0, 1], [2]], rows=[[2, 4], [3]])
+    last = data[np.array([False, True])]
+    assert (last.ids, last.labels.tolist(), last.instance_labels, last.rows) == (["7"], ["b"], [[2]], [[3]])
+
+
+def test_the_fingerprint_follows_the_content():
+    regrouped = [[[1, 0]], [[0, 200], [3, 4]]]
+    assert BagSet(BAGS).fingerprint == BagSet(BAGS).fingerprint
+    variants = [BagSet(BAGS), BagSet(regrouped), BagSet(BAGS, [0, 1]), BagSet(BAGS, ids=["a", "b"])]
+    assert len({data.fingerprint for data in variants}) == len(variants)
+
+
+def test_unstack_undoes_stack():
+    bags = check_bags(BAGS)
+    instances, starts = stack(bags)
+    assert starts.tolist() == [0, 2]
+    assert [bag.tolist() for bag in unstack(instances, bags)] == BAGS
