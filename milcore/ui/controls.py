@@ -54,6 +54,16 @@ def select(
     return value
 
 
+def select_slider(
+    name: str, label: str, options: Mapping[float, str], default: float, **widget: Any
+) -> float:
+    """A slider over uneven values, which ``options`` maps to titles. A link's value goes to the nearest."""
+    asked = read_number(name, float(default))
+    value = min(options, key=lambda option: abs(option - asked))
+    st.select_slider(label, list(options), format_func=options.__getitem__, **_bind(name, value) | widget)
+    return value
+
+
 def select_many(
     name: str, label: str, options: Mapping[str, str], default: Sequence[str], **widget: Any
 ) -> list[str]:
