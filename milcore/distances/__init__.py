@@ -10,6 +10,7 @@ from milcore.distances.matrices import distance, pairwise
 from milcore.distances.nearest import nearest_distances
 from milcore.distances.properties import metric_properties
 from milcore.distances.registry import DISTANCES
+from milcore.distances.transport import matching_costs
 from milcore.distances.violations import find_violations
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "estimated_seconds",
     "explain",
     "find_violations",
+    "matching_costs",
     "metric_properties",
     "nearest_distances",
     "pairwise",

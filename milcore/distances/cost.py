@@ -16,9 +16,9 @@ def estimated_seconds(bags: BagsLike, metric: str = "meanmin", ground: str = "eu
     checked = check_bags(bags)
     sizes = np.ones(len(checked)) if metric == "centroid" else bag_sizes(checked).astype(float)
     bag_pairs, instance_pairs = len(sizes) ** 2 / 2, sizes.sum() ** 2 / 2
-    per_feature = 4e-10 if ground == "manhattan" else 4e-11
-    seconds = instance_pairs * (1.5e-9 + per_feature * checked[0].shape[1]) + bag_pairs * 1e-7
+    per_feature = 8e-10 if ground == "manhattan" else 8e-11
+    seconds = instance_pairs * (4e-9 + per_feature * checked[0].shape[1]) + bag_pairs * 1e-7
     if metric in ("matching", "emd"):
-        overhead, solver = (1e-5, 5e-9) if metric == "matching" else (1e-4, 2e-8)
+        overhead, solver = (4e-5, 1e-8) if metric == "matching" else (2e-4, 2e-8)
         seconds += bag_pairs * overhead + solver * (sizes**1.2).sum() ** 2 / 2
     return float(seconds)

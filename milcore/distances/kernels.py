@@ -71,14 +71,14 @@ def typical_distance(bags: Bags) -> float:
     return float(np.sqrt(2 * (instances - instances[0]).var(axis=0).sum())) or 1.0
 
 
-def rbf(squared: Array, width: float) -> Array:
+def _rbf(squared: Array, width: float) -> Array:
     """Turn squared distances into kernel values, in place."""
     squared *= -0.5 / width**2
     return np.exp(np.maximum(squared, _SMALLEST_EXPONENT, out=squared), out=squared)
 
 
 def _rbf_tile(a: Block, b: Block, width: float) -> Array:
-    return pair_sums(a, b, "sqeuclidean", partial(rbf, width=width))
+    return pair_sums(a, b, "sqeuclidean", partial(_rbf, width=width))
 
 
 def _sums(bags: Bags) -> Array:

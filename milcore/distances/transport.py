@@ -1,11 +1,28 @@
 """The two distances that solve an optimisation for each pair of bags: matching and earth mover's."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
-from milcore.bags import Array
+from milcore.bags import Array, check_bags
 from milcore.distances.ground import ground_distances
-from milcore.distances.registry import Choice
+from milcore.distances.registry import Choice, check_choice
+from milcore.matching import pad_to_square
+
+
+def matching_costs(a: ArrayLike, b: ArrayLike, **params: Any) -> Array:
+    """The square matrix whose cheapest assignment is the matching ``distance``: a by b, padded with w.
+
+    >>> matching_costs([[3, 4]], [[3, 0], [0, 4]])
+    array([[4., 3.],
+           [3., 4.]])
+    """
+    first, second = check_bags([a, b])
+    choice = check_choice("matching", params, first.shape[1])
+    spare = penalties(max(first, second, key=len), choice)
+    return pad_to_square(ground_distances(first, second, choice.ground), spare)
 
 
 def penalties(points: Array, choice: Choice) -> Array:

@@ -9,12 +9,12 @@ import numpy as np
 from milcore.matching.hungarian import Step
 
 PSEUDOCODE = {
-    "start": "Write down the costs; pad to n × n with w",
+    "start": "Pad the costs to n × n with w",
     "rows": "Subtract each row's minimum",
     "columns": "Subtract each column's minimum",
-    "cover": "Cover all zeros with the fewest lines",
-    "adjust": "Under n lines: adjust by δ, go to 4",
-    "assign": "n lines: pick n independent zeros",
+    "cover": "Cover the zeros with fewest lines",
+    "adjust": "If under n: adjust by δ, go to 4",
+    "assign": "Else pick n independent zeros",
     "permute": "Permute them onto the diagonal",
 }
 
@@ -46,6 +46,10 @@ class Narration:
         return rough, False
 
     @property
+    def decimals(self) -> int:
+        return self._precision[0]
+
+    @property
     def is_rounded(self) -> bool:
         return not self._precision[1]
 
@@ -70,30 +74,31 @@ class Narration:
         return [*real, *(["w"] if extra == 1 else [f"w{i + 1}" for i in range(extra)])]
 
     def sentence(self, index: int) -> str:
-        """What step ``index`` did."""
+        """What step ``index`` did. Rounded terms need not add up to the last digit, so their sums get ≈."""
         step, number = self.steps[index], self.number
         n, bound = len(step.matrix), self.number(step.lower_bound)
+        makes_bound = f"{'≈' if self.is_rounded else '='} {bound}"
         if step.kind == "start":
             return self._start()
         before = self.steps[index - 1]
         if step.kind == "rows":
             terms = self._sum(step.subtracted)
-            return f"Each row loses its minimum. Any pairing must pay at least {terms} = {bound}."
+            return f"Each row loses its minimum. Any pairing must pay at least {terms} {makes_bound}."
         if step.kind == "columns":
             if not any(step.subtracted):
                 return f"Every column already has a zero, so nothing changes and the bound stays at {bound}."
             terms = self._sum([before.lower_bound, *filter(None, step.subtracted)])
-            return f"Each column without a zero loses its minimum. The bound rises to {terms} = {bound}."
+            return f"Each column without a zero loses its minimum. The bound rises to {terms} {makes_bound}."
         if step.kind == "cover":
             return self._cover(step)
         if step.kind == "adjust":
             delta = number(step.delta or 0)
             added = " and add it where lines cross" if before.covered_rows and before.covered_cols else ""
-            rise = f"{number(before.lower_bound)} + {delta} × ({n} − {before.n_lines}) = {bound}"
+            rise = f"{number(before.lower_bound)} + {delta} × ({n} − {before.n_lines}) {makes_bound}"
             return f"Subtract δ = {delta} from every uncovered cell{added}. The bound rises to {rise}."
         costs = self._sum([self.steps[0].matrix[pair] for pair in step.pairs])
         if step.kind == "assign":
-            return f"Pick one zero in each row and column. Those cells first held {costs} = {bound}."
+            return f"Pick one zero in each row and column. Those cells first held {costs} {makes_bound}."
         return f"With the columns reordered, the zeros lie on the diagonal. {self._outcome(step)}"
 
     def _start(self) -> str:

@@ -1,0 +1,160 @@
+"""The Kernels page: the matrix and what follows from it, the effect of the width, and average link."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from milcore.bags import Array, Progress
+from milcore.classify.kernel_svm import KernelSVM
+from milcore.distances import convolution_kernel, estimated_seconds
+from milcore.evaluation import cross_validate
+from milcore.evaluation.folds import feasible_folds
+from milcore.evaluation.kernels import against_average_link, kernel_pca
+from milcore.evaluation.scores import CrossValidation
+from milcore.plots import kernels as plots
+from milcore.plots.matrix import matrix_figure
+from milcore.plots.scene import Scene
+from milcore.plots.text import counted, number
+from milcore.ui import controls, view
+from milcore.ui.compute import compute
+from milcore.ui.messages import say
+from milcore.ui.page import class_problem, prose
+from milcore.ui.stage import Pointer, plot
+from milcore.ui.takeaway import download_csv
+
+SHARES = [2.0**power for power in range(-5, 3)]
+"""The widths on offer, as shares of the typical distance between instances."""
+
+_UNASKED_SECONDS = 2
+_LINKED_BAGS, _LINKED_INSTANCES = 40, 4000
+
+
+def show_kernel(scene: Scene, options: dict[str, Any]) -> None:
+    """``options`` are the kernel, width and normalise of ``convolution_kernel``."""
+    width = options.get("width")
+    name = "the linear kernel" if width is None else f"an RBF kernel of width σ = {number(width)}"
+    matrix = compute(
+        scene, "Summing the kernel", convolution_kernel, scene.bags, seconds=_seconds(scene), **options
+    )
+    points, explained = compute(scene, "Kernel PCA", kernel_pca, matrix)
+    view.publish(matrix=matrix, explained=explained, sigma=width)
+    backdrop = None
+    if problem := class_problem(scene):
+        say(
+            "{} So there is no SVM, but the matrix and its map show which bags are alike under {}.",
+            problem,
+            name,
+        )
+    else:
+        known, seconds = (None, _fold_seconds(scene)) if scene.scale else (matrix, 0)
+        result = compute(scene, "Cross-validating the SVM", _tested, scene, known, seconds=seconds, **options)
+        view.publish(auc=result.auc)
+        chance = ", which is no better than chance" * (result.auc - 2 * result.standard_error <= 0.5)
+        told = "With {}, the SVM reaches <b>AUC {:.0f}</b> ± {:.0f} in {}-fold cross-validation{}."
+        say(told, name, 100 * result.auc, 100 * result.standard_error, result.folds.n_folds, chance)
+        if scene.data.n_features == 2:
+            backdrop = compute(scene, "Scoring the plane", plots.landscape, scene, _model(scene, options))
+    figures = [
+        plots.instances_figure(scene, backdrop, width),
+        matrix_figure(scene, matrix, similarity=True, title="Kernel matrix", height=plots.HEIGHT),
+        plots.components_figure(scene, points, explained, repr(options)),
+    ]
+    plot(figures, "kernel", columns=(10, 11, 9))
+    with prose("kernel"):
+        shading = " An instance on orange counts more for the positive class than most, one on blue less."
+        st.caption(
+            "Alike bags get a strong shade in the matrix, and lie close on the map."
+            + shading * bool(backdrop)
+        )
+        ids = pd.Index(scene.data.ids, name="bag")
+        download_csv("Kernel matrix", "kernel.csv", lambda: pd.DataFrame(matrix, ids, ids))
+
+
+def show_widths(scene: Scene, options: dict[str, Any], widths: Sequence[float]) -> None:
+    def pick(event: Pointer) -> None:
+        view.update(width=SHARES[int(np.clip(round(event.x), 0, len(SHARES) - 1))])
+
+    st.header("Which width?", anchor="width")
+    seconds = len(widths) * _fold_seconds(scene)
+    if seconds > _UNASKED_SECONDS and not controls.toggle(
+        "sweep", f"Try every width (roughly {seconds:,.0f} s)"
+    ):
+        return
+    aucs = compute(scene, "Trying every width", _sweep, scene, widths, options["normalise"], seconds=seconds)
+    best = int(np.argmax(aucs))
+    view.publish(aucs=aucs, best_sigma=widths[best])
+    told = "AUC runs from {:.0f} to <b>{:.0f}</b>, and first reaches its peak at <b>σ = {}</b>."
+    say(told, 100 * min(aucs), 100 * aucs[best], number(widths[best]))
+    plot(plots.width_figure(widths, aucs, options["width"]), "widths", on_click=pick)
+    with prose("widths"):
+        st.caption(
+            "Click the curve to take that width. The peak is read off the test folds, so its AUC flatters; "
+            "KernelSVM() chooses its width on the training bags alone."
+        )
+
+
+def show_average_link(scene: Scene, kernel: str, widths: Sequence[float]) -> None:
+    """``widths`` are the chosen one and the widest."""
+    spread_out = np.random.default_rng(0).permutation(len(scene.bags))[:_LINKED_BAGS]
+    count = max(3, int((scene.data.sizes[spread_out].cumsum() <= _LINKED_INSTANCES).sum()))
+    bags = sorted(spread_out[:count].tolist())
+    if len(bags) < 3:
+        return
+    st.header("The link to average link", anchor="average-link")
+    shown = list(dict.fromkeys(widths)) if kernel == "rbf" else [1.0]
+    found = [
+        compute(scene, "Comparing with average link", _linked, scene, bags, kernel, width) for width in shown
+    ]
+    view.publish(correlation=found[0][1], wide_correlation=found[-1][1])
+    how = {
+        "rbf": "The wider the kernel, the more its mean is just average link upside down.",
+        "linear": "Average link is the two bags' mean squared lengths, less twice the kernel's mean.",
+    }
+    told = "Both average over all pairs of instances. {} Each point is a pair among {}."
+    say(told, how[kernel], counted(len(bags), "bag"))
+    plot(
+        [
+            plots.link_figure(*each, width if kernel == "rbf" else None)
+            for each, width in zip(found, shown, strict=True)
+        ],
+        "link",
+    )
+
+
+def _seconds(scene: Scene) -> float:
+    return 2 * estimated_seconds(scene.data, "meanmean")
+
+
+def _fold_seconds(scene: Scene) -> float:
+    """Scaling is fitted anew on each fold's training bags, and the kernel with it."""
+    return _seconds(scene) * (feasible_folds(scene.codes) if scene.scale else 1)
+
+
+def _model(scene: Scene, options: dict[str, Any]) -> KernelSVM:
+    return KernelSVM(scale=scene.scale, pos_label=scene.positive, **options)
+
+
+def _tested(scene: Scene, matrix: Array | None, progress: Progress, **options: Any) -> CrossValidation:
+    folds: dict[str, Any] = {"n_folds": feasible_folds(scene.codes), "random_state": scene.seed}
+    model = _model(scene, options)
+    return cross_validate(
+        model, scene.data, pos_label=scene.positive, distances=matrix, progress=progress, **folds
+    )
+
+
+def _sweep(scene: Scene, widths: Sequence[float], normalise: Any, progress: Progress) -> list[float]:
+    aucs: list[float] = []
+
+    def report(share: float) -> None:
+        progress((len(aucs) + share) / len(widths))
+
+    for width in widths:
+        aucs.append(_tested(scene, None, report, width=width, normalise=normalise).auc)
+    return aucs
+
+
+def _linked(scene: Scene, bags: list[int], kernel: str, width: float) -> tuple[Array, float]:
+    return against_average_link([scene.bags[bag] for bag in bags], kernel, width)
