@@ -50,7 +50,7 @@ def load(name: str) -> Source:
     if name == "upload":
         return view.current().memory["upload"]
     if name in GENERATORS:
-        return _generate(GENERATORS[name])
+        return generate(GENERATORS[name], seed())
     path = _files()[name]
     data = compute(None, f"Reading {path.name}", _read, str(path), path.stat().st_mtime_ns)
     # The folder's place on the server is nothing for a visitor to know.
@@ -78,17 +78,18 @@ def _read(path: str, _changed_at: int) -> BagSet:
     return read_bags(path)
 
 
-def _generate(generator: Generator) -> Source:
+def generate(generator: Generator, random_state: int, variable: str = "data") -> Source:
+    """A draw with the view's settings. Its code defines ``variable``."""
     arguments: dict[str, Any] = {
         setting.argument: read_number(setting.name, setting.default, setting.low, setting.high)
         for setting in generator.settings
     }
-    arguments |= {**generator.fixed, "random_state": seed()}
+    arguments |= {**generator.fixed, "random_state": random_state}
     name = generator.make.__name__
     call = ", ".join(f"{argument}={value!r}" for argument, value in arguments.items())
     return Source(
         compute(None, "Generating bags", generator.make, **arguments),
         generator.title.format(**arguments),
-        f"from {datasets.__name__} import {name}\n\ndata = {name}({call})",
+        f"from {datasets.__name__} import {name}\n\n{variable} = {name}({call})",
         generator.about,
     )
