@@ -15,31 +15,30 @@ from urllib.request import ProxyHandler, build_opener
 import numpy as np
 from streamlit.testing.v1 import AppTest
 
+from milcore.ui.sources import Source
+from milcore.ui.view import View
+
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
 
 
-def open_page(name, **settings):
+def open_page(name, *, upload=None, **settings):
     """A page as a link opens it."""
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=300)
+    if upload is not None:
+        app.session_state["_view"] = View(memory={"upload": Source(upload, "upload.csv", "", private=True)})
     app.query_params.update({key: str(value) for key, value in settings.items()})
     return healthy(app.switch_page(f"pages/{name}.py").run())
 
 
-def healthy(app):
-    assert not app.exception, "\n".join([app.exception[0].message, *app.exception[0].stack_trace])
-    return app
-
-
 def with_data(name, data, **settings):
     """A page after the visitor has uploaded ``data``."""
-    from milcore.ui.sources import Source
-    from milcore.ui.view import View
+    return open_page(name, upload=data, **{"data": "upload", **settings})
 
-    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=300)
-    app.session_state["_view"] = View(memory={"upload": Source(data, "upload.csv", "", private=True)})
-    app.query_params.update({key: str(value) for key, value in {"data": "upload", **settings}.items()})
-    return healthy(app.switch_page(f"pages/{name}.py").run())
+
+def healthy(app):
+    assert not app.exception, "the page raised: its traceback is in the captured log"
+    return app
 
 
 def facts(app):

@@ -48,7 +48,8 @@ def select(
         value = next(iter(options)) if default is None else default
     bound = _bind(name, value, setter) | widget
     if buttons:
-        st.segmented_control(label, list(options), format_func=options.__getitem__, required=True, **bound)
+        bound = {"required": True, "size": "large"} | bound
+        st.segmented_control(label, list(options), format_func=options.__getitem__, **bound)
     else:
         st.selectbox(label, list(options), format_func=options.__getitem__, **bound)
     return value

@@ -1,5 +1,6 @@
 """How a page begins: its title, its presets, and the current data."""
 
+import runpy
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeAlias
@@ -12,6 +13,7 @@ from milcore.ui import controls, view
 from milcore.ui.messages import md, unsuited
 from milcore.ui.sharing import share_controls
 from milcore.ui.sidebar import choose_scene
+from milcore.ui.sources import APP_FOLDER
 
 Presets: TypeAlias = Mapping[str, Mapping[str, Any]]
 """Settings by the lesson that they teach. The first names a data set, and is the page's example."""
@@ -31,6 +33,10 @@ def start_page(title: str, presets: Presets) -> Scene:
 
 def page_title(title: str, presets: Presets | None = None) -> None:
     """All that a page without data needs."""
+    if not view.entered():
+        # Without st.App in charge, as under AppTest, Streamlit runs a file in pages/ by itself.
+        runpy.run_path(str(APP_FOLDER / "app.py"), run_name="__main__")
+        st.stop()
     with st.container(key="title", horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False, width="content")
         with st.container(key="presets", horizontal=True):

@@ -128,6 +128,10 @@ def publish(**facts: Any) -> None:
     current().facts.update(facts)
 
 
+def entered() -> bool:
+    return getattr(_thread, "entered", False)
+
+
 def enter(page: str) -> None:
     """Begin a run. The URL wins if it is news: a first visit, a followed link, or the Back button."""
     view, url = current(), st.query_params.to_dict()
@@ -137,6 +141,7 @@ def enter(page: str) -> None:
         view.shared = {name: value for name, value in url.items() if name in SHARED}
         view.own[page] = {name: value for name, value in url.items() if name not in SHARED}
     view.page, view.example, view.facts = page, {}, {}
+    _thread.entered = True
     write_url()
 
 
