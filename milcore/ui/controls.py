@@ -131,6 +131,12 @@ def toggle(name: str, label: str, default: bool = False, **widget: Any) -> bool:
     return value
 
 
+def text_input(name: str, label: str, **widget: Any) -> str:
+    value = view.get(name)
+    st.text_input(label, **_bind(name, value) | widget)
+    return value
+
+
 def text_area(name: str, label: str, default: str = "", **widget: Any) -> str:
     value = view.get(name, default)
     st.text_area(label, **_bind(name, value) | widget)
