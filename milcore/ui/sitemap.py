@@ -56,3 +56,4 @@ SECTIONS = {
         Entry("reference", "Reference", "Terms, and the corrected formulas."),
     ),
 }
+ENTRIES = {entry.name: entry for entries in SECTIONS.values() for entry in entries}
