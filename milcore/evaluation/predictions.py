@@ -28,18 +28,11 @@ def prediction_table(model: BagClassifier, bags: BagsLike, training: BagSet | No
     1   B         no
     """
     data = as_bag_set(bags)
-    predicted = model.predict(data)
-    table = pd.DataFrame({"bag": data.ids, "prediction": class_names(predicted, training)})
     if len(model.classes_) == 2:
-        table["score"] = model.decision_function(data) * (1 if model._positive == 1 else -1)
+        scores = model.decision_function(data) * (1 if model._positive == 1 else -1)
     else:
-        shares = model.predict_proba(data)
-        table["score"] = shares.max(axis=1)
-        table[[f"score: {name}" for name in class_names(model.classes_, training)]] = shares
-    if data.labels is not None:
-        table["label"] = class_names(data.labels, data if training is None else training)
-        table["correct"] = [given == own for given, own in zip(predicted, data.labels, strict=True)]
-    return table
+        scores = model.predict_proba(data)
+    return tabulate(data, model.predict(data), scores, model.classes_, training)
 
 
 def instance_table(model: BagClassifier, bags: BagsLike, *, progress: Progress | None = None) -> pd.DataFrame:
@@ -102,6 +95,20 @@ def nearest_bags(
             "distance": matrix[own, nearest],
         }
     )
+
+
+def tabulate(
+    data: BagSet, predicted: Array, scores: Array, classes: Array, training: BagSet | None
+) -> pd.DataFrame:
+    """``prediction_table`` from ready scores: one a bag for two classes, or else bags × classes."""
+    table = pd.DataFrame({"bag": data.ids, "prediction": class_names(predicted, training)})
+    table["score"] = scores if scores.ndim == 1 else scores.max(axis=1)
+    if scores.ndim == 2:
+        table[[f"score: {name}" for name in class_names(classes, training)]] = scores
+    if data.labels is not None:
+        table["label"] = class_names(data.labels, data if training is None else training)
+        table["correct"] = [given == own for given, own in zip(predicted, data.labels, strict=True)]
+    return table
 
 
 def scored_instances(data: BagSet, scores: list[Array]) -> pd.DataFrame:

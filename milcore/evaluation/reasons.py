@@ -1,0 +1,97 @@
+"""Why a bag got its class, and which bags cross-validation got wrong."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from milcore.bags import Array, BagSet, Progress
+from milcore.classify.base import BagClassifier
+from milcore.evaluation.predictions import speaking_for, tabulate
+from milcore.evaluation.scores import CrossValidation
+
+_MOST_DECIDING = 6
+# Scoring a bag's instances can take one prediction an instance, so a larger bag is scored only once.
+_MOST_RESCORED = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Reasons:
+    scores: Array
+    """One an instance, as in ``instance_table``."""
+    deciding: tuple[int, ...] = ()
+    """A few instances without which the bag gets another class. Empty if none were found."""
+    otherwise: Any = None
+    """That class."""
+
+    @property
+    def strongest(self) -> int | None:
+        """The instance with the highest score, unless all score alike."""
+        return int(self.scores.argmax()) if np.ptp(self.scores) > 1e-9 else None
+
+    @property
+    def singled_out(self) -> list[int]:
+        return list(self.deciding) or ([] if self.strongest is None else [self.strongest])
+
+
+def find_reasons(model: BagClassifier, bag: Array, progress: Progress | None = None) -> Reasons:
+    """Take out the instance that speaks most for the bag's class, again and again, until the class changes.
+
+    Two witnesses hide each other, since the bag keeps its score without either. So the rest are scored anew
+    after each removal. The search is greedy, and ends at half the bag.
+
+    >>> from milcore.classify import AggregateClassifier
+    >>> model = AggregateClassifier("minimax").fit([[[0], [1]], [[0], [9]]] * 2, ["no", "yes"] * 2)
+    >>> reasons = find_reasons(model, np.array([[0.0], [9.0], [1.0], [8.0]]))
+    >>> reasons.deciding, reasons.otherwise
+    ((1, 3), 'no')
+    """
+    (label,) = model.predict([bag]).tolist()
+    speaker = speaking_for(model, label)
+    sign = 1 if label == speaker.classes_[speaker._positive] else -1
+    scores = current = speaker.instance_scores([bag])[0]
+    kept, removed = np.arange(len(bag)), []
+    for step in range(min(_MOST_DECIDING, len(bag) // 2)):
+        if progress:
+            progress(step / _MOST_DECIDING)
+        if step and len(bag) <= _MOST_RESCORED:
+            current = speaker.instance_scores([bag[kept]])[0]
+        worst = (sign * current).argmax()
+        removed.append(int(kept[worst]))
+        kept, current = np.delete(kept, worst), np.delete(current, worst)
+        if (other := model.predict([bag[kept]]).tolist()[0]) != label:
+            return Reasons(scores, tuple(removed), other)
+    return Reasons(scores)
+
+
+def unusual_features(instance: Array, training: BagSet, count: int = 3) -> list[tuple[int, float]]:
+    """The features that lie over two standard deviations from the training instances' mean, and how far.
+
+    >>> unusual_features(np.array([0.0, 4.0]), BagSet([[[-1, -1], [1, 1]]]))
+    [(1, 4.0)]
+    """
+    known = np.concatenate(training.bags)
+    deviations = (instance - known.mean(axis=0)) / np.where(np.ptp(known, axis=0), known.std(axis=0), np.inf)
+    farthest = np.argsort(-np.abs(deviations), kind="stable")[:count]
+    return [
+        (int(feature), float(deviations[feature])) for feature in farthest if abs(deviations[feature]) > 2
+    ]
+
+
+def held_out_table(result: CrossValidation, data: BagSet) -> pd.DataFrame:
+    """``prediction_table`` for the first repeat: each bag as judged by the model that did not see it."""
+    classes = result.folds.classes
+    scores = result.scores[0] if len(classes) == 2 else result.class_scores[0]
+    return tabulate(data, result.predictions[0], scores, classes, data)
+
+
+def training_bags_for(result: CrossValidation, bag: int) -> Array:
+    """The positions of the bags that trained the model which judged this one."""
+    return next(train for train, test in result.folds.splits if bag in test)
+
+
+def refit(estimator: BagClassifier, data: BagSet, positions: Array) -> BagClassifier:
+    training = data[positions]
+    return clone(estimator).fit(training, np.asarray(training.labels))

@@ -1,0 +1,140 @@
+"""Predicted bags: each one's score, and the instances behind one of them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from milcore.bags import Array, BagSet
+from milcore.evaluation.predictions import class_names, row_numbers, scored_instances
+from milcore.evaluation.reasons import Reasons
+from milcore.plots.bags import instance_traces, plane_figure, truth_traces
+from milcore.plots.figure import Figure, figure, line, markers, padded_ranges, rings, segments
+from milcore.plots.scene import Scene
+from milcore.plots.text import number, plain
+from milcore.plots.theme import FAINT, INK, MUTED, RED, Style, fade
+
+_MOST_NAMED = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    """Bags, with what a classifier that was trained on the scene made of them."""
+
+    scene: Scene
+    data: BagSet
+    table: pd.DataFrame
+    """A ``prediction_table``."""
+
+    @cached_property
+    def codes(self) -> Array:
+        """Each bag's predicted class, as a position in the scene's styles."""
+        return self.codes_of(self.table["prediction"])
+
+    @cached_property
+    def wrong(self) -> Array:
+        """For each bag, whether it has a label and got another class."""
+        return (
+            ~self.table["correct"].to_numpy() if "correct" in self.table else np.zeros(len(self.data), bool)
+        )
+
+    @cached_property
+    def order(self) -> Array:
+        """Class by class, from the highest score down."""
+        return np.lexsort([-self.scores, np.argsort(self.scene.class_order)[self.codes]])
+
+    @cached_property
+    def rows(self) -> list[Array]:
+        return row_numbers(self.data)
+
+    @property
+    def scores(self) -> Array:
+        return self.table["score"].to_numpy()
+
+    @property
+    def binary(self) -> bool:
+        return len(self.scene.classes) == 2
+
+    def style_of(self, bag: int) -> Style:
+        return self.scene.styles[self.codes[bag]]
+
+    def favoured(self, bag: int) -> Style:
+        """The class that this bag's instance scores speak for."""
+        return self.scene.styles[self.scene.class_order[0]] if self.binary else self.style_of(bag)
+
+    def instances(self, bag: int, reasons: Reasons) -> pd.DataFrame:
+        """The ``instance_table`` of one bag."""
+        return scored_instances(self.data[[bag]], [reasons.scores]).assign(row=self.rows[bag])
+
+    def codes_of(self, names: pd.Series) -> Array:
+        return pd.Index(class_names(self.scene.classes, self.scene.data)).get_indexer(names)
+
+    def titled(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The table with its classes named as in the pictures."""
+        titles = np.array([style.name for style in self.scene.styles], dtype=object)
+        columns = [column for column in ("prediction", "label") if column in table]
+        return table.assign(**{column: titles[self.codes_of(table[column])] for column in columns})
+
+
+def scores_figure(predicted: Predicted, bags: Array, chosen: int | None = None, height: int = 420) -> Figure:
+    """One row for each of these bags. A picked point's id is its bag."""
+    scores, ids, named = predicted.scores[bags], predicted.data.ids, len(bags) <= _MOST_NAMED
+    places = np.column_stack([scores, np.arange(len(bags))])
+    traces = [line([[0, -1], [0, len(bags)]], MUTED, 1.5)]
+    for code in predicted.scene.class_order:
+        own, style = predicted.codes[bags] == code, predicted.scene.styles[code]
+        if own.any():
+            hover = [f"bag {plain(ids[bag])}: {number(predicted.scores[bag])}" for bag in bags[own]]
+            look = replace(style, name=f"called {style.name}" if len(predicted.scene.styles) <= 6 else "")
+            traces.append(segments(places[own] * [0, 1], places[own], fade(style.colour, 0.5), 1 + named))
+            traces.append(markers(places[own], look, 12 if named else 7, hover=hover, ids=bags[own]))
+    if predicted.wrong[bags].any():
+        traces.append(rings(places[predicted.wrong[bags]], RED, 18 if named else 12, "wrong"))
+    titles = [
+        f"<b>{plain(ids[bag], 14)}</b> " if bag == chosen else f"{plain(ids[bag], 14)} " for bag in bags
+    ]
+    band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below", "line": {"width": 0}}
+    half = max(0.5, len(bags) / 80)
+    return figure(
+        traces,
+        height=height,
+        x="the bag's score" if predicted.binary else "score of the predicted class",
+        y="" if named else f"{len(bags):,} bags, in order of score",
+        xaxis={"range": padded_ranges(np.vstack([places, [0, 0]]), 0.08)[0]},
+        yaxis={
+            "range": [max(len(bags), 6) - 1 + 1.3 * half, -1.3 * half],
+            "tickvals": list(range(len(bags))) if named else [],
+            "ticktext": titles if named else [],
+            "tickfont": {"color": INK},
+            "showgrid": False,
+        },
+        shapes=[
+            {**band, "y0": row - half, "y1": row + half, "fillcolor": fade(FAINT, 0.4)}
+            for row in np.flatnonzero(bags == chosen).tolist()
+        ],
+        uirevision=predicted.data.fingerprint,
+    )
+
+
+def reasons_figure(predicted: Predicted, bag: int, reasons: Reasons, height: int = 420) -> Figure:
+    """The bag over the training instances. The higher an instance's score, the larger it is drawn."""
+    scene, rows, scores = predicted.scene, predicted.rows[bag], reasons.scores
+    points = scene.draw(predicted.data.bags[bag])
+    shares = (scores - scores.min()) / np.ptp(scores) if reasons.strongest is not None else scores * 0
+    hover = [f"row {row}: score {number(score)}" for row, score in zip(rows, scores, strict=True)]
+    style = Style(f"bag {predicted.data.ids[bag]}", INK, "diamond")
+    sizes = (8 if len(points) <= 60 else 5) + 11 * shares
+    traces = [*instance_traces(scene, 0.35), *truth_traces(scene), markers(points, style, sizes, hover=hover)]
+    marked = reasons.singled_out
+    traces.append(rings(points[marked], INK, 29))
+    look = {"ax": 48, "arrowhead": 0, "arrowcolor": INK, "standoff": 15, "font": {"size": 16}}
+    # Labels fan out from top to bottom, since deciding instances often lie close together.
+    heights = 24 * (np.argsort(np.argsort(-points[marked, 1])) - (len(marked) - 1) / 2)
+    labels = [
+        {**look, "x": x, "y": y, "ay": ay, "xanchor": "left", "text": f"<b>row {row}</b>"}
+        for (x, y), row, ay in zip(points[marked].tolist(), rows[marked], heights.tolist(), strict=True)
+    ]
+    return plane_figure(
+        scene, traces, around=np.vstack([scene.xy, points]), height=height, annotations=labels
+    )

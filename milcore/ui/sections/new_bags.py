@@ -1,0 +1,38 @@
+"""The Predict page: the bags to predict. A visitor's file, or else a stand-in for one."""
+
+from dataclasses import replace
+from typing import Any
+
+from milcore.bags import BagSet
+from milcore.io import read_new_bags
+from milcore.plots.scene import Scene
+from milcore.ui import sources, view
+from milcore.ui.compute import compute
+from milcore.ui.generators import GENERATORS
+from milcore.ui.sources import Source
+
+_EXAMPLE, _EXAMPLE_NEW = "sample:tablet_batches.csv", "sample_data/tablet_batches_new.csv"
+_FRESH_BAGS = 20
+
+
+def choose_new_bags(scene: Scene, notices: Any) -> Source | None:
+    """Its code defines ``new``, and its ``about`` completes "the 12 new bags ..."."""
+    return _stand_in(scene)
+
+
+def _stand_in(scene: Scene) -> Source | None:
+    name = view.get("data")
+    if name == _EXAMPLE:
+        data = compute(scene, "Reading the new bags", _example, scene.data)
+        code = f"from milcore.io import read_new_bags\nnew = read_new_bags({_EXAMPLE_NEW!r}, like=data)"
+        return Source(data, "", code, "in tablet_batches_new.csv")
+    if name not in GENERATORS or view.get("edits"):
+        return None
+    draw = sources.generate(GENERATORS[name], scene.seed + 1, "new")
+    data = draw.data[:_FRESH_BAGS]
+    data = replace(data, ids=[f"N{number}" for number in data.ids])
+    return Source(data, "", f"{draw.code}[:{_FRESH_BAGS}]", "drawn afresh from the generator")
+
+
+def _example(like: BagSet) -> BagSet:
+    return read_new_bags(sources.APP_FOLDER / _EXAMPLE_NEW, like)
