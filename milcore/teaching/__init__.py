@@ -1,0 +1,1 @@
+"""Exercises, the reference and lessons, without Streamlit."""

@@ -1,0 +1,42 @@
+"""The lecture's terms beside the paper's and milcore's."""
+
+import re
+import tomllib
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Term:
+    page: str
+    milcore: str
+    meaning: str
+    lecture: str = ""
+    paper: str = ""
+
+
+TERMS = [
+    Term(page, **entry)
+    for page, entries in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items()
+    for entry in entries
+]
+
+
+def search(query: str) -> list[Term]:
+    """The terms that hold every word of the query, whatever its case, spaces and hyphens.
+
+    >>> [term.milcore for term in search("Single-Link")]
+    ['minmin']
+    """
+    words = [_letters(word) for word in query.split()]
+    return [
+        term for term in TERMS if all(any(word in _letters(text) for text in _texts(term)) for word in words)
+    ]
+
+
+def _texts(term: Term) -> tuple[str, ...]:
+    return astuple(term)[1:]
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())

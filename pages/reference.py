@@ -1,0 +1,37 @@
+"""The lecture's terms beside the paper's, the slides' misprints, and the distances' formulas."""
+
+import streamlit as st
+
+from milcore.ui import controls
+from milcore.ui.assets import style_sheet
+from milcore.ui.page import control_row, page_title
+from milcore.ui.sections.reference import show_errata, show_formulas, show_glossary
+
+PARTS = {"glossary": "Glossary", "errata": "Corrected formulas", "distances": "Distances and their costs"}
+
+st.html(style_sheet("teaching"))
+page_title("Reference")
+with control_row():
+    part = controls.select("part", "Part", PARTS, buttons=True, label_visibility="collapsed")
+    if part == "glossary":
+        query = controls.text_input(
+            "find",
+            "Search the glossary",
+            placeholder="Search: single link, SMD, witness …",
+            icon=":material/search:",
+            label_visibility="collapsed",
+            live=True,
+            width=360,
+        )
+
+if part == "glossary":
+    show_glossary(query)
+elif part == "errata":
+    show_errata()
+else:
+    show_formulas()
+
+st.caption(
+    "The paper is Cheplygina, Tax and Loog, “Does one rotten apple spoil the whole barrel?”. "
+    "The lecture is the chapter on multi-instance data that this dashboard accompanies."
+)

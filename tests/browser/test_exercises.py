@@ -1,0 +1,31 @@
+from playwright.sync_api import expect
+
+from milcore.teaching.exercises import make_exercise
+
+
+def test_an_exercise_is_answered_wrongly_and_rightly(visitor):
+    page = visitor.open("exercises", part=2).page
+    question = make_exercise("distances", 1).questions[1]
+    field = page.get_by_label("Your answer")
+    field.fill("99")
+    field.press("Enter")
+    assert "Not quite" in visitor.settle().text()
+    expect(page.get_by_text("Their mean is")).to_be_visible()
+    field.fill(question.solution[0].replace(".", ","))
+    page.get_by_role("button", name="Check").click()
+    assert "Right." in visitor.settle().text()
+    assert "Not quite" not in visitor.text()
+
+
+def test_a_cover_is_chosen_and_the_sheet_downloaded(visitor):
+    page = visitor.open("exercises", task="hungarian", part=3).page
+    for field, lines in enumerate(make_exercise("hungarian", 1).questions[2].solution):
+        for line in lines:
+            page.locator('[class*="st-key-answer-"]').nth(field).get_by_text(str(line + 1)).click()
+            visitor.settle(200)
+    page.get_by_role("button", name="Check").click()
+    assert "Right." in visitor.settle().text()
+    page.get_by_role("button", name="Print").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the sheet").click()
+    assert "Worked solutions" in download.value.path().read_text("utf-8")

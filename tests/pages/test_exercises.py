@@ -1,0 +1,44 @@
+import pytest
+
+from milcore.teaching.exercises import TASKS, make_exercise
+from tests.harness import facts, healthy, open_page, stages
+
+
+def answer(app, values):
+    inputs = [*app.text_input, *app.text_area, *app.button_group]
+    for field, value in zip([each for each in inputs if each.key.startswith("answer-")], values, strict=True):
+        field.set_value(value)
+    return healthy(app.button(key="check").click().run())
+
+
+def text(app):
+    return "".join(element.proto.body for element in app.get("html"))
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_every_question_can_be_answered(task):
+    app = open_page("exercises", task=task, sheet=7)
+    questions = make_exercise(task, 7).questions
+    for question in questions:
+        assert question.working not in text(app)
+        assert answer(app, question.solution).success
+        if question is not questions[-1]:
+            app.button(key="next").click().run()
+    assert facts(app) == {"right": len(questions), "tried": len(questions)}
+
+
+def test_a_wrong_answer_gets_the_worked_step_and_an_unreadable_one_does_not():
+    app = open_page("exercises", part=2)
+    working = make_exercise("distances", 1).questions[1].working
+    before = stages(app)
+    assert "not a number" in answer(app, ["<b>x</b>"]).info[0].value
+    assert working not in text(app) and stages(app) == before
+    assert "Not quite" in answer(app, ["99"]).warning[0].value
+    assert working in text(app) and stages(app) != before
+    app.number_input(key="sheet").set_value(2).run()
+    assert not app.warning and facts(app)["tried"] == 0
+
+
+def test_nonsense_in_a_link_gives_the_first_exercise():
+    nonsense = dict.fromkeys(["task", "sheet", "part", "lengths", "print"], "nan")
+    assert stages(open_page("exercises", **nonsense)) == stages(open_page("exercises"))
