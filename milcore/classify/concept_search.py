@@ -39,6 +39,7 @@ class ConceptClassifier(BinaryBagClassifier):
     random_state: Any
 
     _pool = staticmethod(largest_p)
+    _starts_apart = True
 
     def _run(self, data: TrainingBags, h: Array, s: Array) -> list[Step]:
         raise NotImplementedError
@@ -55,7 +56,7 @@ class ConceptClassifier(BinaryBagClassifier):
             candidates = candidate_starts(data, self.random_state)
         else:
             candidates = self.scaling_.scaled(self._checked_start())[None] - centre
-        starts = best_starts(data, candidates, self.n_restarts)
+        starts = best_starts(data, candidates, self.n_restarts, self._starts_apart)
         runs = Parallel(self.n_jobs)(delayed(self._run)(data, h, s) for h, s in starts)
         nldds = np.array([run[-1].nldd for run in runs])
         voters = self._voters(nldds, len(bags))

@@ -29,6 +29,7 @@ class DiverseDensity(ConceptClassifier):
     """
 
     _pool = staticmethod(noisy_or)
+    _starts_apart = False  # Neighbouring optima are what the average is taken over.
 
     def __init__(
         self,
