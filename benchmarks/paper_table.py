@@ -7,7 +7,6 @@ import argparse
 import json
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ import numpy as np
 from milcore import BagSet, read_bags
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import cross_validate, diagnose, paper
+from milcore.evaluation.folds import shuffled
 
 PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SHUFFLED_ROWS = ("concept_7", "musk1")
@@ -26,17 +26,15 @@ Job = tuple[str, str, Callable[[], dict[str, Any]]]
 """A section, a column, and the work that fills the cell."""
 
 
-def shuffled(draws: list[BagSet], count: int) -> Iterator[BagSet]:
-    for seed in range(count):
-        data = draws[seed % len(draws)]
-        yield replace(data, labels=np.random.default_rng(seed).permutation(np.asarray(data.labels)))
+def shuffles(draws: list[BagSet], count: int) -> list[BagSet]:
+    return [shuffled(draws[seed % len(draws)], seed) for seed in range(count)]
 
 
 def shuffled_auc(column: str, draws: list[BagSet], n_jobs: int) -> dict[str, Any]:
     estimator = CLASSIFIERS[column].make()
     results = [
         cross_validate(estimator, data, n_folds=5, n_jobs=n_jobs)
-        for data in shuffled(draws, SHUFFLES_FOR_AUC)
+        for data in shuffles(draws, SHUFFLES_FOR_AUC)
     ]
     aucs = 100 * np.array([result.auc for result in results])
     return {"auc": round(float(aucs.mean()), 2), "draws": aucs.round(2).tolist()}
@@ -47,7 +45,7 @@ def verdicts(draws: list[BagSet]) -> dict[str, Any]:
         "true_labels": [diagnose(data).kind for data in draws],
         "shuffles": SHUFFLES_FOR_VERDICT,
         "found_nothing": sum(
-            diagnose(data).kind == "nothing" for data in shuffled(draws, SHUFFLES_FOR_VERDICT)
+            diagnose(data).kind == "nothing" for data in shuffles(draws, SHUFFLES_FOR_VERDICT)
         ),
     }
 

@@ -9,10 +9,12 @@ import numpy as np
 from milcore.bags import Array, Bags, bag_sizes
 from milcore.classify.aggregate import summarise
 from milcore.classify.base import BinaryBagClassifier, ClassWeight
+from milcore.classify.leave_out import dial_without_each
 from milcore.classify.miles import WIDTHS, Embedding, SelectedInstances, bag_costs
 from milcore.classify.selection import auc, auc_error, draw_evenly
 from milcore.classify.vector_rules import Parzen, Ridge
 from milcore.distances import pairwise_dial
+from milcore.distances.blocks import chunks
 from milcore.scaling import Scale
 
 POSITIONS = {
@@ -126,22 +128,31 @@ class AutoClassifier(BinaryBagClassifier):
         ]
 
     def _margin(self, bags: Bags) -> Array:
-        margin = np.zeros(len(bags))
-        for factor, selection in self._selections:
-            margin += factor * selection.margin(bags)
-        views = self._views(bags, self._prototypes) if self._rules else []
+        return self._vote(
+            bags, pairwise_dial(bags, self._prototypes, positions=POSITIONS, n_jobs=self.n_jobs)
+        )
+
+    def _margins_without(self, bag: Array) -> Array:
+        if len(bag) == 1:
+            return np.zeros(1)
+        distances = dial_without_each(bag, self._prototypes, POSITIONS)
+        margins = [
+            self._vote([np.delete(bag, i, axis=0) for i in range(len(bag))[rows]], distances[:, rows])
+            for rows in chunks(len(bag), bag.size)
+        ]
+        return np.concatenate(margins)
+
+    def _vote(self, bags: Bags, distances: Array) -> Array:
+        views, margin = [*distances, _summaries(bags)], np.zeros(len(bags))
         for factor, view, rule in self._rules:
             margin += factor * _difference(rule.scores(views[view]))
+        for factor, selection in self._selections:
+            margin += factor * selection.margin(bags)
         return margin
 
-    def _views(self, bags: Bags, prototypes: Bags | None) -> list[Array]:
-        """The bags as vectors: their distances at each position of the dial, and then their summary."""
-        spreads = np.array([bag.std(axis=0) for bag in bags])
-        summary = np.hstack([summarise(bags, "minimax"), summarise(bags, "mean"), spreads])
-        return [*pairwise_dial(bags, prototypes, positions=POSITIONS, n_jobs=self.n_jobs), summary]
-
     def _vector_trials(self, bags: Bags, positive: Array, weights: Array, chosen: Array) -> Iterator[_Trial]:
-        views = self._views(bags, self._prototypes if len(chosen) < len(bags) else None)
+        prototypes = self._prototypes if len(chosen) < len(bags) else None
+        views = [*pairwise_dial(bags, prototypes, positions=POSITIONS, n_jobs=self.n_jobs), _summaries(bags)]
         codes, own_column = positive.astype(int), np.full(len(bags), -1)
         own_column[chosen] = np.arange(len(chosen))
 
@@ -155,6 +166,10 @@ class AutoClassifier(BinaryBagClassifier):
             # Ridge can dig a concept out of meanmin, so its success says little about the kind of problem.
             yield trial(f"{name} + ridge", None, view, Ridge())
         yield trial("bag summary + ridge", "distribution", len(POSITIONS), Ridge())
+
+
+def _summaries(bags: Bags) -> Array:
+    return np.hstack([summarise(bags, "minimax"), summarise(bags, "mean"), [bag.std(axis=0) for bag in bags]])
 
 
 def _difference(class_scores: Array) -> Array:

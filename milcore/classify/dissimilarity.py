@@ -8,10 +8,12 @@ import numpy as np
 from milcore.bags import Array, Bags, Progress
 from milcore.classify.base import ClassWeight
 from milcore.classify.distance_based import DistanceBasedClassifier
+from milcore.classify.leave_out import dial_without_each
 from milcore.classify.selection import draw_evenly
 from milcore.classify.vector_rules import NearestNeighbours, Parzen, Ridge
 from milcore.classify.wrapped import class_scores, fit_weighted
 from milcore.distances import pairwise
+from milcore.distances.registry import DIAL_STOPS
 from milcore.scaling import Scale
 
 RULES: dict[str, Any] = {"parzen": Parzen, "knn": NearestNeighbours, "ridge": Ridge}
@@ -93,6 +95,13 @@ class DissimilarityClassifier(DistanceBasedClassifier):
 
     def _class_scores(self, bags: Bags) -> Array:
         return self._rule.scores(self._measure(bags, self.bags_))
+
+    def _margins_without(self, bag: Array) -> Array:
+        position = self.position if self.metric == "dial" else DIAL_STOPS.get(self.metric)
+        if position is None or len(bag) == 1:
+            return super()._margins_without(bag)
+        scores = self._rule.scores(dial_without_each(bag, self.bags_, [position], self.ground)[0])
+        return scores[:, self._positive] - np.delete(scores, self._positive, axis=1).max(axis=1)
 
     def _fit_matrix(self, matrix: Array, codes: Array, weights: Array) -> None:
         self.prototypes_ = self._choose_prototypes(codes)

@@ -8,11 +8,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from milcore.bags import Array, BagsLike, Progress, check_bags, check_per_instance
+from milcore.bags import Array, BagSet, BagsLike, Progress, check_bags, check_per_instance
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation.folds import make_folds
 from milcore.evaluation.scores import CrossValidation
-from milcore.evaluation.validation import own_labels, part, validate
+from milcore.evaluation.validation import own_labels, part, shares_matrix, validate
+from milcore.scaling import Scale
 
 SIGNIFICANCE = 0.05
 
@@ -61,6 +62,15 @@ def _named(names: Iterable[str]) -> dict[str, Any]:
         if name not in CLASSIFIERS:
             raise ValueError(f"There is no classifier {name!r}. Choose from {', '.join(CLASSIFIERS)}.")
     return {name: CLASSIFIERS[name].make() for name in listed}
+
+
+def estimated_seconds(name: str, data: BagSet, n_fits: int = 1, scale: Scale = None) -> float:
+    """Roughly how long a registered classifier takes over ``n_fits`` folds."""
+    info = CLASSIFIERS[name]
+    whole = info.cost(len(data), int(data.sizes.sum()), data.n_features)
+    if scale is None and shares_matrix(info.make()):
+        return whole + (n_fits - 1) * info.cost(len(data), 0, data.n_features)
+    return n_fits * whole
 
 
 def comparison_table(results: Mapping[str, CrossValidation]) -> pd.DataFrame:

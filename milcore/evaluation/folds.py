@@ -1,6 +1,6 @@
 """Stratified folds, and stratified samples of large data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -65,6 +65,12 @@ def feasible_folds(labels: ArrayLike, n_folds: int = 10) -> int:
     4
     """
     return int(np.clip(np.unique(labels, return_counts=True)[1].min(), 2, n_folds))
+
+
+def shuffled(data: BagSet, random_state: int) -> BagSet:
+    """The same bags with their labels dealt out at random, so that there is nothing to learn."""
+    labels = check_labels(data.labels, len(data))
+    return replace(data, labels=np.random.default_rng(random_state).permutation(labels))
 
 
 def stratified_sample(data: BagSet, n_bags: int, random_state: int | None = 0, at_least: int = 10) -> BagSet:

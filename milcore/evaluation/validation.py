@@ -74,7 +74,7 @@ def validate(
     model = clone(estimator)
     if hasattr(model, "pos_label"):
         model.set_params(pos_label=folds.classes.tolist()[folds.positive])
-    if matrix is None and _shares_matrix(model) and never_scaled(bags, folds, model.scale):
+    if matrix is None and shares_matrix(model) and never_scaled(bags, folds, model.scale):
         matrix = model._measure(bags, progress=part(progress, 0, 0.5))
         progress = part(progress, 0.5, 1)
     if matrix is None:
@@ -122,7 +122,7 @@ def _outcome(class_scores: Array) -> Outcome:
     return scores, class_scores.argmax(axis=1)
 
 
-def _shares_matrix(model: Any) -> bool:
+def shares_matrix(model: Any) -> bool:
     return isinstance(model, DistanceBasedClassifier) and model._can_share_matrix()
 
 

@@ -79,10 +79,11 @@ def diagnose(bags: BagsLike, labels: ArrayLike | None = None, *, scale: Scale = 
     kind: Kind
     if best.auc <= chance:
         kind = "nothing"
-        reason = f"The best probe reaches {best}, and luck alone can reach {100 * min(chance, 1):.0f}"
-        reason += f" with {len(data)} bags. " + (
-            "More bags are needed." if chance > 0.9 else "A weak signal could hide below that."
-        )
+        reason = f"The best probe reaches {best}, "
+        if chance < 1:
+            reason += f"and with {len(data)} bags luck alone can reach {100 * chance:.0f}."
+        else:
+            reason += "but there are too few bags to tell any result from luck."
     elif between.auc - max(concept.auc, distribution.auc) > noise:
         kind = "between"
         reason = f"A few instances a bag give {between}. A single one gives {concept}, "

@@ -1,0 +1,85 @@
+"""Which classifier suits the data, and what kind of problem it is."""
+
+import streamlit as st
+
+from milcore.classify import CLASSIFIERS
+from milcore.evaluation.folds import feasible_folds, shuffled
+from milcore.ui import controls
+from milcore.ui.compute import compute
+from milcore.ui.page import Presets, control_row, details, need_classes, prose, start_page
+from milcore.ui.sections.comparison import Contest, show_results, show_verdict, titled_table
+from milcore.ui.sections.report import report_button
+from milcore.ui.takeaway import download_csv, show_code
+
+PRESETS: Presets = {
+    "A concept": {"data": "concept", "m": 30},
+    "A distribution": {"data": "distribution", "alpha": 0.75},
+    "In between": {"data": "apples"},
+    "Shuffled labels: nothing to find": {"data": "concept", "m": 30, "shuffle": True},
+}
+USUAL = ["auto", "minmin-parzen", "meanmin-parzen", "diverse-density", "miles", "minimax", "citation-knn"]
+
+scene = start_page("Compare", PRESETS)
+need_classes(scene, PRESETS)
+top = st.container()
+with control_row():
+    with prose("classifiers"):
+        titles = {name: info.title for name, info in CLASSIFIERS.items()}
+        chosen = controls.select_many("classifiers", "Classifiers", titles, USUAL)
+    most_folds = feasible_folds(scene.codes, 20)
+    n_folds = controls.number("folds", "Folds", 2, most_folds, min(10, most_folds), width=70)
+    n_repeats = controls.number("repeats", "Repeats", 1, 10, 1, width=70)
+    shuffle = controls.toggle("shuffle", "Shuffle labels")
+data = compute(scene, "Shuffling", shuffled, scene.data, scene.seed) if shuffle else scene.data
+contest = Contest(scene, data, chosen, n_folds, n_repeats)
+results = contest.finished()
+with top:
+    verdict = show_verdict(scene, data, results)
+if chosen:
+    show_results(results, chosen)
+else:
+    st.info("Choose one or more classifiers.", icon=":material/info:")
+
+if results:
+    with prose("downloads"), st.container(horizontal=True):
+        download_csv("Download the comparison", "comparison.csv", lambda: titled_table(results))
+        report_button(scene, results, verdict)
+
+with details("The classifiers"):
+    st.markdown("\n".join(f"- **{info.title}.** {info.summary}" for info in CLASSIFIERS.values()))
+with details("How this is measured"):
+    st.markdown(
+        f"Every classifier gets the same {n_repeats} × {n_folds} stratified folds. Scaling and settings are "
+        "chosen inside the training folds, and no classifier sees instance labels. With more than two "
+        "classes, AUC is the mean of each class against the rest.\n\n"
+        "Folds share training bags, so the test is Nadeau and Bengio's corrected t-test, two-sided at 5 %, "
+        "on the $n$ differences $d$ in AUC from $k$ folds a repeat:"
+    )
+    st.latex(r"t = \bar d \Big/ \sqrt{\left(\tfrac{1}{n} + \tfrac{1}{k - 1}\right) s_d^2}")
+    st.markdown(
+        "The verdict does not depend on the classifiers that you choose. It has probes of its own, tested by "
+        "leave-one-out (MILES by three folds), so their AUCs differ a little from those in the table."
+    )
+    st.markdown(
+        f"- One instance a bag, the best of minmin and narrow MILES: {verdict.concept}\n"
+        f"- A few instances, the best of the dial at −0.8 and −0.5: {verdict.between}\n"
+        f"- Whole bags, the best of meanmin, Hausdorff and a summary: {verdict.distribution}\n"
+        f"- To count as a finding, one must pass {100 * min(verdict.chance, 1):.0f}."
+    )
+
+labels = f"np.random.default_rng({scene.seed}).permutation(data.labels)" if shuffle else "data.labels"
+code = f"""{"import numpy as np" if shuffle else ""}
+from milcore.classify import CLASSIFIERS
+from milcore.evaluation import compare, comparison_table, diagnose
+labels = {labels}
+verdict = diagnose(data, labels, scale={scene.scale!r})
+classifiers = {{name: CLASSIFIERS[name].make(scale={scene.scale!r}) for name in {chosen}}}
+folds = dict(n_folds={n_folds}, n_repeats={n_repeats}, random_state={scene.seed})
+results = dict(compare(classifiers, data, labels, pos_label={scene.positive!r}, **folds))
+kind, aucs = verdict.kind, [result.auc for result in results.values()]
+print(verdict, comparison_table(results), sep="\\n")
+"""
+show_code(scene, code)
+
+with top:
+    contest.advance(results)
