@@ -1,0 +1,125 @@
+"""A diverse-density concept on the scene's plane: its landscape, its ellipse, and a close-up of it.
+
+Data with more than two features is cut by the plane through h, so the landscape at h is the model's NLDD.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from milcore.bags import Array
+from milcore.classify.concept_search import ConceptClassifier, Step
+from milcore.plots.bags import instance_traces, plane_figure
+from milcore.plots.figure import Figure, Trace, ellipse, line, markers, padded_ranges
+from milcore.plots.scene import Scene
+from milcore.plots.text import number
+from milcore.plots.theme import GREEN, INDIGO, INK, Style, fade
+
+# A landscape's grid is as fine as this many gaps between a point and a 2-D instance allow.
+_MOST_GAPS = 6e6
+
+
+def whole_frame(scene: Scene) -> Array:
+    """A frame is its lower left corner over its upper right one."""
+    return np.array(padded_ranges(scene.xy, 0.03)).T
+
+
+def close_frame(scene: Scene, run: Sequence[Step]) -> Array:
+    """A square around the path of h and the narrow side of the last ellipse."""
+    path = scene.draw(np.array([step.h for step in run]))
+    narrow = np.sqrt(np.linalg.eigvalsh(_covariance(scene, run[-1].s))[0])
+    reach = min(np.ptp(path, axis=0).max() / 2 + 3 * narrow, np.ptp(whole_frame(scene), axis=0).max() / 2)
+    return (path.min(axis=0) + path.max(axis=0)) / 2 + np.array([[-reach], [reach]])
+
+
+def framed(scene: Scene, traces: Sequence[Trace], frame: Array, **layout: Any) -> Figure:
+    """A figure that shows the frame and nothing beyond it."""
+    look = {
+        "constrain": "domain",
+        "showgrid": False,
+        "showline": True,
+        "mirror": True,
+        **layout.pop("axes", {}),
+    }
+    xaxis = {"range": frame[:, 0].tolist(), **look}
+    yaxis = {"range": frame[:, 1].tolist(), "constraintoward": "top", **look}
+    legend = {"font": {"size": 13}, "itemwidth": 30, "tracegroupgap": 0}
+    return plane_figure(scene, traces, xaxis=xaxis, yaxis=yaxis, legend=legend, **layout)
+
+
+def instances_within(scene: Scene, frame: Array, drag: bool = False) -> list[Trace]:
+    """The instances of a close-up, larger than in the whole picture if they are few."""
+    traces = []
+    for whole in instance_traces(scene, 0.75, drag=drag, legend=False):
+        xy = np.column_stack([whole["x"], whole["y"]])
+        inside = (np.abs(xy - frame.mean(axis=0)) <= 0.6 * np.ptp(frame, axis=0)).all(axis=1)
+        parts = {name: np.asarray(whole[name])[inside] for name in ("x", "y", "customdata") if name in whole}
+        size = 9 if inside.sum() < 200 else whole["marker"]["size"]
+        look = {"marker": {**whole["marker"], "size": size}, "hoverinfo": "skip", "hovertext": None}
+        traces.append({**whole, **parts, **look})
+    return traces
+
+
+def landscapes(
+    scene: Scene, method: type[ConceptClassifier], step: Step, frames: Sequence[Array], finest: int = 60
+) -> list[Trace]:
+    """Diverse density with h anywhere in each frame, and the step's scales. The frames share their shades."""
+    work = len(scene.xy) * (1 + scene.data.n_features / 40)
+    side = int(np.clip(np.sqrt(_MOST_GAPS / work), 16, finest))
+    h, s = scene.scaling.scaled(step.h), step.s * scene.scaling.spread
+    positive = np.asarray(scene.data.labels) == scene.positive
+    grids, heights = [], []
+    for frame, count in zip(frames, (side, max(side // 2, 16)), strict=False):
+        xs, ys = np.linspace(*frame, count).T
+        places = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+        points = h + (places - scene.plane.project(h)) @ scene.plane.basis
+        grids.append({"x0": xs[0], "dx": xs[1] - xs[0], "y0": ys[0], "dy": ys[1] - ys[0]})
+        heights.append(-np.log1p(method.landscape(scene.bags, positive, points, s)).reshape(count, count))
+    # The fall towards the data's edge would use up most shades, so the lowest fifth stays blank.
+    low, high = np.quantile(heights[0], 0.2), max(height.max() for height in heights)
+    shades = [np.rint(99 * ((height - low) / (high - low or 1)).clip(0)).astype(int) for height in heights]
+    look = {
+        "type": "heatmap",
+        "zmin": 0,
+        "zmax": 99,
+        "zsmooth": "best",
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
+    colours = [[0, fade(INDIGO, 0)], [0.35, fade(INDIGO, 0.3)], [1, fade(INDIGO, 0.55)]]
+    return [{**look, **grid, "z": z, "colorscale": colours} for grid, z in zip(grids, shades, strict=True)]
+
+
+def _covariance(scene: Scene, s: Array) -> Array:
+    """Of the ellipse on which p = ½. A feature that is scaled away stretches it far out of view."""
+    precision = scene.plane.project_covariance((s * scene.scaling.spread) ** 2) / np.log(2)
+    values, directions = np.linalg.eigh(precision)
+    longest = 20 * np.ptp(whole_frame(scene), axis=0).max()
+    return directions / np.maximum(values, longest**-2) @ directions.T
+
+
+def concept_outline(scene: Scene, step: Step) -> Array:
+    return ellipse(scene.draw(step.h), _covariance(scene, step.s), 1)
+
+
+def concept_traces(scene: Scene, step: Step, size: float = 15, name: str = "h and p = ½") -> list[Trace]:
+    edge = {"line": {"color": INK, "width": 1}}
+    return [
+        line(concept_outline(scene, step), GREEN, 3, name),
+        markers(scene.draw(step.h), Style("", GREEN, "star"), size, marker=edge),
+    ]
+
+
+def in_true_concept(scene: Scene, h: Array) -> bool | None:
+    """None unless the generator planted a box."""
+    region = None if scene.data.truth is None else scene.data.truth.region
+    return None if region is None else bool(((region[0] <= h) & (h <= region[1])).all())
+
+
+def vector(values: Array) -> str:
+    """
+    >>> vector(np.array([52.44, -1]))
+    '(52.4, −1)'
+    """
+    return f"({', '.join(map(number, values))})"

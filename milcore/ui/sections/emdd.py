@@ -1,0 +1,80 @@
+"""The EM-DD page: the player, and the restarts side by side."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import streamlit as st
+
+from milcore.classify.concept_search import Step
+from milcore.plots.concept import in_true_concept, whole_frame
+from milcore.plots.emdd import PSEUDOCODE, emdd_steps
+from milcore.plots.restarts import restart_figures
+from milcore.plots.scene import Scene
+from milcore.plots.text import coloured, counted, number, sentence
+from milcore.plots.theme import GREEN
+from milcore.ui import view
+from milcore.ui.compute import compute
+from milcore.ui.edits import dragger
+from milcore.ui.messages import say
+from milcore.ui.stage import Pointer, player, plot
+
+YOURS = "yours"
+"""The name of the run from a click."""
+# While an instance is held the landscape is coarse, so that it keeps up with the hand.
+_COARSE, _FINE = 20, 60
+
+
+def clicked_start(scene: Scene) -> list[float] | None:
+    """The setting ``start``, a place in the picture, as a point in the data's units."""
+    try:
+        x, y = map(float, view.get("start").split(","))
+    except ValueError:
+        return None
+    return scene.at(*np.clip([x, y], *whole_frame(scene))).tolist() if np.isfinite([x, y]).all() else None
+
+
+def show_run(scene: Scene, run: Sequence[Step]) -> None:
+    def click(event: Pointer) -> None:
+        if event.figure == 2:
+            view.update(step=2 * max(round(event.x), 0) + 1)
+        elif event.figure == 0 or scene.data.n_features <= 2:
+            view.keep_example()
+            view.update(start=f"{event.x:.5g},{event.y:.5g}", restart=None, step=None)
+
+    drag, finest = dragger(scene), _COARSE if view.current().dragging else _FINE
+    steps = compute(scene, "Drawing the landscape", emdd_steps, scene, run, bool(drag), finest)
+    layout = {"columns": (1.4, 1.1, 1), "areas": ("0 1 2", "0 1 side")}
+    index = player(steps, "emdd", pseudocode=PSEUDOCODE, pace=1.2, on_click=click, on_drag=drag, **layout)
+    view.publish(step_kind=run[index].kind, step_nldd=run[index].nldd)
+
+
+def show_restarts(scene: Scene, runs: Mapping[str, Sequence[Step]], shown: str) -> None:
+    def pick(position: float) -> None:
+        view.update(restart=list(runs)[int(np.clip(round(position), 0, len(runs) - 1))], step=None)
+
+    nldds = {name: run[-1].nldd for name, run in runs.items() if name != YOURS}
+    best = min(nldds, key=nldds.__getitem__)
+    hits = [in_true_concept(scene, runs[name][-1].h) for name in nldds]
+    found = "" if hits[0] is None else f", {sum(hits)} of them inside the true concept"
+    yours = ""
+    if YOURS in runs:
+        yours = sentence(" Your start ends at <b>{}</b>.", number(runs[YOURS][-1].nldd))
+    st.header("Restarts and local optima", anchor="restarts")
+    say(
+        "NLDD ends between {} and {} in {}{}. EM-DD keeps the lowest, <b>restart {}</b>.{} "
+        "Click a star or a bar to make it {}.",
+        number(nldds[best]),
+        number(max(nldds.values())),
+        counted(len(nldds), "restart"),
+        found,
+        best,
+        yours,
+        coloured("the run shown above", GREEN),
+    )
+    plot(
+        restart_figures(scene, runs, shown),
+        "restarts",
+        on_pick=lambda event: pick(event.id),
+        on_click=lambda event: pick(event.x) if event.figure == 1 else None,
+    )
+    view.publish(restart_nldds=np.array(list(nldds.values())), best_nldd=nldds[best])

@@ -1,0 +1,105 @@
+"""The Regions page: each method's model in words and numbers, and all of them side by side."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from milcore.classify import CLASSIFIERS
+from milcore.plots.concept import vector
+from milcore.plots.regions import overview_figures
+from milcore.plots.scene import Scene
+from milcore.plots.text import coloured, counted, number, sentence
+from milcore.plots.theme import INDIGO, PURPLE
+from milcore.ui import view
+from milcore.ui.compute import compute
+from milcore.ui.messages import say
+from milcore.ui.sections.concept import fitted, held_out, is_positive
+from milcore.ui.stage import Pointer, plot
+
+
+def tell(scene: Scene, name: str, model: Any) -> None:
+    called, positive = compute(scene, "Classifying", _predict, model, scene), is_positive(scene)
+    style = scene.styles[scene.class_order[0]]
+    caught, false_alarms = int(called[positive].sum()), int(called[~positive].sum())
+    say(
+        "{} Of the training bags it accepts <b>{} of {}</b> {} ones and <b>{} of the {}</b> others.",
+        _finding(scene, name, model),
+        caught,
+        positive.sum(),
+        coloured(style.name, style.colour),
+        false_alarms,
+        (~positive).sum(),
+    )
+    view.publish(caught=caught, false_alarms=false_alarms)
+
+
+def _predict(model: Any, scene: Scene) -> Any:
+    return model.predict(scene.data)
+
+
+def _finding(scene: Scene, name: str, model: Any) -> str:
+    width = scene.data.n_features
+    if name == "apr":
+        bounded = f"{len(model.features_)} of {counted(width, 'feature')}"
+        return sentence("APR's {} bounds {}.", coloured("box", PURPLE), bounded)
+    if name == "mitree":
+        return sentence("MITree finds {}.", coloured(counted(len(model.rules_), "rule"), PURPLE))
+    if name == "miles":
+        selected = coloured(f"{len(model.coef_)} of {counted(len(scene.xy), 'instance')}", PURPLE)
+        return sentence("MILES selects {}, each with the reach σ = {}.", selected, number(model.width_))
+    place = f" at {vector(model.concept_)}" if width <= 3 else ""
+    return sentence(
+        "{} peaks{} with NLDD {}.", coloured("Diverse density", INDIGO), place, number(model.nldd_)
+    )
+
+
+def show_model(scene: Scene, name: str, model: Any) -> None:
+    """The rules, or the model as a table, in the data's units."""
+    names = scene.data.feature_names
+    if name == "mitree":
+        lines = [
+            f"{'or' if index else 'if some instance has'}\n  "
+            + rule.conditions(names).replace(" and ", " and\n  ")
+            + f"\n  (explains {counted(rule.explained, 'bag')})"
+            for index, rule in enumerate(model.rules_)
+        ]
+        ending = f"then {scene.styles[scene.class_order[0]].name}" if lines else "No rule is pure enough."
+        st.code("\n".join([*lines, ending]), None, height=440 if len(lines) > 4 else "content")
+        return
+    index = pd.Index(names, name="feature")
+    if name == "apr":
+        table = pd.DataFrame(model.box_.T, index, ["from", "to"]).iloc[model.features_]
+    elif name == "miles":
+        order = np.argsort(-np.abs(model.coef_))
+        table = pd.DataFrame(
+            model.instances_[order], pd.Index(model.coef_[order].round(3), name="weight"), names
+        )
+    else:
+        table = pd.DataFrame({"h": model.concept_, "s": model.scales_}, index)
+    st.dataframe(table)
+
+
+def show_overview(scene: Scene, names: Sequence[str], shown: str) -> None:
+    def pick(event: Pointer) -> None:
+        if event.figure < len(names) and names[event.figure] != "emdd":
+            view.update(method=names[event.figure])
+
+    st.header("Side by side", anchor="beside")
+    models = {name: fitted(scene, name) for name in names}
+    results = {name: held_out(scene, name) for name in names}
+    aucs = {name: result.auc for name, result in results.items()}
+    worst, *_, best = sorted(names, key=aucs.__getitem__)
+    say(
+        "In {}-fold cross-validation, AUC runs from <b>{:.0f}</b> ({}) to <b>{:.0f}</b> ({}). Chance is 50.",
+        results[best].folds.n_folds,
+        100 * aucs[worst],
+        CLASSIFIERS[worst].title,
+        100 * aucs[best],
+        CLASSIFIERS[best].title,
+    )
+    figures = compute(scene, "Drawing the regions", overview_figures, scene, models, results, shown)
+    plot(figures, "overview", areas=("0 1 2", "3 4 5"), on_click=pick)
+    view.publish(auc=aucs[shown], **{f"{name.replace('-', '_')}_auc": auc for name, auc in aucs.items()})

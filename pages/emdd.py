@@ -1,0 +1,88 @@
+"""EM-DD looks for the one place that every positive bag visits and no negative bag does."""
+
+import pandas as pd
+import streamlit as st
+
+from milcore.classify import EMDD
+from milcore.plots.concept import in_true_concept
+from milcore.plots.text import number
+from milcore.ui import controls, view
+from milcore.ui.edits import settled, undo_button
+from milcore.ui.messages import say
+from milcore.ui.page import Presets, control_row, details, need_classes, prose, start_page
+from milcore.ui.sections.concept import fitted, held_out, model_code
+from milcore.ui.sections.emdd import YOURS, clicked_start, show_restarts, show_run
+from milcore.ui.takeaway import download_csv, show_code
+
+PRESETS: Presets = {
+    "It works": {"data": "concept", "m": 15},
+    "An irrelevant feature": {"data": "strip"},
+    "A bad start": {"data": "concept", "m": 15, "start": "20,80"},
+    "No concept at all": {"data": "distribution", "alpha": 1},
+}
+
+scene = start_page("EM-DD", PRESETS)
+need_classes(scene, PRESETS)
+row = control_row()
+with row:
+    n_restarts = controls.number("restarts", "Restarts", 1, 20, EMDD().n_restarts, width=130)
+model, start = fitted(scene, "emdd", n_restarts=n_restarts), clicked_start(scene)
+runs = {str(position + 1): run for position, run in enumerate(model.restarts_)}
+best = str(1 + model.restarts_.index(model.history_))
+if start:
+    runs[YOURS] = fitted(scene, "emdd", start=start).history_
+names = {name: f"Restart {name}" for name in runs} | {best: f"Restart {best} (best)"}
+titles = {
+    name: f"{'Your start' if name == YOURS else names[name]}: NLDD {number(run[-1].nldd)}"
+    for name, run in runs.items()
+}
+with row:
+    shown = controls.select("restart", "Run", titles, YOURS if start else best, width=270)
+    undo_button()
+run, params = runs[shown], {"start": start} if shown == YOURS else {"n_restarts": n_restarts}
+end = run[-1]
+
+show_run(scene, run)
+with prose("emdd"):
+    st.caption(
+        "Click the picture to start from there."
+        + " Drag an instance to move it." * (scene.data.n_features == 2)
+        + " The shade is the diverse density that h would have at each place, with this step's scales."
+        + " Shade and ellipse are a cut through h, so an instance drawn inside the ellipse may lie far from h"
+        " in the directions not shown." * (scene.data.n_features > 2)
+    )
+show_restarts(scene, runs, shown)
+
+result = held_out(settled(scene), "emdd", **params)
+with row:
+    how = "from your start" if shown == YOURS else "best restart"
+    told = "Held-out <b>AUC {:.0f} ± {:.0f}</b> ({} folds, {})"
+    say(told, 100 * result.auc, 100 * result.standard_error, result.folds.n_folds, how)
+view.publish(concept=end.h, scales=end.s, nldd=end.nldd, rounds=len(run) // 2 - 1, auc=result.auc)
+view.publish(in_concept=in_true_concept(scene, end.h))
+
+with details("Formula and cost"):
+    st.latex(r"p(x) = \exp\Big(-\sum_d s_d^2 (x_d - h_d)^2\Big) \qquad P(B) = \max_{x \in B} p(x)")
+    st.latex(
+        r"\mathrm{NLDD} = -\sum_{B\ \text{positive}} \log P(B) - \sum_{B\ \text{negative}} \log(1 - P(B))"
+    )
+    st.markdown(
+        "**Erratum.** The slides' E-step takes instances from relevant bags only, which lets $s$ collapse to "
+        "0. Here every bag gives one.\n\n"
+        "Two conventions differ too: the slides code relevant as 0 and start at $s = 0.1$; here relevant is "
+        "1 and the first $s$ comes from the data. Of three or more classes, the positive one stands against "
+        "the rest.\n\n"
+        "Trying one instance from each of $k$ bags of $n$ gives $n^k$ candidate regions. A round of EM-DD "
+        "costs $O(knd)$ with $d$ features, but may end in a local optimum."
+    )
+with details("The concept, feature by feature"):
+    table = pd.DataFrame({"h": end.h, "s": end.s}, pd.Index(scene.data.feature_names, name="feature"))
+    st.dataframe(table)
+    download_csv("Concept and scales", "emdd-concept.csv", lambda: table)
+
+ending = f"""
+end = model.restarts_[{0 if shown == YOURS else int(shown) - 1}][-1]
+concept, scales, nldd = end.h, end.s, end.nldd
+print(concept, scales, nldd, auc)
+"""
+show_code(scene, model_code(scene, "emdd", **params) + ending)

@@ -1,0 +1,76 @@
+"""Four more ways to describe where a positive bag has an instance, each beside EM-DD."""
+
+import streamlit as st
+
+from milcore.classify import CLASSIFIERS
+from milcore.plots.regions import region_figures
+from milcore.ui import controls
+from milcore.ui.compute import compute
+from milcore.ui.page import Presets, control_row, details, need_classes, prose, start_page
+from milcore.ui.sections.concept import fitted, model_code
+from milcore.ui.sections.regions import show_model, show_overview, tell
+from milcore.ui.stage import plot
+from milcore.ui.takeaway import show_code
+
+PRESETS: Presets = {
+    "One concept: all find it": {"data": "concept", "m": 15},
+    "An irrelevant feature": {"data": "strip", "method": "apr"},
+    "No region decides": {"data": "distribution", "alpha": 0.75, "method": "mitree"},
+}
+METHODS = {
+    "diverse-density": (
+        r"p(x) = \exp\Big(-\sum_d s_d^2 (x_d - h_d)^2\Big) \qquad P(B) = 1 - \prod_{x \in B} (1 - p(x))",
+        "The same $p$ and NLDD as in EM-DD, but every instance counts, and NLDD is lowered directly from "
+        "several starts. Nearly equal optima are averaged, and each has its own ellipse. The shade is the "
+        "diverse density at the best optimum's scales. One step of the descent costs $O(knd)$.",
+        "model.concept_, model.scales_",
+    ),
+    "apr": (
+        r"\text{score}(B) = \max_{x \in B} \min_d \min(x_d - \text{low}_d,\ \text{high}_d - x_d)",
+        "The box grows from a seed until it holds an instance of each positive bag, and keeps the features "
+        "that shut out negative instances. Its faces then move to where they best split the training bags. "
+        "There are $n^k$ boxes to choose from, and the greedy growth costs $O(k^2 nd)$.",
+        "model.box_",
+    ),
+    "miles": (
+        r"\text{score}(B) = c + \sum_x w_x \max_{b \in B} \exp(-\lVert x - b \rVert^2 / \sigma^2)",
+        "Each training instance $x$ is a feature of bags, and an L1 penalty leaves few with a weight, for or "
+        "against the positive class. $\\sigma$ is chosen on the training bags, and is in scaled units. The "
+        "features cost $O(k^2 n^2 d)$.",
+        "model.instances_, model.coef_",
+    ),
+    "mitree": (
+        r"B \text{ is positive} \iff \text{some } x \in B \text{ meets some rule}",
+        "The tree always splits the node that could explain the most positive bags. A nearly pure node "
+        "becomes a rule, and the bags that it explains retire. One level costs $O(knd \\log kn)$.",
+        "model.describe(data.feature_names)",
+    ),
+}
+
+scene = start_page("Regions", PRESETS)
+need_classes(scene, PRESETS)
+with control_row():
+    titles = {name: CLASSIFIERS[name].title for name in METHODS}
+    name = controls.select("method", "Method", titles, buttons=True)
+formula, explanation, learned = METHODS[name]
+model = fitted(scene, name)
+
+tell(scene, name, model)
+picture, numbers = st.columns([3.2, 1])
+figures = compute(scene, "Drawing the region", region_figures, scene, name, model, fitted(scene, "emdd"))
+with picture:
+    plot(figures, "region", columns=(1.2, 1)[: len(figures)])
+with numbers:
+    show_model(scene, name, model)
+if scene.data.n_features > 2:
+    with prose("wide"):
+        st.caption(
+            f"A region in {scene.data.n_features} dimensions has no true outline here, so the instances "
+            "in it are ringed: those in the box, those that meet a rule, or those with p > ½."
+        )
+show_overview(scene, [*METHODS, "emdd"], name)
+
+with details("Formula and cost"):
+    st.latex(formula)
+    st.markdown(f"{explanation} Here $k$ bags have $n$ instances of $d$ features each.")
+show_code(scene, model_code(scene, name) + f"print({learned}, auc)")
