@@ -3,8 +3,10 @@
 import streamlit as st
 
 from milcore.ui import controls, sources, view
-from milcore.ui.page import Presets, control_row, start_page
+from milcore.ui.drawing import drawing_panel, start_empty_button
+from milcore.ui.page import Presets, control_row, end_on_empty_drawing, start_page_even_if_empty
 from milcore.ui.sections.overview import download_data, show_gallery, show_overview
+from milcore.ui.sharing import open_view_panel
 from milcore.ui.takeaway import show_code
 
 PRESETS: Presets = {
@@ -15,13 +17,17 @@ PRESETS: Presets = {
 }
 TABS = {"look": "Look", "upload": "Upload a file", "draw": "Draw"}
 
-scene = start_page("Data", PRESETS)
-view.publish(n_bags=len(scene.data), n_instances=len(scene.xy), n_features=scene.data.n_features)
+scene = start_page_even_if_empty("Data", PRESETS)
+if scene:
+    view.publish(n_bags=len(scene.data), n_instances=len(scene.xy), n_features=scene.data.n_features)
 with control_row():
     tab = controls.select("tab", "What to do", TABS, buttons=True, label_visibility="collapsed")
-    if tab == "look":
+    if tab == "look" and scene:
         bag = controls.select_bag(scene, label="Highlighted bag", width=190, label_visibility="collapsed")
-    download_data(scene)
+    if tab == "draw":
+        start_empty_button()
+    if scene:
+        download_data(scene)
 
 if tab == "upload":
     # from milcore.ui.upload import upload_panel; upload_panel()
@@ -32,9 +38,11 @@ if tab == "upload":
                 file_name = title.removeprefix("Sample: ")
                 st.button(f"`{file_name}`", key=name, on_click=view.show, args=({"data": name},))
     # from milcore.ui.musk import musk_buttons; musk_buttons()
-    # from milcore.ui.sharing import open_view_panel; open_view_panel()
+    open_view_panel()
 elif tab == "draw":
-    pass  # from milcore.ui.drawing import drawing_panel; drawing_panel(scene)
+    drawing_panel(scene)
+elif scene is None:
+    end_on_empty_drawing()
 else:
     show_overview(scene, bag)
     # from milcore.ui.data_check import data_check_panel; data_check_panel(scene)

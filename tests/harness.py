@@ -49,6 +49,8 @@ def stages(app):
     """Each plot component's steps, by its key. A step has its sentence and its figures as plain dicts."""
     found = {}
     for component in app.get("bidi_component"):
+        if component.proto.component_name != "milcore_stage":
+            continue
         content = json.loads(json.loads(component.proto.json)["content"])
         pool = content["pool"]
         for step in content["steps"]:

@@ -17,6 +17,13 @@ ADDRESS = f"milcore-assets/{_VERSION.hexdigest()[:12]}/"
 """Relative to any page, so that it holds under a sub-path too. It changes with the files, which never expire."""
 
 
+def loader(module: str) -> str:
+    """A component's script, which hands it to the ``show`` function of a module in the browser folder."""
+    return f"""export default function (component) {{
+  import(new URL("{ADDRESS}{module}.js", document.baseURI)).then((module) => module.show(component))
+}}"""
+
+
 def style_sheet(*names: str) -> str:
     return f"<style>{''.join((_FOLDER / f'{name}.css').read_text('utf-8') for name in names)}</style>"
 

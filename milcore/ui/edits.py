@@ -1,59 +1,82 @@
 """Edited data is its source plus a log of edits. The log is the setting ``edits``, so links carry it."""
 
 import math
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 
+import numpy as np
 import streamlit as st
 
-from milcore.bags import BagSet, DataError
+from milcore.bags import Array, DataError
 from milcore.plots.scene import Scene
 from milcore.ui import view
+from milcore.ui.draft import Draft
+from milcore.ui.edit_log import Edit, read_log, write_log
 from milcore.ui.stage import Pointer
 
-_VERSION = "1"
+
+def current_draft() -> Draft:
+    """The data after every edit so far. Handlers need this, since their scene is older than a quick click."""
+    return Draft(view.current().memory["unedited"], view.get("edits"))
 
 
-def _entries(log: str) -> list[str]:
-    version, *entries = (log or _VERSION).split("~")
-    if version != _VERSION:
-        raise DataError("This link's edits are in a format that this version of milcore does not know.")
-    return entries
+def record(edit: Edit, continued: bool = False) -> bool:
+    """Add an edit, or say why not. A continued drag replaces its earlier position, and is undone as one."""
+    memory, edits = view.current().memory, read_log(view.get("edits"))
+    if continued and edits and (edits[-1].kind, edits[-1].positions) == (edit.kind, edit.positions):
+        edits.pop()
+    try:
+        Draft(memory["unedited"], write_log([*edits, edit]))
+    except DataError as error:
+        memory["notice"] = f"The last edit was left out. {error}"
+        return False
+    _store([*edits, edit])
+    return True
 
 
-def _store(entries: list[str]) -> None:
+def undo() -> Edit | None:
+    edits = read_log(view.get("edits"))
+    if not edits:
+        return None
+    _store(edits[:-1])
+    return edits[-1]
+
+
+def _store(edits: list[Edit]) -> None:
     view.keep_example()
-    view.update(edits="~".join([_VERSION, *entries]) if entries else None)
+    view.update(edits=write_log(edits) or None)
 
 
-def apply_edits(data: BagSet, log: str) -> BagSet:
-    bags = list(data.bags)
-    for entry in _entries(log):
-        try:
-            bag, instance, x, y = entry.removeprefix("m").split("_")
-            if not math.isfinite(float(x) + float(y)):
-                raise ValueError
-            bags[int(bag)] = bags[int(bag)].copy()
-            bags[int(bag)][int(instance)] = float(x), float(y)
-        except (ValueError, IndexError):
-            raise DataError("This link's edits do not fit its data set.") from None
-    return replace(data, bags=bags)
+def rounded(point: Iterable[float], spans: Array) -> tuple[float, ...]:
+    """A pointer's place, to about a thousandth of the spans shown. More digits would only lengthen the link.
+
+    >>> rounded([1e9 + 1 / 3, 2 / 3], np.array([10, 0.5]))
+    (1000000000.33, 0.6667)
+    """
+    pairs = zip(point, spans, strict=True)
+    return tuple(round(float(value), 3 - math.floor(math.log10(span or 1))) + 0.0 for value, span in pairs)
 
 
 def dragger(scene: Scene) -> Callable[[Pointer], None] | None:
     """The ``on_drag`` handler that moves an instance, or None where the picture is not the whole space."""
 
     def move(event: Pointer) -> None:
+        memory = view.current().memory
+        # Moving an instance changes the standardisation. One drag keeps to the units that it began in.
+        if not event.continued or "grabbed" not in memory:
+            memory["grabbed"] = scene
+        start: Scene = memory["grabbed"]
         bag, instance = event.id
-        x, y = scene.at(event.x, event.y)
-        entries = _entries(view.get("edits"))
-        _store([*(entries[:-1] if event.continued else entries), f"m{bag}_{instance}_{x:.6g}_{y:.6g}"])
+        place = np.array([event.x, event.y])
+        # However far the picture is zoomed in, it shows the whole way that the instance has come.
+        way = np.abs(place - start.points[bag][instance]).max()
+        point = rounded(start.at(*place), way * start.scaling.spread)
+        record(Edit("m", (bag, instance), point), event.continued)
 
     return move if scene.data.n_features == 2 else None
 
 
 def settled(scene: Scene) -> Scene:
-    """While an instance is held, the scene from before it was grabbed. For results too slow to follow a hand."""
+    """While an instance is held, the scene from before it was grabbed. For results too slow to follow."""
     state = view.current()
     if not state.dragging or "settled" not in state.memory:
         state.memory["settled"] = scene
@@ -61,10 +84,7 @@ def settled(scene: Scene) -> Scene:
 
 
 def undo_button() -> None:
-    if view.get("edits"):
-        st.button(
-            "Undo",
-            key="undo",
-            icon=":material/undo:",
-            on_click=lambda: _store(_entries(view.get("edits"))[:-1]),
-        )
+    # It holds its place from the start: a row that wrapped at the first drag would move the picture.
+    scene = view.current().memory.get("scene")
+    if scene is not None and scene.data.n_features == 2:
+        st.button("Undo", key="undo", icon=":material/undo:", disabled=not view.get("edits"), on_click=undo)

@@ -10,7 +10,8 @@ from milcore.ui.compute import reserve_progress
 from milcore.ui.messages import PageStop, md
 from milcore.ui.page import presenting
 
-_STYLES = {False: style_sheet("app", "stage"), True: style_sheet("app", "stage", "presenting")}
+_SHEETS = ("app", "stage", "editor")
+_STYLES = {False: style_sheet(*_SHEETS), True: style_sheet(*_SHEETS, "presenting")}
 
 
 def run_page(page: StreamlitPage) -> None:

@@ -3,14 +3,14 @@
 import runpy
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 import streamlit as st
 
 from milcore.plots.scene import Scene
 from milcore.plots.text import counted
 from milcore.ui import controls, view
-from milcore.ui.messages import md, unsuited
+from milcore.ui.messages import PageStop, md, unsuited
 from milcore.ui.sharing import share_controls
 from milcore.ui.sidebar import choose_scene
 from milcore.ui.sources import APP_FOLDER
@@ -20,6 +20,14 @@ Presets: TypeAlias = Mapping[str, Mapping[str, Any]]
 
 
 def start_page(title: str, presets: Presets) -> Scene:
+    scene = start_page_even_if_empty(title, presets)
+    if scene is None:
+        end_on_empty_drawing()
+    return scene
+
+
+def start_page_even_if_empty(title: str, presets: Presets) -> Scene | None:
+    """None while the drawing is empty."""
     state = view.current()
     state.example = {name: view.as_text(value) for name, value in next(iter(presets.values())).items()}
     page_title(title, presets)
@@ -29,6 +37,16 @@ def start_page(title: str, presets: Presets) -> Scene:
         notices.warning(md(notice), icon=":material/link_off:")
     state.memory["scene"] = scene
     return scene
+
+
+def end_on_empty_drawing() -> NoReturn:
+    st.info("The drawing is empty. Draw a few bags first, or choose other data.", icon=":material/draw:")
+    with st.container(horizontal=True):
+        if st.button("Draw on the Data page", key="go-draw", type="primary"):
+            view.current().own["data"]["tab"] = "draw"
+            st.switch_page(APP_FOLDER / "pages" / "data.py")
+        st.button("Use this page's example", key="offer", on_click=view.use_examples)
+    raise PageStop
 
 
 def page_title(title: str, presets: Presets | None = None) -> None:

@@ -1,5 +1,6 @@
 """The controls that choose the current data, and the scene that comes of them."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from milcore.plots.text import counted
 from milcore.scaling import Scale, fit_scaling
 from milcore.ui import controls, edits, sources, view
 from milcore.ui.compute import results_for
+from milcore.ui.draft import Draft
 from milcore.ui.generators import GENERATORS
 from milcore.ui.messages import md
 from milcore.ui.sources import Source
@@ -21,15 +23,17 @@ from milcore.ui.sources import Source
 _SCALES = {"auto": "Automatic", "standard": "Standardise", "none": "None"}
 
 
-def choose_scene() -> Scene:
+def choose_scene() -> Scene | None:
+    """None while the drawing is empty."""
     with st.sidebar:
         name = _choose_source()
-    source = sources.load(name)
+    source = None if name == view.DRAWN else sources.load(name)
     with st.sidebar:
         summary = st.container()
         with st.expander("Scaling, axes and sample"):
             scene = _prepare(source)
-        _describe(scene, summary)
+        if scene is not None:
+            _describe(scene, summary)
         _ways_back()
     return scene
 
@@ -42,7 +46,7 @@ def _choose_source() -> str:
             "Open its file on the Data page. Meanwhile, this is the page's example."
         )
         view.update(**dict.fromkeys(view.DATA_SETTINGS + view.TIED_TO_DATA))
-    name = controls.select("data", "Data set", options, setter=view.change_data)
+    name = controls.select("data", "Data set", options, setter=_change_source)
     for setting in GENERATORS[name].settings if name in GENERATORS else ():
         bounds = (setting.low, setting.high, setting.default, setting.step)
         controls.slider(setting.name, setting.label, *bounds, setter=view.change_data)
@@ -52,10 +56,14 @@ def _choose_source() -> str:
         0,
         sources.LARGEST_SEED,
         0,
-        setter=view.change_data if name in GENERATORS else _keeping_data,
+        setter=view.change_data if name in GENERATORS or view.get("sample") else _keeping_data,
         help="Decides the generated bags, the folds and the restarts.",
     )
     return name
+
+
+def _change_source(data: str) -> None:
+    view.change_data(data=data, edits=view.current().memory.get("drawing") if data == view.DRAWN else None)
 
 
 def _keeping_data(**settings: Any) -> None:
@@ -63,8 +71,7 @@ def _keeping_data(**settings: Any) -> None:
     view.update(**settings)
 
 
-def _prepare(source: Source) -> Scene:
-    data = source.data
+def _prepare(source: Source | None) -> Scene | None:
     scale = controls.select(
         "scale",
         "Scaling",
@@ -72,34 +79,62 @@ def _prepare(source: Source) -> Scene:
         setter=_keeping_data,
         help="Automatic standardises, unless the features plainly share one unit.",
     )
-    axes = _choose_axes(data)
-    sample = controls.number(
-        "sample", "Bags to use", 2, max(len(data), 2), len(data), setter=view.change_data
-    )
-    positive = _choose_positive(data)
-    settings = (source.title, source.code, scale, axes, sample, sources.seed(), view.get("edits"), positive)
-    job = results_for(source.private).job(
-        repr(("scene", data.fingerprint, settings)), lambda _: _build(source, *settings[2:])
-    )
-    return job.future.result()
+    axes = None
+    if source is not None:
+        axes, source = _choose_axes(source.data), _choose_sample(source)
+    unedited = view.current().memory["unedited"] = None if source is None else source.data
+    classes = [] if unedited is None or unedited.labels is None else np.unique(unedited.labels).tolist()
+    if source is None or view.get("edits"):
+        draft = edits.current_draft()
+        if not draft.bags:
+            return None
+        source, classes = _edited(source, draft), draft.classes_to_choose_from()
+    settings = (scale, axes, sources.seed(), _choose_positive(source.data, classes))
+    key = repr(("scene", source.data.fingerprint, source.title, source.code, settings))
+    return results_for(source.private).job(key, lambda _: _build(source, unedited, *settings)).future.result()
+
+
+def _choose_sample(source: Source) -> Source:
+    data, seed = source.data, sources.seed()
+    size = controls.number("sample", "Bags to use", 2, max(len(data), 2), len(data), setter=view.change_data)
+    if size >= len(data):
+        return source
+    code = f"{source.code}\ndata = stratified_sample(data, {size}, {seed})"
+    key = repr(("sample", data.fingerprint, code))
+    job = results_for(source.private).job(key, lambda _: stratified_sample(data, size, seed))
+    code = f"from milcore.evaluation import stratified_sample\n{code}"
+    return replace(source, data=job.future.result(), title=f"{source.title}, a sample", code=code)
+
+
+def _edited(source: Source | None, draft: Draft) -> Source:
+    data = draft.to_data()
+    if source is None:
+        return Source(data, "Your drawing", draft.code(data, ""))
+    return Source(data, f"{source.title}, edited", draft.code(data, source.code), private=source.private)
 
 
 def _build(
-    source: Source, scale: str, axes: tuple[int, int] | None, sample: int, seed: int, log: str, positive: Any
+    source: Source,
+    unedited: BagSet | None,
+    scale: str,
+    axes: tuple[int, int] | None,
+    seed: int,
+    positive: Any,
 ) -> Scene:
-    data, code, title = source.data, source.code, source.title
-    if sample < len(data):
-        data, title = stratified_sample(data, sample, seed), f"{title}, a sample"
-        code = f"from milcore.evaluation import stratified_sample\n{code}\ndata = stratified_sample(data, {sample}, {seed})"
+    kind: Scale = "standard" if scale == "standard" else None
     # Decided before the edits, so that dragging an instance far away does not switch scaling on.
-    kind: Scale = (
-        fit_scaling(data.bags).kind if scale == "auto" else "standard" if scale == "standard" else None
+    if scale == "auto" and unedited is not None:
+        kind = fit_scaling(unedited.bags).kind
+    return make_scene(
+        source.data,
+        kind,
+        axes,
+        positive,
+        title=source.title,
+        seed=seed,
+        code=source.code,
+        private=source.private,
     )
-    if log:
-        data, title = edits.apply_edits(data, log), f"{title}, edited"
-        labels = None if data.labels is None else data.labels.tolist()
-        code = f"from milcore import BagSet\n\ndata = BagSet({[bag.tolist() for bag in data.bags]}, {labels})"
-    return make_scene(data, kind, axes, positive, title=title, seed=seed, code=code, private=source.private)
 
 
 def _choose_axes(data: BagSet) -> tuple[int, int] | None:
@@ -115,21 +150,21 @@ def _choose_axes(data: BagSet) -> tuple[int, int] | None:
     return int(x) - 1, int(controls.select("y", "Vertical axis", features, setter=_keeping_data)) - 1
 
 
-def _choose_positive(data: BagSet) -> Any:
-    classes = [] if data.labels is None else np.unique(data.labels).tolist()
+def _choose_positive(data: BagSet, classes: list[Any]) -> Any:
     if len(classes) < 2:
         return classes[0] if classes and classes[0] == 1 else None
     known = data.truth and data.truth.class_names
     titles = {str(label): known[label] if known else str(label) for label in classes}
     chosen = controls.select(
-        "positive", "Positive class", titles, str(positive_class(data.labels)), setter=_keeping_data
+        "positive", "Positive class", titles, str(positive_class(classes)), setter=_keeping_data
     )
     return classes[list(titles).index(chosen)]
 
 
 def _describe(scene: Scene, place: Any) -> None:
     data = scene.data
-    sizes = f"{counted(len(data), 'bag')}, {counted(len(scene.xy), 'instance')}, {counted(data.n_features, 'feature')}"
+    counts = {"bag": len(data), "instance": len(scene.xy), "feature": data.n_features}
+    sizes = ", ".join(counted(count, noun) for noun, count in counts.items())
     thinned = f"Pictures show a random {MOST_POINTS:,} instances." if len(scene.xy) > MOST_POINTS else ""
     scaling = "standardised" if scene.scale else "not scaled"
     place.caption(f"**{md(scene.title)}**: {sizes}, {scaling}. {scene.plane.note} {thinned}")

@@ -33,6 +33,9 @@ def use_data(data: BagSet, title: str, code: str) -> None:
     """Make a visitor's own data current. It stays in their picker until they bring other data."""
     view.current().memory["upload"] = Source(data, title, code, private=True)
     view.change_data(data="upload")
+    # Edits of the upload before this one would land on the wrong bags.
+    if view.current().memory.get("edited", {}).get("data") == "upload":
+        del view.current().memory["edited"]
 
 
 def options() -> dict[str, str]:
@@ -41,12 +44,13 @@ def options() -> dict[str, str]:
     return {
         **({"upload": f"Yours: {upload.title}"} if upload else {}),
         **{name: generator.menu for name, generator in GENERATORS.items()},
+        view.DRAWN: "Your drawing",
         **{name: f"{name.split(':')[0].title()}: {path.name}" for name, path in _files().items()},
     }
 
 
 def load(name: str) -> Source:
-    """The data set that ``options`` lists under this name."""
+    """The data set that ``options`` lists under this name. A drawing has none, being all edits."""
     if name == "upload":
         return view.current().memory["upload"]
     if name in GENERATORS:

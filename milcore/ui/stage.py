@@ -12,11 +12,7 @@ from markupsafe import escape
 from milcore.plots.figure import Figure, Step
 from milcore.plots.theme import DARK, TEMPLATE
 from milcore.ui import controls, view
-from milcore.ui.assets import ADDRESS
-
-_LOADER = f"""export default function (component) {{
-  import(new URL("{ADDRESS}stage.js", document.baseURI)).then((stage) => stage.show(component))
-}}"""
+from milcore.ui.assets import loader
 
 
 @dataclass(frozen=True)
@@ -99,6 +95,20 @@ def player(
     return position
 
 
+def editor(
+    step: Step,
+    key: str,
+    panel: Mapping[str, Any],
+    *,
+    on_click: Handler,
+    on_drag: Handler,
+    on_command: Handler,
+) -> None:
+    """A figure with the drawing's buttons and table. A command's ``id`` is its name and its arguments."""
+    handlers = {"click": on_click, "drag": on_drag, "command": on_command}
+    _mount(key, [step], {"columns": (2, 1), "editor": panel}, handlers)
+
+
 def _mount(
     key: str, steps: Sequence[Step], options: dict[str, Any], handlers: dict[str, Handler], position: int = 0
 ) -> None:
@@ -115,7 +125,7 @@ def _mount(
         "dark": DARK,
         "present": view.get("present"),
     }
-    st.components.v2.component("milcore_stage", js=_LOADER, isolate_styles=False)(
+    st.components.v2.component("milcore_stage", js=loader("stage"), isolate_styles=False)(
         key=widget, data=data, on_log_change=lambda: _hear(st.session_state[widget]["log"], heard, handlers)
     )
 

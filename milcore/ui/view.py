@@ -9,6 +9,7 @@ from collections import defaultdict, deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -21,6 +22,16 @@ SHARED = frozenset((*DATA_SETTINGS, *DISTANCE_SETTINGS, "present", "lesson"))
 
 TIED_TO_DATA = ("step", "a", "b", "bag", "start", "restart")
 """Page settings that point into the data, and mean nothing once it changes."""
+
+DRAWN = "drawn"
+"""The data set that starts empty."""
+
+LINK_VERSION = "1"
+# Servers and proxies refuse request lines much longer than this.
+LONGEST_LINK = 6000
+TOO_LARGE = {"data": "too-large"}
+"""What the address bar shows in place of settings that do not fit."""
+_MEANWHILE = "This is the page's example."
 
 
 @dataclass
@@ -40,6 +51,9 @@ class View:
 
     def holder(self, name: str) -> dict[str, str]:
         return self.shared if name in SHARED else self.own[self.page]
+
+    def link_settings(self) -> dict[str, str]:
+        return ({} if "data" in self.shared else self.example) | self.shared | self.own[self.page]
 
 
 _thread = threading.local()
@@ -92,12 +106,20 @@ def change_data(**settings: Any) -> None:
     """Change the data set or how it is drawn from its generator, and forget what pointed into the old one."""
     view = current()
     keep_example()
-    if "edits" in view.shared:
-        view.memory["edited"] = {name: get(name) for name in DATA_SETTINGS if name in view.shared}
+    _set_edits_aside()
     update(**dict.fromkeys(DATA_SETTINGS if "data" in settings else ("edits",)) | settings)
     for own in view.own.values():
         for name in TIED_TO_DATA:
             own.pop(name, None)
+
+
+def _set_edits_aside() -> None:
+    """So that the sidebar can offer them again."""
+    view = current()
+    if "edits" in view.shared:
+        view.memory["edited"] = {name: view.shared[name] for name in DATA_SETTINGS if name in view.shared}
+        if view.shared.get("data") == DRAWN:
+            view.memory["drawing"] = view.shared["edits"]
 
 
 def show(settings: Mapping[str, Any], page: str | None = None) -> None:
@@ -119,8 +141,7 @@ def use_examples() -> None:
 
 def link_settings() -> dict[str, str]:
     """Everything that a fresh browser needs to show this view."""
-    view = current()
-    return ({} if "data" in view.shared else view.example) | view.shared | view.own[view.page]
+    return current().link_settings()
 
 
 def publish(**facts: Any) -> None:
@@ -136,25 +157,53 @@ def enter(page: str) -> None:
     """Begin a run. The URL wins if it is news: a first visit, a followed link, or the Back button."""
     view, url = current(), st.query_params.to_dict()
     # A quick second action still carries the URL from before the first.
-    echo = (page, url) in view.written or (bool(view.written) and url == view.written[-1][1])
+    echo = page == view.page and (page, url) in view.written
+    echo |= bool(view.written) and url == view.written[-1][1]
     if getattr(get_script_run_ctx(), "is_history_navigation", False) or (url and not echo):
-        view.shared = {name: value for name, value in url.items() if name in SHARED}
-        view.own[page] = {name: value for name, value in url.items() if name not in SHARED}
+        _adopt(url, page)
+    view.dragging &= page == view.page
     view.page, view.example, view.facts = page, {}, {}
     _thread.entered = True
     write_url()
 
 
-# Servers and proxies refuse request lines much longer than this.
-LONGEST_LINK = 6000
+def _adopt(url: dict[str, str], page: str) -> None:
+    view = current()
+    settings = view.memory.get("too large", url) if url == TOO_LARGE else url
+    if settings.get("v", LINK_VERSION) != LINK_VERSION:
+        settings, view.memory["notice"] = {}, f"This link is from another version of milcore. {_MEANWHILE}"
+    elif settings is url and len(urlencode(url)) > 4 * LONGEST_LINK:
+        settings, view.memory["notice"] = {}, f"This link is longer than any that milcore makes. {_MEANWHILE}"
+    _set_edits_aside()
+    view.shared = {name: value for name, value in settings.items() if name in SHARED}
+    view.own[page] = {name: value for name, value in settings.items() if name not in SHARED and name != "v"}
+    if view.shared.get("present", "").lower() == "true":
+        view.shared["present"] = "1"
+
+
+def link_query(settings: Mapping[str, str]) -> str:
+    """An address without ``v``, as the address bar shows it, is of version 1 too.
+
+    >>> link_query({"data": "drawn", "edits": "1~n1_2_3"})
+    'v=1&data=drawn&edits=1~n1_2_3'
+    """
+    return urlencode({"v": LINK_VERSION, **settings})
+
+
+def fits_a_link(settings: Mapping[str, str]) -> bool:
+    return len(link_query(settings)) <= LONGEST_LINK
 
 
 def write_url() -> None:
     view = current()
+    if view.dragging:
+        return
     settings = view.shared | view.own[view.page]
-    if sum(map(len, settings.values())) > LONGEST_LINK:
-        settings = {"data": "too-large"}
-    if not view.dragging and settings != st.query_params.to_dict():
+    if not fits_a_link(settings):
+        view.memory["too large"], settings = settings, TOO_LARGE
+    # What Streamlit holds to be the URL may be older than what the browser shows.
+    is_new = bool(view.written) and view.written[-1][1] != settings
+    if is_new or settings != st.query_params.to_dict():
         st.query_params.from_dict(settings)
-    if not view.dragging and (not view.written or view.written[-1] != (view.page, settings)):
+    if not view.written or view.written[-1] != (view.page, settings):
         view.written.append((view.page, settings))

@@ -1,15 +1,29 @@
 // Streamlit drops events that come fast, so they are numbered and sent again until Python acknowledges them.
 const RESEND_MILLISECONDS = 1500
 
-export class Outbox {
+const outboxes = new Map()
+
+// Streamlit mounts a stage afresh when the page around it changes shape. Its unheard events must outlive that.
+export function outboxFor(stageName) {
+  for (const [name, outbox] of outboxes) {
+    if (outbox.page !== location.pathname) outboxes.delete(name)
+  }
+  if (!outboxes.has(stageName)) outboxes.set(stageName, new Outbox())
+  return outboxes.get(stageName)
+}
+
+class Outbox {
+  page = location.pathname
   client = Math.random().toString(36).slice(2)
   count = 0
   attempts = 0
   events = []
 
-  connect(setStateValue, heard) {
-    this.setStateValue = setStateValue
+  connect(root, setStateValue, heard) {
+    const remounted = root !== this.root
+    Object.assign(this, { root, setStateValue })
     if (heard.client === this.client) this.events = this.events.filter((event) => event.number > heard.number)
+    if (remounted) this.flush(RESEND_MILLISECONDS)
   }
 
   send(event) {
@@ -24,11 +38,13 @@ export class Outbox {
   flush(patience) {
     clearTimeout(this.timer)
     if (!this.events.length) return
+    // The stage has gone for good, and its events would mean something else to a later one.
+    if (!this.root.isConnected) return (this.events = [])
     this.setStateValue("log", { client: this.client, events: [...this.events], attempt: ++this.attempts })
     this.timer = setTimeout(() => this.flush(2 * patience), patience)
   }
+}
 
-  destroy() {
-    clearTimeout(this.timer)
-  }
+export function allHeard() {
+  return [...outboxes.values()].every((outbox) => !outbox.events.length || !outbox.root.isConnected)
 }

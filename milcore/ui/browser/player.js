@@ -23,6 +23,11 @@ addEventListener("keydown", (event) => {
   player.seek(player.stage.position + change)
 }, true)
 
+// Stop, and tell Python of the step at once.
+export function reportSteps() {
+  for (const player of players) if (player.busy) player.report()
+}
+
 export class Player {
   constructor(stage) {
     this.stage = stage
@@ -69,10 +74,12 @@ export class Player {
     this.interrupt()
     this.stage.go(Math.min(Math.max(position, 0), this.count - 1))
     this.resting = true
-    this.timer = setTimeout(() => {
-      this.resting = false
-      this.stage.outbox.send({ kind: "step", id: this.stage.position })
-    }, REST_MILLISECONDS)
+    this.timer = setTimeout(() => this.report(), REST_MILLISECONDS)
+  }
+
+  report() {
+    this.interrupt()
+    this.stage.outbox.send({ kind: "step", id: this.stage.position })
   }
 
   play() {

@@ -1,6 +1,8 @@
 // Clicks, picks and drags by mouse, pen or finger. Plotly itself reports neither empty space nor drags.
+import { element } from "./dom.js"
+
 const REACH = { mouse: 14, pen: 14, touch: 26 }
-const STILL = 4
+const STILL = { mouse: 4, pen: 6, touch: 10 }
 
 export class Pointer {
   constructor(figure) {
@@ -36,7 +38,6 @@ export class Pointer {
 
   // The nearest point in reach that allows `action`. Among equals, the one drawn last wins.
   nearest(event, { plot, left, top }, action) {
-    if (!this.hears(action)) return
     let [found, least] = [undefined, REACH[event.pointerType] ?? REACH.mouse]
     for (const trace of this.node.data) {
       const here = (trace.xaxis ?? "x") + (trace.yaxis ?? "y") === plot.id
@@ -51,19 +52,23 @@ export class Pointer {
 
   hover(event) {
     const place = !event.buttons && this.locate(event)
-    const cursor = !place ? "" : this.nearest(event, place, "drag") ? "grab" : this.nearest(event, place, "pick") ? "pointer" : ""
-    this.node.dataset.cursor = cursor
+    const offers = (action) => place && this.hears(action) && this.nearest(event, place, action)
+    this.node.dataset.cursor = offers("drag") ? "grab" : offers("pick") ? "pointer" : ""
   }
 
   press(down) {
     const place = down.isPrimary && !down.button && !down.target.closest(".modebar, .legend") && this.locate(down)
     if (!place) return
-    const grabbed = (this.grabbed = this.nearest(down, place, "drag"))
+    const grabbed = (this.grabbed = this.hears("drag") && this.nearest(down, place, "drag"))
+    const near = this.nearest(down, place, "pick")
     const listeners = new AbortController()
-    const listen = (type, listener) => addEventListener(type, listener, { capture: true, signal: listeners.signal })
+    const listen = (type, listener) => {
+      const ownFinger = (event) => event.pointerId === down.pointerId && listener(event)
+      addEventListener(type, ownFinger, { capture: true, signal: listeners.signal })
+    }
     let moved = false
     const follow = (event, held) => {
-      moved ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > STILL
+      moved ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > (STILL[down.pointerType] ?? STILL.mouse)
       if (moved && grabbed) this.move(grabbed, this.locate(event, place.plot), held)
     }
     listen("pointermove", (event) => follow(event, true))
@@ -73,12 +78,19 @@ export class Pointer {
         this.grabbed = undefined
         if (type === "pointercancel") return this.drag?.held && this.move(grabbed, this.drag, false)
         follow(event, false)
-        if (moved) return
-        const picked = this.nearest(down, place, "pick")
-        if (picked) this.send("pick", picked)
-        else if (this.hears("click")) this.send("click", { x: place.x, y: place.y })
+        // A quick hand slips. That is still a click, unless it moved a point or drew a zoom box.
+        if (moved && (grabbed || this.node._fullLayout.dragmode)) return
+        if (near && this.hears("pick")) this.send("pick", near)
+        else if (this.hears("click")) this.click(down, { id: near?.id, x: place.x, y: place.y })
       })
     }
+  }
+
+  // A ring answers at once, while the click is on its way.
+  click({ clientX, clientY }, details) {
+    this.send("click", details)
+    const ring = element("div", "mil-ripple", this.figure.stage.root, { style: `left: ${clientX}px; top: ${clientY}px` })
+    ring.animate({ opacity: [1, 0], scale: [0.5, 1.5] }, 600).onfinish = () => ring.remove()
   }
 
   move(grabbed, { x, y }, held) {

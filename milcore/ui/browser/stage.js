@@ -1,7 +1,8 @@
 // One stage: a sentence, a grid of figures and perhaps a player. It outlives Streamlit's reruns.
 import { element } from "./dom.js"
+import { Editor } from "./editor.js"
 import { Figure, plotlyLoaded } from "./figure.js"
-import { Outbox } from "./outbox.js"
+import { outboxFor } from "./outbox.js"
 import { Player } from "./player.js"
 
 const stages = new Map()
@@ -15,12 +16,12 @@ export async function show(component) {
     }
   }
   const parent = component.parentElement
-  if (!stages.has(parent)) stages.set(parent, new Stage(parent))
+  if (!stages.has(parent)) stages.set(parent, new Stage(parent, component.key))
   stages.get(parent).update(component)
 }
 
 class Stage {
-  constructor(parent) {
+  constructor(parent, key) {
     this.root = element("div", "mil-stage", parent)
     this.sentence = element("p", "mil-say", this.root, { ariaLive: "polite" })
     this.grid = element("div", "mil-grid", this.root)
@@ -28,12 +29,12 @@ class Stage {
     this.code = element("ol", "mil-code", this.side)
     this.note = element("div", "mil-note", this.side)
     this.figures = []
-    this.outbox = new Outbox()
+    this.outbox = outboxFor(key)
     this.position = 0
   }
 
   update({ data, setStateValue }) {
-    this.outbox.connect(setStateValue, data.heard)
+    this.outbox.connect(this.root, setStateValue, data.heard)
     const dark = isDark(this.root)
     const isNew = data.content !== this.source
     const changed = isNew || dark !== this.dark || data.present !== this.present
@@ -46,15 +47,16 @@ class Stage {
     // While steps are on their way to Python, its idea of the position is the older one.
     const ahead = this.player?.busy || this.outbox.holds("step")
     const position = Math.min(ahead ? this.position : data.step, this.content.steps.length - 1)
-    if (changed || position !== this.position || this.figures.some((figure) => figure.settled())) this.go(position)
+    const dropped = this.figures.filter((figure) => figure.settled())
+    if (changed || position !== this.position || dropped.length) this.go(position)
   }
 
   arrange() {
-    const { steps, columns, areas, player, name } = this.content
+    const { steps, columns, areas, player, editor, name } = this.content
     const count = Math.max(...steps.map((step) => step.figures.length))
     while (this.figures.length > count) this.figures.pop().destroy()
     while (this.figures.length < count) this.figures.push(new Figure(this, this.figures.length))
-    const hasSide = player?.pseudocode.length > 0 || steps.some((step) => step.note)
+    const hasSide = editor || player?.pseudocode.length > 0 || steps.some((step) => step.note)
     const rows = (areas ?? [[...this.figures.keys(), ...(hasSide ? ["side"] : [])].join(" ")]).map((row) => row.split(" "))
     const named = rows.map((row) => `"${row.map((area) => `area-${area}`).join(" ")}"`)
     const widths = (columns ?? rows[0].map(() => 1)).map((share) => `minmax(0, ${share}fr)`)
@@ -62,10 +64,11 @@ class Stage {
     this.grid.style.setProperty("--columns", widths.join(" "))
     this.root.dataset.stage = name
     this.side.hidden = !hasSide
-    this.sentence.hidden = !player
+    this.sentence.hidden = !player && !editor
     this.code.replaceChildren()
     for (const textContent of player?.pseudocode ?? []) element("li", "", this.code, { textContent })
     if (player) (this.player ??= new Player(this)).configure(player, steps.length)
+    if (editor) (this.editor ??= new Editor(this)).show(editor)
   }
 
   go(position) {
@@ -88,7 +91,7 @@ class Stage {
 
   destroy() {
     this.player?.destroy()
-    this.outbox.destroy()
+    this.editor?.destroy()
     for (const figure of this.figures) figure.destroy()
   }
 }

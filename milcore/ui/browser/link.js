@@ -1,0 +1,69 @@
+// The Copy link button. Python writes the link, once it has heard of every step and edit.
+import { element, icon } from "./dom.js"
+import { allHeard } from "./outbox.js"
+import { reportSteps } from "./player.js"
+
+const CHAIN = "M10 14a4 4 0 0 0 6 0l3-3a4 4 0 0 0-6-6l-1 1M14 10a4 4 0 0 0-6 0l-3 3a4 4 0 0 0 6 6l1-1"
+const TICK = "M5 13l4 4L19 7"
+
+let latest
+let asked = Date.now()
+
+export function show(component) {
+  latest = component
+  const parent = component.parentElement
+  if (parent.querySelector(".mil-link")) return
+  const box = element("div", "mil-link", parent)
+  const button = element("button", "", box, { ariaLive: "polite" })
+  const field = element("input", "", box, { hidden: true, readOnly: true, ariaLabel: "Link to this view" })
+  const say = (path, text) => (button.innerHTML = `${icon(path)}<span>${text}</span>`)
+  say(CHAIN, "Copy link")
+  field.onblur = () => (field.hidden = true)
+  button.onclick = async () => {
+    say(CHAIN, "Copying")
+    const copied = await copy(currentLink(), field).catch(() => false)
+    say(copied ? TICK : CHAIN, copied ? "Copied" : field.hidden ? "Copy link" : "Copy this")
+    setTimeout(say, 2500, CHAIN, "Copy link")
+  }
+}
+
+async function currentLink() {
+  reportSteps()
+  await until(allHeard)
+  const request = ++asked
+  latest.setStateValue("asked", request)
+  await until(() => latest.data.answered >= request)
+  return new URL(`?${latest.data.query}`, location.href).href
+}
+
+async function until(condition) {
+  for (let waited = 0; !condition(); waited += 25) {
+    if (waited > 120_000) throw new Error("The server does not answer.")
+    await new Promise((resume) => setTimeout(resume, 25))
+  }
+}
+
+async function copy(link, field) {
+  try {
+    // Safari allows the write only during the click, so the clipboard is given a promise.
+    const text = link.then((href) => new Blob([href], { type: "text/plain" }))
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })])
+    return true
+  } catch {
+    // A classroom's plain http, or a frame, has no clipboard API. If this fails too, the link stays selected.
+    Object.assign(field, { value: await link, hidden: false }).focus()
+    field.select()
+    return (field.hidden = document.execCommand("copy"))
+  }
+}
+
+// Streamlit enters a new page into the history before its settings arrive. Back must not stop at that bare address.
+const pushState = history.pushState.bind(history)
+let arriving = false
+for (const type of ["pointerdown", "keydown", "popstate"]) addEventListener(type, () => (arriving = false), true)
+history.pushState = (state, title, address) => {
+  const samePage = new URL(address, location.href).pathname === location.pathname
+  if (samePage && arriving) return history.replaceState(state, title, address)
+  arriving = !samePage
+  pushState(state, title, address)
+}

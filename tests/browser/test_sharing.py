@@ -1,0 +1,126 @@
+"""Links, view files, the browser's history, presenting and embedding."""
+
+from urllib.parse import parse_qsl, urlsplit
+
+DRAWING = "1~n1_2_2~a0_4_2~a0_1_7~n1_9_7~a1_11_7~n0_3_3"
+CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
+PICTURES = "[...document.querySelectorAll('.mil-figure')].map((node) => JSON.stringify(node.data))"
+
+
+def settings(address):
+    return dict(parse_qsl(urlsplit(address).query))
+
+
+def seen(visitor):
+    page = visitor.settle().page
+    return page.locator("h1, .mil-say, .mil-player output").all_inner_texts(), page.evaluate(PICTURES)
+
+
+def copy_link(visitor):
+    visitor.page.get_by_role("button", name="Copy link").click()
+    visitor.page.get_by_role("button", name="Copied").wait_for()
+    return visitor.page.evaluate("navigator.clipboard.readText()")
+
+
+def follow(visitor, address):
+    visitor.page.goto(address)
+    visitor.page.wait_for_selector(".mil-stage[data-draws]")
+    return visitor
+
+
+def test_a_link_copied_right_after_stepping_reopens_the_view(new_visitor):
+    lecturer = new_visitor(**CLIPBOARD).open("matching", data="drawn", edits=DRAWING, penalty=3, step=1)
+    # In one go, so that Python cannot have heard of the steps.
+    lecturer.page.evaluate(
+        """() => ['[title=Next]', '[title=Next]', '.mil-link button']
+            .forEach((button) => document.querySelector(button).click())"""
+    )
+    lecturer.page.get_by_role("button", name="Copied").wait_for()
+    link = lecturer.page.evaluate("navigator.clipboard.readText()")
+    assert settings(link).items() >= {"v": "1", "step": "3", "edits": DRAWING, "penalty": "3"}.items()
+    assert seen(follow(new_visitor(), link)) == seen(lecturer)
+    assert seen(follow(new_visitor(), lecturer.page.url)) == seen(lecturer)
+
+
+def test_a_link_is_copied_where_there_is_no_clipboard_api(new_visitor):
+    visitor = new_visitor(**CLIPBOARD).open("start", seed=4)
+    visitor.page.evaluate("navigator.clipboard.write = undefined")
+    assert settings(copy_link(visitor)).items() >= {"data": "concept", "m": "7", "seed": "4"}.items()
+
+
+def test_a_drawing_too_large_for_a_link_travels_as_a_file(new_visitor, tmp_path):
+    edits = "1~n1_1_1~n0_2_2" + "".join(f"~a{i % 2}_{i / 50}_{i % 9}.25" for i in range(550))
+    lecturer = new_visitor().open("start", data="drawn", edits=edits, bag=2)
+    assert settings(lecturer.page.url) == {"data": "too-large"}
+    lecturer.page.get_by_role("button", name="Copy link").click()
+    lecturer.page.get_by_text("too large for a link").wait_for()
+    with lecturer.page.expect_download() as download:
+        lecturer.page.get_by_role("button", name="Download the view file").click()
+    download.value.save_as(tmp_path / download.value.suggested_filename)
+
+    student = new_visitor().open("data", tab="upload")
+    student.page.locator(".st-key-view-file input").set_input_files(tmp_path / "start.milcore.json")
+    student.page.get_by_role("heading", name="Objects that are bags").wait_for()
+    assert seen(student) == seen(lecturer)
+    student.page.get_by_role("button", name="Copy link").click()
+    student.page.get_by_text("Your own data stays out of links").wait_for()
+
+
+def test_back_and_forward_walk_through_settings_and_pages(visitor):
+    page = visitor.open("data", data="teams", bags=8).page
+    first = seen(visitor)
+    page.get_by_text("Draw", exact=True).click()
+    visitor.settle().click("drawing", 5, 5)
+    edited = seen(visitor)
+    page.get_by_role("link", name="Start").click()
+    page.get_by_role("heading", name="Objects that are bags").wait_for()
+    assert "edits" in settings(visitor.settle().page.url)
+    page.go_back()
+    assert seen(visitor) == edited
+    page.go_back()
+    assert seen(visitor) != edited
+    page.go_back()
+    assert seen(visitor) == first
+    page.go_forward()
+    visitor.settle().page.go_forward()
+    assert seen(visitor) == edited
+
+
+def test_presenting_hides_prose_enlarges_the_rest_and_steps_with_a_clicker(new_visitor):
+    def sizes():
+        return page.evaluate(
+            """() => [
+                parseFloat(getComputedStyle(document.querySelector('.mil-say')).fontSize),
+                ...[...document.querySelectorAll('.mil-figure')].flatMap((node) => [
+                    node._fullLayout.font.size, ...node.data.filter((t) => t.meta?.drag).map((t) => t.marker.size)
+                ]),
+            ]"""
+        )
+
+    visitor = new_visitor(width=1920, height=1080).open("matching", step=1)
+    page, code = visitor.page, visitor.page.get_by_text("Show the code")
+    before = sizes()
+    assert code.is_visible() and page.locator(".st-key-sharing").bounding_box()["width"] < 215
+    page.get_by_text("Present", exact=True).click()
+    assert settings(visitor.settle().page.url)["present"] == "1"
+    assert not code.is_visible() and not page.get_by_test_id("stSidebar").is_visible()
+    assert all(now > 1.4 * then for now, then in zip(sizes(), before, strict=True))
+    for key in ("PageDown", "PageDown", "PageDown", "PageUp"):
+        page.keyboard.press(key)
+    page.wait_for_url("**step=3*")
+    assert page.locator(".mil-player output").inner_text().startswith("3 /")
+
+
+def test_an_embedded_page_stays_embedded_across_reruns(visitor):
+    # The course site is a page of another origin, which holds the dashboard in a frame.
+    visitor.page.set_content(
+        f'<iframe src="{visitor.address}/matching?embed=true&step=1" width=1200 height=700>'
+    )
+    frame = visitor.page.frames[1]
+    for step in (2, 3):
+        frame.get_by_role("button", name="Next").click()
+        frame.wait_for_url(lambda address, step=step: settings(address).get("step") == str(step))
+    assert settings(frame.url)["embed"] == "true"
+    assert frame.locator('.stApp[class*="embedded"], .stApp[data-test-script-state]').count() == 1
+    frame.get_by_role("button", name="Copy link").click()
+    frame.get_by_role("button", name="Copied").wait_for()
