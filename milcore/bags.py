@@ -124,8 +124,8 @@ class BagSet:
     def fingerprint(self) -> str:
         """A digest of the content: equal for equal data, so it can key a cache."""
         labels = None if self.labels is None else self.labels.tolist()
-        concepts = self.instance_labels and np.concatenate(self.instance_labels).tolist()
-        described = (self.sizes.tolist(), labels, concepts, self.ids, self.feature_names)
+        marks = [each and np.concatenate(each).tolist() for each in (self.instance_labels, self.rows)]
+        described = (self.sizes.tolist(), labels, marks, self.ids, self.feature_names, self.truth, self.notes)
         digest = hashlib.sha256(repr(described).encode())
         for bag in self.bags:
             digest.update(bag.data)

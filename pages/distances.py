@@ -6,6 +6,7 @@ from milcore.distances import DISTANCES, GROUNDS
 from milcore.evaluation.folds import feasible_folds
 from milcore.ui.distance_choice import choose_distance
 from milcore.ui.edits import settled, undo_button
+from milcore.ui.metric_properties import show_metric_properties
 from milcore.ui.page import Presets, class_problem, control_row, details, start_page
 from milcore.ui.sections.dial import show_dial
 from milcore.ui.sections.pair import choose_pair, show_pair
@@ -29,6 +30,7 @@ show_pair(scene, a, b, chosen)
 whole = settled(scene)
 (left, right), rule = show_side_by_side(whole, a, b, ground)
 show_dial(whole, a, b, ground, rule)
+show_metric_properties(whole, chosen)
 
 with details("Formula and cost"):
     st.latex(rf"\text{{{DISTANCES[chosen.metric].title}}}(A, B) = {DISTANCES[chosen.metric].formula}")

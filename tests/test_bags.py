@@ -4,7 +4,7 @@ import pytest
 from scipy import sparse
 
 from milcore import BagSet, DataError
-from milcore.bags import check_bags, stack, unstack
+from milcore.bags import Truth, check_bags, stack, unstack
 
 BAGS = [[[1, 0], [0, 200]], [[3, 4]]]
 
@@ -59,6 +59,7 @@ def test_the_fingerprint_follows_the_content():
     regrouped = [[[1, 0]], [[0, 200], [3, 4]]]
     assert BagSet(BAGS).fingerprint == BagSet(BAGS).fingerprint
     variants = [BagSet(BAGS), BagSet(regrouped), BagSet(BAGS, [0, 1]), BagSet(BAGS, ids=["a", "b"])]
+    variants += [BagSet(BAGS, rows=[[2, 3], [4]]), BagSet(BAGS, [0, 1], truth=Truth(class_names=("a", "b")))]
     assert len({data.fingerprint for data in variants}) == len(variants)
 
 
