@@ -88,7 +88,7 @@ def free_port():
 
 
 @contextmanager
-def serve(*options, port=None, base="", **environment):
+def serve(*options, port=None, base="", script="app.py", **environment):
     """A dashboard of its own on loopback. Yields its address."""
     port = port or free_port()
     command = [
@@ -96,7 +96,7 @@ def serve(*options, port=None, base="", **environment):
         "-m",
         "streamlit",
         "run",
-        "app.py",
+        script,
         "--server.headless=true",
         f"--server.port={port}",
     ]

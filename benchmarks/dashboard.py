@@ -1,0 +1,130 @@
+"""How soon an action reaches the screen, as a multiple of the floor timed in the same browser.
+
+Run it as ``python -m benchmarks.dashboard [PAGE ...]``. The clock runs in the browser, from the release of the
+button or the press of the key to the frame after the last figure in view is redrawn.
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from milcore.ui.sitemap import ENTRIES, SECTIONS
+from tests.harness import Visitor, chromium, serve
+
+REPEATS = 3
+STOPWATCH = """
+for (const type of ["pointerup", "keydown"]) {
+  addEventListener(type, () => Object.assign(window, { actedAt: performance.now(), drawnAt: null }), true)
+}
+new MutationObserver((changes) => {
+  const inView = (box) => box.top < innerHeight - 100 && box.bottom > 150
+  if (changes.some(({ target }) => inView(target.getBoundingClientRect()))) {
+    requestAnimationFrame(() => setTimeout(() => (window.drawnAt = performance.now())))
+  }
+}).observe(document, { subtree: true, attributeFilter: ["data-draws"] })
+"""
+PICKABLE = """(stage) => [...stage.querySelectorAll(".mil-figure")].flatMap((node, figure) =>
+  (node.data ?? []).filter((trace) => trace.meta?.pick).flatMap((t) => t.x.map((x, i) => [x, t.y[i], figure])))"""
+
+Action = tuple[str, Callable[[], object]]
+
+
+def timed(visitor: Any, act: Callable[[], object]) -> float | None:
+    """Milliseconds, or None if no figure in view changed."""
+    act()
+    visitor.settle(900)
+    return visitor.page.evaluate("window.drawnAt && window.drawnAt - window.actedAt")
+
+
+def slider_moves(visitor: Any, within: str, kind: str) -> Iterator[Action]:
+    """A click beside the handle of each slider in view, at places where it has not been."""
+    for slider in visitor.page.locator(f'{within} [data-testid="stSlider"]:visible').all():
+        for shift in (0.1, 0.1, -0.3)[:REPEATS]:
+            box, handle = slider.bounding_box(), slider.get_by_role("slider").bounding_box()
+            if box["y"] < 700:
+                x = np.clip(handle["x"] + shift * box["width"], box["x"] + 10, box["x"] + box["width"] - 10)
+                yield kind, partial(visitor.page.mouse.click, float(x), handle["y"] + handle["height"] / 2)
+
+
+def actions(visitor: Any) -> Iterator[Action]:
+    stage = visitor.page.locator(".mil-stage").first
+    if visitor.page.locator(".mil-player").count():
+        visitor.page.locator(".mil-stage:has(.mil-player)").first.scroll_into_view_if_needed()
+        for key in ("PageUp", "PageUp", "PageDown")[:REPEATS]:
+            yield "step", partial(visitor.page.keyboard.press, key)
+        visitor.page.locator("h1").scroll_into_view_if_needed()
+    points = stage.evaluate(PICKABLE) if stage.count() else []
+    for x, y, figure in points[:: max(len(points) // REPEATS, 1)][:REPEATS]:
+        yield (
+            "pick",
+            partial(
+                visitor.page.mouse.click, *visitor.pixel(stage.get_attribute("data-stage"), x, y, figure)
+            ),
+        )
+    for box in visitor.page.locator(".st-key-a, .st-key-bag").all():
+        for number in range(4, 4 + REPEATS):
+            box.get_by_role("combobox").click()
+            yield "pick", visitor.page.get_by_role("option").nth(number).click
+    yield from slider_moves(visitor, '[data-testid="stMain"]', "slider")
+    yield from slider_moves(visitor, '[data-testid="stSidebar"] .st-key-bags', "new data")
+
+
+def go_to(visitor: Any, name: str) -> Callable[[], object]:
+    """Open the menu that holds a page. Returns the click on its entry."""
+    section = next(title for title, entries in SECTIONS.items() if ENTRIES[name] in entries)
+    header = visitor.page.locator('[data-testid="stHeader"]')
+    if section:
+        header.get_by_text(section, exact=True).first.click()
+    menu = visitor.page.locator('[data-testid="stTopNavPopover"]') if section else header
+    return menu.get_by_role("link", name=ENTRIES[name].title, exact=True).first.click
+
+
+def new_visitor(browser: Any, address: str, page: str) -> Any:
+    visitor = Visitor(browser, address)
+    visitor.page.add_init_script(STOPWATCH)
+    visitor.page.goto(f"{address}/{page}")
+    visitor.page.wait_for_selector(".mil-stage[data-draws]")
+    return visitor.settle()
+
+
+def measure_floor(visitor: Any) -> list[float]:
+    times = [timed(visitor, act) for _, act in slider_moves(visitor, "", "")]
+    return [time for time in times if time]
+
+
+def measure_page(browser: Any, address: str, name: str) -> dict[str, list[float]]:
+    Visitor(browser, address).open(name).context.close()
+    visitor = new_visitor(browser, address, "data" if name == "start" else "")
+    times = defaultdict(list)
+    times["first view"].append(timed(visitor, go_to(visitor, name)))
+    for kind, act in actions(visitor):
+        times[kind].append(timed(visitor, act))
+    visitor.context.close()
+    return {kind: [time for time in each if time] for kind, each in times.items() if any(each)}
+
+
+def main() -> None:
+    names = sys.argv[1:] or [name for name in ENTRIES if name not in ("lessons", "reference", "paper")]
+    with serve() as address, serve(script="benchmarks/floor/app.py") as bare, chromium() as browser:
+        floor_visitor, floors, pages = new_visitor(browser, bare, ""), [], {}
+        for name in names:
+            floors += measure_floor(floor_visitor)
+            pages[name] = measure_page(browser, address, name)
+    floor = np.median(floors)
+    print(
+        f"The floor is {floor:.0f} ms, the median of {len(floors)}. Below: multiples of it, median / worst."
+    )
+    together: dict[str, list[float]] = defaultdict(list)
+    for name, kinds in [*pages.items(), ("all pages", together)]:
+        spans = [f"{kind} {np.median(ms) / floor:.1f} / {max(ms) / floor:.1f}" for kind, ms in kinds.items()]
+        print(f"{name:<13}{', '.join(spans)}")
+        for kind, ms in kinds.items() if kinds is not together else ():
+            together[kind] += ms
+
+
+if __name__ == "__main__":
+    main()
