@@ -56,7 +56,9 @@ class BayesKNN(CitationKNN):
             votes = self._poll(distances, reaches).votes
             self.outcomes_.setdefault(tuple(votes.tolist()), np.zeros_like(votes))[code] += 1
 
+    def _precedents(self, poll: Poll) -> Array:
+        return self.outcomes_.get(tuple(poll.votes.tolist()), np.zeros_like(poll.votes))
+
     def _rule(self, poll: Poll) -> Array:
-        seen = self.outcomes_.get(tuple(poll.votes.tolist()), 0)
         imagined = 2 * (poll.votes + poll.closeness) / (poll.votes.sum() + 1)
-        return np.log(self._class_weights * (seen + imagined))
+        return np.log(self._class_weights * (self._precedents(poll) + imagined))

@@ -1,7 +1,7 @@
 """Citation-kNN (Wang and Zucker, 2000): a vote of a bag's neighbours and of the bags that it neighbours."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,10 +22,14 @@ class Neighbourhood:
     citers: Array
     distances: Array
     """From the bag to every training bag."""
+    reaches: Array
+    """For every training bag, the distance within which it cites a newcomer."""
     votes: Array
     """For each class, its references plus its citers. A bag that is both votes twice."""
     scores: Array
     """For each class, on a log scale. The largest wins."""
+    precedents: Array | None = None
+    """For Bayes-kNN: how many training bags of each class got the same votes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +99,8 @@ class CitationKNN(DistanceBasedClassifier):
     def _neighbourhoods(self, matrix: Array) -> Iterator[Neighbourhood]:
         for distances in matrix:
             poll = self._poll(distances, self._reach)
-            yield Neighbourhood(poll.references, poll.citers, distances, poll.votes, self._rule(poll))
+            verdict = poll.votes, self._rule(poll), self._precedents(poll)
+            yield Neighbourhood(poll.references, poll.citers, distances, self._reach, *verdict)
 
     def _poll(self, distances: Array, reaches: Array) -> Poll:
         """A training bag at an infinite distance takes no part."""
@@ -110,6 +115,9 @@ class CitationKNN(DistanceBasedClassifier):
         # The small addition keeps a distance of 0 from taking the whole vote, at any scale.
         inverse = 1 / (nearest + (1e-6 * distances[order[-1]] or 1.0))
         return Poll(references, citers, votes, inverse / inverse.sum())
+
+    def _precedents(self, poll: Poll) -> Array | None:
+        return None
 
     def _rule(self, poll: Poll) -> Array:
         return np.log1p(self._class_weights * (poll.votes + poll.closeness))
@@ -131,4 +139,5 @@ def held_out_neighbourhood(model: CitationKNN, matrix: Array, codes: Array, bag:
     fitted = clone(model)
     fitted._fit_matrix(matrix[np.ix_(others, others)], codes[others], np.ones(len(others)))
     near = next(fitted._neighbourhoods(matrix[[bag]][:, others]))
-    return Neighbourhood(others[near.references], others[near.citers], matrix[bag], near.votes, near.scores)
+    voters = {"references": others[near.references], "citers": others[near.citers]}
+    return replace(near, **voters, distances=matrix[bag], reaches=np.insert(near.reaches, bag, 0.0))

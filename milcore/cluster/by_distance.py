@@ -19,7 +19,7 @@ Method: TypeAlias = Literal["kmedoids", "dbscan", "optics", "hierarchical"]
 Linkage: TypeAlias = Literal["average", "complete", "single"]
 
 # The default radius makes this share of the bags core bags.
-CORE_SHARE = 0.8
+_CORE_SHARE = 0.8
 _STARTS = 10
 
 
@@ -129,7 +129,7 @@ class DistanceClustering(ClusterMixin, BaseEstimator):
         if self.radius is not None and not self.radius > 0:
             raise ValueError(f"radius must be above 0, not {self.radius!r}.")
         self.core_distances_ = core_distances(matrix, self.min_bags)
-        self.radius_ = self.radius or radius_for(self.core_distances_, CORE_SHARE)
+        self.radius_ = self.radius or _usual_radius(self.core_distances_)
         self.core_ = self.core_distances_ <= self.radius_
 
 
@@ -138,10 +138,21 @@ def core_distances(matrix: Array, min_bags: int) -> Array:
     return np.partition(matrix, min_bags - 1, axis=1)[:, min_bags - 1]
 
 
-def radius_for(cores: Array, share: float) -> float:
-    """The radius at which this share of the bags are core bags."""
+def _usual_radius(cores: Array) -> float:
     # OPTICS rounds its distances to 15 decimals, which must not carry one across the radius.
-    return float(np.quantile(cores, share) * (1 + 1e-9) + 1e-15)
+    return float(np.quantile(cores, _CORE_SHARE) * (1 + 1e-9) + 1e-15)
+
+
+def radius_choices(matrix: Array, min_bags: int) -> tuple[float, float, float]:
+    """Round numbers for a slider: its step, the default radius rounded up to a step, and its end."""
+    cores = core_distances(matrix - np.diag(matrix.diagonal()), min_bags)
+    high = max(1.1 * cores.max(), matrix.mean()) or 1.0
+    digits = 2 - int(np.floor(np.log10(high)))
+    step = 10.0**-digits
+    default, end = (
+        round(float(np.ceil(value / step)) * step, digits) for value in (_usual_radius(cores), high)
+    )
+    return step, default, end
 
 
 def _check_count(name: str, value: int, least: int, n_bags: int) -> None:

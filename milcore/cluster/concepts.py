@@ -25,12 +25,6 @@ class Concepts(Frozen):
     covariances: Array
     """Concepts × features × features, or concepts × features where only the variances are fitted."""
 
-    def covariances_along(self, axes: Array) -> Array:
-        """Each concept's covariance after the linear map ``points @ axes``."""
-        if self.covariances.ndim == 2:
-            return np.einsum("di,kd,dj->kij", axes, self.covariances, axes)
-        return axes.T @ self.covariances @ axes
-
 
 class InstanceModel:
     """The mixture, fitted to instances in the data's units."""

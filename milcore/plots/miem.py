@@ -15,7 +15,7 @@ from milcore.plots.scene import Scene
 from milcore.plots.text import plain
 from milcore.plots.theme import FAINT, INK, MUTED, PAPER, Style, fade
 
-_ROW = 196
+_ROW = 208
 # More columns than this would be thinner than a pixel.
 _MOST_COLUMNS = 600
 
@@ -29,15 +29,16 @@ def concepts_figure(scene: Scene, concepts: Concepts, memberships: Array, bag: i
     styles = [concept_style(k) for k in range(len(concepts.weights))]
     spread = scene.scaling.spread
     units = spread**2 if concepts.covariances.ndim == 2 else np.outer(spread, spread)
-    traces, names = concept_markers(scene, memberships, styles, 0.7), []
+    traces, names = concept_markers(scene, memberships, styles, 0.5), []
     for k, (centre, covariance) in enumerate(
         zip(scene.draw(concepts.means), concepts.covariances, strict=True)
     ):
         outline = ellipse(centre, scene.plane.project_covariance(covariance / units))
-        traces.append(line(outline, styles[k].colour, 2.5, type=traces[0]["type"]))
+        for colour, width in ((PAPER, 5.5), (styles[k].colour, 3)):
+            traces.append(line(outline, colour, width, type=traces[0]["type"]))
         x, y = outline[outline[:, 1].argmax()]
-        look = {"font": {"color": styles[k].colour, "size": 17}, "bgcolor": fade(PAPER, 0.8), "borderpad": 0}
-        names.append({"x": x, "y": y, "text": f"<b> {k + 1} </b>", "showarrow": False, "yshift": 11, **look})
+        look = {"font": {"color": PAPER, "size": 15}, "bgcolor": styles[k].colour, "borderpad": 0}
+        names.append({"x": x, "y": y, "text": f"<b> {k + 1} </b>", "showarrow": False, "yshift": 0, **look})
     return _instances(scene, traces, bag, "Instances and concepts", annotations=names)
 
 

@@ -46,14 +46,14 @@ def miem_steps(scene: Scene, stages: Stages, memberships: Array, bag: int) -> li
         len(stages.sizes),
     )
     mixture = sentence(
-        "<b>Stage 1.</b> A Gaussian mixture finds {}, holding {} of the instances. An ellipse lies two standard "
-        "deviations out, and each instance takes a concept's colour as strongly as P(k | x).",
+        "<b>Stage 1.</b> A Gaussian mixture finds {}, holding {} of the instances. An ellipse lies two "
+        "standard deviations out, and each instance takes a concept's colour as strongly as P(k | x).",
         counted(n_concepts, "concept"),
         _listed(coloured(f"{w:.0%}", concept_style(k).colour) for k, w in enumerate(stages.concepts.weights)),
     )
     vectors = sentence(
-        "<b>Stage 2.</b> Adding P(k | x) over a bag's instances gives its summary vector: a column as tall as the "
-        "bag, split by concept. Bag {}, with {}, becomes ({}).",
+        "<b>Stage 2.</b> Adding P(k | x) over a bag's instances gives its summary vector: a column as tall "
+        "as the bag, split by concept. Bag {}, with {}, becomes ({}).",
         name,
         size,
         counts,
@@ -103,8 +103,8 @@ def _em_sentence(stages: Stages, reached: int, previous: int | None) -> Markup:
     moved = counted(int((labels != before).sum()), "bag changes", "bags change")
     if previous is None:
         text = sentence(
-            "<b>Stage 3.</b> The first E-step gives every bag a posterior under the first model, and {} cluster. "
-            "The log-likelihood is {}.",
+            "<b>Stage 3.</b> The first E-step gives every bag a posterior under the first model, and {} "
+            "cluster. The log-likelihood is {}.",
             moved,
             _signed(iteration.log_likelihood),
         )

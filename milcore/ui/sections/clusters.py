@@ -1,0 +1,79 @@
+"""What the two clustering pages share: MI-EM's fit, agreement with labels, and the table to download."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from sklearn.base import clone
+
+from milcore.bags import Array, BagSet, Progress
+from milcore.cluster import MIEM, agreement
+from milcore.cluster.miem import MOST_CONCEPTS, MOST_FITTED
+from milcore.cluster.scores import NOISE
+from milcore.plots.groups import cluster_style
+from milcore.plots.scene import Scene
+from milcore.plots.text import number
+from milcore.ui import controls, view
+from milcore.ui.compute import compute
+from milcore.ui.messages import say
+from milcore.ui.takeaway import download_csv
+
+
+def choose_count(name: str, label: str, most: int, default: int) -> Any:
+    """A number from 1 to ``most``, or "auto" for BIC's choice."""
+    options = {"auto": "by BIC"} | {str(count): str(count) for count in range(1, most + 1)}
+    chosen = controls.select(name, label, options, str(min(default, most)), width=110)
+    return chosen if chosen == "auto" else int(chosen)
+
+
+def choose_concepts(scene: Scene, label: str = "Concepts") -> Any:
+    return choose_count("concepts", label, min(MOST_CONCEPTS, scene.data.sizes.sum()), 3)
+
+
+def fit_miem(scene: Scene, n_clusters: Any, n_concepts: Any, size_term: bool) -> MIEM:
+    model = MIEM(n_clusters, n_concepts, scene.seed, size_term=size_term, scale=scene.scale)
+    values = min(scene.data.sizes.sum(), MOST_FITTED) * (scene.data.n_features + 40)
+    seconds = 1e-6 * values * (40 if n_concepts == "auto" else n_concepts)
+    return compute(scene, "Fitting MI-EM", _fitted, model, scene.data, seconds=seconds)
+
+
+def _fitted(model: MIEM, data: BagSet, progress: Progress) -> MIEM:
+    return clone(model).fit(data, progress=progress)
+
+
+def show_agreement(scene: Scene, clusters: Array) -> None:
+    if len(scene.classes) < 2:
+        say("The bags have no classes to compare the clusters with.")
+        return
+    result = agreement(clusters, scene.codes)
+    view.publish(adjusted_rand=result.adjusted_rand, matched=result.matched)
+    say(
+        "The labels played no part. With clusters paired to classes, <b>{:.0%}</b> of the bags agree, where "
+        "one cluster for all would give {:.0%}. The adjusted Rand index is <b>{}</b>: 1 is full agreement, "
+        "0 is chance.",
+        result.matched,
+        np.bincount(scene.codes).max() / len(clusters),
+        rand_text(result.adjusted_rand),
+    )
+    table = pd.DataFrame(
+        result.counts.T,
+        pd.Index([style.name for style in scene.styles], name="class"),
+        [cluster_style(cluster).name for cluster in result.clusters],
+    )
+    st.dataframe(table, width="content")
+
+
+def rand_text(value: float) -> str:
+    return number(round(value, 2))
+
+
+def download_clusters(scene: Scene, clusters: Array, more: dict[str, Array]) -> None:
+    download_csv("Clusters as CSV", "clusters.csv", lambda: cluster_table(scene, clusters, more))
+
+
+def cluster_table(scene: Scene, clusters: Array, more: dict[str, Array]) -> pd.DataFrame:
+    """One row a bag. Clusters count from 1, as in the pictures."""
+    known = {"label": [scene.styles[code].name for code in scene.codes]} if scene.classes else {}
+    found = ["noise" if cluster == NOISE else str(cluster + 1) for cluster in clusters]
+    return pd.DataFrame({"bag": scene.data.ids, **known, "size": scene.data.sizes, "cluster": found, **more})

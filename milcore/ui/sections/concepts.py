@@ -1,0 +1,165 @@
+"""The Concepts page's two methods. Each is trained on two thirds of the bags, and explains one bag."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from markupsafe import Markup
+from sklearn.base import clone
+
+from milcore.bags import Array, BagSet
+from milcore.classify import CLASSIFIERS, InstanceBayesClassifier, TwoStageClassifier
+from milcore.plots.concepts import class_figure, concept_styles, counts_figure, instances_figure
+from milcore.plots.evidence import backdrop, evidence_steps
+from milcore.plots.scene import Scene
+from milcore.plots.text import coloured, sentence
+from milcore.ui import controls, view
+from milcore.ui.compute import compute
+from milcore.ui.messages import say
+from milcore.ui.page import prose
+from milcore.ui.sections.held_out import auc_code, held_out_auc
+from milcore.ui.stage import Pointer, player, plot
+
+COMBINERS = {"product": "Product", "max": "Maximum", "mean": "Mean", "vote": "Vote"}
+_MOST_GIVEN = 30
+
+_SPLIT_CODE = """
+import numpy as np
+from milcore.evaluation import cross_validate
+unseen = np.concatenate([np.flatnonzero(data.labels == label)[::3] for label in np.unique(data.labels)])
+train = data[np.setdiff1d(range(len(data)), unseen)]
+"""
+
+
+def training_bags(codes: Array) -> Array:
+    """All but every third bag of each class, from the first on, so that a page opens on an unseen bag."""
+    training = np.ones(len(codes), dtype=bool)
+    for code in np.unique(codes):
+        training[np.flatnonzero(codes == code)[::3]] = False
+    return training
+
+
+def show_two_stages(scene: Scene, row: Any, bag: int) -> str:
+    """Returns the code that gives its numbers."""
+    labels = scene.data.instance_labels
+    usable = labels is not None and len(set(np.concatenate(labels).tolist())) <= _MOST_GIVEN
+    options = {"given": "Given"} if usable else {}
+    options |= {str(k): f"{k}, by k-means" for k in (2, 3, 4, 6, 8, 12, 16)}
+    with row:
+        choice = controls.select("concepts", "Concepts", options, "given" if usable else "8", width=170)
+    given = choice == "given"
+    n_concepts = "auto" if given else int(choice)
+    model = TwoStageClassifier(
+        n_concepts, scale=scene.scale, pos_label=scene.positive, random_state=scene.seed
+    )
+    seconds = CLASSIFIERS["two-stage"].estimated_seconds(scene.data)
+    concepts, assigned, counts, shares = compute(
+        scene, "Training both stages", _two_stages, model, scene, given, seconds=seconds
+    )
+    styles = concept_styles(scene, concepts, given)
+    present = [
+        coloured(f"{n} × {style.name}", style.colour)
+        for n, style in zip(counts[bag], styles, strict=True)
+        if n
+    ]
+    say(
+        "The first stage turns bag {} into {}. The second stage sees only those counts. {}",
+        scene.data.ids[bag],
+        Markup(", ").join(present) if len(present) <= 5 else f"counts of {len(styles)} concepts",
+        _verdict(scene, bag, shares[bag].argmax()),
+    )
+    figures = [
+        instances_figure(scene, assigned, styles, bag),
+        counts_figure(scene, counts, styles, bag),
+        class_figure(scene, shares[bag]),
+    ]
+    plot(figures, "stages", columns=(2.3, 2.2, 1), on_pick=_pick)
+    view.publish(counts=counts[bag])
+    _show_auc(scene, "the two stages", model, 10 * seconds, instance_labels=labels if given else None)
+    return f"""{_SPLIT_CODE}
+from milcore.classify import TwoStageClassifier
+model = TwoStageClassifier({n_concepts!r}, {_shared_arguments(scene)})
+counts = model.fit(train, train.labels{", train.instance_labels" * given}).concept_counts(data)[{bag}]
+auc = {auc_code(scene, "model", ", instance_labels=data.instance_labels" * given)}
+print(model.concepts_, counts, model.predict(data)[{bag}], auc)
+"""
+
+
+def _two_stages(
+    model: TwoStageClassifier, scene: Scene, given: bool
+) -> tuple[Array, list[Array], Array, Array]:
+    data, train = scene.data, _training_set(scene)
+    fitted = clone(model).fit(train, train.labels, train.instance_labels if given else None)
+    return (
+        fitted.concepts_,
+        fitted.instance_concepts(data),
+        fitted.concept_counts(data),
+        fitted.predict_proba(data),
+    )
+
+
+def show_instance_bayes(scene: Scene, row: Any, bag: int) -> str:
+    """Returns the code that gives its numbers."""
+    with row:
+        combiner: Any = controls.select("combiner", "Combine the instances by", COMBINERS, buttons=True)
+    model = InstanceBayesClassifier(
+        combiner, scale=scene.scale, pos_label=scene.positive, random_state=scene.seed
+    )
+    seconds = CLASSIFIERS["instance-bayes"].estimated_seconds(scene.data)
+    fitted, behind = compute(
+        scene, "Training on the instances", _instance_bayes, model, scene, seconds=seconds
+    )
+    (evidence,), (called,) = fitted.evidence([scene.data.bags[bag]]), fitted.predict([scene.data.bags[bag]])
+    verdict = _verdict(scene, bag, scene.classes.index(called))
+    player(
+        evidence_steps(scene, behind, bag, evidence, combiner, verdict), "evidence", pace=0.5, on_pick=_pick
+    )
+    view.publish(total=evidence.total, terms=evidence.terms)
+    _show_auc(scene, "instance Bayes", model, 10 * seconds)
+    return f"""{_SPLIT_CODE}
+from milcore.classify import InstanceBayesClassifier
+model = InstanceBayesClassifier({combiner!r}, {_shared_arguments(scene)})
+(evidence,) = model.fit(train, train.labels).evidence([data.bags[{bag}]])
+terms, total = evidence.terms, evidence.total
+auc = {auc_code(scene, "model")}
+print(evidence.start, terms, total, auc)
+"""
+
+
+def _instance_bayes(
+    model: InstanceBayesClassifier, scene: Scene
+) -> tuple[InstanceBayesClassifier, list[Any]]:
+    train = _training_set(scene)
+    fitted = clone(model).fit(train, train.labels)
+    return fitted, backdrop(scene, fitted)
+
+
+def _training_set(scene: Scene) -> BagSet:
+    return scene.data[training_bags(scene.codes)]
+
+
+def _verdict(scene: Scene, bag: int, called: int) -> Markup:
+    style, right = scene.styles[called], called == scene.codes[bag]
+    view.publish(prediction=style.name, right=bool(right))
+    return sentence(
+        "This {} is called {}, {}.",
+        "training bag" if training_bags(scene.codes)[bag] else "unseen bag",
+        coloured(style.name, style.colour),
+        "rightly" if right else f"wrongly: its class is {scene.style_of(bag).name}",
+    )
+
+
+def _show_auc(scene: Scene, name: str, model: Any, seconds: float, **more: Any) -> None:
+    auc = held_out_auc(scene, name, model, seconds, **more)
+    view.publish(auc=auc)
+    say("Over all bags, the cross-validated AUC of {} is <b>{:.0f}</b>.", name, 100 * auc)
+    with prose("split"):
+        st.caption("The model in the pictures is trained without every third bag of each class.")
+
+
+def _pick(event: Pointer) -> None:
+    controls.choose_bag(bag=np.ravel(event.id)[0])
+
+
+def _shared_arguments(scene: Scene) -> str:
+    return f"scale={scene.scale!r}, pos_label={scene.positive!r}, random_state={scene.seed}"

@@ -1,0 +1,94 @@
+"""Citation-kNN and Bayes-kNN: who votes on a bag, and what comes of the vote."""
+
+import streamlit as st
+
+from milcore.classify import BayesKNN, CitationKNN
+from milcore.classify.citation_knn import held_out_neighbourhood
+from milcore.plots.groups import distance_map
+from milcore.plots.neighbours import ranked_bags, vote_figures, vote_sentence
+from milcore.ui import controls, view
+from milcore.ui.compute import compute
+from milcore.ui.distance_choice import choose_distance, distance_matrix
+from milcore.ui.messages import say
+from milcore.ui.page import Presets, control_row, details, need_classes, prose, start_page
+from milcore.ui.sections.held_out import auc_code, distance_auc
+from milcore.ui.sections.neighbours import show_two_spaces
+from milcore.ui.stage import Pointer, plot
+from milcore.ui.takeaway import show_code
+
+PRESETS: Presets = {
+    "Citers help": {"data": "distribution", "alpha": 0.75, "bags": 60},
+    "Bayes overrules the vote": {"data": "distribution", "alpha": 0.5, "metric": "minmin", "method": "bayes"},
+    "Fails: one rare instance": {"data": "concept", "m": 15},
+}
+METHODS = {"citation": "Citation-kNN", "bayes": "Bayes-kNN"}
+
+
+def pick_row(event: Pointer) -> None:
+    others = ranked_bags(bag, near)
+    if event.figure == 1 and 0 <= round(event.y) < len(others):
+        controls.choose_bag(bag=others[round(event.y)])
+
+
+scene = start_page("Neighbours", PRESETS)
+need_classes(scene, PRESETS)
+with control_row():
+    method = controls.select("method", "Method", METHODS, width=140)
+    usual = CitationKNN() if method == "citation" else BayesKNN()
+    n_references = controls.slider("references", "References R", 1, 10, usual.n_references, width=110)
+    n_citers = controls.slider("citers", "Citers' rank C", 0, 10, usual.n_citers, width=110)
+    chosen = choose_distance("hausdorff")
+    bag = controls.select_bag(scene, width=150)
+
+model = type(usual)(n_references, n_citers, chosen.metric, metric_params=chosen.params, scale=scene.scale)
+matrix = distance_matrix(scene, chosen)
+xy = compute(scene, "Mapping the bags", distance_map, matrix)
+near = compute(scene, "Counting the votes", held_out_neighbourhood, model, matrix, scene.codes, bag)
+say("{}", vote_sentence(scene, bag, near))
+plot(
+    vote_figures(scene, xy, bag, near, chosen.title),
+    "vote",
+    columns=(2.6, 2, 1),
+    on_pick=lambda event: controls.choose_bag(bag=event.id),
+    on_click=pick_row,
+)
+auc = distance_auc(scene, METHODS[method], model, chosen)
+say("Over all bags, {} reaches a cross-validated <b>AUC of {:.0f}</b>.", METHODS[method], 100 * auc)
+view.publish(auc=auc, votes=near.votes, references=near.references, citers=near.citers)
+view.publish(
+    prediction=scene.styles[near.scores.argmax()].name, right=near.scores.argmax() == scene.codes[bag]
+)
+with prose("map"):
+    st.caption("Click a bag to pick it. The map only approximates the distances; the bars are exact.")
+
+spaces_code = show_two_spaces(scene, chosen, xy, bag)
+
+with details("How the methods work"):
+    st.markdown(
+        r"""
+A bag's **references** are its R nearest training bags. Its **citers** are the training bags that would count
+it among their own C nearest. Nearness is not mutual, so there may be many citers or none.
+
+**Citation-kNN** follows the majority of references and citers. A bag that is both votes twice.
+
+**Bayes-kNN** asks what that vote has meant before: $P(c \mid \text{votes}) \propto P(c)\, P(\text{votes} \mid
+c)$, counted by letting the training bags vote on each other. Two imagined bags, split as the vote is, steady
+the count. So a minority can win.
+
+Both need the distances between all training bags, and one distance to each of them for a new bag.
+"""
+    )
+name = type(model).__name__
+code = f"""
+from milcore.classify import {name}
+from milcore.evaluation import cross_validate
+model = {name}({n_references}, {n_citers}, {chosen.metric!r}, scale={scene.scale!r})
+model.set_params(metric_params={chosen.params!r})
+auc = {auc_code(scene, "model")}
+
+others = [i for i in range(len(data)) if i != {bag}]
+model.set_params(scale=None).fit([bags[i] for i in others], data.labels[others])
+votes = model.neighbourhoods([bags[{bag}]])[0].votes
+print(auc, model.classes_, votes)
+"""
+show_code(scene, code + spaces_code)
