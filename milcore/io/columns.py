@@ -3,12 +3,10 @@
 from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from milcore.bags import Array
-from milcore.io.labels import clean_labels, is_natural_pair
-from milcore.io.numbers import is_number, is_word
+from milcore.io.labels import WHOLE, clean_labels, is_natural_pair
+from milcore.io.numbers import common_unit, is_number, is_word, sample_of
 from milcore.io.table import Table
 
 
@@ -20,15 +18,21 @@ class Column:
 
     @cached_property
     def sample(self) -> list[str]:
-        """Some of the cells, from all over the column."""
-        filled = self.table.cells[self.name].drop_null()
-        spread = filled.take(np.arange(0, len(filled), max(1, len(filled) // 60)))
-        return pc.cast(spread, pa.string()).to_pylist()
+        return sample_of(self.table.cells[self.name])
+
+    @cached_property
+    def unit(self) -> str | None:
+        return common_unit(self.sample)
 
     @cached_property
     def is_numeric(self) -> bool:
         """Mostly numbers. A stray word among them is then an error, with its row."""
-        return sum(map(is_number, self.sample)) >= max(1, sum(map(is_word, self.sample)))
+        numbers = sum(map(is_number, self.sample))
+        return (
+            numbers == len(self.sample) > 0
+            or numbers >= max(1, sum(map(is_word, self.sample)))
+            or bool(self.unit)
+        )
 
     @cached_property
     def is_empty(self) -> bool:
@@ -39,11 +43,7 @@ class Column:
         """Text or whole numbers, as ids and labels are."""
         if not self.is_numeric:
             return not self.is_empty
-        return all(text.lstrip("+-").removesuffix(".0").rstrip(".").isdigit() for text in self.numbers)
-
-    @property
-    def numbers(self) -> list[str]:
-        return [text for text in self.sample if is_number(text)]
+        return all(WHOLE.fullmatch(text) for text in self.sample if is_number(text)) and not self.unit
 
     @cached_property
     def _encoded(self) -> tuple[Array, list[str]]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -39,7 +40,7 @@ def read_workbook(content: bytes, sheet: str | None, limits: Limits) -> Table:
             failed = process.wait()
         finally:
             process.kill()
-    if failed and "memory" in complaint.lower():
+    if failed and re.search("memory|limit exceeded", complaint, re.IGNORECASE):
         raise limits.error("megabytes")
     if failed:
         raise DataError(f"The workbook cannot be opened ({complaint.rpartition(': ')[2]}).")

@@ -4,10 +4,18 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from milcore.bags import Array, DataError
-from milcore.io.numbers import decimal_mark, has_commas, is_number, parse_numbers
+from milcore.io.numbers import (
+    common_unit,
+    decimal_mark,
+    has_commas,
+    is_text,
+    parse_numbers,
+    sample_of,
+)
 from milcore.io.table import Table, counted, quoted
 
 Missing: TypeAlias = Literal["error", "drop", "fill"]
@@ -21,7 +29,7 @@ def feature_matrix(table: Table, names: Sequence[str], decimal: str | None, note
     """Rows by features, with NaN wherever there is no finite number."""
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
-    columns = [table.cells[name] for name in names]
+    columns = [_without_unit(table, name, notes) for name in names]
     marks = [decimal or "."] * len(names)
     if decimal is None and any(map(has_commas, columns)):
         own = [decimal_mark([column]) for column in columns]
@@ -36,15 +44,24 @@ def feature_matrix(table: Table, names: Sequence[str], decimal: str | None, note
     return values
 
 
+def _without_unit(table: Table, name: str, notes: list[str]) -> pa.ChunkedArray:
+    column = table.cells[name]
+    unit = common_unit(sample_of(column)) if is_text(column) else None
+    # One cell with a unit among bare numbers may be in another unit than they are.
+    if unit is None or 2 * pc.sum(pc.match_substring(column, unit)).as_py() < len(column) - column.null_count:
+        return column
+    notes.append(f"Read {name!r} as numbers, without the unit {unit!r}.")
+    return pc.utf8_trim_whitespace(pc.replace_substring(column, unit, ""))
+
+
 def _without_doubt(table: Table, name: str) -> str:
     column = table.cells[name]
     if has_commas(column):
-        for at in np.flatnonzero(pc.match_substring(column, ",").fill_null(False).to_numpy()):
-            if is_number(cell := column[int(at)].as_py()):
-                raise DataError(
-                    f"Row {table.rows[at]}, column {name!r} has {cell!r}, where the comma may mark decimals "
-                    "or thousands. Say whether the decimal mark is ',' or '.'."
-                )
+        for row in np.flatnonzero(abs(parse_numbers(column, ".") - parse_numbers(column, ",")) > 0)[:1]:
+            raise DataError(
+                f"Row {table.rows[row]}, column {name!r} has {column[int(row)].as_py()!r}, where the mark "
+                "may be for decimals or for thousands. Say whether the decimal mark is ',' or '.'."
+            )
     return "."
 
 

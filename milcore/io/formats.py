@@ -15,7 +15,7 @@ from milcore.io.matlab import read_matlab
 from milcore.io.parquet import read_parquet
 from milcore.io.sparse_text import is_sparse_text, read_sparse_text
 from milcore.io.table import Table
-from milcore.io.text import find_encoding, read_lines
+from milcore.io.text import check_extent, find_encoding, read_lines
 
 Source: TypeAlias = str | PathLike[str] | BinaryIO
 
@@ -70,10 +70,12 @@ def _parse(content: bytes, sheet: str | None, encoding: str | None, limits: Limi
             "This looks like a Python pickle, which could run code. Save the data as CSV or Parquet."
         )
     found = find_encoding(content, encoding)
-    meant = (line.strip() for line in read_lines(content, found, limits))
+    meant = (line.strip("\ufeff \t") for line in content[:100_000].decode(found, "ignore").splitlines())
     first = next((line for line in meant if line and line[0] not in "%#"), "")[:1000]
     reader = read_arff if is_arff(first) else read_sparse_text if is_sparse_text(first) else read_delimited
-    table = reader(read_lines(content, found, limits), limits)
+    if reader is not read_arff:
+        check_extent(content, limits)
+    table = reader(read_lines(content, found), limits)
     if found == "cp1252" and not encoding and not content.isascii():
         note = "Read the text as Windows-1252. If letters look wrong, name the file's encoding."
         return replace(table, notes=(*table.notes, note))

@@ -11,13 +11,14 @@ import pyarrow.compute as pc
 from milcore.bags import DataError
 from milcore.io.header import Row, find_header
 from milcore.io.limits import Limits
+from milcore.io.names import plain
 from milcore.io.numbers import is_number
 from milcore.io.table import Table, counted, listing, unique_names
 
 Numbered = tuple[int, Row]
 
 _HEAD_ROWS = 200
-_CHUNK_CELLS = 1_000_000
+_CHUNK_CELLS = 200_000
 _RULE = re.compile(r"[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*")
 _TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 
@@ -35,10 +36,15 @@ def grid_table(rows: Iterable[Numbered], limits: Limits) -> Table:
     body = _data_rows(chain(head[start:], filled), header, len(names), skipped)
     numbers: list[int] = []
     chunks = []
-    while chunk := list(islice(body, max(1, _CHUNK_CELLS // len(names)))):
+    columns, ids = unique_names(names), set()
+    bag = next((name for name in columns if plain(name) in ("bag", "bagid")), None)
+    while chunk := list(islice(body, max(200, _CHUNK_CELLS // len(names)))):
         numbers += [number for number, _ in chunk]
         limits.check_count("instances", len(numbers))
-        chunks.append(to_columns([row for _, row in chunk], unique_names(names)))
+        chunks.append(to_columns([row for _, row in chunk], columns))
+        if bag is not None:  # Too many bags are refused now, and not after the rest of a long file.
+            ids.update(chunks[-1][bag].drop_null().unique().to_pylist())
+            limits.check_count("bags", len(ids))
     if not chunks:
         raise DataError("The file has no rows of data. Expected one row an instance, with numbers in it.")
     cells = pa.concat_tables(chunks)
@@ -99,13 +105,15 @@ def _data_rows(rows: Iterable[Numbered], header: Row, width: int, skipped: list[
 
 def _is_comment(row: Row) -> bool:
     """A bag may be called #1, but then its row holds numbers."""
-    marked = row[0].startswith(("#", "//", "%")) or _RULE.fullmatch(row[0])
+    marked = row[0].startswith(("#", "//", "%", "```")) or _RULE.fullmatch(row[0])
     return bool(marked) and not any(is_number(cell.strip()) for cell in row[1:])
 
 
 def to_columns(rows: list[Row], names: list[str]) -> pa.Table:
     width = len(names)
-    flat = list(chain.from_iterable(row + [""] * (width - len(row)) for row in rows))
+    flat: Row = []
+    for row in rows:
+        flat += row if len(row) == width else row + [""] * (width - len(row))
     cells = pc.utf8_trim_whitespace(pa.array(flat, pa.string()))
     cells = pc.if_else(pc.equal(cells, ""), None, cells)
     by_column = cells.take(np.arange(len(flat)).reshape(-1, width).T.ravel())

@@ -36,18 +36,20 @@ def find_header(rows: Sequence[Row]) -> tuple[int | None, int]:
     def has_role(i: int) -> bool:
         """This finds a header whose other names are numbers, as wavelengths are."""
         named = [j for j, cell in enumerate(rows[i]) if len(cell) < 30 and names_a_role(cell)]
-        return any(all(_cell(row, j) != rows[i][j] for row in rows[i + 1 : i + 4]) for j in named)
+        below = [row for row in rows[i + 1 : i + 4] if row != rows[i]]
+        return any(all(_cell(row, j) != rows[i][j] for row in below) for j in named)
 
     first = next((i for i, row in enumerate(rows) if is_data(row)), len(rows) - 1)
     # A line such as "Bags, 92" above a narrow table looks like data, so look a little further.
     named = [i for i, row in enumerate(rows[: first + 4]) if is_full(row) and has_role(i)]
-    named = [i for i in named if i <= first or not is_data(rows[i])]
+    named = [i for i in named if (i <= first or not is_data(rows[i])) and rows[i] not in rows[:i]]
     worded = [i for i, row in enumerate(rows[:first]) if is_full(row) and 2 * n_words(row) >= len(numeric)]
     if not named and not worded:
         return None, next(i for i, row in enumerate(rows) if is_full(row) or i == first)
     header = max(named or worded, key=lambda i: (min(sum(map(bool, rows[i])), width), i))
     below = rows[header + 1] if header + 2 < len(rows) else ["0"]
-    has_units = not any(map(is_number, below)) and n_words(below) >= (2 if below[0] else 1)
+    is_id = is_word(below[0]) and n_words(below) < 2
+    has_units = not any(map(is_number, below)) and not is_id and (n_words(below) > 0 or "-" in below)
     return header, header + 1 + has_units
 
 

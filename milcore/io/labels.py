@@ -15,7 +15,7 @@ _NATURAL_PAIRS: list[set[Any]] = [
     *({0, 1}, {-1, 1}, {"no", "yes"}, {"n", "y"}, {"f", "t"}, {"negative", "positive"}, {"neg", "pos"}),
 ]
 _NO_LABEL = set(MISSING) - {"none", "-"}
-_WHOLE = re.compile(r"([+−-]?[0-9]{1,15})([.,]0*)?")
+WHOLE = re.compile(r"([+−-]?[0-9]{1,18})([.,]0*)?")
 
 
 def positive_class(labels: ArrayLike) -> Any:
@@ -44,7 +44,7 @@ def clean_labels(codes: Array, texts: list[str]) -> tuple[Array, Array]:
     """
     keys = {i: " ".join(text.casefold().split()) for i, text in enumerate(texts)}
     keys = {i: key for i, key in keys.items() if key not in _NO_LABEL}
-    wholes = {i: match for i, key in keys.items() if (match := _WHOLE.fullmatch(key))}
+    wholes = {i: match for i, key in keys.items() if (match := WHOLE.fullmatch(key))}
     values: dict[int, Any]
     if len(wholes) == len(keys):
         values = {i: int(match[1].replace("−", "-")) for i, match in wholes.items()}

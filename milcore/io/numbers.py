@@ -10,12 +10,15 @@ import pyarrow.compute as pc
 from milcore.bags import Array
 
 MISSING = ("na", "n/a", "n.a.", "nan", "null", "none", "?", "-", "--", "–", ".", "#n/a", "#div/0!", "#value!")
+_UNIT = re.compile(r"[$€£¥]|[%‰]$|°[CF]?$|\s[^\W\d][\w/]{0,7}$")
 _INFINITE = r"[+-]?(inf|infinity|∞)"
 
 
 def _pattern(mark: str, grouping: str) -> str:
     whole = rf"([0-9]+|[1-9][0-9]{{0,2}}([{grouping} '’" + "\u00a0\u202f][0-9]{3})+)"
-    return rf"[+−-]?({whole}([{mark}][0-9]*)?|[{mark}][0-9]+)([eE][+−-]?[0-9]+)?"
+    size = rf"({whole}([{mark}][0-9]*)?|[{mark}][0-9]+)([eE][+−-]?[0-9]+)?"
+    # Accounts write a negative number in brackets, or with its sign last.
+    return rf"[+−–-]?{size}|\({size}\)|{size}-"
 
 
 _STYLES = {".": _pattern(".", ","), ",": _pattern(",", ".")}
@@ -29,6 +32,28 @@ def is_number(cell: str) -> bool:
 def is_word(cell: str) -> bool:
     """Text that is neither a number nor a way to write "missing"."""
     return bool(cell) and cell.casefold() not in MISSING and not is_number(cell)
+
+
+def common_unit(cells: Iterable[str]) -> str | None:
+    """The one unit that stands beside the number in every cell that is more than a number.
+
+    >>> common_unit(["5 mg", "n/a", "7.5 mg"]), common_unit(["5 mg", "2 g"])
+    ('mg', None)
+    """
+    units = set()
+    for cell in filter(is_word, cells):
+        match = _UNIT.search(cell)
+        if not match or not is_number(cell.replace(match[0], "").strip()):
+            return None
+        units.add(match[0].strip())
+    return units.pop() if len(units) == 1 else None
+
+
+def sample_of(column: pa.ChunkedArray) -> list[str]:
+    """Some of the filled cells, from all over the column."""
+    filled = column.drop_null()
+    spread = filled.take(np.arange(0, len(filled), max(1, len(filled) // 60)))
+    return pc.cast(spread, pa.string()).to_pylist()
 
 
 def is_text(column: pa.ChunkedArray) -> bool:
@@ -61,7 +86,8 @@ def parse_numbers(column: pa.ChunkedArray, mark: str = ".") -> Array:
     values = np.full(len(column), np.nan)
     for style in (mark, *(other for other in _STYLES if other != mark)):
         fits = np.isnan(values) & _matches(column, _STYLES[style])
-        cells = pc.replace_substring(column.filter(fits), "−", "-")
+        cells = pc.replace_substring_regex(column.filter(fits), "[−–(]", "-")
+        cells = pc.replace_substring_regex(cells, "^(.+)-$", r"-\1")
         cells = pc.replace_substring_regex(cells, f"[^0-9eE{style}-]", "")
         values[fits] = pc.cast(pc.replace_substring(cells, style, "."), pa.float64()).to_numpy()
     return values

@@ -24,7 +24,7 @@ def read_parquet(content: bytes, limits: Limits) -> Table:
     # Text is read as a dictionary, so that one long value repeated in every row is measured unexpanded.
     packed = ParquetFile(pa.BufferReader(content), read_dictionary=fields.names).read(use_threads=False)
     limits.check_size(sum(_expanded_size(chunk) for column in packed.columns for chunk in column.chunks))
-    names = ["" if name.startswith("__index_level_") else name for name in packed.column_names]
+    names = ["index" if name.startswith("__index_level_") else name for name in packed.column_names]
     cells = pa.table([_plain(column) for column in packed.columns], names=unique_names(names))
     return Table(cells, np.arange(1, len(cells) + 1))
 

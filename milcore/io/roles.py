@@ -85,6 +85,8 @@ def _by_position(columns: list[Column]) -> dict[str, str | None]:
     """The layouts that circulate without a header: label first, label second, or label last as in C4.5."""
     if len(columns) < 2:
         return {}
+    if columns[0].counts_rows(None) and "label" in (after_index := _by_position(columns[1:])):
+        return after_index
     first, second, last = columns[0], columns[1], columns[-1]
 
     def labels(label: Column, bag: Column) -> bool:
@@ -115,7 +117,10 @@ def _bag_candidates(columns: list[Column]) -> list[str]:
     hinted = [column for column in possible if names.suggests_bag(column.name)]
     found = [column for column in hinted if column.repeats]
     if not found:
-        found = [c for c in possible if (not c.is_numeric or c.is_contiguous) and c.repeats]
+        found = [
+            c for c in possible if not c.is_numeric or (names.is_descriptive(c.name) and c.is_contiguous)
+        ]
+        found = [column for column in found if column.repeats]
         found = [column for column in found if not column.is_yes_or_no]
         found = [column for column in found if not column.is_numeric or len(column.distinct) > 1]
         found = [column for column in found if column.is_contiguous] or found
@@ -154,6 +159,8 @@ def _not_features(
         rivals += [c.name for c in columns if c.is_numeric and _looks_like_label(c, bag)]
     plain = {c.name: EMPTY if c.is_empty else TEXT for c in columns if not c.is_numeric}
     plain |= {c.name: ID for c in columns if not c.is_empty and _is_id(c, bag)}
+    if bag and bag.name in (groupings := _bag_candidates([bag, *columns])):
+        plain |= {name: ID for name in groupings if name in free}
     plain |= dict.fromkeys(rivals, OTHER_LABEL)
     rest = [column for column in columns if column.name not in plain]
     copies = [column.name for column in rest if bag and label and _copies_label(column, label, bag)]
@@ -168,10 +175,12 @@ def _is_id(column: Column, bag: Column | None) -> bool:
         return table.has_header or column.counts_rows(None)
     if names.names_an_id(name):
         return True
-    if not names.is_descriptive(name):
-        return not column.is_numeric and not column.repeats
     if not column.is_numeric:
-        return not column.repeats or (bag is not None and _is_unique_in(column, bag))
+        # Text that starts with a digit may be a measurement, whose loss deserves a warning.
+        unique = not column.repeats or (bag is not None and _is_unique_in(column, bag))
+        return unique and not (table.has_header and any(text[0].isdigit() for text in column.sample))
+    if not names.is_descriptive(name):
+        return False
     copies_id = bag is not None and len(bag.distinct) >= _ENOUGH_BAGS and column.sample == bag.sample
     return copies_id or column.counts_rows(bag)
 

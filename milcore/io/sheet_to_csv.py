@@ -1,7 +1,7 @@
 """A program that turns a workbook on standard input into one line of JSON and one sheet as CSV.
 
 It runs as a process of its own because calamine lays a sheet out in full, and aborts when memory runs out:
-a workbook of 5 kB with a value in its last cell asks for 500 GB.
+a workbook of 5 kB with one value far down and to the right asks for gigabytes.
 """
 
 import contextlib
