@@ -163,7 +163,8 @@ class Visitor:
                 const running = !document.querySelector('[data-test-script-state="notRunning"]')
                 const undrawn = [...document.querySelectorAll('[class*="st-key-stage-"]')]
                     .some((box) => !box.querySelector('.mil-stage[data-draws]'))
-                if (running || undrawn) window.busyAt = performance.now()
+                const unheard = document.querySelector('.mil-stage[aria-busy=true]')
+                if (running || undrawn || unheard) window.busyAt = performance.now()
                 return performance.now() - window.busyAt > quiet
             }""",
             arg=quiet,

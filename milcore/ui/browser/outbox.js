@@ -23,11 +23,13 @@ class Outbox {
     const remounted = root !== this.root
     Object.assign(this, { root, setStateValue })
     if (heard.client === this.client) this.events = this.events.filter((event) => event.number > heard.number)
+    root.ariaBusy = this.events.length > 0
     if (remounted) this.flush(RESEND_MILLISECONDS)
   }
 
   send(event) {
     this.events.push({ ...event, number: ++this.count })
+    this.root.ariaBusy = true
     this.flush(RESEND_MILLISECONDS)
   }
 
