@@ -3,11 +3,14 @@
 import streamlit as st
 
 from milcore.ui import controls, sources, view
+from milcore.ui.data_check import data_check_panel
 from milcore.ui.drawing import drawing_panel, start_empty_button
+from milcore.ui.musk import musk_buttons
 from milcore.ui.page import Presets, control_row, end_on_empty_drawing, start_page_even_if_empty
 from milcore.ui.sections.overview import download_data, show_gallery, show_overview
 from milcore.ui.sharing import open_view_panel
 from milcore.ui.takeaway import show_code
+from milcore.ui.upload import upload_panel
 
 PRESETS: Presets = {
     "One instance decides": {"data": "concept", "m": 7},
@@ -30,14 +33,14 @@ with control_row():
         download_data(scene)
 
 if tab == "upload":
-    # from milcore.ui.upload import upload_panel; upload_panel()
+    upload_panel()
     st.header("Or open a file that is at hand", anchor=False)
     with st.container(horizontal=True):
         for name, title in sources.options().items():
             if name.startswith("sample:"):
                 file_name = title.removeprefix("Sample: ")
                 st.button(f"`{file_name}`", key=name, on_click=view.show, args=({"data": name},))
-    # from milcore.ui.musk import musk_buttons; musk_buttons()
+    musk_buttons()
     open_view_panel()
 elif tab == "draw":
     drawing_panel(scene)
@@ -45,7 +48,7 @@ elif scene is None:
     end_on_empty_drawing()
 else:
     show_overview(scene, bag)
-    # from milcore.ui.data_check import data_check_panel; data_check_panel(scene)
+    data_check_panel(scene)
     show_gallery(scene, bag)
     show_code(
         scene,

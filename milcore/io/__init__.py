@@ -8,7 +8,8 @@ from milcore.io.archives import SUFFIXES as SUFFIXES
 from milcore.io.checks import Finding, check_data
 from milcore.io.labels import positive_class
 from milcore.io.limits import Limits
-from milcore.io.reading import read_bags, read_new_bags
+from milcore.io.new_bags import read_new_bags
+from milcore.io.reading import read_bags
 from milcore.io.writing import bags_to_csv, table_to_csv
 
 __all__ = [

@@ -34,6 +34,17 @@ def is_natural_pair(classes: Array) -> bool:
     return any(set(classes.tolist()) <= pair for pair in _NATURAL_PAIRS)
 
 
+def suggested_positive(classes: Array) -> Any:
+    """Of two classes the second, unless it merely denies the first.
+
+    >>> suggested_positive(np.array(["active", "inactive"]))
+    'active'
+    """
+    first, second = classes.tolist()
+    denial = re.fullmatch(rf"(in|un|no[nt]?)[ _-]?{re.escape(str(first))}", str(second), re.IGNORECASE)
+    return first if denial else second
+
+
 def clean_labels(codes: Array, texts: list[str]) -> tuple[Array, Array]:
     """Each row's position among the sorted classes, or -1 for no label, and those classes.
 

@@ -157,3 +157,11 @@ def test_new_bags_without_a_header_go_by_position():
     assert new("A,1.5,2.5\nA,3.5,4.5\n").bags[0].tolist() == [[1.5, 2.5], [3.5, 4.5]]
     with pytest.raises(DataError, match="3 unnamed features"):
         new("A,1.5,2.5,1.5\nA,3.5,4.5,2.5\n")
+
+
+def test_new_bags_keep_labels_that_the_training_data_knows(read):
+    known = read(csv(bag=BAG, label=np.where(ODD, "faulty", "good"), x=X), positive="faulty")
+    data = read_new_bags(BytesIO(b"bag,label,x\na,Faulty,1\na,,2\nb,good,3\n"), like=known)
+    assert data.labels.tolist() == [1, 0] and data.truth.class_names == ("good", "faulty")
+    data = read_new_bags(BytesIO(b"bag,label,x\na,faulty,1\nb,odd,3\n"), like=known)
+    assert data.labels is None and "training data's classes" in data.notes[-1]

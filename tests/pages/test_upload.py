@@ -1,0 +1,137 @@
+"""The Data page's upload panel, data check and Musk buttons."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from milcore.datasets import make_concept
+from milcore.io import bags_to_csv
+from tests.harness import ROOT, check_shown_code, facts, healthy, open_page, sentences
+from tests.io.musk_server import musk_server
+from tests.io.test_formats import written
+from tests.io.test_roles import BAG, NAME, ODD, X, Y, csv
+
+TABLETS = (ROOT / "sample_data" / "tablet_batches.csv").read_bytes()
+
+
+@pytest.fixture
+def upload(tmp_path, monkeypatch):
+    """Uploads content, and keeps a copy where the page's script will look for it."""
+    monkeypatch.chdir(tmp_path)
+
+    def upload_content(content, name="mine.csv", app=None):
+        content = content.encode() if isinstance(content, str) else content
+        (tmp_path / name).write_bytes(content)
+        app = app or open_page("data", tab="upload")
+        return healthy(app.file_uploader(key="data-file").set_value((name, content, "text/csv")).run())
+
+    return upload_content
+
+
+def widget(app, kind, label):
+    return next(item for item in getattr(app, kind) if item.label.startswith(label))
+
+
+def choose(app, label, value, kind="selectbox"):
+    return healthy(widget(app, kind, label).set_value(value).run())
+
+
+def use(app):
+    """Press the button, see that the shown code reads the same data, and give that data."""
+    healthy(app.button(key="use-upload").click().run())
+    check_shown_code(app)
+    source, variables = app.session_state["_view"].memory["upload"], {}
+    exec(source.code, variables)
+    assert variables["data"].fingerprint == source.data.fingerprint
+    return source.data
+
+
+def is_offered(app):
+    return any(button.key == "use-upload" for button in app.button)
+
+
+def test_a_spreadsheet_needs_one_click(upload):
+    app = upload(TABLETS)
+    assert [widget(app, "selectbox", x).value for x in ("Bag c", "Label", "Positive")] == [
+        "Batch",
+        "Rejected",
+        "yes",
+    ]
+    assert "Tablet [left out]" in app.dataframe[0].value
+    assert "80 bags" in sentences(app)[0] and facts(app)["n_bags"] == 100
+    assert use(app).n_features == 5 and facts(app)["n_bags"] == 80
+
+
+def test_the_file_stays_open_for_second_thoughts(upload):
+    app = upload(TABLETS)
+    use(app)
+    app = healthy(app.segmented_control(key="tab").set_value("upload").run())
+    app = choose(app, "Features", ["Hardness (N)", "Moisture (%)"], "multiselect")
+    data = use(choose(app, "Positive class", "no"))
+    assert data.n_features == 2 and data.truth.class_names == ("yes", "no")
+
+
+def test_a_bad_file_leaves_the_current_data(upload):
+    app = upload(TABLETS)
+    use(app)
+    app.segmented_control(key="tab").set_value("upload").run()
+    upload("bag,x\na,1\nb,2,3\n", "bad.csv", app)
+    assert "Row 3 has 3 cells" in app.error[0].value
+    assert facts(app)["n_bags"] == 80 and not is_offered(app)
+
+
+@pytest.mark.filterwarnings("ignore:Left out")
+def test_it_asks_where_roles_are_ambiguous(upload):
+    app = upload(csv(patient=BAG // 2, image=NAME, label_a=ODD, label_b=(BAG < 4) * 1, x=X, y=Y))
+    assert "patient" in app.info[0].value and not is_offered(app)
+    assert "is the label" in choose(app, "Bag column", "image").info[0].value
+    data = use(choose(app, "Label column", "label_b"))
+    assert (len(data), data.labels.sum(), data.feature_names) == (12, 4, ["x", "y"])
+
+
+@pytest.mark.parametrize(("remedy", "n_instances"), [("drop", 34), ("fill", 36)])
+def test_mixed_labels_and_then_missing_values(upload, remedy, n_instances):
+    labels = np.where(np.arange(36) % 6 == 0, "active", "inactive")
+    app = upload(csv(bag=NAME, label=labels, x=np.where(np.isin(np.arange(36), [1, 7]), np.nan, X), y=Y))
+    assert "differ within 6 bags" in app.warning[0].value
+    choose(app, "A bag is positive", True, "checkbox")
+    assert "Row 3" in app.warning[0].value and "2 missing" in app.warning[0].value and not is_offered(app)
+    data = use(choose(app, "Missing values", remedy, "radio"))
+    assert data.sizes.sum() == n_instances and data.truth.class_names == ("inactive", "active")
+
+
+def test_another_sheet_can_be_chosen(upload):
+    def write(file):
+        with pd.ExcelWriter(file, engine="openpyxl") as book:
+            pd.DataFrame({"bag": BAG, "x": X, "y": Y}).to_excel(book, sheet_name="first")
+            pd.DataFrame({"lot": NAME[:9], "z": X[:9]}).to_excel(book, sheet_name="second")
+
+    data = use(choose(upload(written(write), "book.xlsx"), "Sheet", "second"))
+    assert (len(data), data.feature_names, data.labels) == (3, ["z"], None)
+
+
+def test_the_data_check_offers_to_leave_a_leak_out(upload):
+    app = upload(csv(bag=NAME, label=ODD, x=X, y=Y, leak=ODD * 2.5))
+    assert "copies the label" in app.warning[0].value
+    use(choose(app, "Features", ["x", "y", "leak"], "multiselect"))
+    assert facts(app)["findings"] == ["label copy"]
+    healthy(app.button(key="leave-out").click().run())
+    assert facts(app)["findings"] == [] and facts(app)["n_features"] == 2
+    check_shown_code(app)
+
+
+def test_downloaded_data_can_be_uploaded(upload):
+    data = make_concept(20, random_state=3)
+    assert use(upload(bags_to_csv(data))).fingerprint == data.fingerprint
+
+
+def test_musk_is_fetched_on_request_only(monkeypatch, tmp_path):
+    with musk_server(monkeypatch, tmp_path) as server:
+        app = open_page("data", tab="upload")
+        assert server.requests == []
+        content, server.content = server.content, b""
+        healthy(app.button(key="musk1").click().run())
+        assert "could not be downloaded" in app.warning[0].value and facts(app)["n_bags"] == 100
+        server.content = content
+        healthy(app.button(key="musk1").click().run())
+        assert facts(app)["n_bags"] == 92
