@@ -31,6 +31,7 @@ def show_overview(scene: Scene, bag: int) -> None:
     data, style = scene.data, scene.style_of(bag)
     smallest, largest = data.sizes.min(), data.sizes.max()
     generator = GENERATORS.get(view.get("data"))
+    view.publish(bag_size=data.sizes[bag], bag_class=style.name, sizes=data.sizes)
     say(
         "<b>{}</b> has {} of {}, and {}{} has {:,}. {}",
         scene.title,
