@@ -61,6 +61,7 @@ def show_posterior(scene: Scene, model: MIEM, bag: int) -> Array:
     factors = np.array(last.model.log_factors(stages.summaries[[bag]], stages.sizes[[bag]]))[:, 0]
     posterior, winner = last.posteriors[bag], cluster_style(model.labels_[bag])
     st.header("The chosen bag", anchor="bag")
+    view.publish(bag_size=stages.sizes[bag], bag_summary=stages.summaries[bag])
     say(
         "In the final model, bag {} belongs to {} with probability <b>{:.1%}</b>. Each cluster's factors are "
         "multiplied, by adding their logarithms, and the products are scaled to sum to 1.",
