@@ -46,6 +46,7 @@ def show_run(scene: Scene, run: Sequence[Step]) -> None:
     layout = {"columns": (1.4, 1.1, 1), "areas": ("0 1 2", "0 1 side")}
     index = player(steps, "emdd", pseudocode=PSEUDOCODE, pace=1.2, on_click=click, on_drag=drag, **layout)
     view.publish(step_kind=run[index].kind, step_nldd=run[index].nldd)
+    view.publish(chosen=run[index].chosen, n_bags=len(scene.data))
 
 
 def show_restarts(scene: Scene, runs: Mapping[str, Sequence[Step]], shown: str) -> None:
