@@ -18,7 +18,7 @@ PRESETS: Presets = {
 }
 
 scene = start_page("Predict", PRESETS)
-need_classes(scene, PRESETS, at_least=1)
+need_classes(scene, PRESETS)
 row, notices = control_row(), st.container()
 with row:
     titles = {name: info.title for name, info in CLASSIFIERS.items()}
@@ -34,6 +34,8 @@ with show_place:
         setter=lambda show: view.update(show=show, bag=None),
         help="Mistakes are the training bags that cross-validation got wrong.",
     )
+if new is None:
+    notices.caption("Upload new bags to predict them. Until then, this is how the classifier does on yours.")
 cases = predict_new(scene, classifier, new) if new and show == "new" else find_mistakes(scene, classifier)
 with bag_place:
     bag = choose_case(cases)

@@ -36,12 +36,11 @@ def summary_sentence(predicted: Predicted, title: str, origin: str) -> Markup:
 def mistakes_sentence(predicted: Predicted, title: str, result: CrossValidation) -> Markup:
     wrong = int(predicted.wrong.sum())
     return sentence(
-        "In {}-fold cross-validation, {} gets <b>{} of {} wrong</b> (AUC {:.1f}). {}",
+        "In {}-fold cross-validation, {} gets <b>{} of {} wrong</b>. {}",
         result.folds.n_folds,
         title,
         f"{wrong:,}" if wrong else "none",
         counted(len(predicted.data), "bag"),
-        100 * result.auc,
         "Each is explained by the model that did not see it." if wrong else "These are its closest calls.",
     )
 
@@ -87,8 +86,8 @@ def unusual_sentence(predicted: Predicted, bag: int, instance: int) -> str:
 
 def score_meaning(predicted: Predicted) -> str:
     if predicted.binary:
-        return f"A score above 0 means {predicted.favoured(0).name}. It ranks bags, and is no probability."
-    return "The classes' scores sum to 1 and the highest wins. They rank bags, and are no probabilities."
+        return f"A score above 0 means {predicted.favoured(0).name}. It ranks bags, but is not a probability."
+    return "The classes' scores sum to 1 and the highest wins. They rank bags, but are not probabilities."
 
 
 def _named(style: Style) -> Markup:

@@ -13,7 +13,7 @@ from milcore.plots.bags import instance_traces, plane_figure, truth_traces
 from milcore.plots.figure import Figure, figure, line, markers, padded_ranges, rings, segments
 from milcore.plots.scene import Scene
 from milcore.plots.text import number, plain
-from milcore.plots.theme import FAINT, INK, MUTED, RED, Style, fade
+from milcore.plots.theme import FAINT, GREEN, INK, MUTED, PAPER, RED, Style, fade
 
 _MOST_NAMED = 24
 
@@ -81,7 +81,7 @@ def scores_figure(predicted: Predicted, bags: Array, chosen: int | None = None, 
     """One row for each of these bags. A picked point's id is its bag."""
     scores, ids, named = predicted.scores[bags], predicted.data.ids, len(bags) <= _MOST_NAMED
     places = np.column_stack([scores, np.arange(len(bags))])
-    traces = [line([[0, -1], [0, len(bags)]], MUTED, 1.5)]
+    traces = [line([[0, -len(bags) - 9], [0, 2 * len(bags) + 9]], MUTED, 1.5)]
     for code in predicted.scene.class_order:
         own, style = predicted.codes[bags] == code, predicted.scene.styles[code]
         if own.any():
@@ -95,7 +95,7 @@ def scores_figure(predicted: Predicted, bags: Array, chosen: int | None = None, 
         f"<b>{plain(ids[bag], 14)}</b> " if bag == chosen else f"{plain(ids[bag], 14)} " for bag in bags
     ]
     band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below", "line": {"width": 0}}
-    half = max(0.5, len(bags) / 80)
+    half, spare = max(0.5, len(bags) / 80), max(6 - len(bags), 0) / 2
     return figure(
         traces,
         height=height,
@@ -103,7 +103,7 @@ def scores_figure(predicted: Predicted, bags: Array, chosen: int | None = None, 
         y="" if named else f"{len(bags):,} bags, in order of score",
         xaxis={"range": padded_ranges(np.vstack([places, [0, 0]]), 0.08)[0]},
         yaxis={
-            "range": [max(len(bags), 6) - 1 + 1.3 * half, -1.3 * half],
+            "range": [len(bags) - 1 + spare + 1.3 * half, -spare - 1.3 * half],
             "tickvals": list(range(len(bags))) if named else [],
             "ticktext": titles if named else [],
             "tickfont": {"color": INK},
@@ -125,14 +125,17 @@ def reasons_figure(predicted: Predicted, bag: int, reasons: Reasons, height: int
     hover = [f"row {row}: score {number(score)}" for row, score in zip(rows, scores, strict=True)]
     style = Style(f"bag {predicted.data.ids[bag]}", INK, "diamond")
     sizes = (8 if len(points) <= 60 else 5) + 11 * shares
-    traces = [*instance_traces(scene, 0.35), *truth_traces(scene), markers(points, style, sizes, hover=hover)]
+    traces = [*instance_traces(scene, 0.3), markers(points, style, sizes, hover=hover)]
+    # A witness would hide the concept that it lies in.
+    traces += [{**truth, "line": {"color": GREEN, "width": 2.5}} for truth in truth_traces(scene)]
     marked = reasons.singled_out
     traces.append(rings(points[marked], INK, 29))
     look = {"ax": 48, "arrowhead": 0, "arrowcolor": INK, "standoff": 15, "font": {"size": 16}}
+    look |= {"xanchor": "left", "bgcolor": fade(PAPER, 0.8)}
     # Labels fan out from top to bottom, since deciding instances often lie close together.
     heights = 24 * (np.argsort(np.argsort(-points[marked, 1])) - (len(marked) - 1) / 2)
     labels = [
-        {**look, "x": x, "y": y, "ay": ay, "xanchor": "left", "text": f"<b>row {row}</b>"}
+        {**look, "x": x, "y": y, "ay": ay, "text": f"<b>row {row}</b>"}
         for (x, y), row, ay in zip(points[marked].tolist(), rows[marked], heights.tolist(), strict=True)
     ]
     return plane_figure(

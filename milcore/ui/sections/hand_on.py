@@ -13,7 +13,6 @@ from milcore.evaluation.reasons import Reasons, find_reasons
 from milcore.plots.report import NewBags
 from milcore.ui import view
 from milcore.ui.compute import compute
-from milcore.ui.page import class_problem
 from milcore.ui.sections.comparison import Contest
 from milcore.ui.sections.predict import Cases
 from milcore.ui.sections.report import report_button
@@ -35,9 +34,8 @@ def show_downloads(cases: Cases, bag: int, reasons: Reasons) -> None:
         _instance_scores_button(cases, bag, reasons)
         report_place = st.container(width="content")
     _show_table(predicted.titled(predicted.table))
-    if not class_problem(predicted.scene):
-        with report_place:
-            _report_button(cases, bag)
+    with report_place:
+        _report_button(cases, bag)
 
 
 def _show_table(table: pd.DataFrame) -> None:

@@ -3,12 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
+import streamlit as st
+
 from milcore.bags import BagSet
 from milcore.io import read_new_bags
 from milcore.plots.scene import Scene
 from milcore.ui import sources, view
 from milcore.ui.compute import compute
 from milcore.ui.generators import GENERATORS
+from milcore.ui.messages import md
+from milcore.ui.new_bags import new_bags_panel
 from milcore.ui.sources import Source
 
 _EXAMPLE, _EXAMPLE_NEW = "sample:tablet_batches.csv", "sample_data/tablet_batches_new.csv"
@@ -17,7 +21,29 @@ _FRESH_BAGS = 20
 
 def choose_new_bags(scene: Scene, notices: Any) -> Source | None:
     """Its code defines ``new``, and its ``about`` completes "the 12 new bags ..."."""
-    return _stand_in(scene)
+    with st.container(key="prose-upload", width="content"):
+        popover = st.popover("Upload new bags", type="primary", icon=":material/upload:")
+    with popover.container(width=520):
+        panel = new_bags_panel(scene.data)
+    memory, training = view.current().memory, scene.data.fingerprint
+    last = memory.pop("new-bags", {}).get(training)
+    if panel:
+        if last is None or last.data is not panel.data:
+            view.update(show=None, bag=None)
+        last = Source(panel.data, panel.name, panel.code, f"in {panel.name}", private=True)
+    elif upload := memory.get("new-file"):
+        # The panel names the cause, and whatever was predicted before stays.
+        notices.warning(
+            f"{md(upload.name)} is not used. See why under **Upload new bags**.", icon=":material/warning:"
+        )
+    else:
+        last = None
+    memory["new-bags"] = {training: last}
+    return last or _stand_in(scene)
+
+
+def example_hint() -> str:
+    return "A bag is a batch of tablets, and yes means rejected." if view.get("data") == _EXAMPLE else ""
 
 
 def _stand_in(scene: Scene) -> Source | None:

@@ -1,7 +1,9 @@
 """The Predict page: pick a bag, and see why it got its class."""
 
+import numpy as np
 import pandas as pd
 import streamlit as st
+from numpy.typing import ArrayLike
 
 from milcore.bags import BagSet
 from milcore.classify import CLASSIFIERS
@@ -14,6 +16,7 @@ from milcore.ui import controls, view
 from milcore.ui.compute import compute
 from milcore.ui.messages import md, say
 from milcore.ui.page import prose
+from milcore.ui.sections.new_bags import example_hint
 from milcore.ui.sections.predict import Cases, whole_bag_metric
 from milcore.ui.stage import plot
 
@@ -32,7 +35,7 @@ def show_reasons(cases: Cases, bag: int) -> Reasons:
     model, training = cases.model_for(bag)
     reasons = compute(cases.owner, "Scoring its instances", find_reasons, model, predicted.data.bags[bag])
     view.publish(instance_scores=reasons.scores, deciding_rows=predicted.rows[bag][list(reasons.deciding)])
-    say("{}", cases.summary)
+    say("{} {}", cases.summary, example_hint())
     figures = [
         scores_figure(predicted, cases.shown, bag, _HEIGHT),
         reasons_figure(predicted, bag, reasons, _HEIGHT),
@@ -43,8 +46,8 @@ def show_reasons(cases: Cases, bag: int) -> Reasons:
         choice = getattr(model, "choice_", "")
         st.caption(
             md(
-                f"Click a bag on the left. {score_meaning(predicted)} On the right it lies over the training "
-                f"instances, and a larger diamond leans more towards {predicted.favoured(bag).name}."
+                f"{score_meaning(predicted)} Click a bag to see it over the training instances: "
+                f"a larger diamond leans more towards {predicted.favoured(bag).name}."
             )
         )
         info = CLASSIFIERS[cases.classifier]
@@ -69,7 +72,7 @@ def _show_instances(cases: Cases, bag: int, reasons: Reasons) -> None:
             "row": st.column_config.NumberColumn(
                 "Row", format="%d", pinned=True, help="In the file, from 1."
             ),
-            "score": st.column_config.NumberColumn("Score", format="%.3g", pinned=True),
+            "score": st.column_config.NumberColumn("Score", format=_decimals(reasons.scores)),
         },
     )
     if reasons.singled_out and (unusual := unusual_sentence(predicted, bag, reasons.singled_out[0])):
@@ -90,7 +93,7 @@ def _show_neighbours(cases: Cases, bag: int, reasons: Reasons, training: BagSet)
             column_config={
                 "neighbour": title,
                 "label": "Class",
-                "distance": st.column_config.NumberColumn("Distance", format="%.3g"),
+                "distance": st.column_config.NumberColumn("Distance", format=_decimals(table["distance"])),
             },
         )
         return table
@@ -102,3 +105,8 @@ def _show_neighbours(cases: Cases, bag: int, reasons: Reasons, training: BagSet)
     if len(points) > 1 and reasons.singled_out:
         first = reasons.singled_out[0]
         show(f"With an instance like row {predicted.rows[bag][first]}", points[[first]], "minmin")
+
+
+def _decimals(values: ArrayLike) -> str:
+    """A format that lines a column up, with three digits for its largest value."""
+    return f"%.{int(np.clip(2 - np.floor(np.log10(np.abs(values).max() or 1)), 0, 12))}f"

@@ -1,0 +1,104 @@
+import ast
+import html
+import re
+
+import numpy as np
+import pytest
+
+from milcore import BagSet
+from milcore.classify import CLASSIFIERS
+from milcore.datasets import make_concept
+from milcore.ui import compute
+from tests.harness import ROOT, check_shown_code, facts, healthy, open_page, sentences, stages, with_data
+
+NEW_FILE = ROOT / "sample_data" / "tablet_batches_new.csv"
+SMALL = {"data": "concept", "m": 3, "bags": 20}
+
+
+def said(app):
+    return html.unescape(re.sub("<.*?>", "", " ".join(sentences(app))))
+
+
+def upload(app, name, text):
+    return healthy(app.file_uploader(key="new-file").set_value((name, text.encode(), "text/csv")).run())
+
+
+def test_the_example_blames_rows_that_hold_soft_moist_tablets():
+    app = open_page("predict")
+    assert "12 new bags in tablet_batches_new.csv" in said(app)
+    assert any("Auto chose" in caption.value for caption in app.caption)
+    lines = NEW_FILE.read_text().splitlines()
+    assert len(facts(app)["deciding_rows"])
+    for row in facts(app)["deciding_rows"]:
+        batch, _, _, hardness, _, moisture, _ = lines[row - 1].replace(",", ".").split(";")
+        assert f"Bag {batch} " in said(app) and float(hardness) < 75 and float(moisture) > 2.7
+    check_shown_code(app)
+
+
+def test_the_witness_is_found_and_marked_in_the_true_concept():
+    app = open_page("predict", data="concept", m=15)
+    assert "drawn afresh" in said(app) and facts(app)["accuracy"] >= 0.9
+    (label,) = stages(app)["predictions"][0]["figures"][1]["layout"]["annotations"]
+    assert 50 <= label["x"] <= 55 and 50 <= label["y"] <= 55
+    assert label["text"] == f"<b>row {facts(app)['deciding_rows'][0]}</b>"
+
+
+def test_means_alone_are_a_coin_toss():
+    assert 0.3 <= facts(open_page("predict", data="centroid-fails", classifier="mean"))["accuracy"] <= 0.7
+
+
+@pytest.mark.parametrize("classifier", list(CLASSIFIERS)[1:])
+def test_every_classifier_predicts_and_explains(classifier):
+    app = open_page("predict", **SMALL, classifier=classifier)
+    assert len(facts(app)["predictions"]) == 20 and not app.warning
+    check_shown_code(app)
+
+
+def test_mistakes_are_listed_and_not_their_own_neighbours():
+    app = open_page("predict", **SMALL, classifier="mean", show="mistakes")
+    wrong = app.selectbox(key="bag").options
+    assert len(wrong) == facts(app)["mistakes"] > 0
+    healthy(app.selectbox(key="bag").set_value(wrong[-1]).run())
+    assert f"Bag {wrong[-1]} " in said(app) and "but it is" in said(app)
+    assert wrong[-1] not in facts(app)["neighbours"]
+    check_shown_code(app)
+
+
+def test_three_classes_with_a_labelled_file():
+    rng, places = np.random.default_rng(0), {"left": -9, "middle": 0, "right": 9}
+    labels = list(places) * 4
+    app = with_data(
+        "predict", BagSet([rng.normal(places[c], 1, (3, 1)) for c in labels], labels), classifier="mean"
+    )
+    assert "none of 12 bags wrong" in said(app)
+    upload(app, "new.csv", "bag,x1,label\nA,9,right\nB,-9,left\nC,0,middle\nD,-8,right\n")
+    assert facts(app)["predictions"] == ["right", "left", "middle", "left"]
+    assert facts(app)["accuracy"] == 0.75
+
+
+def test_a_bad_file_gets_its_cause_and_the_last_predictions_stay():
+    app = upload(open_page("predict", **SMALL, classifier="emdd"), "good.csv", "X2,bag,x1\n52,A,52\n5,B,90\n")
+    assert facts(app)["predictions"] == [1, 0]
+    upload(app, "bad.csv", "bag,x1,mass\nA,1,2\n")
+    assert "lacks the feature" in app.error[0].value and "x2" in app.error[0].value
+    assert facts(app)["predictions"] == [1, 0] and "good.csv" in said(app)
+
+
+def test_an_upload_over_generated_data_stays_out_of_the_shared_cache(monkeypatch):
+    app = open_page("predict", **SMALL, classifier="minimax")
+    asked, job = [], compute._SHARED.job
+    monkeypatch.setattr(compute._SHARED, "job", lambda key, work: asked.append(key) or job(key, work))
+    rows = "".join(f"secret {row % 300},{row % 97},{row % 89}\n" for row in range(1200))
+    upload(app, "secret.csv", f"bag,x1,x2\n{rows}")
+    for button in ("Score all instances", "Make a report"):
+        healthy(app.button(key=button).click().run())
+    assert len(facts(app)["predictions"]) == 300 and len(app.get("download_button")) == 3
+    used = {ast.literal_eval(key)[1] for key in asked if not key.startswith("('scene'")}
+    assert used == {"make_concept", "_fitted", "_validated", "diagnose"}
+
+
+def test_the_same_bags_under_other_row_numbers_get_their_own():
+    rows = "bag,x1,x2\nA,5,5\nA,52,52\n"
+    app = with_data("predict", make_concept(20, 3, random_state=0), classifier="emdd")
+    assert facts(upload(app, "new.csv", rows))["deciding_rows"].tolist() == [3]
+    assert facts(upload(app, "new.csv", f"A title,,\n{rows}"))["deciding_rows"].tolist() == [4]
