@@ -74,6 +74,10 @@ def drawing_panel(scene: Scene | None) -> None:
         on_drag=lambda event: pen.drag(event, frame[1] - frame[0]),
         on_command=pen.command,
     )
+    if not view.fits_a_link(view.link_settings()):
+        st.caption(
+            "This drawing has outgrown the address bar, so a reload would lose it. Copy link offers a file."
+        )
     with prose("drawing"):
         st.caption(
             "The table holds the current bag: type over a number, or fill in the last row and press Enter. "

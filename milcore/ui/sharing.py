@@ -57,7 +57,7 @@ def _offer_file(reason: str) -> None:
         )
         st.download_button(
             "Download the view file",
-            partial(_view_file, state),
+            partial(view_file, state),
             f"{state.page}.milcore.json",
             "application/json",
             key="download-view",
@@ -67,8 +67,8 @@ def _offer_file(reason: str) -> None:
         )
 
 
-def _view_file(state: view.View) -> bytes:
-    """Runs on the click, so that it has the newest step."""
+def view_file(state: view.View) -> bytes:
+    """The view as a file. It is made on the click, so that it has the newest step."""
     with state.lock:
         scene: Scene = state.memory["scene"]
         settings = {name: value for name, value in state.link_settings().items() if name not in _MAKING_DATA}

@@ -32,8 +32,8 @@ def button(visitor, name):
 
 def test_draw_label_drag_delete_and_undo(visitor):
     visitor.open("data", tab="draw").page.get_by_role("button", name="Start empty").click()
-    assert "The drawing is empty" in visitor.settle().text()
-    visitor.click("drawing", 2, 2).click("drawing", 4, 2)
+    visitor.page.get_by_text("The drawing is empty").wait_for()
+    visitor.settle().click("drawing", 2, 2).click("drawing", 4, 2)
     button(visitor, "New bag").click()
     visitor.page.get_by_label("Label", exact=True).select_option(label="negative")
     visitor.click("drawing", 9, 7).drag("drawing", (4, 2), (5, 5))
@@ -66,6 +66,14 @@ def test_fast_deletions_hit_what_was_clicked(visitor):
         visitor.page.mouse.click(*pixel)
     visitor.stage("drawing").get_by_text("1 bag with 1 instance").wait_for()
     assert drawn(visitor) == [(0, [[11, 7]])]
+
+
+def test_clicks_just_before_leaving_the_page_are_kept(visitor):
+    visitor.open("data", tab="draw", data="drawn", edits=TWO_BAGS)
+    box = visitor.page.get_by_role("link", name="Start").bounding_box()
+    for pixel in [*(visitor.pixel("drawing", x, 5) for x in range(1, 6)), (box["x"] + 9, box["y"] + 9)]:
+        visitor.page.mouse.click(*pixel)
+    visitor.page.get_by_text("ties 7 instances together").wait_for()
 
 
 def test_a_finger_adds_and_drags(new_visitor):
@@ -121,5 +129,6 @@ def test_an_outlier_makes_hausdorff_jump_while_minmin_stands_still(visitor):
     assert values["minmin"] == [1, 1, 1]
     np.testing.assert_allclose(values["hausdorff"], [26**0.5, 10, 10], atol=0.05)
     visitor.page.get_by_role("button", name="Undo").click()
+    visitor.page.wait_for_url(lambda address: address.count("~m") == 1)
     assert visitor.settle() and value() == values["hausdorff"][0]
     assert visitor.stage("pair").locator(".mil-figure").evaluate("n => n.data.at(-2).x[0]") == 1

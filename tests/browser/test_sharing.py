@@ -70,20 +70,22 @@ def test_back_and_forward_walk_through_settings_and_pages(visitor):
     page = visitor.open("data", data="teams", bags=8).page
     first = seen(visitor)
     page.get_by_text("Draw", exact=True).click()
+    page.wait_for_selector("[data-stage=drawing][data-draws]")
     visitor.settle().click("drawing", 5, 5)
     edited = seen(visitor)
     page.get_by_role("link", name="Start").click()
     page.get_by_role("heading", name="Objects that are bags").wait_for()
     assert "edits" in settings(visitor.settle().page.url)
-    page.go_back()
-    assert seen(visitor) == edited
-    page.go_back()
-    assert seen(visitor) != edited
-    page.go_back()
-    assert seen(visitor) == first
-    page.go_forward()
-    visitor.settle().page.go_forward()
-    assert seen(visitor) == edited
+    for go, words, expected in [
+        (page.go_back, "is team and has 12", edited),
+        (page.go_back, "is team and has 11", None),
+        (page.go_back, "has 8 bags", first),
+        (page.go_forward, "is team and has 11", None),
+        (page.go_forward, "is team and has 12", edited),
+    ]:
+        go()
+        page.get_by_text(words).wait_for()
+        assert expected in (seen(visitor), None)
 
 
 def test_presenting_hides_prose_enlarges_the_rest_and_steps_with_a_clicker(new_visitor):
@@ -92,7 +94,8 @@ def test_presenting_hides_prose_enlarges_the_rest_and_steps_with_a_clicker(new_v
             """() => [
                 parseFloat(getComputedStyle(document.querySelector('.mil-say')).fontSize),
                 ...[...document.querySelectorAll('.mil-figure')].flatMap((node) => [
-                    node._fullLayout.font.size, ...node.data.filter((t) => t.meta?.drag).map((t) => t.marker.size)
+                    node._fullLayout.font.size,
+                    ...node.data.filter((t) => t.meta?.drag).map((t) => t.marker.size)
                 ]),
             ]"""
         )
@@ -102,7 +105,8 @@ def test_presenting_hides_prose_enlarges_the_rest_and_steps_with_a_clicker(new_v
     before = sizes()
     assert code.is_visible() and page.locator(".st-key-sharing").bounding_box()["width"] < 215
     page.get_by_text("Present", exact=True).click()
-    assert settings(visitor.settle().page.url)["present"] == "1"
+    page.wait_for_url("**present=1*")
+    visitor.settle()
     assert not code.is_visible() and not page.get_by_test_id("stSidebar").is_visible()
     assert all(now > 1.4 * then for now, then in zip(sizes(), before, strict=True))
     for key in ("PageDown", "PageDown", "PageDown", "PageUp"):
@@ -121,6 +125,6 @@ def test_an_embedded_page_stays_embedded_across_reruns(visitor):
         frame.get_by_role("button", name="Next").click()
         frame.wait_for_url(lambda address, step=step: settings(address).get("step") == str(step))
     assert settings(frame.url)["embed"] == "true"
-    assert frame.locator('.stApp[class*="embedded"], .stApp[data-test-script-state]').count() == 1
+    assert not frame.get_by_test_id("stMainMenu").is_visible()
     frame.get_by_role("button", name="Copy link").click()
     frame.get_by_role("button", name="Copied").wait_for()

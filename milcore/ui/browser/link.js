@@ -57,6 +57,15 @@ async function copy(link, field) {
   }
 }
 
+// Leaving a page drops its unheard edits, so a link to another page waits for them.
+addEventListener("click", (event) => {
+  const link = event.target.closest?.("a[href]")
+  if (!link || !event.isTrusted || allHeard()) return
+  event.preventDefault()
+  event.stopPropagation()
+  until(allHeard).finally(() => link.click())
+}, true)
+
 // Streamlit enters a new page into the history before its settings arrive. Back must not stop at that bare address.
 const pushState = history.pushState.bind(history)
 let arriving = false
