@@ -73,7 +73,11 @@ def _preset_buttons(presets: Presets) -> None:
         # A click on the active preset unselects it, and is taken as a wish to start it afresh.
         view.show(presets[st.session_state["preset"] or active or next(iter(presets))])
 
-    active = next((name for name, settings in presets.items() if matches(settings)), None)
+    def differences(name: str) -> int:
+        """Tells apart presets that differ only in what points into the data."""
+        return sum(view.get(setting) != view.as_text(value) for setting, value in presets[name].items())
+
+    active = min((name for name in presets if matches(presets[name])), key=differences, default=None)
     st.session_state["preset"] = active
     st.pills("Presets", list(presets), key="preset", on_change=apply, label_visibility="collapsed", wrap=True)
 
