@@ -38,7 +38,7 @@ ERRATA = (
         r"\Pr(l_i \mid h, \vec s, o_i^*) = \exp\Big[-\sum_{i=1}^m \big(s_i (o_i^* - h_i)\big)^2\Big]",
         r"\begin{gathered} p_i = \exp\Big[-\sum_{d=1}^m \big(s_d (o_{i,d}^* - h_d)\big)^2\Big] \\"
         r" \Pr(l_i \mid h, \vec s, o_i^*) = p_i \text{ if relevant, else } 1 - p_i \end{gathered}",
-        "Once all bags choose, an irrelevant one needs 1 − p. The slide also uses i for both bags and features.",
+        "Once all bags choose, an irrelevant one needs 1 − p. And i stood for both bags and features.",
     ),
     Erratum(
         "MI-EM: the summary vector",
@@ -78,14 +78,14 @@ ERRATA = (
 )
 
 CONVENTIONS = {
-    "Single link is “not reflexive”": "minmin(A, A) is 0. What fails is the converse: two different bags that "
-    "share one instance are at distance 0 too.",
+    "Single link is “not reflexive”": "minmin(A, A) is 0. What fails is the converse: two different bags "
+    "that share one instance are at distance 0 too.",
     "Matching is a metric if w is “large enough”": "That holds for a constant w, where half the data's "
     "diameter suffices. A w that varies must be positive, with w(x) + w(y) ≥ d(x, y) and "
     "|w(x) − w(y)| ≤ d(x, y). The default, the distance to the origin, qualifies if no instance lies there.",
     "EM-DD's labels": "The slides code relevant as 0, and milcore as 1. NLDD is the same number either way.",
-    "EM-DD's first scales": "The slides start at s = 0.1. milcore derives the start from the data's spread, so "
-    "that the unit does not matter.",
+    "EM-DD's first scales": "The slides start at s = 0.1. milcore derives the start from the data's spread, "
+    "so that the unit does not matter.",
     "The paper's N(0, α)": "milcore reads α as the standard deviation. Read as a variance, it does not give "
     "the paper's figures.",
     "The paper's Euclidean distance": "Its authors' toolbox squares it, which changes meanmin's results. "

@@ -7,6 +7,8 @@ from milcore.bags import DataError
 from milcore.ui import view
 from milcore.ui.assets import style_sheet
 from milcore.ui.compute import reserve_progress
+from milcore.ui.lesson_panel import lesson_panel
+from milcore.ui.lesson_run import turn_page
 from milcore.ui.messages import PageStop, md
 from milcore.ui.page import presenting
 
@@ -15,16 +17,19 @@ _STYLES = {False: style_sheet(*_SHEETS), True: style_sheet(*_SHEETS, "presenting
 
 
 def run_page(page: StreamlitPage) -> None:
-    view.enter(page.url_path or "start")
+    name = page.url_path or "start"
+    turn_page(name)
+    view.enter(name)
     st.html(_STYLES[presenting()])
     reserve_progress()
-    try:
-        page.run()
-    except PageStop:
-        pass
-    except DataError as error:
-        st.warning(md(error), icon=":material/warning:")
-        _offer_a_fresh_start()
+    with lesson_panel():
+        try:
+            page.run()
+        except PageStop:
+            pass
+        except DataError as error:
+            st.warning(md(error), icon=":material/warning:")
+            _offer_a_fresh_start()
     view.write_url()
 
 

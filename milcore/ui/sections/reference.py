@@ -66,9 +66,9 @@ def show_formulas() -> None:
             )
             formula.latex(info.formula)
     st.caption(
-        "These properties assume a ground distance that is a metric. Matching also needs a fitting penalty, the "
-        "earth mover's distance is a metric on distributions, and the dial shares the properties of minmin at "
-        "−1 and of Hausdorff at 1. In the dial's formula, each D is one direction's average."
+        "These properties assume a ground distance that is a metric. Matching also needs a fitting penalty, "
+        "the earth mover's distance is a metric on distributions, and the dial has the properties of minmin "
+        "at −1 and of Hausdorff at 1. In the dial's formula, each D is one direction's average."
     )
     _link("distances")
     st.header("Ground distances", anchor="ground")

@@ -1,0 +1,74 @@
+"""Guided lessons through the whole chapter, and a lecturer's own."""
+
+import streamlit as st
+
+from milcore.bags import DataError
+from milcore.plots.text import counted
+from milcore.ui import lesson_run, lesson_shelf, view
+from milcore.ui.assets import style_sheet
+from milcore.ui.lesson_shelf import BUNDLED
+from milcore.ui.messages import md, say
+from milcore.ui.page import details, page_title
+
+memory = view.current().memory
+finished = memory.get("finished", {})
+
+
+def score(name: str) -> str:
+    predictions = finished[name]
+    return f"{sum(predictions)} of {counted(len(predictions), 'prediction')} right" if predictions else "done"
+
+
+def show_card(name: str, prefix: str = "") -> None:
+    try:
+        lesson = lesson_shelf.load(name)
+    except DataError as error:
+        st.warning(md(f"{name.removeprefix('file:')}.toml: {error}"), icon=":material/warning:")
+        return
+    with st.container(key=f"card-{name}", border=True, gap=None, height="stretch"):
+        st.markdown(f"**{prefix}{md(lesson.title)}**  \n{md(lesson.summary)}")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            label, kind = ("Again", "secondary") if name in finished else ("Start", "primary")
+            st.button(label, key=f"start-{name}", type=kind, on_click=lesson_run.start, args=(name,))  # type: ignore[arg-type]
+            st.caption(f":green[✓] {score(name)}" if name in finished else counted(len(lesson.steps), "step"))
+
+
+def show_cards(names: list[str], numbered: bool) -> None:
+    for first in range(0, len(names), 4):
+        for position, column in zip(range(first, len(names)), st.columns(4), strict=False):
+            with column:
+                show_card(names[position], f"{position + 1} · " * numbered)
+
+
+def take_upload() -> None:
+    if file := st.session_state["lesson-file"]:
+        try:
+            lesson_shelf.keep_upload(file.getvalue())
+        except DataError as error:
+            memory["refused"] = f"{file.name}: {error}"
+
+
+st.html(style_sheet("teaching"))
+page_title("Lessons")
+if (last := memory.pop("just-finished", None)) is not None:
+    say("You finished <b>{}</b>: {}.", lesson_shelf.load(last).title, score(last))
+else:
+    say(
+        "Each step opens a real page, asks you to predict or change one thing, and explains the numbers you get."
+    )
+show_cards([name for name in lesson_shelf.names() if name.startswith("file:")], numbered=False)
+show_cards(list(BUNDLED), numbered=True)
+
+with details("Write your own lesson"):
+    st.markdown(
+        "A lesson is a TOML file, which `docs/lessons.md` describes. Try one out here, where only you see it. "
+        "For a class, put it into the folder that `milcore --data` serves."
+    )
+    example = BUNDLED["distances"].read_bytes()
+    st.download_button(
+        "Download one to start from", example, "lesson.toml", "application/toml", on_click="ignore"
+    )
+    st.file_uploader("Your lesson", "toml", key="lesson-file", max_upload_size=1, on_change=take_upload)
+    if refused := memory.pop("refused", None):
+        st.error(md(refused), icon=":material/error:")
+    show_cards([name for name in lesson_shelf.names() if name == "upload"], numbered=False)

@@ -1,0 +1,128 @@
+import pytest
+
+from milcore.teaching.lessons.file import read_lesson
+from milcore.ui.lesson_shelf import BUNDLED
+from tests.harness import PAGES, facts, healthy, open_page
+from tests.teaching.test_lesson_files import EXAMPLE
+
+LESSONS = {name: read_lesson(path.read_bytes(), PAGES) for name, path in BUNDLED.items()}
+STEPS = [(name, number) for name, lesson in LESSONS.items() for number in range(1, len(lesson.steps) + 1)]
+
+
+def state(app):
+    return app.session_state["_view"]
+
+
+def act(app, widget):
+    """AppTest does not follow the app to another page, as a browser does."""
+    healthy(widget.run())
+    return app.switch_page(f"pages/{state(app).page}.py")
+
+
+def press(app, name):
+    return act(app, app.button(key=name).click())
+
+
+def open_step(lesson):
+    app = open_page("lessons", lesson=lesson)
+    return app.switch_page(f"pages/{state(app).page}.py")
+
+
+def panel(app, kind):
+    return "".join(
+        each.proto.body for each in app.get("html") if f'class="mil-lesson-{kind}"' in each.proto.body
+    )
+
+
+def control(app, name):
+    widgets = [*app.selectbox, *app.slider, *app.number_input, *app.button_group, *app.toggle]
+    return next((widget for widget in widgets if widget.key == name), None)
+
+
+def assert_is_shown(app, setup):
+    assert state(app).page == setup.page
+    assert not app.warning and not app.error
+    assert not setup.section or setup.section in [header.proto.anchor for header in app.header]
+    # A page ignores a value that it does not know, and would show something else than the lesson says.
+    for name, value in setup.settings.items():
+        if widget := control(app, name):
+            assert widget.value in (value, str(value)), name
+
+
+def take_step(app, step):
+    assert_is_shown(app, step.show)
+    assert panel(app, "ask") and not panel(app, "explain")
+    before = {f"before.{name}": value for name, value in facts(app).items()}
+    changes = dict(step.then.settings.items() - step.show.settings.items())
+    if step.choices:
+        press(app, f"lesson-choice-{step.answer}")
+    elif all(control(app, name) for name in changes):
+        for name, value in changes.items():
+            widget = control(app, name)
+            act(app, widget.set_value(type(widget.value or 0.0)(value)))
+    else:
+        press(app, "lesson-do")
+    assert_is_shown(app, step.then)
+    known = facts(app) | before
+    for claim in step.claims:
+        assert claim.holds(known), (claim.written, [each.value(known) for each in claim.references])
+    assert step.explain.html(known) in panel(app, "explain")
+    assert ("Right." in panel(app, "explain")) == bool(step.choices)
+
+
+@pytest.mark.parametrize(("name", "number"), STEPS)
+def test_every_claim_of_every_step_holds(name, number):
+    take_step(open_step(f"{name}.{number}"), LESSONS[name].steps[number - 1])
+
+
+def test_a_lecturers_lesson_is_taken_from_start_to_finish(tmp_path, monkeypatch):
+    (tmp_path / "week 1.2.toml").write_text(EXAMPLE, "utf-8")
+    (tmp_path / "broken.toml").write_text(EXAMPLE.replace("claims", "clams"), "utf-8")
+    monkeypatch.setenv("MILCORE_DATA", str(tmp_path))
+    app = open_page("lessons")
+    assert "Step 1" in app.warning[0].value and "clams" in app.warning[0].value
+    press(app, "start-file:week 1.2")
+    for step in read_lesson(EXAMPLE.encode(), PAGES).steps:
+        take_step(app, step)
+        assert "auc < 0." in app.code[0].value
+        press(app, "lesson-next")
+    assert state(app).page == "lessons" and "lesson" not in app.query_params
+    assert any("1 of 1 prediction right" in each.proto.body for each in app.get("html"))
+
+
+def test_an_upload_stays_text_and_outlasts_a_faulty_one():
+    app = open_page("lessons")
+    hostile = EXAMPLE.replace("When centroids fail", "<img src=x>").replace('"Yes"', '"![](x)"')
+    healthy(app.file_uploader[0].set_value(("mine.toml", hostile.encode(), "application/toml")).run())
+    healthy(app.file_uploader[0].set_value(("next.toml", b"format = 9", "application/toml")).run())
+    assert "not in format 1" in app.error[0].value
+    assert not [button for button in open_page("lessons").button if button.key == "start-upload"]
+    press(app, "start-upload")
+    assert "&lt;img src=x&gt;" in panel(app, "title")
+    assert "![]" not in app.button(key="lesson-choice-0").label
+
+
+def test_a_students_own_change_withdraws_the_explanation_until_the_view_is_restored():
+    app = press(open_step("rotten-apple.1"), "lesson-choice-1")
+    assert "Not quite" in panel(app, "explain")
+    assert panel(act(app, app.selectbox(key="a").set_value(9)), "explain")
+    act(app, app.selectbox(key="left").set_value("hausdorff"))
+    assert not panel(app, "explain") and "left" in panel(app, "astray")
+    assert panel(press(app, "lesson-restore"), "explain")
+    assert not panel(press(app, "lesson-leave"), "title")
+
+
+def test_a_link_with_a_whole_view_keeps_it():
+    app = open_page("data", lesson="rotten-apple.1", data="teams")
+    assert app.selectbox(key="data").value == "teams" and panel(app, "astray")
+    assert panel(press(app, "lesson-restore"), "ask")
+
+
+@pytest.mark.parametrize("lesson", ["upload.1", "file:../pyproject.1", "nan", "."])
+def test_a_link_to_no_lesson_says_so(lesson):
+    app = open_page("reference", lesson=lesson)
+    assert "lesson is not here" in app.warning[0].value and app.title
+
+
+def test_a_step_beyond_the_end_is_the_last():
+    assert f"step {len(LESSONS['bags'].steps)} of" in panel(open_step("bags.999"), "title")
