@@ -44,7 +44,7 @@ export class Editor {
     const { name, fields, button } = (this.blank = buildRow(table.createTFoot()))
     name.textContent = "new"
     Object.assign(button, { textContent: "+", ariaLabel: "Add the new instance", onclick: add })
-    for (const field of fields) field.onkeydown = (event) => event.key === "Enter" && add()
+    for (const field of fields) field.addEventListener("keydown", (event) => event.key === "Enter" && add())
   }
 
   addRow(key) {
