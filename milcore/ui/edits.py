@@ -33,12 +33,8 @@ def record(edit: Edit, continued: bool = False) -> bool:
     return True
 
 
-def undo() -> Edit | None:
-    edits = read_log(view.get("edits"))
-    if not edits:
-        return None
-    _store(edits[:-1])
-    return edits[-1]
+def undo() -> None:
+    _store(read_log(view.get("edits"))[:-1])
 
 
 def _store(edits: list[Edit]) -> None:

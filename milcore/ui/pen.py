@@ -68,7 +68,9 @@ def command(event: Pointer) -> None:
             _delete(draft, Edit("d", place))
         case ["delete-bag"] if bag < len(draft.bags):
             _delete(draft, Edit("b", (bag,)))
-        case ["undo"] if undone := edits.undo():
+        case ["undo"] if draft.edits:
+            edits.undo()
+            undone = draft.edits[-1]
             # The bag that changed becomes current, so that the change is seen.
             controls.choose_bag(bag=len(draft.bags) - 1 if undone.kind == "n" else undone.positions[0])
             if undone.kind == "n" and draft.labelled:

@@ -104,7 +104,7 @@ def editor(
     on_drag: Handler,
     on_command: Handler,
 ) -> None:
-    """A figure with the drawing's buttons and table. A command's ``id`` is its name and its arguments."""
+    """A figure with the drawing's buttons and table. A command's ``id`` is its name and arguments."""
     handlers = {"click": on_click, "drag": on_drag, "command": on_command}
     _mount(key, [step], {"columns": (2, 1), "editor": panel}, handlers)
 
@@ -131,7 +131,7 @@ def _mount(
 
 
 def _hear(log: dict[str, Any], heard: dict[str, Any], handlers: dict[str, Handler]) -> None:
-    """The browser repeats its numbered events until they are acknowledged, so each is handled exactly once."""
+    """The browser repeats its numbered events until they are acknowledged. Each is handled exactly once."""
     state = view.current()
     with state.lock:
         if log["client"] != heard["client"]:
