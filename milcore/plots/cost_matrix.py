@@ -1,5 +1,6 @@
 """The Hungarian method's matrix at one step."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -66,7 +67,7 @@ class CostMatrix:
                 f'<span style="color:{colours[i]}"><b>{subscripted(names[i])}</b></span>' for i in positions
             ]
             font = {"size": min(17, max(8, 0.55 * _WIDTH / self.n))}
-            ticks = {"tickvals": list(range(self.n)), "ticktext": text, "tickfont": font}
+            ticks = {"tickvals": list(range(self.n)), "ticktext": text, "tickfont": font, "ticks": ""}
             return {
                 **ticks,
                 "showgrid": False,
@@ -147,15 +148,15 @@ class CostMatrix:
             f"<b>{'+' * (step.subtracted[i] < 0)}{self.story.number(-step.subtracted[i])}</b>" for i in lines
         ]
         places = [(self.n - 0.02, i) if step.kind == "rows" else (i, self.n - 0.22) for i in lines]
-        return [_text(places, text, FELL, 0.85 * self.type_size), _text([], [], FELL, 1)]
+        return [_text(places, text, FELL, 0.85 * self.type_size)]
 
 
-def subscripted(name: str) -> str:
+def subscripted(text: str) -> str:
     """
-    >>> subscripted("a12"), subscripted("12")
-    ('a<sub>12</sub>', '12')
+    >>> subscripted("a12 and 12")
+    'a<sub>12</sub> and 12'
     """
-    return f"{name[0]}<sub>{name[1:]}</sub>" if name[0].isalpha() and name[1:] else name
+    return re.sub(r"\b([abw])(\d+)", r"\1<sub>\2</sub>", text)
 
 
 def _boxes(corners: Sequence[Any], fill: str = fade(PAPER, 0), colour: str = INK, width: float = 0) -> Trace:

@@ -93,7 +93,8 @@ def link_figure(pairs: Array, correlation: float, width: float | None) -> Figure
     x_range, y_range = padded_ranges(pairs)
     if width is not None:
         limit = [(x, 1 - x / (2 * width**2)) for x in x_range]
-        traces.append(line(limit, RED, 2, "1 − average link / 2σ²", "dash"))
+        if limit[0][1] > y_range[0]:
+            traces.append(line(limit, RED, 2, "1 − average link / 2σ²", "dash"))
     title = "Linear kernel" if width is None else f"σ = {number(width)}"
     return figure(
         traces,
@@ -104,4 +105,5 @@ def link_figure(pairs: Array, correlation: float, width: float | None) -> Figure
         xaxis={"range": x_range},
         yaxis={"range": y_range},
         uirevision=title,
+        showlegend=True,
     )

@@ -8,14 +8,14 @@ from markupsafe import Markup
 from milcore.matching import Step as HungarianStep
 from milcore.matching.narration import PSEUDOCODE, Narration
 from milcore.plots.bags import plane_figure
-from milcore.plots.cost_matrix import FELL, LINES, ROSE, SMALLEST, CostMatrix
+from milcore.plots.cost_matrix import FELL, LINES, ROSE, SMALLEST, CostMatrix, subscripted
 from milcore.plots.figure import Figure, Step, figure, line, markers, rings
 from milcore.plots.pair import link_path, pair_traces
 from milcore.plots.scene import Scene
 from milcore.plots.text import coloured, sentence
 from milcore.plots.theme import FAINT, INDIGO, INK, MUTED, RED, Style
 
-_HEIGHT, _TYPED_HEIGHT, _SIDE_HEIGHT = 430, 385, 275
+_HEIGHT, _TYPED_HEIGHT, _SIDE_HEIGHT = 440, 385, 265
 
 
 def bag_steps(
@@ -46,8 +46,8 @@ def bag_steps(
         traces = [
             link_path(scene, first[i], second[j], ground, *look),
             link_path(scene, alone[: len(to_origin)], to_origin, ground, RED, 1.5, "", "dash"),
-            rings(alone, RED, 22),
-            rings(np.vstack(waiting) if step.pairs else [], ROSE, 22),
+            rings(alone, RED, 20),
+            rings(np.vstack(waiting) if step.pairs else [], ROSE, 20),
         ]
         traces[-1]["marker"]["symbol"] = "hexagon-open"
         return {**frame, "data": [*traces, *instances]}
@@ -78,7 +78,7 @@ def _steps(matrix: CostMatrix, beside: Callable[[HungarianStep], Figure], has_ba
     story = matrix.story
     return [
         Step(
-            story.sentence(index),
+            Markup(subscripted(Markup.escape(story.sentence(index)))),
             [matrix.at(index), beside(step), _bound_figure(story, index, matrix.height - _SIDE_HEIGHT)],
             list(PSEUDOCODE).index(step.kind),
             _note(matrix, step, has_bags),

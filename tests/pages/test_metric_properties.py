@@ -9,7 +9,7 @@ SMALL = {"data": "concept", "m": 3, "bags": 12}
 
 @pytest.mark.parametrize("metric", DISTANCES)
 def test_each_failing_property_is_drawn(metric):
-    app = open_page("distances", **SMALL, check=metric)
+    app = open_page("distances", **SMALL, check=metric, position=0)
     assert set(facts(app)["fails"]) == set(DISTANCES[metric].fails)
     assert stages(app).keys() & {"symmetry", "reflexivity", "identity", "triangle"} == set(
         facts(app)["fails"]

@@ -52,7 +52,7 @@ def show_kernel(scene: Scene, options: dict[str, Any]) -> None:
         known, seconds = (None, _fold_seconds(scene)) if scene.scale else (matrix, 0)
         result = compute(scene, "Cross-validating the SVM", _tested, scene, known, seconds=seconds, **options)
         view.publish(auc=result.auc)
-        chance = ", which is no better than chance" * (result.auc - 2 * result.standard_error <= 0.5)
+        chance = ", which is not clearly better than chance" * (result.auc - 2 * result.standard_error <= 0.5)
         told = "With {}, the SVM reaches <b>AUC {:.0f}</b> ± {:.0f} in {}-fold cross-validation{}."
         say(told, name, 100 * result.auc, 100 * result.standard_error, result.folds.n_folds, chance)
         if scene.data.n_features == 2:
@@ -87,6 +87,8 @@ def show_widths(scene: Scene, options: dict[str, Any], widths: Sequence[float]) 
     best = int(np.argmax(aucs))
     view.publish(aucs=aucs, best_sigma=widths[best])
     told = "AUC runs from {:.0f} to <b>{:.0f}</b>, and first reaches its peak at <b>σ = {}</b>."
+    if round(100 * min(aucs)) == round(100 * aucs[best]):
+        told = "On this data the width makes no difference: AUC is <b>{:.0f}</b> throughout."
     say(told, 100 * min(aucs), 100 * aucs[best], number(widths[best]))
     plot(plots.width_figure(widths, aucs, options["width"]), "widths", on_click=pick)
     with prose("widths"):
@@ -110,7 +112,7 @@ def show_average_link(scene: Scene, kernel: str, widths: Sequence[float]) -> Non
     ]
     view.publish(correlation=found[0][1], wide_correlation=found[-1][1])
     how = {
-        "rbf": "The wider the kernel, the more its mean is just average link upside down.",
+        "rbf": "A wide kernel's mean is just average link upside down.",
         "linear": "Average link is the two bags' mean squared lengths, less twice the kernel's mean.",
     }
     told = "Both average over all pairs of instances. {} Each point is a pair among {}."
