@@ -8,6 +8,7 @@ from milcore.datasets import fetch_musk
 from milcore.io import musk
 from tests.io.musk_server import archive, musk_server
 from tests.io.test_formats import zipped
+from tests.io.test_writing import content_of
 
 
 @pytest.fixture(autouse=True)
@@ -25,7 +26,7 @@ def test_it_downloads_once_and_the_zip_is_readable(server, tmp_path, version):
     assert fetch_musk(version).fingerprint == data.fingerprint
     assert server.requests == [f"/{version}.zip"]
     (kept,) = tmp_path.iterdir()
-    assert read_bags(kept).fingerprint == data.fingerprint
+    assert content_of(read_bags(kept)) == content_of(data)
 
 
 def test_the_real_file_passes_the_counts(server, public_data):

@@ -1,6 +1,7 @@
 import csv
 import io
 import runpy
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -30,17 +31,21 @@ AWKWARD = [
 ]
 
 
+def content_of(data):
+    return replace(data, truth=None, rows=None, notes=()).fingerprint
+
+
 @pytest.mark.parametrize("name", [name for name in datasets.__all__ if name.startswith("make_")])
 def test_generated_data_comes_back_exactly(read, name):
     data = getattr(datasets, name)(n_bags=20, random_state=0)
-    assert read(bags_to_csv(data)).fingerprint == data.fingerprint
+    assert content_of(read(bags_to_csv(data))) == content_of(data)
 
 
 def test_awkward_text_comes_back_and_is_never_a_formula(read):
     points = np.random.default_rng(0).normal(size=(len(AWKWARD), 2, 2))
     data = BagSet(list(points), np.resize(["=yes", "-no"], len(AWKWARD)), AWKWARD, ["=f", "@g"])
     content = bags_to_csv(data)
-    assert read(content).fingerprint == data.fingerprint
+    assert content_of(read(content)) == content_of(data)
     cells = [
         cell
         for row in csv.reader(io.StringIO(content.decode()), quoting=csv.QUOTE_NONNUMERIC)

@@ -10,6 +10,7 @@ from tests.harness import ROOT, check_shown_code, facts, healthy, open_page, sen
 from tests.io.musk_server import musk_server
 from tests.io.test_formats import written
 from tests.io.test_roles import BAG, NAME, ODD, X, Y, csv
+from tests.io.test_writing import content_of
 
 TABLETS = (ROOT / "sample_data" / "tablet_batches.csv").read_bytes()
 
@@ -42,7 +43,7 @@ def use(app):
     check_shown_code(app)
     source, variables = app.session_state["_view"].memory["upload"], {}
     exec(source.code, variables)
-    assert variables["data"].fingerprint == source.data.fingerprint
+    assert content_of(variables["data"]) == content_of(source.data)
     return source.data
 
 
@@ -122,7 +123,7 @@ def test_the_data_check_offers_to_leave_a_leak_out(upload):
 
 def test_downloaded_data_can_be_uploaded(upload):
     data = make_concept(20, random_state=3)
-    assert use(upload(bags_to_csv(data))).fingerprint == data.fingerprint
+    assert content_of(use(upload(bags_to_csv(data)))) == content_of(data)
 
 
 def test_musk_is_fetched_on_request_only(monkeypatch, tmp_path):

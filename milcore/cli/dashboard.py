@@ -1,0 +1,42 @@
+"""Starting the dashboard, from a checkout or from an installed package."""
+
+import argparse
+import os
+from pathlib import Path
+
+from milcore.cli.console import Console
+from milcore.cli.options import at_least
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("dashboard").add_argument
+    add("--host", default="127.0.0.1", help="where to listen; 0.0.0.0 serves a class (default: 127.0.0.1)")
+    add("--port", type=at_least(1), help="default: the first free port from 8501")
+    add("--data", metavar="DIR", help="a folder whose files every visitor can pick")
+    add("--base-path", metavar="PATH", help="the sub-path under which a proxy serves it")
+    add("--no-browser", action="store_true", help="do not open a browser")
+
+
+def run(args: argparse.Namespace, _: Console) -> None:
+    from streamlit.web.cli import main as streamlit
+
+    from milcore.ui.privacy import keep_everything_local
+    from milcore.ui.sources import APP_FOLDER
+
+    if args.port and args.port > 65535:
+        raise ValueError("A port is at most 65535.")
+    if args.data:
+        folder = Path(args.data).expanduser().resolve()
+        if not folder.is_dir():
+            raise ValueError(f"{args.data} is not a folder.")
+        os.environ["MILCORE_DATA"] = str(folder)
+    settings = {
+        "server.address": args.host,
+        "server.port": args.port,
+        "server.baseUrlPath": args.base_path and args.base_path.strip("/"),
+        "server.headless": args.no_browser,
+    }
+    keep_everything_local()
+    # Streamlit reads the .streamlit folder beside the script, whatever the working directory.
+    flags = [f"--{name}={value}" for name, value in settings.items() if value]
+    streamlit(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit", standalone_mode=False)

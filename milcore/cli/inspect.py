@@ -1,0 +1,40 @@
+"""Describe a file: its bags, classes and features, how it was read, and what the data check finds."""
+
+import argparse
+from collections import Counter
+
+import numpy as np
+
+from milcore.cli import options
+from milcore.cli.console import Console
+from milcore.evaluation.predictions import class_names
+from milcore.io import check_data, positive_class
+from milcore.io.table import counted, listing
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_file(parser)
+
+
+def run(args: argparse.Namespace, console: Console) -> None:
+    data = options.read_file(args)
+    sizes = data.sizes
+    lines = [
+        ", ".join(map(counted, (len(data), sizes.sum(), data.n_features), ("bag", "instance", "feature"))),
+        f"Bag sizes: {sizes.min():,} to {sizes.max():,}, median {np.median(sizes):g}",
+        f"Features: {listing(data.feature_names, 8)}",
+    ]
+    if data.labels is None:
+        lines.append("Classes: no labels")
+    else:
+        counts = Counter(class_names(np.sort(data.labels), data))
+        shown = ", ".join(f"{name!r}: {counted(n, 'bag')}" for name, n in list(counts.items())[:10])
+        lines.append(f"Classes: {shown}{f' and {len(counts) - 10:,} more' if len(counts) > 10 else ''}")
+        if len(counts) == 2:
+            lines.append(f"Positive class: {class_names([positive_class(data.labels)], data)[0]!r}")
+    if data.instance_labels is not None:
+        lines.append(f"Instance labels: {listing(np.unique(np.concatenate(data.instance_labels)).tolist())}")
+    findings = [finding.message for finding in check_data(data)] or ["Nothing found."]
+    for title, items in (("Reading", data.notes), ("Data check", findings)):
+        lines += ["", f"{title}:", *(f"- {item}" for item in items)] if items else []
+    console.write("".join(f"{line}\n" for line in lines).encode())
