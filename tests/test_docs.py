@@ -9,10 +9,13 @@ import doctest
 import importlib
 import inspect
 import re
+import shlex
 import shutil
 
+import pandas as pd
 import pytest
 
+from milcore import cli
 from tests.harness import ROOT
 
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -59,6 +62,13 @@ def test_python_examples_run(path, beside_samples):
             example = doctest.DocTestParser().get_doctest(code, names, path.name, str(path), line)
             assert not runner.run(example, clear_globs=False).failed
             names = example.globs
+
+
+def test_the_quickstarts_commands_run(beside_samples):
+    commands = re.findall(r"^milcore (.+)", (ROOT / "docs" / "quickstart.md").read_text("utf-8"), re.M)
+    assert [cli.main(shlex.split(command)) for command in commands] == [0, 0, 0]
+    rejected = pd.read_csv("predictions.csv").query("prediction == 'yes'")
+    assert rejected["bag"].tolist() == ["B-083", "B-089", "B-091"]
 
 
 def test_the_reference_lists_exactly_the_public_names():

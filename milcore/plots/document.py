@@ -33,6 +33,7 @@ th, td {{ padding: 0.2rem 0.5rem; text-align: left; vertical-align: top; border-
 th {{ overflow-wrap: normal; }}
 th[scope=row] {{ width: 25%; }}
 .number {{ text-align: right; }}
+td.number {{ white-space: nowrap; }}
 .aside {{ color: {MUTED}; font-size: 0.9rem; }}
 figure {{ margin: 1rem 0; }}
 figure, tr, li {{ break-inside: avoid; }}

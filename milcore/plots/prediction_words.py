@@ -67,7 +67,7 @@ def reasons_sentence(predicted: Predicted, bag: int, reasons: Reasons) -> Markup
     if reasons.strongest is None:
         return told + sentence(". All its instances score alike.")
     return told + sentence(
-        ", even without its strongest instances. <b>Row {}</b> leans most towards {}.",
+        ". No deciding rows were found. <b>Row {}</b> leans most towards {}.",
         rows[reasons.strongest],
         _named(predicted.favoured(bag)),
     )

@@ -130,7 +130,7 @@ def reasons_figure(predicted: Predicted, bag: int, reasons: Reasons, height: int
     traces += [{**truth, "line": {"color": GREEN, "width": 2.5}} for truth in truth_traces(scene)]
     marked = reasons.singled_out
     traces.append(rings(points[marked], INK, 29))
-    look = {"ax": 48, "arrowhead": 0, "arrowcolor": INK, "standoff": 15, "font": {"size": 16}}
+    look = {"ax": 38, "arrowhead": 0, "arrowcolor": INK, "standoff": 15, "font": {"size": 16}}
     look |= {"xanchor": "left", "bgcolor": fade(PAPER, 0.8)}
     # Labels fan out from top to bottom, since deciding instances often lie close together.
     heights = 24 * (np.argsort(np.argsort(-points[marked, 1])) - (len(marked) - 1) / 2)
@@ -138,6 +138,8 @@ def reasons_figure(predicted: Predicted, bag: int, reasons: Reasons, height: int
         {**look, "x": x, "y": y, "ay": ay, "text": f"<b>row {row}</b>"}
         for (x, y), row, ay in zip(points[marked].tolist(), rows[marked], heights.tolist(), strict=True)
     ]
+    everything = np.vstack([scene.xy, points])
+    label_ends = points[marked] + [0.3 * np.ptp(everything[:, 0]), 0]
     return plane_figure(
-        scene, traces, around=np.vstack([scene.xy, points]), height=height, annotations=labels
+        scene, traces, around=np.vstack([everything, label_ends]), height=height, annotations=labels
     )

@@ -53,7 +53,7 @@ def report_html(
         "Scaling": "standardised, from each model's own training bags" if scene.scale else "none",
         "Folds": f"{len(folds.splits) // folds.n_folds} × {folds.n_folds}, stratified",
         "Seed": scene.seed,
-        "Classifiers": f"{', '.join(results)}, each with its default settings",
+        "Classifiers": f"{', '.join(results)}, with default settings",
     }
     versions = {"milcore": milcore.__version__, "Python": platform.python_version()}
     parts = [
