@@ -11,11 +11,11 @@ from milcore.ui.edits import settled, undo_button
 from milcore.ui.messages import say
 from milcore.ui.page import Presets, control_row, details, need_classes, prose, start_page
 from milcore.ui.sections.concept import fitted, held_out, model_code
-from milcore.ui.sections.emdd import YOURS, clicked_start, show_restarts, show_run
+from milcore.ui.sections.emdd import GIVEN, clicked_start, show_restarts, show_run
 from milcore.ui.takeaway import download_csv, show_code
 
 PRESETS: Presets = {
-    "It works": {"data": "concept", "m": 15},
+    "It works": {"data": "concept", "m": 15, "start": "70,35"},
     "An irrelevant feature": {"data": "strip"},
     "A bad start": {"data": "concept", "m": 15, "start": "20,80"},
     "No concept at all": {"data": "distribution", "alpha": 1},
@@ -30,16 +30,16 @@ model, start = fitted(scene, "emdd", n_restarts=n_restarts), clicked_start(scene
 runs = {str(position + 1): run for position, run in enumerate(model.restarts_)}
 best = str(1 + model.restarts_.index(model.history_))
 if start:
-    runs[YOURS] = fitted(scene, "emdd", start=start).history_
+    runs[GIVEN] = fitted(scene, "emdd", start=start).history_
 names = {name: f"Restart {name}" for name in runs} | {best: f"Restart {best} (best)"}
 titles = {
-    name: f"{'Your start' if name == YOURS else names[name]}: NLDD {number(run[-1].nldd)}"
+    name: f"{'Given start' if name == GIVEN else names[name]}: NLDD {number(run[-1].nldd)}"
     for name, run in runs.items()
 }
 with row:
-    shown = controls.select("restart", "Run", titles, YOURS if start else best, width=270)
+    shown = controls.select("restart", "Run", titles, GIVEN if start else best, width=270)
     undo_button()
-run, params = runs[shown], {"start": start} if shown == YOURS else {"n_restarts": n_restarts}
+run, params = runs[shown], {"start": start} if shown == GIVEN else {"n_restarts": n_restarts}
 end = run[-1]
 
 show_run(scene, run)
@@ -55,7 +55,7 @@ show_restarts(scene, runs, shown)
 
 result = held_out(settled(scene), "emdd", **params)
 with row:
-    how = "from your start" if shown == YOURS else "best restart"
+    how = "from the given start" if shown == GIVEN else "best restart"
     told = "Held-out <b>AUC {:.0f} ± {:.0f}</b> ({} folds, {})"
     say(told, 100 * result.auc, 100 * result.standard_error, result.folds.n_folds, how)
 view.publish(concept=end.h, scales=end.s, nldd=end.nldd, rounds=len(run) // 2 - 1, auc=result.auc)
@@ -81,7 +81,7 @@ with details("The concept, feature by feature"):
     download_csv("Concept and scales", "emdd-concept.csv", lambda: table)
 
 ending = f"""
-end = model.restarts_[{0 if shown == YOURS else int(shown) - 1}][-1]
+end = model.restarts_[{0 if shown == GIVEN else int(shown) - 1}][-1]
 concept, scales, nldd = end.h, end.s, end.nldd
 print(concept, scales, nldd, auc)
 """

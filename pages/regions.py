@@ -21,7 +21,8 @@ METHODS = {
     "diverse-density": (
         r"p(x) = \exp\Big(-\sum_d s_d^2 (x_d - h_d)^2\Big) \qquad P(B) = 1 - \prod_{x \in B} (1 - p(x))",
         "The same $p$ and NLDD as in EM-DD, but every instance counts, and NLDD is lowered directly from "
-        "several starts. Nearly equal optima are averaged, and each has its own ellipse. The shade is the "
+        "several starts. Nearly equal optima are averaged, and each has its own ellipse, on which $p = 1/2$. "
+        "The shade is the "
         "diverse density at the best optimum's scales. One step of the descent costs $O(knd)$.",
         "model.concept_, model.scales_",
     ),

@@ -44,8 +44,14 @@ def framed(scene: Scene, traces: Sequence[Trace], frame: Array, **layout: Any) -
     }
     xaxis = {"range": frame[:, 0].tolist(), **look}
     yaxis = {"range": frame[:, 1].tolist(), "constraintoward": "top", **look}
-    legend = {"font": {"size": 13}, "itemwidth": 30, "tracegroupgap": 0}
+    legend = {"font": {"size": 13}, "xref": "container", "x": 0, "indentation": -6}
     return plane_figure(scene, traces, xaxis=xaxis, yaxis=yaxis, legend=legend, **layout)
+
+
+def small_instances(scene: Scene, opacity: float, shrink: float = 0.7, **options: bool) -> list[Trace]:
+    """All instances, smaller than usual if they are many, so that what lies behind them shows."""
+    traces, factor = instance_traces(scene, opacity, **options), shrink if len(scene.xy) >= 300 else 1
+    return [{**t, "marker": {**t["marker"], "size": factor * t["marker"]["size"]}} for t in traces]
 
 
 def instances_within(scene: Scene, frame: Array, drag: bool = False) -> list[Trace]:
@@ -87,7 +93,7 @@ def landscapes(
         "showscale": False,
         "hoverinfo": "skip",
     }
-    colours = [[0, fade(INDIGO, 0)], [0.35, fade(INDIGO, 0.3)], [1, fade(INDIGO, 0.55)]]
+    colours = [[0, fade(INDIGO, 0)], [0.35, fade(INDIGO, 0.38)], [1, fade(INDIGO, 0.6)]]
     return [{**look, **grid, "z": z, "colorscale": colours} for grid, z in zip(grids, shades, strict=True)]
 
 
@@ -103,7 +109,7 @@ def concept_outline(scene: Scene, step: Step) -> Array:
     return ellipse(scene.draw(step.h), _covariance(scene, step.s), 1)
 
 
-def concept_traces(scene: Scene, step: Step, size: float = 15, name: str = "h and p = ½") -> list[Trace]:
+def concept_traces(scene: Scene, step: Step, size: float = 15, name: str = "p = ½") -> list[Trace]:
     edge = {"line": {"color": INK, "width": 1}}
     return [
         line(concept_outline(scene, step), GREEN, 3, name),

@@ -8,13 +8,14 @@ import numpy as np
 from milcore.bags import Array
 from milcore.classify import CLASSIFIERS, DiverseDensity
 from milcore.evaluation.scores import CrossValidation
-from milcore.plots.bags import instance_traces, truth_traces
+from milcore.plots.bags import truth_traces
 from milcore.plots.concept import (
     close_frame,
     concept_outline,
     framed,
     instances_within,
     landscapes,
+    small_instances,
     whole_frame,
 )
 from milcore.plots.figure import Figure, Trace, ellipse, figure, line, markers, rectangle, rings
@@ -22,7 +23,7 @@ from milcore.plots.scene import Scene
 from milcore.plots.text import number
 from milcore.plots.theme import GREEN, INK, MUTED, PURPLE, Style, fade
 
-_HEIGHT = 470
+_HEIGHT = 490
 
 
 def region_figures(scene: Scene, name: str, model: Any, emdd: Any) -> list[Figure]:
@@ -34,7 +35,7 @@ def region_figures(scene: Scene, name: str, model: Any, emdd: Any) -> list[Figur
         shades = [[shade] for shade in landscapes(scene, DiverseDensity, model.history_[-1], frames)]
     beside = _ellipses(scene, emdd, GREEN, "EM-DD") if flat else []
     over = [*beside, *region_traces(scene, name, model), *truth_traces(scene)]
-    figures = [framed(scene, [*shades[0], *instance_traces(scene, 0.5), *over], frames[0], height=_HEIGHT)]
+    figures = [framed(scene, [*shades[0], *small_instances(scene, 0.6), *over], frames[0], height=_HEIGHT)]
     if flat:
         traces = [*shades[1], *instances_within(scene, frames[1]), *over]
         look = {"title": "Close-up of EM-DD's concept", "showlegend": False, "y": ""}
@@ -55,7 +56,7 @@ def region_traces(scene: Scene, name: str, model: Any) -> list[Trace]:
         return [_boxes(scene, [model.box_], "box")]
     if name == "mitree":
         return [_boxes(scene, [rule.box for rule in model.rules_], "rules")]
-    return _ellipses(scene, model, colour, "p = ½")
+    return _ellipses(scene, model, colour, CLASSIFIERS[name].title)
 
 
 def _outlines(shapes: list[Array], *look: Any, **trace: Any) -> Trace:
@@ -101,7 +102,7 @@ def overview_figures(
     scene: Scene, models: Mapping[str, Any], results: Mapping[str, CrossValidation], shown: str
 ) -> list[Figure]:
     """A small picture of each method, and then their held-out AUCs."""
-    cloud = [{**t, "marker": {**t["marker"], "size": 4}} for t in instance_traces(scene, 0.4, legend=False)]
+    cloud = small_instances(scene, 0.4, 0.55, legend=False)
     look = {"height": 300, "x": "", "y": "", "showlegend": False, "axes": {"showticklabels": False}}
     titles = [CLASSIFIERS[name].title for name in models]
     figures = [

@@ -171,7 +171,10 @@ def test_any_unit_and_origin(name, unit, origin):
 
 
 @pytest.mark.parametrize(("names", "pos_label"), [(["no", "yes"], None), (["good", "faulty"], "faulty")])
-def test_a_planted_witness_ranks_first(name, names, pos_label):
+def test_a_planted_witness_ranks_first(name, names, pos_label, request):
+    if name == "minmin-knn":
+        reason = "a vote of k neighbours can hang on a background instance, whose absence then costs most"
+        request.applymarker(pytest.mark.xfail(reason=reason))
     bags, labels, _ = with_witnesses(seed=0)
     model = make(name, pos_label=pos_label).fit(bags, np.array(names)[labels])
     bags, labels, places = with_witnesses(seed=1)

@@ -13,12 +13,15 @@ def preset(name):
 def test_it_works_and_other_restarts_end_in_local_optima():
     found = facts(open_page("emdd"))
     assert found["in_concept"]
+    assert found["rounds"] >= 3
     assert found["auc"] > 0.95
     assert found["restart_nldds"].max() > 5 * found["nldd"]
 
 
 def test_an_irrelevant_feature_is_scaled_away():
-    found = facts(preset("An irrelevant feature"))
+    app = preset("An irrelevant feature")
+    found = facts(app)
+    assert "<b>x2</b> is scaled away" in stages(app)["emdd"][-1]["sentence"]
     assert found["in_concept"]
     assert found["scales"][1] < found["scales"][0] / 20
 

@@ -18,8 +18,8 @@ from milcore.ui.edits import dragger
 from milcore.ui.messages import say
 from milcore.ui.stage import Pointer, player, plot
 
-YOURS = "yours"
-"""The name of the run from a click."""
+GIVEN = "given"
+"""The name of the run from the setting ``start``, which a click sets."""
 # While an instance is held the landscape is coarse, so that it keeps up with the hand.
 _COARSE, _FINE = 20, 60
 
@@ -53,13 +53,13 @@ def show_restarts(scene: Scene, runs: Mapping[str, Sequence[Step]], shown: str) 
     def pick(position: float) -> None:
         view.update(restart=list(runs)[int(np.clip(round(position), 0, len(runs) - 1))], step=None)
 
-    nldds = {name: run[-1].nldd for name, run in runs.items() if name != YOURS}
+    nldds = {name: run[-1].nldd for name, run in runs.items() if name != GIVEN}
     best = min(nldds, key=nldds.__getitem__)
     hits = [in_true_concept(scene, runs[name][-1].h) for name in nldds]
     found = "" if hits[0] is None else f", {sum(hits)} of them inside the true concept"
-    yours = ""
-    if YOURS in runs:
-        yours = sentence(" Your start ends at <b>{}</b>.", number(runs[YOURS][-1].nldd))
+    given = ""
+    if GIVEN in runs:
+        given = sentence(" The given start ends at <b>{}</b>.", number(runs[GIVEN][-1].nldd))
     st.header("Restarts and local optima", anchor="restarts")
     say(
         "NLDD ends between {} and {} in {}{}. EM-DD keeps the lowest, <b>restart {}</b>.{} "
@@ -69,7 +69,7 @@ def show_restarts(scene: Scene, runs: Mapping[str, Sequence[Step]], shown: str) 
         counted(len(nldds), "restart"),
         found,
         best,
-        yours,
+        given,
         coloured("the run shown above", GREEN),
     )
     plot(
