@@ -10,6 +10,7 @@ from milcore.plots.groups import cluster_style, concept_style
 from milcore.plots.miem import bic_figure
 from milcore.plots.scene import Scene
 from milcore.plots.text import coloured
+from milcore.ui import view
 from milcore.ui.messages import say
 from milcore.ui.page import details, prose
 from milcore.ui.stage import plot
