@@ -8,10 +8,9 @@ from milcore.plots.concept import in_true_concept
 from milcore.plots.text import number
 from milcore.ui import controls, view
 from milcore.ui.edits import settled, undo_button
-from milcore.ui.messages import say
 from milcore.ui.page import Presets, control_row, details, need_classes, prose, start_page
-from milcore.ui.sections.concept import fitted, held_out, model_code
-from milcore.ui.sections.emdd import GIVEN, clicked_start, show_restarts, show_run
+from milcore.ui.sections.concept import fitted, model_code
+from milcore.ui.sections.emdd import GIVEN, clicked_start, show_auc, show_restarts, show_run
 from milcore.ui.takeaway import download_csv, show_code
 
 PRESETS: Presets = {
@@ -53,11 +52,7 @@ with prose("emdd"):
     )
 show_restarts(scene, runs, shown)
 
-result = held_out(settled(scene), "emdd", **params)
-with row:
-    how = "from the given start" if shown == GIVEN else "best restart"
-    told = "Held-out <b>AUC {:.0f} ± {:.0f}</b> ({} folds, {})"
-    say(told, 100 * result.auc, 100 * result.standard_error, result.folds.n_folds, how)
+result = show_auc(settled(scene), row, n_restarts, start if shown == GIVEN else None)
 view.publish(concept=end.h, scales=end.s, nldd=end.nldd, rounds=len(run) // 2 - 1, auc=result.auc)
 view.publish(in_concept=in_true_concept(scene, end.h))
 

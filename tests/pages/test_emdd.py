@@ -14,7 +14,8 @@ def test_it_works_and_other_restarts_end_in_local_optima():
     found = facts(open_page("emdd"))
     assert found["in_concept"]
     assert found["rounds"] >= 3
-    assert found["auc"] > 0.95
+    assert found["auc"] > 0.9
+    assert found["restarts_auc"] > 0.95
     assert found["restart_nldds"].max() > 5 * found["nldd"]
 
 

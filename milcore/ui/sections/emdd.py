@@ -1,11 +1,13 @@
 """The EM-DD page: the player, and the restarts side by side."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from milcore.classify.concept_search import Step
+from milcore.evaluation.scores import CrossValidation
 from milcore.plots.concept import in_true_concept, whole_frame
 from milcore.plots.emdd import PSEUDOCODE, emdd_steps
 from milcore.plots.restarts import restart_figures
@@ -16,6 +18,7 @@ from milcore.ui import view
 from milcore.ui.compute import compute
 from milcore.ui.edits import dragger
 from milcore.ui.messages import say
+from milcore.ui.sections.concept import held_out
 from milcore.ui.stage import Pointer, player, plot
 
 GIVEN = "given"
@@ -47,6 +50,21 @@ def show_run(scene: Scene, run: Sequence[Step]) -> None:
     index = player(steps, "emdd", pseudocode=PSEUDOCODE, pace=1.2, on_click=click, on_drag=drag, **layout)
     view.publish(step_kind=run[index].kind, step_nldd=run[index].nldd)
     view.publish(chosen=run[index].chosen, n_bags=len(scene.data))
+
+
+def show_auc(scene: Scene, place: Any, n_restarts: int, start: list[float] | None) -> CrossValidation:
+    """The held-out AUC of EM-DD with restarts, and of EM-DD from ``start`` if there is one."""
+    result = usual = held_out(scene, "emdd", n_restarts=n_restarts)
+    told = sentence("<b>{:.0f} ± {:.0f}</b>", 100 * usual.auc, 100 * usual.standard_error)
+    if start:
+        result = held_out(scene, "emdd", start=start)
+        told = sentence(
+            "<b>{:.0f}</b> from this start, <b>{:.0f}</b> with restarts", 100 * result.auc, 100 * usual.auc
+        )
+    with place:
+        say("Held-out AUC, {} folds: {}", usual.folds.n_folds, told)
+    view.publish(restarts_auc=usual.auc)
+    return result
 
 
 def show_restarts(scene: Scene, runs: Mapping[str, Sequence[Step]], shown: str) -> None:
