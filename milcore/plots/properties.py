@@ -38,7 +38,7 @@ def broken_property(
         points = [_bag(scene.points[bag], role, role in (i, j)) for role, bag in enumerate(bags)]
         title = f"d({'ABC'[i]}, {'ABC'[j]}) = {number(each.value, digits)}"
         traces = [*_links(scene, each, starts, stops, params.get("ground", "euclidean")), *points]
-        figures.append(plane_figure(scene, traces, around=around, title=title, height=270, uirevision=title))
+        figures.append(plane_figure(scene, traces, around=around, title=title, height=240, uirevision=title))
         terms.append(sentence("d({}, {})", *(coloured(*_LOOKS[role][:2]) for role in (i, j))))
     return _comparison(name, terms, values, digits), figures
 

@@ -57,7 +57,9 @@ def show_metric_properties(scene: Scene, chosen: ChosenDistance) -> None:
                 None, "Drawing a counter-example", _counter_example, name, chosen.metric, **chosen.params
             )
         if drawn:
-            say("<b>{}:</b> {}", PROPERTIES[name].title, drawn[0])
+            say(
+                "<b>{}:</b> {} {}", PROPERTIES[name].title, drawn[0], "" if from_data else verdicts[name].note
+            )
             plot(drawn[1], name, columns=(1, 1, 1), areas=("0 1 2",))
     with prose("reflexive"):
         if chosen.metric == "minmin":
@@ -127,15 +129,19 @@ def _mark(verdict: Verdict) -> str:
 
 def _table(verdicts: dict[str, Verdict], found: dict[str, Violations]) -> str:
     sample = f" ({_MOST_BAGS} bags at most)" * (bool(found) and found["reflexivity"].checked == _MOST_BAGS)
-    lines = [f"| Property | In general | Broken in the current data{sample} | Note |", "|---|---|---|---|"]
+    lines = [
+        f"| Property | In&nbsp;general | Broken in the current data{sample} | Note |",
+        "|---|---|---|---|",
+    ]
     for name, verdict in verdicts.items():
         seen = (
             f"{found[name].count:,} of {found[name].checked:,} {_CASES[name]}"
             if found
             else "not searched yet"
         )
+        note = "" if verdict.bags else verdict.note  # A counter-example's note goes with its picture.
         about = f"**{PROPERTIES[name].title}**: {PROPERTIES[name].statement.replace(' ', '&nbsp;')}"
-        lines.append(f"| {about} | {_mark(verdict).replace(' ', '&nbsp;')} | {seen} | {verdict.note} |")
+        lines.append(f"| {about} | {_mark(verdict).replace(' ', '&nbsp;')} | {seen} | {note} |")
     return "\n".join(lines)
 
 
