@@ -129,7 +129,7 @@ def chromium():
     from playwright.sync_api import sync_playwright
 
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    quiet = ["background-networking", "component-update", "sync", "quic"]
+    quiet = ["background-networking", "component-update", "sync", "quic", "gpu"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=path,
