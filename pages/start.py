@@ -43,5 +43,5 @@ with prose("ways-in"):
         with column, st.container(key=f"way-in-{section or 'data'}", gap=None):
             st.markdown(f"**{section or 'Your bags'}**")
             for entry in entries:
-                if entry.name != "start" and entry.exists:
+                if entry.name != "start":
                     st.page_link(entry.page(), help=entry.question)

@@ -19,10 +19,6 @@ class Entry:
         path = APP_FOLDER / "pages" / f"{self.name}.py"
         return st.Page(path, title=self.title, url_path=self.name, default=self.name == "start")
 
-    @property
-    def exists(self) -> bool:
-        return (APP_FOLDER / "pages" / f"{self.name}.py").exists()
-
 
 SECTIONS = {
     "": (
