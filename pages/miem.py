@@ -70,6 +70,11 @@ with prose("errata"):
         "vectors and concept update use densities, and are not normalised. This page uses the corrected "
         "formulas, given below."
     )
+    if model.trace_.concepts.covariances.ndim == 2:
+        st.caption(
+            "With this many features a concept has one variance a feature and no correlations, so along "
+            "principal components its ellipse is narrower than its instances."
+        )
 
 posterior = show_posterior(scene, model, bag)
 show_clusters(scene, model)

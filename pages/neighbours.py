@@ -17,9 +17,9 @@ from milcore.ui.stage import Pointer, plot
 from milcore.ui.takeaway import show_code
 
 PRESETS: Presets = {
-    "Citers help": {"data": "distribution", "alpha": 0.75, "bags": 60},
-    "Bayes overrules the vote": {"data": "distribution", "alpha": 0.5, "metric": "minmin", "method": "bayes"},
-    "Fails: one rare instance": {"data": "concept", "m": 15},
+    "Citers settle a tie": {"data": "distribution", "alpha": 0.75, "bag": 8},
+    "Bayes weighs a split vote": {"data": "distribution", "alpha": 0.75, "method": "bayes", "bag": 8},
+    "Fails on minmin; its space works": {"data": "distribution", "alpha": 0.5, "metric": "minmin"},
 }
 METHODS = {"citation": "Citation-kNN", "bayes": "Bayes-kNN"}
 

@@ -49,12 +49,13 @@ def concept_markers(
     """Each instance in every concept's colour, as strongly as it belongs there. A pick gives its bag."""
     rows = shown_rows(scene)
     size = 9 if len(rows) < 300 else 6 if len(rows) < 5000 else 4
+    names = np.array([f"bag {plain(name)}" for name in scene.data.ids], dtype=object)
     traces = []
     for shares, style in zip(memberships.T, styles, strict=True):
         own = rows[shares[rows] > 0.05]
         bags = scene.owners[own, 0]
         look = replace(style, name="")
-        hover = [f"bag {plain(scene.data.ids[bag])}" for bag in bags]
+        hover = names[bags].tolist()
         strength = (opacity * shares[own]).round(2)
         traces.append(markers(scene.xy[own], look, size, opacity=strength, hover=hover, ids=bags))
     return traces

@@ -100,7 +100,8 @@ def _em_sentence(stages: Stages, reached: int, previous: int | None) -> Markup:
     before = (
         stages.start_labels if previous is None else stages.iterations[previous].posteriors.argmax(axis=1)
     )
-    moved = counted(int((labels != before).sum()), "bag changes", "bags change")
+    count = int((labels != before).sum())
+    moved = counted(count, "bag changes", "bags change") if count else "no bag changes"
     if previous is None:
         text = sentence(
             "<b>Stage 3.</b> The first E-step gives every bag a posterior under the first model, and {} "

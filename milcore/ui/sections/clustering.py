@@ -20,7 +20,7 @@ from milcore.plots.text import coloured, counted, number, sentence
 from milcore.ui import controls, view
 from milcore.ui.messages import say
 from milcore.ui.page import control_row
-from milcore.ui.sections.clusters import choose_concepts, fit_miem, rand_text
+from milcore.ui.sections.clusters import choose_concepts, fit_miem, two_decimals
 from milcore.ui.stage import plot
 
 METHODS = {"kmedoids": "k-medoids", "dbscan": "DBSCAN", "optics": "OPTICS", "hierarchical": "Dendrogram"}
@@ -72,7 +72,7 @@ def describe(model: DistanceClustering, distance: str) -> Markup:
         text = sentence("Under {}, {} {}; {} noise.", distance, how, found, noise)
     if np.isnan(model.silhouette_):
         return text
-    return sentence("{} The mean silhouette is <b>{}</b>.", text, rand_text(model.silhouette_))
+    return sentence("{} The mean silhouette is <b>{}</b>.", text, two_decimals(model.silhouette_))
 
 
 def _cores(model: DistanceClustering) -> str:
@@ -98,13 +98,16 @@ def show_beside_miem(scene: Scene, xy: Array, model: DistanceClustering) -> Arra
         "adjusted Rand index of <b>{}</b>.",
         " and sizes" * size_term,
         n_clusters,
-        rand_text(between),
+        two_decimals(between),
     )
     if len(scene.classes) > 1:
         own, other = (agreement(labels, scene.codes).adjusted_rand for labels in (model.labels_, miem))
         view.publish(miem_adjusted_rand=other)
         text = sentence(
-            "{} Against the labels, the left has {} and MI-EM {}.", text, rand_text(own), rand_text(other)
+            "{} Against the labels, the left has {} and MI-EM {}.",
+            text,
+            two_decimals(own),
+            two_decimals(other),
         )
         figures.append(map_figure(xy, bag_markers(scene, xy, size=8), height=320, title="Labels"))
     say("{}", text)

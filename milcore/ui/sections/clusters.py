@@ -13,7 +13,6 @@ from milcore.cluster.miem import MOST_CONCEPTS, MOST_FITTED
 from milcore.cluster.scores import NOISE
 from milcore.plots.groups import cluster_style
 from milcore.plots.scene import Scene
-from milcore.plots.text import number
 from milcore.ui import controls, view
 from milcore.ui.compute import compute
 from milcore.ui.messages import say
@@ -54,7 +53,7 @@ def show_agreement(scene: Scene, clusters: Array) -> None:
         "0 is chance.",
         result.matched,
         np.bincount(scene.codes).max() / len(clusters),
-        rand_text(result.adjusted_rand),
+        two_decimals(result.adjusted_rand),
     )
     table = pd.DataFrame(
         result.counts.T,
@@ -64,8 +63,8 @@ def show_agreement(scene: Scene, clusters: Array) -> None:
     st.dataframe(table, width="content")
 
 
-def rand_text(value: float) -> str:
-    return number(round(value, 2))
+def two_decimals(value: float) -> str:
+    return f"{round(value, 2) + 0:.2f}".replace("-", "−")
 
 
 def download_clusters(scene: Scene, clusters: Array, more: dict[str, Array]) -> None:

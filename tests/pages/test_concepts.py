@@ -1,0 +1,41 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from milcore.datasets import make_digits, make_teams
+from tests.harness import check_shown_code, facts, open_page, sentences, stages, with_data
+
+
+def test_a_team_goes_from_instances_to_counts_to_its_class():
+    app = open_page("concepts")
+    assert facts(app)["counts"].tolist() == [1, 10]
+    assert (facts(app)["prediction"], facts(app)["auc"]) == ("team", 1)
+    assert "1 × keeper" in sentences(app)[0] and "unseen" in sentences(app)[0]
+    check_shown_code(app)
+
+
+def test_without_instance_labels_k_means_finds_the_concepts():
+    app = with_data("concepts", replace(make_teams(20, random_state=0), instance_labels=None), concepts=2)
+    assert "Given" not in app.selectbox(key="concepts").options
+    assert sorted(facts(app)["counts"]) == [1, 10]
+
+
+@pytest.mark.parametrize("combiner", ["product", "max", "mean", "vote"])
+def test_the_waterfall_ends_at_the_score_that_decides(combiner):
+    app = open_page("concepts", data="distribution", bags=12, method="bayes", combiner=combiner)
+    steps, found = stages(app)["evidence"], facts(app)
+    bars = steps[-1]["figures"][1]["data"][0]
+    assert len(steps) == len(found["terms"]) + 1
+    assert np.allclose(bars["y"][1:], found["terms"], atol=1e-3)
+    assert bars["base"][-1] + bars["y"][-1] == pytest.approx(found["total"], abs=1e-3)
+    assert (found["total"] > 0) == (found["prediction"] == "positive")
+
+
+def test_a_sum_of_evidence_cannot_ask_for_exactly_one_keeper():
+    assert facts(open_page("concepts", data="teams", method="bayes"))["auc"] < 0.8
+
+
+def test_three_classes_and_many_features_add_up_too():
+    data = replace(make_digits(12, random_state=0), labels=list("abc") * 4, truth=None)
+    assert len(stages(with_data("concepts", data, method="bayes"))["evidence"]) == 6
