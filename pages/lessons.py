@@ -28,8 +28,13 @@ def show_card(name: str, prefix: str = "") -> None:
     with st.container(key=f"card-{name}", border=True, gap=None, height="stretch"):
         st.markdown(f"**{prefix}{md(lesson.title)}**  \n{md(lesson.summary)}")
         with st.container(horizontal=True, vertical_alignment="center"):
-            label, kind = ("Again", "secondary") if name in finished else ("Start", "primary")
-            st.button(label, key=f"start-{name}", type=kind, on_click=lesson_run.start, args=(name,))  # type: ignore[arg-type]
+            st.button(
+                "Start",
+                key=f"start-{name}",
+                type="secondary" if name in finished else "primary",
+                on_click=lesson_run.start,
+                args=(name, lesson),
+            )
             st.caption(f":green[✓] {score(name)}" if name in finished else counted(len(lesson.steps), "step"))
 
 
@@ -53,15 +58,13 @@ page_title("Lessons")
 if (last := memory.pop("just-finished", None)) is not None:
     say("You finished <b>{}</b>: {}.", lesson_shelf.load(last).title, score(last))
 else:
-    say(
-        "Each step opens a real page, asks you to predict or change one thing, and explains the numbers you get."
-    )
+    say("Each step opens a real page, asks you to predict or change one thing, and explains the result.")
 show_cards([name for name in lesson_shelf.names() if name.startswith("file:")], numbered=False)
 show_cards(list(BUNDLED), numbered=True)
 
 with details("Write your own lesson"):
     st.markdown(
-        "A lesson is a TOML file, which `docs/lessons.md` describes. Try one out here, where only you see it. "
+        "A lesson is a TOML file, which `docs/lessons.md` describes. Try one here, where only you see it. "
         "For a class, put it into the folder that `milcore --data` serves."
     )
     example = BUNDLED["distances"].read_bytes()

@@ -57,8 +57,7 @@ def _begin() -> Run | None:
         lesson_run.leave()
         return None
     # A link that names only the lesson sets its step up. One with a whole view keeps that view.
-    is_bare = run and not run.setups and "data" not in state.shared
-    if run and (state.memory.pop("lesson-starts", False) or is_bare):
+    if run and not run.setups and "data" not in state.shared:
         lesson_run.set_up(run)
         lesson_run.turn_page(state.page)
     return run

@@ -37,10 +37,9 @@ def current_run() -> Run | None:
     return run
 
 
-def start(name: str) -> None:
-    view.current().memory.pop("run", None)
-    view.update(lesson=f"{name}.1")
-    view.current().memory["lesson-starts"] = True
+def start(name: str, lesson: Lesson) -> None:
+    run = view.current().memory["run"] = Run(name, lesson, 0, Visit(lesson.steps[0]))
+    set_up(run)
 
 
 def go_to(run: Run, index: int) -> None:

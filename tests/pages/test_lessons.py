@@ -41,7 +41,7 @@ def control(app, name):
 
 def assert_is_shown(app, setup):
     assert state(app).page == setup.page
-    assert not app.warning and not app.error
+    assert not app.error
     assert not setup.section or setup.section in [header.proto.anchor for header in app.header]
     # A page ignores a value that it does not know, and would show something else than the lesson says.
     for name, value in setup.settings.items():

@@ -152,3 +152,12 @@ def test_nothing_is_explained_before_the_prediction_even_in_the_right_view():
     assert visit.message({"auc": 0.5}, ["data"], []).kind == "astray"
     visit.message({"auc": 1.0}, [], ["data"])
     assert visit.message({"auc": 0.5}, ["data"], []).kind == "ask"
+
+
+def test_a_task_is_done_only_by_its_own_change():
+    visit = Visit(read(EXAMPLE).steps[1])
+    assert visit.message({"auc": 1.0}, [], ["separation"]).kind == "ask"
+    halfway = visit.message({"auc": 0.6}, ["separation"], ["separation"])
+    assert halfway.kind == "ask" and "also changed" not in halfway.text
+    assert "also changed: seed" in visit.message({"auc": 0.5}, ["separation", "seed"], ["seed"]).text
+    assert visit.message({"auc": 0.5}, ["separation"], []).kind == "explain"

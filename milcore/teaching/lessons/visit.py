@@ -6,6 +6,7 @@ from typing import Literal
 
 from markupsafe import Markup
 
+from milcore.plots.text import sentence
 from milcore.teaching.lessons.facts import Facts, MissingFact, Value
 from milcore.teaching.lessons.file import LessonStep, Setup
 
@@ -52,12 +53,20 @@ class Visit:
         except MissingFact as missing:
             return Message("astray", str(missing))
         if not self.is_revealed:
-            return question
+            return self._task(question, [name for name in off_then if name in off_show])
         if off_then:
             return Message(
                 "astray", f"After your change ({', '.join(off_then)}), this step's explanation may not hold."
             )
         return Message("astray", "What this step claims does not hold here, so it gives no explanation.")
+
+    def _task(self, question: Message, changed: Sequence[str]) -> Message:
+        """The task again, and whatever else stands in the way of finishing it."""
+        asked = dict(self.step.then.settings.items() - self.step.show.settings.items())
+        if stray := [name for name in changed if name not in (*asked, *self.step.free)]:
+            hint = "{} <i>You have also changed: {}. “Again” undoes that.</i>"
+            return Message("ask", sentence(hint, question.text, ", ".join(stray)))
+        return question
 
     def _explanation(self, known: Facts, changed: Sequence[str]) -> Markup | None:
         try:

@@ -1,0 +1,53 @@
+from playwright.sync_api import expect
+
+PATIENCE = {"timeout": 120_000}
+
+
+def top(locator):
+    return locator.bounding_box()["y"]
+
+
+def test_a_lesson_is_finished_by_choosing_dragging_and_predicting(visitor):
+    page = visitor.open("lessons").page
+    panel = page.locator(".st-key-lesson")
+
+    def press(name, then):
+        panel.get_by_role("button", name=name, exact=True).click()
+        expect(panel).to_contain_text(then, **PATIENCE)
+        visitor.settle()
+
+    page.locator(".st-key-start-distances button").click()
+    expect(panel).to_contain_text("Set Distance to meanmin", **PATIENCE)
+    picture = visitor.settle().stage("pair").bounding_box()
+    assert picture["y"] + picture["height"] <= 768
+    page.locator(".st-key-metric input").click()
+    page.get_by_role("option", name="meanmin").click()
+    expect(panel).to_contain_text("6 links count", **PATIENCE)
+
+    press("Next", then="Drag b₂")
+    visitor.drag("pair", (4, 6), (7, 6))
+    expect(panel).to_contain_text("Hausdorff has jumped", **PATIENCE)
+
+    press("Next", then="What does minmin do?")
+    assert "lesson=distances.3" in page.url
+    press("It jumps", then="Not quite")
+
+    press("Next", then="hold for meanmin too?")
+    expect(page.locator("#metric")).to_be_in_viewport()
+    assert top(panel) == 0 and top(page.locator("#metric")) >= panel.bounding_box()["height"] - 1
+    press("Not always", then="Right.")
+
+    panel.get_by_role("button", name="Finish").click()
+    expect(page.get_by_text("You finished")).to_contain_text("1 of 2 predictions right", **PATIENCE)
+    expect(panel).to_have_count(0, **PATIENCE)
+
+
+def test_a_link_opens_its_step_and_a_prediction_turns_the_page(visitor):
+    page = visitor.page
+    page.goto(f"{visitor.address}/lessons?lesson=aggregation.2")
+    page.get_by_role("button", name="About 50").click()
+    expect(page.locator(".st-key-lesson")).to_contain_text("Right. AUC", **PATIENCE)
+    assert "/aggregation?" in page.url
+    page.get_by_role("button", name="Leave").click()
+    expect(page.get_by_role("heading", name="Aggregation")).to_be_visible(**PATIENCE)
+    assert "lesson=" not in visitor.settle().page.url
