@@ -27,7 +27,10 @@ def raw_table(a: Block, rows: slice, b: Block, ground: str) -> Array:
     if ground == "manhattan" or points.shape[1] <= FEW_FEATURES:
         return raw_distances(points, b.points, ground)
     table = a.left[rows] @ b.right
-    doubtful = table <= a.doubt[rows, None]
-    for row in np.flatnonzero(doubtful.any(axis=1)):
-        table[row, doubtful[row]] = raw_distances(points[[row]], b.points[doubtful[row]], ground)[0]
+    i, j = np.divmod(np.flatnonzero(table <= a.doubt[rows, None]), len(b.points))
+    if len(i) > table.size / 8:
+        return raw_distances(points, b.points, ground)
+    for part in chunks(len(i), points.shape[1]):
+        gaps = points[i[part]] - b.points[j[part]]
+        table[i[part], j[part]] = np.einsum("ij,ij->i", gaps, gaps)
     return table

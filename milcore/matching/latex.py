@@ -12,7 +12,7 @@ _SYMBOLS = str.maketrans(
     {
         **{character: "\\" + character for character in "&%$#_{}"},
         **{"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$"},
-        **{"δ": r"$\delta$", "×": r"$\times$", "−": "$-$", "…": r"\dots{}"},
+        **{"δ": r"$\delta$", "×": r"$\times$", "−": "$-$", "≈": r"$\approx$", "…": r"\dots{}"},
     }
 )
 _LEGEND = (

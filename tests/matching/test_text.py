@@ -69,7 +69,7 @@ def test_only_a_zero_is_written_as_zero(scale):
 
 
 def test_latex_shows_every_step_and_keeps_names_as_text():
-    steps = hungarian_steps(pad_to_square([[1, 2, 3], [2, 4, 6]], 9))
+    steps = hungarian_steps(pad_to_square([[1, 2, 3], [2, 4, 2 * np.pi]], 9))
     latex = steps_to_latex(steps, (2, 3), row_names=[r"\input{x}", "50%"])
     assert latex.isascii()
     assert latex.count(r"\begin{tabular}") == len(steps)

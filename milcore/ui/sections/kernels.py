@@ -29,6 +29,7 @@ SHARES = [2.0**power for power in range(-5, 3)]
 """The widths on offer, as shares of the typical distance between instances."""
 
 _UNASKED_SECONDS = 2
+_FOLD_SECONDS = 0.03
 _LINKED_BAGS, _LINKED_INSTANCES = 40, 4000
 
 
@@ -132,7 +133,7 @@ def _seconds(scene: Scene) -> float:
 
 def _fold_seconds(scene: Scene) -> float:
     """Scaling is fitted anew on each fold's training bags, and the kernel with it."""
-    return _seconds(scene) * (feasible_folds(scene.codes) if scene.scale else 1)
+    return (_seconds(scene) + _FOLD_SECONDS) * (feasible_folds(scene.codes) if scene.scale else 1)
 
 
 def _model(scene: Scene, options: dict[str, Any]) -> KernelSVM:
