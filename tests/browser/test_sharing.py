@@ -38,8 +38,9 @@ def test_a_link_copied_right_after_stepping_reopens_the_view(new_visitor):
     lecturer.page.get_by_role("button", name="Copied").wait_for()
     link = lecturer.page.evaluate("navigator.clipboard.readText()")
     assert settings(link).items() >= {"v": "1", "step": "3", "edits": DRAWING, "penalty": "3"}.items()
-    assert seen(follow(new_visitor(), link)) == seen(lecturer)
-    assert seen(follow(new_visitor(), lecturer.page.url)) == seen(lecturer)
+    student, expected = new_visitor(), seen(lecturer)
+    assert seen(follow(student, link)) == expected
+    assert seen(follow(student, lecturer.page.url)) == expected
 
 
 def test_a_link_is_copied_where_there_is_no_clipboard_api(new_visitor):
