@@ -85,7 +85,7 @@ def find_mistakes(scene: Scene, classifier: str) -> Cases:
 
 def script(cases: Cases, bag: int) -> str:
     scene = cases.predicted.scene
-    settings = ", ".join(f"{name}={value!r}" for name, value in _settings(scene).items())
+    settings = ", ".join(f"{name}={value!r}" for name, value in _settings(scene, cases.classifier).items())
     start = f"""from milcore.classify import CLASSIFIERS
 model = CLASSIFIERS[{cases.classifier!r}].make({settings})"""
     if cases.new is None:
@@ -119,8 +119,11 @@ def _trained(scene: Scene, classifier: str) -> BagClassifier:
 
 
 def _estimator(scene: Scene, classifier: str) -> BagClassifier:
-    return CLASSIFIERS[classifier].make(**_settings(scene))
+    return CLASSIFIERS[classifier].make(**_settings(scene, classifier))
 
 
-def _settings(scene: Scene) -> dict[str, Any]:
-    return {"scale": scene.scale, "pos_label": scene.positive}
+def _settings(scene: Scene, classifier: str) -> dict[str, Any]:
+    draws = "random_state" in CLASSIFIERS[classifier].make().get_params()
+    return {"scale": scene.scale, "pos_label": scene.positive} | (
+        {"random_state": scene.seed} if draws else {}
+    )
