@@ -26,13 +26,11 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        """Mostly numbers. A stray word among them is then an error, with its row."""
+        """A third or more of it is numbers. A word among them is then an error, with its row."""
         numbers = sum(map(is_number, self.sample))
-        return (
-            numbers == len(self.sample) > 0
-            or numbers >= max(1, sum(map(is_word, self.sample)))
-            or bool(self.unit)
-        )
+        if numbers == len(self.sample):
+            return numbers > 0
+        return 2 * numbers >= max(1, sum(map(is_word, self.sample))) or bool(self.unit)
 
     @cached_property
     def is_empty(self) -> bool:

@@ -75,7 +75,7 @@ def mend_missing(
 ) -> Array:
     """Fill the gaps in place, or refuse them. Returns which rows are then complete."""
     gaps = np.isnan(values)
-    complete = ~gaps.any(axis=1)
+    complete = gaps.sum(axis=1) == 0
     if complete.all():
         return complete
     counts = [f"{name!r}: {count:,}" for name, count in zip(names, gaps.sum(axis=0), strict=True) if count]
@@ -86,14 +86,14 @@ def mend_missing(
         notes.append(f"Dropped {n_rows} with {amount}.")
         return complete
     if missing == "error":
-        row, position = np.unravel_index(gaps.argmax(), gaps.shape)
-        cell = table.cells[names[position]][int(row)].as_py()
+        row, position = divmod(int(gaps.argmax()), len(names))
+        cell = table.cells[names[position]][row].as_py()
         fault = "is empty" if cell is None else f"has {quoted(str(cell))}, which is not a finite number"
         raise MissingValuesError(
             f"Row {table.rows[row]}, column {names[position]!r} {fault}. In all, {amount} in {n_rows}. "
             "Mend the file, or choose to drop those rows or fill the gaps."
         )
-    for position in np.flatnonzero(gaps.any(axis=0)):
+    for position in np.flatnonzero(gaps.any(axis=0)).tolist():
         if fill_with is None and gaps[:, position].all():
             raise DataError(f"The column {names[position]!r} holds no numbers, so it cannot be a feature.")
         median = np.nanmedian(values[:, position]) if fill_with is None else fill_with[position]

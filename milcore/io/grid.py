@@ -19,6 +19,7 @@ Numbered = tuple[int, Row]
 
 _HEAD_ROWS = 200
 _CHUNK_CELLS = 200_000
+_COMMENT = re.compile(r"#(?!\d)|//|%|```")
 _RULE = re.compile(r"[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*")
 _TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 
@@ -96,7 +97,7 @@ def _data_rows(rows: Iterable[Numbered], header: Row, width: int, skipped: list[
                 yield last
             yield from remarks
             last, remarks = (number, row), []
-    if last and _TOTAL.fullmatch(last[1][0].strip()) and last[1][0] != before[0]:
+    if last and _TOTAL.fullmatch(last[1][0].strip()) and before[0] not in ("", last[1][0]):
         skipped.append(last[0])
     elif last:
         yield last
@@ -104,8 +105,8 @@ def _data_rows(rows: Iterable[Numbered], header: Row, width: int, skipped: list[
 
 
 def _is_comment(row: Row) -> bool:
-    """A bag may be called #1, but then its row holds numbers."""
-    marked = row[0].startswith(("#", "//", "%", "```")) or _RULE.fullmatch(row[0])
+    """An id may start with any mark, but then its row holds numbers."""
+    marked = _COMMENT.match(row[0]) or _RULE.fullmatch(row[0])
     return bool(marked) and not any(is_number(cell.strip()) for cell in row[1:])
 
 

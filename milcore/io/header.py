@@ -44,11 +44,13 @@ def find_header(rows: Sequence[Row]) -> tuple[int | None, int]:
     named = [i for i, row in enumerate(rows[: first + 4]) if is_full(row) and has_role(i)]
     named = [i for i in named if (i <= first or not is_data(rows[i])) and rows[i] not in rows[:i]]
     worded = [i for i, row in enumerate(rows[:first]) if is_full(row) and 2 * n_words(row) >= len(numeric)]
+    if any(len(rows[i]) == width for i in worded):  # Then "sample" in a row of numbers is a bag's id.
+        named = [i for i in named if not is_data(rows[i])]
     if not named and not worded:
         return None, next(i for i, row in enumerate(rows) if is_full(row) or i == first)
     header = max(named or worded, key=lambda i: (min(sum(map(bool, rows[i])), width), i))
     below = rows[header + 1] if header + 2 < len(rows) else ["0"]
-    is_id = is_word(below[0]) and n_words(below) < 2
+    is_id = is_word(below[0]) and (n_words(below) < 2 or below[0] == rows[header + 2][0])
     has_units = not any(map(is_number, below)) and not is_id and (n_words(below) > 0 or "-" in below)
     return header, header + 1 + has_units
 

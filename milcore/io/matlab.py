@@ -80,7 +80,7 @@ def _cell_array(cells: Array, labels: Any, limits: Limits) -> Table:
     labels = cells[:, 1] if cells.shape[1] > 1 else labels
     if labels is not None:
         roles["label"] = np.repeat(_vector(labels, "labels", len(cells)), sizes)
-    notes = ()
+    notes: tuple[str, ...] = ()
     if cells.shape[1] > 2 and [np.size(cell) for cell in cells[:, 2]] == sizes:
         roles["concept"] = np.concatenate([np.ravel(cell) for cell in cells[:, 2]])
     elif cells.shape[1] > 2:

@@ -17,6 +17,7 @@ Choice = str | Literal[False] | None
 
 ID, TEXT, EMPTY = "an id or a row number", "text", "empty"
 OTHER_LABEL, LABEL_COPY = "another label", "a copy of the label"
+COUNTER = "a running count, and so probably an id"
 
 # With fewer bags than this, an honest feature may well match the label by chance.
 _ENOUGH_BAGS = 8
@@ -158,6 +159,7 @@ def _not_features(
     if bag and "label" not in known and not (label and names.suggests_label(label.name)):
         rivals += [c.name for c in columns if c.is_numeric and _looks_like_label(c, bag)]
     plain = {c.name: EMPTY if c.is_empty else TEXT for c in columns if not c.is_numeric}
+    plain |= {c.name: COUNTER for c in columns if names.is_descriptive(c.name) and c.counts_rows(bag)}
     plain |= {c.name: ID for c in columns if not c.is_empty and _is_id(c, bag)}
     if bag and bag.name in (groupings := _bag_candidates([bag, *columns])):
         plain |= {name: ID for name in groupings if name in free}
@@ -178,11 +180,11 @@ def _is_id(column: Column, bag: Column | None) -> bool:
     if not column.is_numeric:
         # Text that starts with a digit may be a measurement, whose loss deserves a warning.
         unique = not column.repeats or (bag is not None and _is_unique_in(column, bag))
+        unique = unique and not column.is_yes_or_no
         return unique and not (table.has_header and any(text[0].isdigit() for text in column.sample))
-    if not names.is_descriptive(name):
+    if bag is None or len(bag.distinct) < _ENOUGH_BAGS:
         return False
-    copies_id = bag is not None and len(bag.distinct) >= _ENOUGH_BAGS and column.sample == bag.sample
-    return copies_id or column.counts_rows(bag)
+    return names.is_descriptive(name) and column.sample == bag.sample
 
 
 def _is_unique_in(column: Column, bag: Column) -> bool:

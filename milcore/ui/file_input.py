@@ -76,8 +76,8 @@ def choose_file(key: str, label: str) -> Upload | None:
     return memory.get(key)
 
 
-def open_table(upload: Upload, options_place: Any) -> Table | None:
-    """Draw the reading options in their place, and give the table, or else say what is wrong."""
+def open_table(upload: Upload, row: Any, options_place: Any) -> Table | None:
+    """Draw the reading options in their places, and give the table, or else say what is wrong."""
     with options_place.expander("Encoding and decimal mark"), st.container(horizontal=True):
         encoding = st.selectbox(
             "Encoding", _ENCODINGS, format_func=_ENCODINGS.get, **upload.widget("encoding")
@@ -97,7 +97,7 @@ def open_table(upload: Upload, options_place: Any) -> Table | None:
     if isinstance(table, Table):
         upload.parts = upload.parts or table.parts
     if upload.parts:
-        st.selectbox("Sheet or file", upload.parts, width=320, **upload.widget("part"))
+        row.selectbox("Sheet or file", upload.parts, **upload.widget("part"))
     upload.options = {"part": part, "encoding": encoding, "decimal": decimal}
     if isinstance(table, DataError):
         complain(table)

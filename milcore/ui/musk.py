@@ -11,7 +11,7 @@ from milcore.ui.messages import md
 def musk_buttons() -> None:
     st.caption(
         "Musk is the field's benchmark: a molecule is a bag of its shapes, and smells of musk if one does. "
-        "These buttons download it from the UCI Machine Learning Repository, the first time only."
+        "It is downloaded once, from the UCI repository."
     )
     with st.container(horizontal=True):
         pressed = [version for version in musk.COUNTS if _button(version)]

@@ -26,7 +26,8 @@ def new_bags_panel(like: BagSet) -> NewBags | None:
         return None
     main, options_place = st.container(), st.container()
     with main:
-        table = open_table(upload, options_place)
+        row = st.container(horizontal=True)
+        table = open_table(upload, row, options_place)
         if table is None:
             return None
         source = (upload.options["part"], upload.options["encoding"], like.fingerprint)
@@ -39,7 +40,7 @@ def new_bags_panel(like: BagSet) -> NewBags | None:
         bag = roles.bag
         if len(free) > 1 or bag is None:
             default = free.index(bag) if bag in free else None
-            bag = st.selectbox("Bag column", free, default, width=320, **upload.widget("new-bag", *source))
+            bag = row.selectbox("Bag column", free, default, **upload.widget("new-bag", *source))
         if bag is None and free:
             return None
         upload.options["bag"] = bag

@@ -16,6 +16,7 @@ from milcore.plots.text import counted
 from milcore.ui import sources, view
 from milcore.ui.file_input import Upload, bags_with_remedies, call_text, choose_file, open_table, show_notes
 from milcore.ui.messages import md, say
+from milcore.ui.page import control_row
 
 _NONE = "(none)"
 _ALL_CLASSES = "(keep all classes)"
@@ -31,10 +32,10 @@ def upload_panel() -> None:
         return
     main, options_place = st.container(), st.container()
     with main:
-        table = open_table(upload, options_place)
+        row = control_row("roles")
+        table = open_table(upload, row, options_place)
         if table is None:
             return
-        row = st.container(key="row-roles", horizontal=True, vertical_alignment="bottom")
         roles = _confirm_roles(upload, table, row)
         if roles and roles.label:
             upload.options["positive"] = _choose_positive(upload, table, roles.label, row)

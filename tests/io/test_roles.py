@@ -75,7 +75,8 @@ def test_an_ambiguous_bag_column_names_the_candidates(read, names):
 
 def test_roles_are_found_by_their_values_in_any_language(read):
     result = np.where(ODD, "gut", "schlecht")
-    data = read(csv(Charge=NAME, Tablette=np.tile([1, 2, 3], 12), Masse=X, Ergebnis=result))
+    with pytest.warns(UserWarning, match="running count.*Tablette"):
+        data = read(csv(Charge=NAME, Tablette=np.tile([1, 2, 3], 12), Masse=X, Ergebnis=result))
     assert (len(data), data.feature_names, data.labels[1]) == (12, ["Masse"], "gut")
 
 

@@ -99,6 +99,17 @@ def test_nothing_changes_without_a_note(read, spelling, said):
     assert read(CLEAN).notes == ()
 
 
+@pytest.mark.parametrize("name", ["sample", "bag", "label", "#1", "Total", "NA"])
+def test_a_bag_may_be_called_anything(read, name):
+    assert read(CLEAN.replace("007", name)).sizes.tolist() == [2, 2, 1]
+    assert read(CLEAN.replace("007,yes,1.5", f"{name},yes,1.5")).ids == [name, "007", "7", "Café"]
+
+
+def test_a_first_row_of_bad_cells_is_not_taken_for_units(read):
+    with pytest.raises(DataError, match="Row 2, column 'mass'"):
+        read(CLEAN.replace("1.5,-2.25", "low,low"))
+
+
 def test_rows_are_those_of_the_file(read):
     data = read(joined("Title", "", HEADER, LINES[0], LINES[2], "", LINES[1]))
     assert [rows.tolist() for rows in data.rows] == [[4, 7], [5]]
