@@ -58,12 +58,13 @@ with details("How this is measured"):
     st.latex(r"t = \bar d \Big/ \sqrt{\left(\tfrac{1}{n} + \tfrac{1}{k - 1}\right) s_d^2}")
     st.markdown(
         "The verdict does not depend on the classifiers that you choose. It has probes of its own, tested by "
-        "leave-one-out (MILES by three folds), so their AUCs differ a little from those in the table."
+        "leave-one-out (MILES by three folds), so their AUCs differ a little from those in the table. "
+        "Hausdorff and a bag's summary count for whole bags, unless only outlying instances carry the signal."
     )
     st.markdown(
-        f"- One instance a bag, the best of minmin and narrow MILES: {verdict.concept}\n"
-        f"- A few instances, the best of the dial at −0.8 and −0.5: {verdict.between}\n"
-        f"- Whole bags, the best of meanmin, Hausdorff and a summary: {verdict.distribution}\n"
+        f"- One instance a bag, such as minmin and narrow MILES: {verdict.concept}\n"
+        f"- A few instances, the dial at −0.8 and −0.5: {verdict.between}\n"
+        f"- Whole bags, such as meanmin: {verdict.distribution}\n"
         f"- To count as a finding, one must pass {100 * min(verdict.chance, 1):.0f}."
     )
 

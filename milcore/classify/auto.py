@@ -22,7 +22,7 @@ POSITIONS = {
     -0.8: ("dial −0.8", "between"),
     -0.5: ("dial −0.5", "between"),
     0.0: ("meanmin", "distribution"),
-    1.0: ("Hausdorff", "distribution"),
+    1.0: ("Hausdorff", "extremes"),
 }
 # A candidate more than this many standard errors behind the best is left out.
 _REACH = 3.0
@@ -41,7 +41,7 @@ class Candidate:
     auc: float
     weight: float
     sign_of: str | None
-    """What its success points to: "concept", "between" or "distribution". None if it adapts to several."""
+    """What its success points to: "concept", "between", "distribution" or "extremes". None if unclear."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,7 +165,7 @@ class AutoClassifier(BinaryBagClassifier):
                 yield trial(f"{name} + Parzen", sign_of, view, Parzen())
             # Ridge can dig a concept out of meanmin, so its success says little about the kind of problem.
             yield trial(f"{name} + ridge", None, view, Ridge())
-        yield trial("bag summary + ridge", "distribution", len(POSITIONS), Ridge())
+        yield trial("bag summary + ridge", "extremes", len(POSITIONS), Ridge())
 
 
 def _summaries(bags: Bags) -> Array:

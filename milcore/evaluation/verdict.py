@@ -5,10 +5,12 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.utils.class_weight import compute_sample_weight
 
-from milcore.bags import Array, BagSet, BagsLike, check_bags
+from milcore.bags import Array, Bags, BagSet, BagsLike, check_bags
 from milcore.classify import AutoClassifier
-from milcore.classify.selection import auc_error
+from milcore.classify.selection import auc, auc_error
+from milcore.classify.vector_rules import Ridge
 from milcore.evaluation.folds import make_folds, stratified_sample
 from milcore.evaluation.validation import own_labels
 from milcore.scaling import Scale
@@ -24,6 +26,8 @@ HEADLINES: dict[Kind, str] = {
 # The best of several held-out AUCs strays further from 0.5 than one AUC does, so the bar is high.
 _CHANCE_ERRORS = 4.0
 _MOST_BAGS = 2000
+# If the bulk of each bag keeps less than this share of the lead over chance, outliers carry the signal.
+_BULK_SHARE = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,8 @@ def diagnose(bags: BagsLike, labels: ArrayLike | None = None, *, scale: Scale = 
     """Say what kind of problem this is, from three groups of methods tested on held-out bags.
 
     minmin and narrow MILES look at one instance a bag. The dial between minmin and meanmin looks at a few.
-    meanmin, Hausdorff and a bag's summary look at all. It takes as long as one fit of ``AutoClassifier``.
+    meanmin looks at all. Hausdorff and a bag's summary count as looking at all, unless they succeed where the
+    bulk of each bag says little. It takes as long as one fit of ``AutoClassifier``.
 
     >>> from milcore.datasets import make_concept, make_distribution
     >>> diagnose(make_concept(random_state=0)).kind, diagnose(make_distribution(random_state=0)).kind
@@ -71,9 +76,9 @@ def diagnose(bags: BagsLike, labels: ArrayLike | None = None, *, scale: Scale = 
     codes = make_folds(own_labels(bags, labels), len(checked), n_folds=2).codes
     data = stratified_sample(BagSet(checked, codes), _MOST_BAGS, at_least=100)
     model = AutoClassifier(scale=scale).fit(data, sample_codes := np.asarray(data.labels))
-    concept, between, distribution = (_probe(model, kind) for kind in ("concept", "between", "distribution"))
+    concept, between, distribution = _probes(model, data.bags, sample_codes)
     chance = chance_level(sample_codes)
-    best = max(concept, between, distribution, key=lambda probe: probe.auc)
+    best = _best(concept, between, distribution)
     noise = _error(best.auc, sample_codes)
 
     kind: Kind
@@ -105,10 +110,33 @@ def chance_level(labels: ArrayLike) -> float:
     return 0.5 + _CHANCE_ERRORS * _error(0.5, np.asarray(labels))
 
 
-def _error(auc: float, labels: Array) -> float:
+def _error(value: float, labels: Array) -> float:
     """The standard error of an AUC, averaged over each class against the rest."""
     counts = np.unique(labels, return_counts=True)[1]
-    return float(np.mean([auc_error(auc, count, len(labels) - count) for count in counts]))
+    return float(np.mean([auc_error(value, count, len(labels) - count) for count in counts]))
+
+
+def _probes(model: AutoClassifier, bags: Bags, codes: Array) -> tuple[Probe, Probe, Probe]:
+    """Hausdorff and the summary respond to a wider distribution, and to one outlier too. Which is it here?"""
+    kinds = ("concept", "between", "distribution", "extremes")
+    concept, between, distribution, extremes = (_probe(model, kind) for kind in kinds)
+    bulk = max(between.auc, _quartiles_auc(model.scaling_.apply(bags), codes))
+    beats_meanmin = extremes.auc - distribution.auc > _error(extremes.auc, codes)
+    if beats_meanmin and bulk - 0.5 < _BULK_SHARE * (extremes.auc - 0.5):
+        return _best(concept, extremes), between, distribution
+    return concept, between, _best(distribution, extremes)
+
+
+def _best(*probes: Probe) -> Probe:
+    return max(probes, key=lambda probe: probe.auc)
+
+
+def _quartiles_auc(bags: Bags, codes: Array) -> float:
+    """How well the classes can be told apart by values that a few outliers do not move."""
+    quartiles = np.array([np.quantile(bag, [0.25, 0.5, 0.75], axis=0).ravel() for bag in bags])
+    weights = compute_sample_weight("balanced", codes)
+    scores = Ridge().fit_held_out(quartiles, codes, weights, np.full(len(codes), -1))
+    return float(np.mean([auc(column, codes == code) for code, column in enumerate(scores.T)]))
 
 
 def _probe(model: AutoClassifier, kind: str) -> Probe:

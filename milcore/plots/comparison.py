@@ -53,7 +53,7 @@ def auc_figure(
         },
         annotations=[{**beside, "y": row, "text": value} for row, value in enumerate(values)],
         margin={"l": 8, "r": 48, "b": 8, "t": 32},
-        legend={"xref": "container", "x": 0, "itemclick": False, "itemdoubleclick": False},
+        legend={"x": 1, "xanchor": "right", "itemclick": False, "itemdoubleclick": False},
     )
 
 

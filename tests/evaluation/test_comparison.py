@@ -72,6 +72,14 @@ def test_the_verdict_takes_three_classes():
     assert diagnose(BagSet(bags, list("abc") * 20)).kind == "distribution"
 
 
+def test_one_outlier_a_bag_is_a_concept_and_a_shift_in_one_feature_is_not():
+    rng, labels = np.random.default_rng(0), np.arange(80) % 2
+    outlying, shifted = rng.normal(size=(2, 80, 20, 6))
+    outlying[labels == 1, 0, 0] += rng.uniform(5, 12, 40)
+    shifted[labels == 1, :, 0] += 0.5
+    assert (diagnose(outlying, labels).kind, diagnose(shifted, labels).kind) == ("concept", "distribution")
+
+
 def test_too_few_bags_are_named_as_the_cause():
     assert "too few" in diagnose(DATA[:8]).reason
 
