@@ -78,7 +78,6 @@ def show_formulas() -> None:
 
 def _link(page: str) -> None:
     entry = ENTRIES[page]
-    if entry.exists:
-        st.page_link(
-            entry.page(), label=f"**{entry.title}**", icon=":material/arrow_forward:", icon_position="right"
-        )
+    st.page_link(
+        entry.page(), label=f"**{entry.title}**", icon=":material/arrow_forward:", icon_position="right"
+    )
