@@ -8,10 +8,11 @@ export const plotlyLoaded = new Promise((onload, onerror) => {
 
 // Heights are designed for a screen of this height, and grow with a taller one.
 const DESIGN_HEIGHT = 768
+const OUT_OF_VIEW_MILLISECONDS = 400
 
 export class Figure {
   constructor(stage, index) {
-    Object.assign(this, { stage, index })
+    Object.assign(this, { stage, index, turn: 0 })
     this.node = element("div", "mil-figure", stage.grid)
     this.node.style.setProperty("--area", `area-${index}`)
     stage.grid.append(stage.side)
@@ -41,10 +42,23 @@ export class Figure {
     // On a touch screen a swipe over a figure scrolls the page.
     if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false
     this.node.style.height = `${layout.height}px`
-    await Plotly.react(this.node, data, layout, hears.includes("click") ? CLICKABLE : CONFIG)
+    // Redrawing is the slowest part of any action, so figures out of view wait and unchanged ones are left.
+    const turn = ++this.turn
+    if (!this.inView()) await new Promise((resume) => setTimeout(resume, OUT_OF_VIEW_MILLISECONDS))
+    const config = hears.includes("click") ? CLICKABLE : CONFIG
+    const wanted = turn === this.turn && JSON.stringify([data, layout, config])
+    if (!wanted || wanted === this.drawn) return
+    this.drawn = wanted
+    await Plotly.react(this.node, data, layout, config)
+  }
+
+  inView() {
+    const { top, bottom } = this.node.getBoundingClientRect()
+    return top < innerHeight && bottom > 0
   }
 
   destroy() {
+    this.turn++
     this.observer.disconnect()
     Plotly.purge(this.node)
     this.node.remove()

@@ -83,7 +83,9 @@ class Stage {
       const packed = step.figures[index]
       return figure.draw(packed && { data: packed.data.map((at) => pool[at]), layout: pool[packed.layout] })
     })
+    const turn = (this.turn = {})
     return Promise.all(drawn).then(() => {
+      if (turn !== this.turn) return
       this.root.dataset.step = position + 1
       this.root.dataset.draws = Number(this.root.dataset.draws ?? 0) + 1
     })
