@@ -88,7 +88,7 @@ def _show_message(run: Run, message: Message) -> None:
         lead = (
             coloured("Right.", GREEN)
             if is_right
-            else coloured(f"Not quite: “{step.choices[step.answer]}”.", RED)
+            else coloured(f"Not quite. The answer is “{step.choices[step.answer]}”.", RED)
         )
     st.html(
         sentence('<p class="mil-lesson-{}" aria-live="polite">{} {}</p>', message.kind, lead, message.text)

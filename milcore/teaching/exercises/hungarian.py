@@ -30,7 +30,7 @@ _NUMBERS = tuple(str(i + 1) for i in range(_N))
 _MATRIX_STEPS = {
     "rows": ("Rows", "Begin with the rows. Change the matrix below into the result."),
     "columns": ("Columns", "The rows are done. Do the next step on the matrix below."),
-    "adjust": ("Adjust", "The lines drawn here are too few. Do the next step on the matrix below."),
+    "adjust": ("Adjust", "Go on from the lines in the picture, which are too few. Do the next step."),
 }
 
 

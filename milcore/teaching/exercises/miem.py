@@ -64,16 +64,16 @@ def miem_exercise(seed: int) -> Exercise:
     )
     before, after = (
         [
-            paired_bars(model.concept_distributions, _CONCEPTS, _STYLES, "Concept distributions", 1),
+            paired_bars(model.concept_distributions, _CONCEPTS, _STYLES, "Concept distributions", range(3)),
             paired_bars(
                 np.exp(model.log_size_probabilities(np.arange(_LARGEST + 1))).T,
                 [str(count) for count in range(_LARGEST + 1)],
                 [group_style(c, "") for c in range(2)],
                 "Size distributions",
-                digits,
+                written,
             ),
         ]
-        for digits in (None, 2)
+        for written in ([], [size])
     )
     size_terms = [
         f"{math.comb(_LARGEST, size)} · {_power(rate, size)} · {_power(1 - rate, _LARGEST - size)}"

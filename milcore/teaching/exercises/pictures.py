@@ -1,6 +1,6 @@
 """The exercises' pictures. They use only markers, lines and text, so the printed sheet can draw them too."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from milcore.plots.figure import Figure, Trace, figure, line, markers, rectangle
 from milcore.plots.theme import FAINT, INK, MUTED, RED, Style, fade
 
 LARGEST_COORDINATE = 8
-_HEIGHT = 400
+_HEIGHT = 460
 
 
 def labels(xy: ArrayLike, texts: Iterable[str], colour: str = INK, size: int = 16, **trace: Any) -> Trace:
@@ -70,9 +70,9 @@ def matrix_picture(matrix: Array, title: str, marks: Sequence[Trace] = ()) -> Fi
 
 
 def paired_bars(
-    values: Array, names: Sequence[str], styles: Sequence[Style], title: str, digits: int | None
+    values: Array, names: Sequence[str], styles: Sequence[Style], title: str, written: Container[int]
 ) -> Figure:
-    """Two rows of probabilities side by side, with their values written to ``digits``, or not at all."""
+    """Two rows of probabilities side by side, with their values at the positions ``written``."""
     traces = []
     for row, style, shift in zip(values, styles, (-0.2, 0.2), strict=True):
         places = np.arange(len(row)) + shift
@@ -82,7 +82,7 @@ def paired_bars(
         bars = np.insert(outline, np.arange(5, len(outline), 5), np.nan, axis=0)
         traces.append(line(bars, style.colour, 1, fill="toself", fillcolor=fade(style.colour, 0.35)))
         tops = np.column_stack([places, row])
-        texts = [f"{value:.{digits}g}" if digits else "" for value in row]
+        texts = [f"{value:.3g}" if at in written else "" for at, value in enumerate(row)]
         traces.append(named_points(tops, texts, style, 10) | {"textposition": "top center"})
     return figure(
         traces,

@@ -24,7 +24,7 @@ class Attempt:
 def show_exercise(exercise: Exercise, identity: str) -> None:
     """``identity`` tells this exercise from all others, so that each keeps its own answers."""
     attempts = _attempts(identity)
-    marks = {True: " :green[✓]", False: " :red[✗]"}
+    marks = {True: " :material/check_circle:", False: " :material/close:"}
     titles = {
         str(part): question.name + (marks[attempts[part].is_right] if part in attempts else "")
         for part, question in enumerate(exercise.questions, 1)
