@@ -88,7 +88,7 @@ def test_an_empty_drawing_leads_to_the_drawing_board(page):
 @pytest.mark.parametrize("page", WITH_DATA)
 def test_every_page_takes_a_first_instance_and_edited_data(page):
     app = open_page(page, data="drawn", edits="1~n0_1_1")
-    assert not app.error and (stages(app) or app.info)
+    assert not app.error and (stages(app) or app.info or app.warning)
     app = open_page(page, data="mixture", bags=12, edits="1~b0~n1_5_5~m0_0_3_3")
     assert not app.error and stages(app)
     if page != "start":

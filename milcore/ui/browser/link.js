@@ -66,13 +66,13 @@ addEventListener("click", (event) => {
   until(allHeard).finally(() => link.click())
 }, true)
 
-// Streamlit enters a new page into the history before its settings arrive. Back must not stop at that bare address.
+// Streamlit enters a new page's path and its settings into the history apart, in either order. Back must not
+// stop between the two, so one action of the visitor makes one entry.
 const pushState = history.pushState.bind(history)
-let arriving = false
-for (const type of ["pointerdown", "keydown", "popstate"]) addEventListener(type, () => (arriving = false), true)
-history.pushState = (state, title, address) => {
-  const samePage = new URL(address, location.href).pathname === location.pathname
-  if (samePage && arriving) return history.replaceState(state, title, address)
-  arriving = !samePage
-  pushState(state, title, address)
+let acted = false
+for (const type of ["pointerdown", "keydown", "click", "change"]) addEventListener(type, () => (acted = true), true)
+history.pushState = (...entry) => {
+  if (acted) pushState(...entry)
+  else history.replaceState(...entry)
+  acted = false
 }
