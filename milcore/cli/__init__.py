@@ -19,7 +19,7 @@ _COMMANDS = {
     "cluster": cluster,
     "predict": predict,
 }
-_REMEDIES = {
+_REMEDIES: dict[type, str] = {
     MissingValuesError: " (--missing drop, or fill)",
     MixedLabelsError: " (--any-positive, --positive)",
 }

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -40,7 +41,7 @@ class Console:
         if path := path or self.output:
             Path(path).write_bytes(content)
         else:
-            sys.stdout.buffer.write(content)
+            sys.stdout.buffer.write(content.removeprefix(BOM_UTF8))
             sys.stdout.buffer.flush()
 
     def write_table(self, table: pd.DataFrame, path: str | None = None) -> None:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from milcore.bags import DataError
+from milcore.bags import DataError, check_labels
 from milcore.classify import CLASSIFIERS
 from milcore.cli import options
 from milcore.cli.console import Console
@@ -33,7 +33,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
         raise type(error)(f"{args.new}: {error}") from None
     console.note(*(f"{args.new}: {note}" for note in new.notes))
     with console.progress("Training"):
-        model = options.classifier(args.classifier, args).fit(data, data.labels)
+        model = options.classifier(args.classifier, args).fit(data, check_labels(data.labels, len(data)))
     table = prediction_table(model, new, data)
     console.write_table(table)
     if args.instances:

@@ -30,7 +30,9 @@ def table_to_csv(frame: pd.DataFrame) -> bytes:
     for position in safe.select_dtypes(exclude=["number", "bool"]):
         safe[position] = safe[position].astype(object).map(_guarded)
     header = [_guarded(str(name)) for name in frame.columns]
-    return safe.to_csv(index=False, header=header, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").encode()
+    text = safe.to_csv(index=False, header=header, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    # Excel garbles accents unless a byte-order mark says that they are UTF-8.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
 def bags_to_csv(data: BagSet) -> bytes:

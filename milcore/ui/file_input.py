@@ -80,10 +80,10 @@ def open_table(upload: Upload, row: Any, options_place: Any) -> Table | None:
     """Draw the reading options in their places, and give the table, or else say what is wrong."""
     with options_place.expander("Encoding and decimal mark"), st.container(horizontal=True):
         encoding = st.selectbox(
-            "Encoding", _ENCODINGS, format_func=_ENCODINGS.get, **upload.widget("encoding")
+            "Encoding", _ENCODINGS, format_func=_ENCODINGS.__getitem__, **upload.widget("encoding")
         )
         decimal = st.selectbox(
-            "Decimal mark", _DECIMALS, format_func=_DECIMALS.get, **upload.widget("decimal")
+            "Decimal mark", _DECIMALS, format_func=_DECIMALS.__getitem__, **upload.widget("decimal")
         )
     part = st.session_state.get(upload.widget("part")["key"])
     part = part if part in upload.parts[1:] else None

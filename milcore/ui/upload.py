@@ -43,7 +43,7 @@ def upload_panel() -> None:
         _preview(table, roles)
         if roles is None:
             return
-        settled = {name: upload.options.get(name) for name in ("positive", "decimal")}
+        settled: dict[str, Any] = {name: upload.options.get(name) for name in ("positive", "decimal")}
         with outcome:
             data = bags_with_remedies(upload, partial(assemble, table, roles, **settled))
             if data is not None:

@@ -60,6 +60,11 @@ def test_every_float_comes_back_exactly(values):
     assert data.bags[0].ravel().tolist() == values
 
 
+def test_accents_come_with_a_byte_order_mark(read):
+    content = bags_to_csv(BagSet([[[1.0]]], ids=["Café"]))
+    assert content.startswith(b"\xef\xbb\xbf") and read(content).ids == ["Café"]
+
+
 def test_a_matrix_keeps_its_index_as_text():
     frame = pd.DataFrame([[0.0, -1.5], [-1.5, 0.0]], index=["=a", "b"], columns=["=a", "b"])
     assert table_to_csv(frame).decode().splitlines()[:2] == ['"","\'=a","b"', '"\'=a",0.0,-1.5']
