@@ -26,7 +26,7 @@ PRESETS: Presets = {
     "The lecture's clusters": {"data": "mixture"},
     "Videos, by BIC": {"data": "video", "concepts": "auto", "clusters": "auto"},
     "Overlapping concepts": {"data": "mixture", "spread": 1.8},
-    "Fails: one rare instance": {"data": "concept", "m": 15, "concepts": 4},
+    "Fails: one rare instance": {"data": "concept", "m": 30, "concepts": 4},
 }
 
 

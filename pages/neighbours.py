@@ -38,7 +38,7 @@ with control_row():
     n_references = controls.slider("references", "References R", 1, 10, usual.n_references, width=110)
     n_citers = controls.slider("citers", "Citers' rank C", 0, 10, usual.n_citers, width=110)
     chosen = choose_distance("hausdorff")
-    bag = controls.select_bag(scene, width=150)
+    bag = controls.select_bag(scene, width=190)
 
 model = type(usual)(n_references, n_citers, chosen.metric, metric_params=chosen.params, scale=scene.scale)
 matrix = distance_matrix(scene, chosen)

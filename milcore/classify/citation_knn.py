@@ -10,7 +10,9 @@ from sklearn.base import clone
 from milcore.bags import Array, Bags, BagsLike, Progress
 from milcore.classify.base import ClassWeight
 from milcore.classify.distance_based import DistanceBasedClassifier
+from milcore.classify.leave_out import dial_without_each
 from milcore.distances import pairwise
+from milcore.distances.registry import DIAL_STOPS
 from milcore.scaling import Scale
 
 
@@ -96,6 +98,15 @@ class CitationKNN(DistanceBasedClassifier):
     def _score_matrix(self, matrix: Array) -> Array:
         return np.array([near.scores for near in self._neighbourhoods(matrix)])
 
+    def _margins_without(self, bag: Array) -> Array:
+        params = self.metric_params or {}
+        position = params.get("position") or 0.0 if self.metric == "dial" else DIAL_STOPS.get(self.metric)
+        if position is None or len(bag) == 1:
+            return super()._margins_without(bag)
+        (matrix,) = dial_without_each(bag, self.bags_, [position], params.get("ground") or "euclidean")
+        scores = self._score_matrix(matrix)
+        return scores[:, self._positive] - np.delete(scores, self._positive, axis=1).max(axis=1)
+
     def _neighbourhoods(self, matrix: Array) -> Iterator[Neighbourhood]:
         for distances in matrix:
             poll = self._poll(distances, self._reach)
@@ -107,7 +118,8 @@ class CitationKNN(DistanceBasedClassifier):
         order = np.argsort(distances, kind="stable")
         order = order[np.isfinite(distances[order])]
         references = order[: self.n_references]
-        citers = order[distances[order] < reaches[order]]
+        # A tie with the last of a bag's nearest does not count, whichever way it was rounded.
+        citers = order[distances[order] < reaches[order] * (1 - 1e-9)]
         n_classes = len(self._class_weights)
         votes = np.bincount(self._codes[np.concatenate([references, citers])], minlength=n_classes)
         nearest = np.full(n_classes, np.inf)

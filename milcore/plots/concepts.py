@@ -29,7 +29,7 @@ def concept_styles(scene: Scene, concepts: Array, given: bool) -> list[Style]:
 
 def instances_figure(scene: Scene, assigned: Sequence[Array], styles: Sequence[Style], bag: int) -> Figure:
     """Every instance in the colour of its predicted concept. The chosen bag's are large."""
-    traces = concept_markers(scene, np.eye(len(styles))[np.concatenate(assigned)], styles, 0.25)
+    traces = concept_markers(scene, np.eye(len(styles))[np.concatenate(assigned)], styles, 0.35)
     own = bag_trace(scene, bag, Style("", INK, "circle"), 14) | {"type": traces[0]["type"]}
     own["marker"] |= {
         "color": [styles[k].colour for k in assigned[bag]],
@@ -67,7 +67,7 @@ def _count_plane(scene: Scene, counts: Array, styles: Sequence[Style], bag: int,
         traces.append(markers(places, scene.styles[code], sizes, opacity=0.85, hover=hover, ids=bags[first]))
     x, y = (f"count of “{style.name}”" for style in styles)
     xaxis, yaxis = (
-        {"dtick": 1 if most < 16 else None, "range": [-0.1 * most - 0.2, 1.1 * most + 0.2]}
+        {"tickvals": list(range(0, most + 1, 1 + most // 9)), "range": [-0.1 * most - 0.2, 1.1 * most + 0.2]}
         for most in counts.max(axis=0)
     )
     return figure(

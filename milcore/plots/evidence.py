@@ -32,14 +32,15 @@ def backdrop(scene: Scene, model: InstanceBayesClassifier) -> list[Trace]:
     grid = scene.scaling.unscaled(scene.plane.lift(np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)))
     z = model.instance_scores([grid])[0].reshape(_GRID, _GRID).round(2)
     against = NEGATIVE if len(scene.classes) == 2 else MUTED
+    low, high = min(z.min(), -0.5), max(z.max(), 0.5)
+    zero = low / (low - high)
     scale = [
-        [0, fade(against, 0.45)],
-        [0.5, fade(against, 0)],
-        [0.5, fade(POSITIVE, 0)],
-        [1, fade(POSITIVE, 0.45)],
+        [0, fade(against, 0.5)],
+        [zero, fade(against, 0)],
+        [zero, fade(POSITIVE, 0)],
+        [1, fade(POSITIVE, 0.5)],
     ]
-    limit = max(min(z.max(), -z.min()), 0.5)
-    look = {"colorscale": scale, "zmin": -limit, "zmax": limit, "zsmooth": "best", "hoverinfo": "skip"}
+    look = {"colorscale": scale, "zmin": low, "zmax": high, "zsmooth": "best", "hoverinfo": "skip"}
     bar = {"thickness": 10, "outlinewidth": 0, "title": {"text": "an instance's evidence", "side": "right"}}
     return [{"type": "heatmap", "x": x, "y": y, "z": z, "colorbar": bar, **look}]
 

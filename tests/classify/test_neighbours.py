@@ -3,6 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from milcore.classify.base import BagClassifier
 from milcore.classify.bayes_knn import BayesKNN
 from milcore.classify.citation_knn import CitationKNN, held_out_neighbourhood
 from milcore.datasets import make_distribution
@@ -59,6 +60,16 @@ def test_bayes_learns_to_go_against_the_neighbours():
     beside_an_even_bag = [[[4.1]]]
     assert CitationKNN(1, 0).fit(bags, alternating).predict(beside_an_even_bag) == [0]
     assert BayesKNN(1).fit(bags, alternating).predict(beside_an_even_bag) == [1]
+
+
+@pytest.mark.parametrize(
+    "model",
+    [CitationKNN(), BayesKNN(metric="dial", metric_params={"position": -0.4, "ground": "manhattan"})],
+)
+def test_leaving_instances_out_of_one_table_equals_measuring_afresh(model):
+    model.fit(DATA, DATA.labels)
+    for bag in DATA[:6]:
+        assert np.allclose(model._margins_without(bag), BagClassifier._margins_without(model, bag))
 
 
 def test_no_references_is_refused():

@@ -28,7 +28,7 @@ def test_bic_finds_the_videos_four_concepts_and_two_clusters():
 
 
 def test_one_rare_instance_makes_no_cluster():
-    assert facts(open_page("miem", data="concept", m=15, concepts=4))["adjusted_rand"] < 0.1
+    assert facts(open_page("miem", data="concept", m=30, concepts=4))["adjusted_rand"] < 0.1
 
 
 def test_a_giant_bag_switches_the_size_term_off():

@@ -44,7 +44,7 @@ def show_two_stages(scene: Scene, row: Any, bag: int) -> str:
     labels = scene.data.instance_labels
     usable = labels is not None and len(set(np.concatenate(labels).tolist())) <= _MOST_GIVEN
     options = {"given": "Given"} if usable else {}
-    options |= {str(k): f"{k}, by k-means" for k in (2, 3, 4, 6, 8, 12, 16)}
+    options |= {str(k): f"{k}, by k-means" for k in (2, 3, 4, 6, 8, 12, 16, 32)}
     with row:
         choice = controls.select("concepts", "Concepts", options, "given" if usable else "8", width=170)
     given = choice == "given"
