@@ -29,6 +29,10 @@ GROUND_RULES = {"manhattan": "Manhattan, |Δx| + |Δy|", "euclidean": "Euclidean
 # Half of four and half of two are whole numbers, which keeps the dial and the earth mover's distance simple.
 _SIZES = (4, 2)
 _POSITION = -0.5
+_NOT_IN_THE_LECTURE = {
+    "dial": "It is meanmin over the shorter half of each direction's links.",
+    "emd": "Each bag spreads a mass of 1 evenly, and moving costs mass × d.",
+}
 
 
 def distance_exercise(seed: int, ground: str = "manhattan") -> Exercise:
@@ -79,7 +83,7 @@ def _question(
     working = paragraphs(sentence("{} = {}.", _working(a, b, lengths, name, result), bold(result.value)))
     return number_question(
         info.title,
-        sentence("Compute <b>{}</b>.", wanted),
+        sentence("Compute <b>{}</b>. {}", wanted, _NOT_IN_THE_LECTURE.get(name, "")),
         result.value,
         working if name == "centroid" else _length_table(lengths, result) + working,
         [squared_paper(bags)],

@@ -26,6 +26,9 @@ section, .beside { break-inside: avoid; }
 svg { display: block; width: 100%; }
 table { margin: 1.5mm 0; border-collapse: collapse; }
 th, td { padding: 0.4mm 2.2mm; text-align: center; border: 1px solid #bbb; }
+th { white-space: nowrap; }
+table { font-size: 9pt; }
+.beside > :has(+ :empty) { grid-column: span 2; }
 .blanks { display: grid; grid-template-columns: repeat(2, max-content); gap: 1mm 6mm; }
 .blanks td { width: 4.5mm; height: 6mm; }
 .blanks th { font-size: 8pt; font-weight: 400; border: 0; }
