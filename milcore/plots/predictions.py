@@ -131,7 +131,7 @@ def reasons_figure(predicted: Predicted, bag: int, reasons: Reasons, height: int
     marked = reasons.singled_out
     traces.append(rings(points[marked], INK, 29))
     look = {"ax": 38, "arrowhead": 0, "arrowcolor": INK, "standoff": 15, "font": {"size": 16}}
-    look |= {"xanchor": "left", "bgcolor": fade(PAPER, 0.8)}
+    look |= {"xanchor": "left", "bgcolor": fade(PAPER, 0.55)}
     # Labels fan out from top to bottom, since deciding instances often lie close together.
     heights = 24 * (np.argsort(np.argsort(-points[marked, 1])) - (len(marked) - 1) / 2)
     labels = [

@@ -74,7 +74,8 @@ def report_html(
 
 def _data(scene: Scene) -> Iterator[Markup]:
     data, counts = scene.data, np.bincount(scene.codes)
-    sizes = f"{data.sizes.min():,} to {data.sizes.max():,} a bag, median {np.median(data.sizes):g}"
+    span = " to ".join(f"{size:,}" for size in sorted({data.sizes.min(), data.sizes.max()}))
+    sizes = f"{span} a bag, median {np.median(data.sizes):g}"
     names = ", ".join(data.feature_names[:_MOST_FEATURES]) + (", …" * (data.n_features > _MOST_FEATURES))
     yield heading("Data")
     yield facts(
@@ -101,14 +102,14 @@ def _comparison(results: Mapping[str, CrossValidation]) -> Iterator[Markup]:
         "Accuracy": ranked["accuracy"],
         "Seconds": ranked["seconds"],
         "p": ranked["p_value"],
-        "Worse than the best": ["no" if tied else "yes" for tied in ranked["as_good_as_best"]],
+        "Significantly worse": ["no" if tied else "yes" for tied in ranked["as_good_as_best"]],
     }
     formats = {"AUC": ".1f", "Standard error": ".1f", "Accuracy": ".1%", "Seconds": ".2f", "p": ".3f"}
     yield heading("Comparison")
     yield table(ranked.assign(**columns)[list(columns)], formats)
     yield paragraph(
         "Every figure is from bags that the model did not see. AUC is 50 by chance and 100 at best. "
-        "p is from a t-test against the best, corrected for overlapping folds. Below 0.05 is worse.",
+        "p is from a t-test against the best, corrected for overlapping folds. The bar is 0.05.",
         aside=True,
     )
     yield picture(auc_figure(results, height=260))
