@@ -63,7 +63,7 @@ with picture:
     plot(figures, "region", columns=(1.2, 1)[: len(figures)])
 with numbers:
     show_model(scene, name, model)
-if scene.data.n_features > 2:
+if scene.data.n_features > 2 and name != "miles":
     with prose("wide"):
         st.caption(
             f"A region in {scene.data.n_features} dimensions has no true outline here, so the instances "

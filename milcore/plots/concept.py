@@ -44,7 +44,7 @@ def framed(scene: Scene, traces: Sequence[Trace], frame: Array, **layout: Any) -
     }
     xaxis = {"range": frame[:, 0].tolist(), **look}
     yaxis = {"range": frame[:, 1].tolist(), "constraintoward": "top", **look}
-    legend = {"font": {"size": 13}, "xref": "container", "x": 0, "indentation": -6}
+    legend = {"font": {"size": 13}}
     return plane_figure(scene, traces, xaxis=xaxis, yaxis=yaxis, legend=legend, **layout)
 
 

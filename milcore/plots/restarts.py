@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from milcore.classify.concept_search import Step
 from milcore.plots.bags import truth_traces
@@ -40,10 +41,11 @@ def restart_figures(scene: Scene, runs: Mapping[str, Sequence[Step]], shown: str
 
 
 def _labels(scene: Scene, names: list[str], ends: np.ndarray) -> Trace:
-    """Runs that end at one place share a label, which leans towards the middle of the picture."""
+    """Runs that end close together share a label, which leans towards the middle of the picture."""
     frame = whole_frame(scene)
-    leaders = (np.abs(ends[:, None] - ends).max(axis=2) <= 0.05 * np.ptp(frame, axis=0).max()).argmax(axis=1)
-    own = np.unique(leaders)
+    near = np.abs(ends[:, None] - ends).max(axis=2) <= 0.08 * np.ptp(frame, axis=0).max()
+    groups = connected_components(near)[1]
+    own = np.unique(groups, return_index=True)[1]
     sides = ends[own] > frame.mean(axis=0)
     return markers(
         ends[own],
@@ -51,7 +53,7 @@ def _labels(scene: Scene, names: list[str], ends: np.ndarray) -> Trace:
         14,
         opacity=0,
         mode="markers+text",
-        text=[", ".join(np.array(names)[leaders == leader]) for leader in own],
+        text=[", ".join(np.array(names)[groups == groups[first]]) for first in own],
         textposition=[
             f"{'bottom' if high else 'top'} {'left' if right else 'right'}" for right, high in sides
         ],

@@ -51,9 +51,11 @@ def _finding(scene: Scene, name: str, model: Any) -> str:
         selected = coloured(f"{len(model.coef_)} of {counted(len(scene.xy), 'instance')}", PURPLE)
         return sentence("MILES selects {}, each with the reach σ = {}.", selected, number(model.width_))
     place = f" at {vector(model.concept_)}" if width <= 3 else ""
-    return sentence(
-        "{} peaks{} with NLDD {}.", coloured("Diverse density", INDIGO), place, number(model.nldd_)
-    )
+    told = "{} peaks{} with NLDD {}, and the model averages {} that end about as low."
+    if len(model.optima_) == 1:
+        told = "{} peaks{} with NLDD {}."
+    runs = coloured(f"{len(model.optima_)} runs", PURPLE)
+    return sentence(told, coloured("Diverse density", INDIGO), place, number(model.nldd_), runs)
 
 
 def show_model(scene: Scene, name: str, model: Any) -> None:
