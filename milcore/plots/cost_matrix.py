@@ -99,7 +99,7 @@ class CostMatrix:
         """Rows and columns are two traces, so that a crossing is darker."""
         rows = [([-0.5, i - 0.24], [self.n - 0.3, i + 0.24]) for i in step.covered_rows]
         columns = [([j - 0.3, -0.5], [j + 0.3, self.n - 0.3]) for j in step.covered_cols]
-        look = {
+        look: dict[str, Any] = {
             "fill": fade(LINES, 0 if faint else 0.22),
             "colour": fade(LINES, 0.4 if faint else 0.8),
             "width": 1,
@@ -117,7 +117,7 @@ class CostMatrix:
 
     def _smallest(self, step: Step) -> Trace:
         found = (step.times_covered == 0) & np.isclose(step.matrix, step.delta or -1, rtol=1e-9, atol=0)
-        cells = np.argwhere(found)[:, ::-1] if step.kind == "cover" else []
+        cells = np.argwhere(found & (step.kind == "cover"))[:, ::-1]
         return _boxes([(cell - 0.45, cell + 0.45) for cell in cells], colour=SMALLEST, width=3)
 
     def _values(self, matrix: Array) -> list[Trace]:

@@ -20,10 +20,10 @@ _GRID = 64
 
 def landscape(scene: Scene, model: KernelSVM) -> Trace:
     """Each place's score as a bag of one instance, against the median instance's. For data in the plane."""
-    xs, ys = (np.linspace(*limits, _GRID) for limits in padded_ranges(scene.xy))
+    xs, ys = (np.linspace(low, high, _GRID) for low, high in padded_ranges(scene.xy))
     places = scene.scaling.unscaled(scene.plane.lift(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)))
     sample = np.concatenate(scene.data.bags)[:: 1 + len(scene.xy) // 300]
-    scores, usual = model.fit(scene.data, scene.data.labels).instance_scores([places, sample])
+    scores, usual = model.fit(scene.data, np.asarray(scene.data.labels)).instance_scores([places, sample])
     z = scores - np.median(usual)
     shades = [[0, fade(NEGATIVE, 0.8)], [0.5, fade(PAPER, 0.8)], [1, fade(POSITIVE, 0.8)]]
     look = {
@@ -52,7 +52,7 @@ def instances_figure(scene: Scene, backdrop: Trace | None, width: float | None) 
     if width is not None and 2 * width <= (high - low).max():
         centre = np.minimum(low + width, (low + high) / 2)
         traces.append(line(ellipse(centre, np.eye(2), width), INK, 2, type=traces[0]["type"]))
-        named = {"mode": "lines+text", "text": ["", "<b> σ</b>"], "textposition": "middle right"}
+        named: Trace = {"mode": "lines+text", "text": ["", "<b> σ</b>"], "textposition": "middle right"}
         traces.append(line([centre, centre + np.array([width, 0])], INK, 2, textfont={"size": 18}, **named))
     title = "Instances, and where they count" if backdrop else "Instances"
     return plane_figure(scene, [backdrop, *traces] if backdrop else traces, title=title, height=HEIGHT)

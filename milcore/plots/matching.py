@@ -9,7 +9,7 @@ from milcore.matching import Step as HungarianStep
 from milcore.matching.narration import PSEUDOCODE, Narration
 from milcore.plots.bags import plane_figure
 from milcore.plots.cost_matrix import FELL, LINES, ROSE, SMALLEST, CostMatrix, subscripted
-from milcore.plots.figure import Figure, Step, figure, line, markers, rings
+from milcore.plots.figure import Figure, Step, Trace, figure, line, markers, rings
 from milcore.plots.pair import link_path, pair_traces
 from milcore.plots.scene import Scene
 from milcore.plots.text import coloured, sentence
@@ -26,7 +26,12 @@ def bag_steps(
     n_rows, n_columns = story.shape
     larger = first if n_rows > n_columns else second
     origin = scene.plane.project(np.zeros((int(omega and n_rows != n_columns), scene.data.n_features)))
-    named = {"mode": "markers+text", "text": "ω", "textposition": "top center", "textfont": {"size": 15}}
+    named: Trace = {
+        "mode": "markers+text",
+        "text": "ω",
+        "textposition": "top center",
+        "textfont": {"size": 15},
+    }
     instances = [markers(origin, Style("", MUTED, "x"), 11, **named), *pair_traces(scene, a, b, drag)]
     around = np.vstack([first, second, origin])
     around = np.vstack([around, around.max(axis=0) + 0.03 * np.ptp(around, axis=0)])
