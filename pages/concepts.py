@@ -10,7 +10,7 @@ from milcore.ui.takeaway import show_code
 PRESETS: Presets = {
     "Counting a team": {"data": "teams"},
     "Evidence adds up": {"data": "distribution", "alpha": 0.75, "method": "bayes"},
-    "Fails: a sum cannot count to one": {"data": "teams", "method": "bayes"},
+    "Fails: a sum cannot count to one": {"data": "teams", "method": "bayes", "bag": 20},
 }
 METHODS = {"stages": "Two stages", "bayes": "Instance Bayes"}
 

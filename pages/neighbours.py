@@ -33,10 +33,10 @@ def pick_row(event: Pointer) -> None:
 scene = start_page("Neighbours", PRESETS)
 need_classes(scene, PRESETS)
 with control_row():
-    method = controls.select("method", "Method", METHODS, width=140)
+    method = controls.select("method", "Method", METHODS, width=170)
     usual = CitationKNN() if method == "citation" else BayesKNN()
     n_references = controls.slider("references", "References R", 1, 10, usual.n_references, width=110)
-    n_citers = controls.slider("citers", "Citers' rank C", 0, 10, usual.n_citers, width=110)
+    n_citers = controls.slider("citers", "Citer rank C", 0, 10, usual.n_citers, width=110)
     chosen = choose_distance("hausdorff")
     bag = controls.select_bag(scene, width=190)
 

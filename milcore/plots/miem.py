@@ -79,12 +79,13 @@ def summaries_figure(stages: Stages, bag: int, traces: list[Trace], posteriors: 
         shares = 0.22 * top * posteriors[order].round(2)
         below = shares.cumsum(axis=1) - shares - 0.27 * top
         strip = [columns(shares[:, c], cluster_style(c).colour, below[:, c]) for c in range(shares.shape[1])]
-    shown = "bags" if len(order) == len(stages.sizes) else f"{len(order)} of the bags"
+    shown = "the bags" if len(order) == len(stages.sizes) else f"{len(order)} bags"
     return figure(
         [*traces, *strip],
         height=_ROW,
-        title=f"Summary vectors: {shown} as columns, sorted by final cluster",
-        xaxis={"range": [-0.5, len(order) - 0.5], "visible": False},
+        title=f"Summary vectors of {shown}, by final cluster",
+        # The room on the right keeps the toolbar off the last columns, so that they can be clicked.
+        xaxis={"range": [-0.5, 1.06 * len(order) - 0.5], "visible": False},
         yaxis={
             "range": [-0.27 * top, 1.2 * top],
             "tickvals": [-0.16 * top, top // 2, top],

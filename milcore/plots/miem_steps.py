@@ -13,7 +13,7 @@ from milcore.plots.groups import cluster_style, concept_style
 from milcore.plots.scene import Scene
 from milcore.plots.text import coloured, counted, sentence
 
-STAGE_MARKS = {0: "1 Concepts", 2: "2 Start", 4: "3 EM"}
+STAGE_MARKS = {0: "Stage 1", 2: "2", 4: "3"}
 _MOST_ITERATIONS = 16
 
 

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 
@@ -7,8 +9,8 @@ def test_keys_step_through_the_stages_and_a_click_picks_a_bag(visitor):
     for _ in range(2):
         visitor.page.keyboard.press("ArrowRight")
     expect(stage.locator(".mil-say")).to_contain_text("summary vector")
-    visitor.settle().click("miem", 397, 2, figure=1)
-    assert "bag=" in visitor.page.url
+    visitor.settle().click("miem", 300, 2, figure=1)
+    expect(visitor.page).to_have_url(re.compile("bag="), timeout=60_000)
     expect(stage.locator(".mil-say")).to_contain_text("Stage 2")
     expect(stage.locator(".mil-note")).not_to_contain_text("Bag 1 ")
     with visitor.page.expect_download() as download:

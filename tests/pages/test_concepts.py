@@ -33,7 +33,9 @@ def test_the_waterfall_ends_at_the_score_that_decides(combiner):
 
 
 def test_a_sum_of_evidence_cannot_ask_for_exactly_one_keeper():
-    assert facts(open_page("concepts", data="teams", method="bayes"))["auc"] < 0.8
+    found = facts(open_page("concepts", data="teams", method="bayes", bag=20))
+    assert found["auc"] < 0.8
+    assert (found["prediction"], found["right"]) == ("team", False)
 
 
 def test_three_classes_and_many_features_add_up_too():
