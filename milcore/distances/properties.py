@@ -106,7 +106,7 @@ def _against_triangle(choice: Choice) -> Iterator[Candidate]:
             note,
             [[_LEFT], [_LEFT] * int(copies) + [_RIGHT], [_RIGHT]] if copies <= _LARGEST_EXAMPLE else [],
         )
-    if choice.penalty is not None:
+    if choice.metric == "matching" and choice.penalty is not None:
         far = [1 + (3 * choice.penalty or 8), 1]
         note = (
             "Two penalties cost less than the link from A to C. That needs w below half the data's diameter."

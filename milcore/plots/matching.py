@@ -1,5 +1,6 @@
 """The Hungarian method as a player's steps: the matrix, the pairing so far, and the lower bound."""
 
+import html
 from collections.abc import Callable
 
 import numpy as np
@@ -83,7 +84,7 @@ def _steps(matrix: CostMatrix, beside: Callable[[HungarianStep], Figure], has_ba
     story = matrix.story
     return [
         Step(
-            Markup(subscripted(Markup.escape(story.sentence(index)))),
+            Markup(subscripted(html.escape(story.sentence(index)))),
             [matrix.at(index), beside(step), _bound_figure(story, index, matrix.height - _SIDE_HEIGHT)],
             list(PSEUDOCODE).index(step.kind),
             _note(matrix, step, has_bags),

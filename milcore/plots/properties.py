@@ -33,12 +33,16 @@ def broken_property(
     # Enough digits to tell the two sides of a narrow inequality apart.
     values = [each.value for each in found]
     digits = next((d for d in range(3, 12) if number(values[-1], d) != number(sum(values[:-1]), d)), 3)
+    width, depth = np.ptp(around, axis=0)
+    height = int(110 + 260 * np.clip(depth / width, 0.5, 1))
     figures, terms = [], []
     for (i, j), each, (starts, stops) in zip(pairs, found, ends, strict=True):
         points = [_bag(scene.points[bag], role, role in (i, j)) for role, bag in enumerate(bags)]
         title = f"d({'ABC'[i]}, {'ABC'[j]}) = {number(each.value, digits)}"
         traces = [*_links(scene, each, starts, stops, params.get("ground", "euclidean")), *points]
-        figures.append(plane_figure(scene, traces, around=around, title=title, height=240, uirevision=title))
+        figures.append(
+            plane_figure(scene, traces, around=around, title=title, height=height, uirevision=title)
+        )
         terms.append(sentence("d({}, {})", *(coloured(*_LOOKS[role][:2]) for role in (i, j))))
     return _comparison(name, terms, values, digits), figures
 
@@ -61,11 +65,11 @@ def _comparison(name: str, terms: list[Markup], values: list[float], digits: int
 def _bag(points: Array, role: int, compared: bool) -> Trace:
     letter, colour, symbol, size = _LOOKS[role]
     places, counts = np.unique(points, axis=0, return_counts=True)
-    few = len(places) <= 8
+    few = len(places) <= 3
     return markers(
         places,
         Style(letter, colour, symbol),
-        size if few else size / 2,
+        size if few else size * 0.6,
         opacity=1 if compared else 0.25,
         marker={"line": {"width": 2.5 if few else 1.5, "color": colour}},
         mode="markers+text",

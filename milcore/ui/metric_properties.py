@@ -44,7 +44,7 @@ def show_metric_properties(scene: Scene, chosen: ChosenDistance) -> None:
         ground.title,
         "" if ground.is_metric else ", which is itself no metric",
         chosen.title,
-        "is not a metric" if failing else "is a metric",
+        "is not a metric" + " on all data" * ("penalty" in chosen.params) if failing else "is a metric",
         f": it breaks {lacks.replace('triangle', 'the triangle')}" * bool(failing),
     )
     st.markdown(_table(verdicts, found))
@@ -130,8 +130,8 @@ def _mark(verdict: Verdict) -> str:
 def _table(verdicts: dict[str, Verdict], found: dict[str, Violations]) -> str:
     sample = f" ({_MOST_BAGS} bags at most)" * (bool(found) and found["reflexivity"].checked == _MOST_BAGS)
     lines = [
-        f"| Property | In&nbsp;general | Broken in the current data{sample} | Note |",
-        "|---|---|---|---|",
+        f"| Property | In&nbsp;general | Broken in the current data{sample} |",
+        "|---|---|---|",
     ]
     for name, verdict in verdicts.items():
         seen = (
@@ -139,9 +139,10 @@ def _table(verdicts: dict[str, Verdict], found: dict[str, Violations]) -> str:
             if found
             else "not searched yet"
         )
-        note = "" if verdict.bags else verdict.note  # A counter-example's note goes with its picture.
+        # A counter-example's note goes with its picture.
+        note = f"*{verdict.note}*" if verdict.note and not verdict.bags else ""
         about = f"**{PROPERTIES[name].title}**: {PROPERTIES[name].statement.replace(' ', '&nbsp;')}"
-        lines.append(f"| {about} | {_mark(verdict).replace(' ', '&nbsp;')} | {seen} | {note} |")
+        lines.append(f"| {about} | {_mark(verdict).replace(' ', '&nbsp;')} {note} | {seen} |")
     return "\n".join(lines)
 
 

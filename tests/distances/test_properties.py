@@ -46,6 +46,11 @@ def test_a_failure_that_needs_huge_bags_is_still_a_failure(position, name):
     assert (verdict.holds, verdict.bags) == (False, None)
 
 
+@pytest.mark.parametrize("metric", sorted(DISTANCES.keys() - {"matching"}))
+def test_only_matching_is_explained_by_penalties(metric):
+    assert "penalt" not in metric_properties(metric, ground="cosine")["triangle"].note
+
+
 def test_half_the_diameter_makes_matching_a_metric():
     assert find_violations(crowded_bags(), "matching", penalty=np.sqrt(8) / 2)["triangle"].count == 0
     assert find_violations(crowded_bags(), "matching", penalty=0.3)["triangle"].count > 0

@@ -39,6 +39,7 @@ def test_every_step_prints_the_computed_matrix_and_ends_with_the_pairing():
         assert np.array_equal(cells == 0, expected == 0)
         assert f"{step.lower_bound:.1f}".removesuffix(".0") in shown["note"]
     assert not cells.diagonal().any()
+    assert drawn[-1]["sentence"].endswith("Left over: b<sub>1</sub>.")
     links = drawn[-1]["figures"][1]["data"][0]
     pairs = [link for link in explain(A, B, "matching").links if link.direction == "both"]
     assert links["x"][::3] == [A[link.a, 0] for link in pairs]

@@ -59,7 +59,7 @@ def show_kernel(scene: Scene, options: dict[str, Any]) -> None:
         if scene.data.n_features == 2:
             backdrop = compute(scene, "Scoring the plane", plots.landscape, scene, _model(scene, options))
     figures = [
-        plots.instances_figure(scene, backdrop, width),
+        plots.instances_figure(scene, backdrop, width if scene.data.n_features <= 2 else None),
         matrix_figure(scene, matrix, similarity=True, title="Kernel matrix", height=plots.HEIGHT),
         plots.components_figure(scene, points, explained, repr(options)),
     ]
