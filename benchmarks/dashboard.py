@@ -1,7 +1,7 @@
 """How soon an action reaches the screen, as a multiple of the floor timed in the same browser.
 
-Run it as ``python -m benchmarks.dashboard [PAGE ...]``. The clock runs in the browser, from the release of the
-button or the press of the key to the frame after the last figure in view is redrawn.
+Run it as ``python -m benchmarks.dashboard [PAGE ...]``. The clock runs in the browser, from the release of
+the button or the press of the key to the frame after the last figure in view is redrawn.
 """
 
 import sys
@@ -28,7 +28,8 @@ new MutationObserver((changes) => {
 }).observe(document, { subtree: true, attributeFilter: ["data-draws"] })
 """
 PICKABLE = """(stage) => [...stage.querySelectorAll(".mil-figure")].flatMap((node, figure) =>
-  (node.data ?? []).filter((trace) => trace.meta?.pick).flatMap((t) => t.x.map((x, i) => [x, t.y[i], figure])))"""
+  (node.data ?? []).filter((trace) => trace.meta?.pick)
+    .flatMap((t) => t.x.map((x, i) => [x, t.y[i], figure])))"""
 
 Action = tuple[str, Callable[[], object]]
 

@@ -89,13 +89,12 @@ class AttentionMIL(BinaryBagClassifier):
         self._centre, self._spread = instances.mean(axis=0), np.sqrt(instances.var(axis=0).sum()) or 1.0
         inputs = self._inputs(bags, np.float32)
         W = rng.normal(0, 1, (instances.shape[1], self.n_hidden))
-        start = Network(
-            W, rng.normal(0, 0.5, self.n_hidden), *rng.normal(0, 0.1, (2, self.n_hidden)), np.zeros(1)
-        )
+        bias, (attention, output) = rng.normal(0, 0.5, self.n_hidden), rng.normal(0, 0.1, (2, self.n_hidden))
+        start = Network(W, bias, attention, output, np.zeros(1))
 
         def objective(flat: Array) -> tuple[float, Array]:
             loss, gradient = start.with_values(flat).loss(*inputs, positive, weights)
-            return loss + self.alpha / 2 * flat @ flat, gradient.flat() + self.alpha * flat
+            return float(loss + self.alpha / 2 * flat @ flat), gradient.flat() + self.alpha * flat
 
         options = {"maxiter": self.max_iter, "ftol": 1e-5}
         found = minimize(objective, start.flat(), jac=True, method="L-BFGS-B", options=options)

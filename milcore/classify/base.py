@@ -37,7 +37,7 @@ class BagClassifier(ClassifierMixin, BaseEstimator):
         """Bags × classes, on a log scale. The largest in a row wins."""
         raise NotImplementedError
 
-    def fit(self, bags: BagsLike, y: ArrayLike) -> Self:
+    def fit(self, bags: BagsLike, y: ArrayLike | None) -> Self:
         self._fit(*self._prepare(bags, y))
         return self
 
@@ -74,7 +74,7 @@ class BagClassifier(ClassifierMixin, BaseEstimator):
         scores = self._class_scores(bags)
         return scores[:, self._positive] - np.delete(scores, self._positive, axis=1).max(axis=1)
 
-    def _prepare(self, bags: BagsLike, y: ArrayLike) -> tuple[Bags, Array, Array]:
+    def _prepare(self, bags: BagsLike, y: ArrayLike | None) -> tuple[Bags, Array, Array]:
         checked = check_bags(bags)
         labels = check_labels(y, len(checked))
         classes, codes = np.unique(labels, return_inverse=True)

@@ -74,7 +74,7 @@ class ConceptClassifier(BinaryBagClassifier):
 
     def _voters(self, nldds: Array, n_bags: int) -> Array:
         """The runs whose optima score new bags."""
-        return nldds.argmin(keepdims=True)
+        return np.array([nldds.argmin()])
 
     def _checked_start(self) -> Array:
         start = np.asarray(self.start, dtype=float)

@@ -1,5 +1,7 @@
 """Where the multi-instance tree cuts a node."""
 
+from typing import Any
+
 import numpy as np
 
 from milcore.bags import Array
@@ -24,7 +26,7 @@ def best_split(instances: Array, positive: Array) -> tuple[int, float] | None:
     if not allowed[1:-1].any():
         return None
 
-    def gain(first: Array, last: Array, feature: Array) -> Array:
+    def gain(first: Any, last: Any, feature: Any) -> Array:
         size = last - first
         score = (surplus[last, feature] - surplus[first, feature]) / np.sqrt(np.maximum(size * (n - size), 1))
         return np.where(

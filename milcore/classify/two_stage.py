@@ -55,7 +55,9 @@ class TwoStageClassifier(BagClassifier):
         self.pos_label = pos_label
         self.random_state = random_state
 
-    def fit(self, bags: BagsLike, y: ArrayLike, instance_labels: Iterable[ArrayLike] | None = None) -> Self:
+    def fit(
+        self, bags: BagsLike, y: ArrayLike | None, instance_labels: Iterable[ArrayLike] | None = None
+    ) -> Self:
         """``instance_labels`` holds one array a bag, so scikit-learn slices it with the folds."""
         scaled, codes, weights = self._prepare(bags, y)
         known = check_per_instance(instance_labels, scaled, "instance labels")

@@ -79,7 +79,7 @@ def validate(
         progress = part(progress, 0.5, 1)
     if matrix is None:
         concepts = concepts if has_fit_parameter(model, "instance_labels") else None
-        tasks = [(model, bags, folds.labels, concepts, *split) for split in folds.splits]
+        tasks: list[Any] = [(model, bags, folds.labels, concepts, *split) for split in folds.splits]
         outcomes = run(_fit_and_test, tasks, n_jobs, progress)
     else:
         model.classes_, model._positive = folds.classes, folds.positive

@@ -26,7 +26,7 @@ def cluster_map(scene: Scene, xy: Array, labels: Array, *extra: Trace, **layout:
         hover = [f"bag {plain(scene.data.ids[bag])}: {style.name}" for bag in bags]
         # Bare numbers keep the legend on one line.
         name = "" if len(found) > MOST_IN_LEGEND else style.name.removeprefix("cluster " * (len(found) > 2))
-        look = {"marker": {"line": {"width": 1.5}}} if cluster == NOISE else {}
+        look: dict[str, Any] = {"marker": {"line": {"width": 1.5}}} if cluster == NOISE else {}
         size = 8 if len(xy) < 500 else 5
         traces.append(markers(xy[bags], replace(style, name=name), size, opacity=0.85, hover=hover, **look))
     return map_figure(xy, [*traces, *extra], **layout)

@@ -62,8 +62,12 @@ def instances_within(scene: Scene, frame: Array, drag: bool = False) -> list[Tra
         inside = (np.abs(xy - frame.mean(axis=0)) <= 0.6 * np.ptp(frame, axis=0)).all(axis=1)
         parts = {name: np.asarray(whole[name])[inside] for name in ("x", "y", "customdata") if name in whole}
         size = 9 if inside.sum() < 200 else whole["marker"]["size"]
-        look = {"marker": {**whole["marker"], "size": size}, "hoverinfo": "skip", "hovertext": None}
-        traces.append({**whole, **parts, **look})
+        look: dict[str, Any] = {
+            "marker": {**whole["marker"], "size": size},
+            "hoverinfo": "skip",
+            "hovertext": None,
+        }
+        traces.append(whole | parts | look)
     return traces
 
 
@@ -77,7 +81,7 @@ def landscapes(
     positive = np.asarray(scene.data.labels) == scene.positive
     grids, heights = [], []
     for frame, count in zip(frames, (side, max(side // 2, 16)), strict=False):
-        xs, ys = np.linspace(*frame, count).T
+        xs, ys = np.linspace(frame[0], frame[1], count).T
         places = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
         points = h + (places - scene.plane.project(h)) @ scene.plane.basis
         grids.append({"x0": xs[0], "dx": xs[1] - xs[0], "y0": ys[0], "dy": ys[1] - ys[0]})

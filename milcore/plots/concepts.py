@@ -1,6 +1,7 @@
 """The two-stage classifier's pictures: instances to concepts, concepts to counts, counts to a class."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -85,7 +86,7 @@ def _count_plane(scene: Scene, counts: Array, styles: Sequence[Style], bag: int,
 def class_figure(scene: Scene, shares: Array) -> Figure:
     styles = [scene.styles[code] for code in scene.class_order]
     heights = shares[scene.class_order]
-    text = {"text": [f"<b>{height:.0%}</b>" for height in heights], "textposition": "outside"}
+    text: dict[str, Any] = {"text": [f"<b>{height:.0%}</b>" for height in heights], "textposition": "outside"}
     return figure(
         [bars(np.arange(len(styles)), heights, [style.colour for style in styles], **text)],
         height=HEIGHT,

@@ -61,7 +61,7 @@ def _e_step(scene: Scene, run: Sequence[Model], index: int) -> str:
     inside = np.array([gaps(bag, step.h, step.s).min() < np.log(2) for bag in scene.data])
     code = scene.class_order[0]
     positive, style = scene.codes == code, scene.styles[code]
-    changed = "" if earlier is None else f" ({(step.chosen != earlier).sum()} changed)"
+    changed = "" if earlier is None else f" ({np.sum(step.chosen != earlier)} changed)"
     return sentence(
         "<b>E-step {}.</b> Each bag's best instance is outlined{}. It has p > ½ in {} of {} {} bags "
         "and {} of the {} others.",

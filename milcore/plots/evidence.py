@@ -28,7 +28,7 @@ def backdrop(scene: Scene, model: InstanceBayesClassifier) -> list[Trace]:
     """With two features, the evidence that an instance would give at each place. Else the other instances."""
     if scene.data.n_features != 2:
         return instance_traces(scene, 0.2, pick=True)
-    x, y = (np.linspace(*ends, _GRID) for ends in padded_ranges(scene.xy))
+    x, y = (np.linspace(low, high, _GRID) for low, high in padded_ranges(scene.xy))
     grid = scene.scaling.unscaled(scene.plane.lift(np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)))
     z = model.instance_scores([grid])[0].reshape(_GRID, _GRID).round(2)
     against = NEGATIVE if len(scene.classes) == 2 else MUTED

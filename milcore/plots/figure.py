@@ -44,7 +44,7 @@ def figure(
     yaxis: dict[str, Any] | None = None,
     **layout: Any,
 ) -> Figure:
-    """``title``, ``x`` and ``y`` are raw text. ``equal`` gives both axes one scale. Named traces get a legend."""
+    """``title``, ``x`` and ``y`` are raw text. ``equal`` gives both axes one scale."""
     legend = layout.get("showlegend", any(trace.get("showlegend", "name" in trace) for trace in traces))
     scale = {"scaleanchor": "x", "scaleratio": 1} if equal else {}
     return {

@@ -103,7 +103,11 @@ def auc_figure(aucs: dict[str, float], chosen: str = "") -> Figure:
     """One bar a method, against the line of chance."""
     values, names = 100 * np.array(list(aucs.values())), list(aucs)
     colours = [theme.INDIGO if name == chosen else theme.FAINT for name in names]
-    text = {"text": [f"{value:.0f}" for value in values], "textposition": "outside", "cliponaxis": False}
+    text: dict[str, Any] = {
+        "text": [f"{value:.0f}" for value in values],
+        "textposition": "outside",
+        "cliponaxis": False,
+    }
     chance = line([[50, -0.6], [50, len(names) - 0.4]], theme.MUTED, 1.5, dash="dot")
     return figure(
         [bars(values, np.arange(len(names)), colours, orientation="h", **text), chance],

@@ -1,6 +1,7 @@
 """MI-EM's pictures: the concepts, the summary vectors, the cluster models and the log-likelihood."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -65,7 +66,11 @@ def summary_traces(scene: Scene, stages: Stages, bag: int) -> list[Trace]:
     traces = [columns(counts[:, k], concept_style(k).colour, below[:, k]) for k in range(counts.shape[1])]
     place = np.flatnonzero(order == bag)[0]
     side = "right" if place < 0.8 * len(order) else "left"
-    name = {"mode": "markers+text", "text": [f"bag {plain(scene.data.ids[bag], 16)}"], "cliponaxis": False}
+    name: dict[str, Any] = {
+        "mode": "markers+text",
+        "text": [f"bag {plain(scene.data.ids[bag], 16)}"],
+        "cliponaxis": False,
+    }
     top = [place, stages.sizes[bag] + 0.1 * stages.sizes.max()]
     pointer = markers(top, Style("", INK, "triangle-down"), 12, textposition=f"top {side}", **name)
     return [*traces, pointer]
@@ -101,7 +106,7 @@ def shares_figure(iteration: Iteration | None) -> Figure:
         return waiting_figure("Prior W, concepts p")
     model = iteration.model
     rows = np.arange(len(model.weights))
-    text = {
+    text: dict[str, Any] = {
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,

@@ -1,6 +1,7 @@
 """One bag's references and citers, their vote, and its neighbours in two different spaces."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -65,7 +66,7 @@ def _ranking(scene: Scene, bag: int, near: Neighbourhood, distance: str) -> Figu
         fade(scene.style_of(other).colour, 1 if role else 0.3)
         for other, role in zip(others, roles, strict=True)
     ]
-    text = {
+    text: dict[str, Any] = {
         "text": [f"<b>{' + '.join(role)}</b>" for role in roles],
         "insidetextanchor": "start",
         "textangle": 0,

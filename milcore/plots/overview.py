@@ -26,7 +26,7 @@ def highlight_figure(scene: Scene, bag: int, height: int = 470) -> Figure:
 
 
 def gallery_figure(scene: Scene, bags: Sequence[int], chosen: int) -> Figure:
-    """Small multiples on one common scale. They share one pair of axes, which draws far faster than subplots."""
+    """Small multiples on one scale. They share one pair of axes, which draws far faster than subplots."""
     ranges = np.array(padded_ranges(scene.xy))
     middle, side = ranges.mean(axis=1), np.ptp(ranges, axis=1).max()
     centres = np.array([divmod(place, GALLERY_COLUMNS)[::-1] for place in range(len(bags))]) * _CELL

@@ -1,6 +1,7 @@
 """EM-DD's runs from different starts, side by side."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -33,7 +34,11 @@ def restart_figures(scene: Scene, runs: Mapping[str, Sequence[Step]], shown: str
     bars = {"type": "bar", "x": ids, "y": last, "marker": {"color": [*colours.values()]}, "hoverinfo": "skip"}
     values = {"text": [number(value) for value in last], "textposition": "auto", "showlegend": False}
     starts = markers(np.column_stack([ids, first]), Style("at the start", INK, "circle-open"), 10)
-    axes = {"xaxis": {"tickvals": ids, "ticktext": names}, "x": "restart", "y": "NLDD (lower is better)"}
+    axes: dict[str, Any] = {
+        "xaxis": {"tickvals": ids, "ticktext": names},
+        "x": "restart",
+        "y": "NLDD (lower is better)",
+    }
     return [
         framed(scene, traces, whole_frame(scene), height=430),
         figure([{**bars, **values}, starts], height=430, **axes),

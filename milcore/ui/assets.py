@@ -1,4 +1,4 @@
-"""The browser's half of the plot component, and Plotly itself, served by this app so that it works offline."""
+"""The browser's half of the plot component, and Plotly itself, served from here to work offline."""
 
 import hashlib
 from pathlib import Path
@@ -14,7 +14,7 @@ _VERSION = hashlib.sha256(b"".join([plotly.__version__.encode(), *map(Path.read_
 _FILES["plotly.min.js"] = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
 
 ADDRESS = f"milcore-assets/{_VERSION.hexdigest()[:12]}/"
-"""Relative to any page, so that it holds under a sub-path too. It changes with the files, which never expire."""
+"""Relative to any page, so it holds under a sub-path too. It changes with the files, which never expire."""
 
 
 def loader(module: str) -> str:

@@ -42,14 +42,14 @@ def select(
     setter: Setter = view.update,
     **widget: Any,
 ) -> str:
-    """One of ``options``, which maps values in the URL to titles. ``buttons`` shows our own titles in a row."""
+    """One of ``options``, which maps values in the URL to titles. ``buttons`` is for our own titles."""
     value = view.get(name)
     if value not in options:
         value = next(iter(options)) if default is None else default
     bound = _bind(name, value, setter) | widget
     if buttons:
-        bound = {"required": True, "size": "large"} | bound
-        st.segmented_control(label, list(options), format_func=options.__getitem__, **bound)
+        bound.setdefault("size", "large")
+        st.segmented_control(label, list(options), format_func=options.__getitem__, required=True, **bound)
     else:
         st.selectbox(label, list(options), format_func=options.__getitem__, **bound)
     return value

@@ -38,7 +38,7 @@ class ChosenDistance:
 
 def choose_distance(default: str = "meanmin") -> ChosenDistance:
     """Call it inside a ``control_row``."""
-    metric = controls.select("metric", "Distance", METRIC_TITLES, default, width=150)
+    metric = controls.select("metric", "Distance", METRIC_TITLES, default, width=165)
     ground = choose_ground()
     if metric == "dial":
         controls.slider("position", "Position t", -1.0, 1.0, DEFAULT_POSITION, 0.1, width=170)

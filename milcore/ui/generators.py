@@ -62,7 +62,7 @@ GENERATORS = {
         "Distribution-{alpha:g}",
         "Distribution",
         datasets.make_distribution,
-        "All of a positive bag's instances come from a Gaussian of deviation α, and a negative bag's from one of 1.",
+        "A positive bag's instances are Gaussian with deviation α, and a negative bag's with deviation 1.",
         (Setting("alpha", "alpha", "Deviation α", 0.1, 2.0, 0.75, 0.05), _bags()),
     ),
     "apples": Generator(

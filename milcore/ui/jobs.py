@@ -33,7 +33,7 @@ class Job:
 
 
 class Results:
-    """Finished and running jobs by key. The least recently used results go once ``capacity`` bytes are held."""
+    """Finished and running jobs by key. Beyond ``capacity`` bytes, the least recently used results go."""
 
     def __init__(self, capacity: int) -> None:
         self._finished: LRUCache[str, tuple[Job, int]] = LRUCache(capacity, getsizeof=lambda entry: entry[1])

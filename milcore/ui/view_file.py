@@ -106,7 +106,7 @@ def _check_truth(data: BagSet) -> None:
     for name, shape in shapes.items():
         if (value := getattr(truth, name)) is not None and value.shape != shape:
             raise _fault(name, f"of shape {shape}")
-    concepts = data.instance_labels and np.concatenate(data.instance_labels)
+    concepts = None if data.instance_labels is None else np.concatenate(data.instance_labels)
     for name, codes in (("class_names", data.labels), ("concept_names", concepts)):
         if (names := getattr(truth, name)) is None or codes is None:
             continue

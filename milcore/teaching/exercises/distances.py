@@ -126,7 +126,7 @@ def _working(a: Array, b: Array, lengths: Array, name: str, result: Explanation)
     return (
         f"{rule} From A: {means[0]} = {shown(float(np.mean(there)))}. From B: "
         f"{means[1]}{f' = {shown(float(np.mean(back)))}' * (len(back) > 1)}. "
-        f"Their mean is ({added([np.mean(there), np.mean(back)])}) / 2"
+        f"Their mean is ({added([float(np.mean(side)) for side in (there, back)])}) / 2"
     )
 
 

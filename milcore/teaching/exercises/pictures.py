@@ -20,7 +20,11 @@ def labels(xy: ArrayLike, texts: Iterable[str], colour: str = INK, size: int = 1
 
 
 def named_points(xy: ArrayLike, names: Sequence[str], style: Style, size: int = 13, **trace: Any) -> Trace:
-    text = {"text": list(names), "textposition": "top right", "textfont": {"color": INK, "size": 17}}
+    text: dict[str, Any] = {
+        "text": list(names),
+        "textposition": "top right",
+        "textfont": {"color": INK, "size": 17},
+    }
     return markers(xy, style, size, mode="markers+text", **text, **trace)
 
 

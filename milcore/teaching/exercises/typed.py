@@ -3,13 +3,14 @@
 import math
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 
 from milcore.bags import DataError
 
 _PLAIN = r"-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,2})?"
-_FORMS = {
+_FORMS: dict[str, Callable[..., float]] = {
     rf"({_PLAIN}) ?/ ?({_PLAIN})": lambda top, bottom: top / bottom,
     r"(\d+) (\d+) ?/ ?(\d+)": lambda whole, top, bottom: whole + top / bottom,
     rf"(?:√|sqrt) ?\(? ?({_PLAIN}) ?\)?": math.sqrt,

@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -29,7 +30,7 @@ _FORMATS: dict[str, Callable[[float], str]] = {
     "": number,
     "auc": lambda value: f"{100 * value:.0f}",
     "percent": lambda value: f"{100 * value:.0f}\u00a0%",
-    **{str(digits): lambda value, digits=digits: number(value, digits) for digits in range(1, 7)},  # type: ignore[misc]
+    **{str(digits): partial(number, digits=digits) for digits in range(1, 7)},
 }
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _NUMBER = r"-?\d{1,12}(?:\.\d{1,12})?"

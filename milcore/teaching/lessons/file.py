@@ -48,7 +48,7 @@ class LessonStep:
 
     @property
     def references(self) -> list[Reference]:
-        return [reference for part in (self.explain, *self.claims) for reference in part.references]
+        return [*self.explain.references, *(each for claim in self.claims for each in claim.references)]
 
 
 @dataclass(frozen=True)

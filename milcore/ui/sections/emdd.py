@@ -46,7 +46,7 @@ def show_run(scene: Scene, run: Sequence[Step]) -> None:
 
     drag, finest = dragger(scene), _COARSE if view.current().dragging else _FINE
     steps = compute(scene, "Drawing the landscape", emdd_steps, scene, run, bool(drag), finest)
-    layout = {"columns": (1.4, 1.1, 1), "areas": ("0 1 2", "0 1 side")}
+    layout: dict[str, Any] = {"columns": (1.4, 1.1, 1), "areas": ("0 1 2", "0 1 side")}
     index = player(steps, "emdd", pseudocode=PSEUDOCODE, pace=1.2, on_click=click, on_drag=drag, **layout)
     view.publish(step_kind=run[index].kind, step_nldd=run[index].nldd)
     view.publish(chosen=run[index].chosen, n_bags=len(scene.data))
@@ -74,7 +74,7 @@ def show_restarts(scene: Scene, runs: Mapping[str, Sequence[Step]], shown: str) 
     nldds = {name: run[-1].nldd for name, run in runs.items() if name != GIVEN}
     best = min(nldds, key=nldds.__getitem__)
     hits = [in_true_concept(scene, runs[name][-1].h) for name in nldds]
-    found = "" if hits[0] is None else f", {sum(hits)} of them inside the true concept"
+    found = "" if hits[0] is None else f", {hits.count(True)} of them inside the true concept"
     given = ""
     if GIVEN in runs:
         given = sentence(" The given start ends at <b>{}</b>.", number(runs[GIVEN][-1].nldd))

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from milcore.distances import DISTANCES, GROUNDS, explain
+from milcore.plots.matrix import class_sorted
 from milcore.plots.pair import link_traces, pair_figure, pair_sentence
 from milcore.plots.scene import Scene
 from milcore.ui import controls, view
@@ -18,8 +19,8 @@ from milcore.ui.stage import plot
 
 
 def choose_pair(scene: Scene) -> tuple[int, int]:
-    """Call it inside a ``control_row``. The first two positive bags are the default."""
-    first, second, *_ = [*np.argsort(np.argsort(scene.class_order)[scene.codes], kind="stable").tolist(), 0]
+    """Call it inside a ``control_row``. By default they are two positive bags."""
+    first, second = np.resize(class_sorted(scene), 2).tolist()
     return (
         controls.select_bag(scene, "a", "Bag A", first, width=180),
         controls.select_bag(scene, "b", "Bag B", second, width=180),

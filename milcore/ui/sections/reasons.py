@@ -1,5 +1,7 @@
 """The Predict page: pick a bag, and see why it got its class."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -84,7 +86,7 @@ def _show_neighbours(cases: Cases, bag: int, reasons: Reasons, training: BagSet)
     points = predicted.data.bags[bag]
 
     def show(title: str, instances: object, metric: str) -> pd.DataFrame:
-        settings = {"count": _NEIGHBOURS, "metric": metric, "scale": predicted.scene.scale}
+        settings: dict[str, Any] = {"count": _NEIGHBOURS, "metric": metric, "scale": predicted.scene.scale}
         table = compute(cases.owner, "Finding similar bags", nearest_bags, [instances], training, **settings)
         st.dataframe(
             predicted.titled(table).drop(columns=["bag", "rank"]),

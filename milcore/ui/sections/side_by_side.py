@@ -1,5 +1,7 @@
 """The Distances page: two distances on the same data, and how well each separates the classes."""
 
+from itertools import zip_longest
+
 import pandas as pd
 import streamlit as st
 
@@ -36,21 +38,19 @@ def show_side_by_side(scene: Scene, a: int, b: int, ground: str) -> tuple[list[C
         rule = controls.select("rule", "Classifier in dissimilarity space", RULES, buttons=True)
     heading.header(f"{sides[0].title} beside {sides[1].title}", anchor="beside")
     if problem := class_problem(scene):
-        results = None
+        results = []
         say("{} So there is no AUC, but the matrices and maps show which bags are alike.", problem)
     else:
         results = [_cross_validate(scene, side, rule) for side in sides]
         view.publish(left_auc=results[0].auc, right_auc=results[1].auc)
         say("{}", _verdict(sides, results, rule))
-    for column, name, side, result in zip(
-        st.columns(2), ("left", "right"), sides, results or [None] * 2, strict=True
-    ):
+    for column, name, side, result in zip_longest(st.columns(2), ("left", "right"), sides, results):
         with column:
             _show_side(scene, a, b, name, side, result)
     with prose("sides"):
         st.caption(
-            "Click a cell to pick its two bags, or a point of a map to pick bag A. On a map each bag is its row "
-            "of the matrix, seen along two principal components. The classifier works on those rows."
+            "Click a cell to pick its two bags, or a point of a map to pick bag A. On a map each bag is its "
+            "row of the matrix, seen along two principal components. The classifier works on those rows."
         )
     return sides, rule
 
