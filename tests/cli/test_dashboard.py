@@ -107,9 +107,9 @@ def test_an_installed_package_serves_the_dashboard(repository, tmp_path, origin)
             wait_until_up(address, server)
             with chromium() as browser:
                 visitor = Visitor(browser, address).open("data", data="file:mine.csv")
-                assert "40 bags, 428 instances" in visitor.page.inner_text("body")
-                assert visitor.page.locator(".mil-stage[data-draws]").count() > 0
-                assert "tablet_batches.csv" in visitor.open("data", tab="upload").text()
+                visitor.page.get_by_text("mine.csv: 40 bags, 428 instances").wait_for()
+                visitor.page.wait_for_selector(".mil-stage[data-draws]")
+                visitor.open("data", tab="upload").page.get_by_text("tablet_batches.csv").wait_for()
                 assert not visitor.errors
                 assert all(url.startswith((address, "blob:", "data:")) for url in visitor.requests)
         finally:
