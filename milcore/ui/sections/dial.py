@@ -54,7 +54,7 @@ def show_dial(scene: Scene, a: int, b: int, ground: str, rule: str) -> None:
         peak = ""
         if curve is not None:
             peak = (
-                f" The curve peaks at t = {number(curve.best_position)} with AUC {100 * curve.aucs.max():.0f}."
+                f" The peak is at t = {number(curve.best_position)}, with AUC {100 * curve.aucs.max():.0f}."
                 " That position is read off the test folds, so its AUC flatters; AutoClassifier "
                 "chooses on training bags alone."
             )
