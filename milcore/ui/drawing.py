@@ -53,6 +53,7 @@ def drawing_panel(scene: Scene | None) -> None:
     ids = np.column_stack([np.array([each.key for each in draft.bags], int)[owners], keys])
     codes = np.array([each.code for each in draft.bags], int)[owners]
     frame = canvas_frame(draft.source, points)
+    spans = frame[1] - frame[0]
     region = scene.data.truth.region if scene and scene.data.truth else None
     shown = styles if draft.labelled else [Style("unlabelled", MUTED, "circle")]
     canvas = canvas_figure(points, ids, codes, owners == bag, shown, frame, names, region)
@@ -64,14 +65,16 @@ def drawing_panel(scene: Scene | None) -> None:
         "labels": [style.name for style in styles] + ["no label"] * (code is None),
         "label": len(styles) if code is None else code,
         "features": names,
-        "instances": [(ids[row], number, points[row]) for number, row in rows[-_MOST_ROWS:]],
+        "instances": [
+            (ids[row], number, edits.rounded(points[row], spans / 100)) for number, row in rows[-_MOST_ROWS:]
+        ],
     }
     editor(
         Step(_sentence(draft, bag, None if code is None else styles[code]), [canvas]),
         "drawing",
         panel,
-        on_click=lambda event: pen.click(event, frame[1] - frame[0]),
-        on_drag=lambda event: pen.drag(event, frame[1] - frame[0]),
+        on_click=lambda event: pen.click(event, spans),
+        on_drag=lambda event: pen.drag(event, spans),
         on_command=pen.command,
     )
     if not view.fits_a_link(view.link_settings()):
