@@ -5,7 +5,6 @@ import streamlit as st
 
 from milcore.classify import EMDD
 from milcore.plots.concept import in_true_concept
-from milcore.plots.text import number
 from milcore.ui import controls, view
 from milcore.ui.edits import settled, undo_button
 from milcore.ui.page import Presets, control_row, details, need_classes, prose, start_page
@@ -30,14 +29,14 @@ runs = {str(position + 1): run for position, run in enumerate(model.restarts_)}
 best = str(1 + model.restarts_.index(model.history_))
 if start:
     runs[GIVEN] = fitted(scene, "emdd", start=start).history_
-names = {name: f"Restart {name}" for name in runs} | {best: f"Restart {best} (best)"}
-titles = {
-    name: f"{'Given start' if name == GIVEN else names[name]}: NLDD {number(run[-1].nldd)}"
-    for name, run in runs.items()
+# A title that changed with the data would come back from the browser as an unknown choice.
+titles = {"best": "Best restart"} | {
+    name: "Given start" if name == GIVEN else f"Restart {name}" for name in runs
 }
 with row:
-    shown = controls.select("restart", "Run", titles, GIVEN if start else best, width=270)
+    shown = controls.select("restart", "Run", titles, GIVEN if start else "best", width=170)
     undo_button()
+shown = best if shown == "best" else shown
 run, params = runs[shown], {"start": start} if shown == GIVEN else {"n_restarts": n_restarts}
 end = run[-1]
 

@@ -15,7 +15,7 @@ from milcore.ui.takeaway import show_code
 PRESETS: Presets = {
     "One concept: all find it": {"data": "concept", "m": 15},
     "An irrelevant feature": {"data": "strip", "method": "apr"},
-    "No region decides": {"data": "distribution", "alpha": 0.75, "method": "mitree"},
+    "No single region decides": {"data": "distribution", "alpha": 0.75, "method": "mitree"},
 }
 METHODS = {
     "diverse-density": (

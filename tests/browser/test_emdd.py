@@ -1,3 +1,4 @@
+import re
 from urllib.parse import parse_qs, urlparse
 
 import pytest
@@ -9,8 +10,9 @@ def test_a_click_starts_a_run_there(visitor):
     visitor.open("emdd", data="concept", bags=30).click("emdd", 20, 80)
     start = parse_qs(urlparse(visitor.page.url).query)["start"][0]
     assert [float(value) for value in start.split(",")] == pytest.approx([20, 80], abs=1)
-    assert "outside the true concept" in visitor.text()
     visitor.page.get_by_role("button", name="First").click()
+    x, y = re.search(r"begins at \(([\d.]+), ([\d.]+)\)", visitor.settle().text()).groups()
+    assert [float(x), float(y)] == pytest.approx([20, 80], abs=1)
     visitor.page.keyboard.press("ArrowRight")
     assert "E-step 1." in visitor.settle().text()
 

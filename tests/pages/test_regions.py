@@ -25,8 +25,10 @@ def test_the_presets_keep_their_word():
     assert min(aucs(app)) > 0.85
     healthy(app.button_group(key="preset").set_value("An irrelevant feature").run())
     assert app.dataframe[0].value.index.tolist() == ["x1"]
-    healthy(app.button_group(key="preset").set_value("No region decides").run())
-    assert max(aucs(app)) < 0.85
+    healthy(app.button_group(key="preset").set_value("No single region decides").run())
+    assert max(facts(app)["emdd_auc"], facts(app)["apr_auc"]) < 0.75
+    assert facts(app)["caught"] - facts(app)["false_alarms"] > 40  # The tree fits its training bags,
+    assert facts(app)["mitree_auc"] < 0.7  # and has learned next to nothing.
 
 
 @pytest.mark.parametrize("method", METHODS)
