@@ -164,7 +164,8 @@ class Visitor:
                 const undrawn = [...document.querySelectorAll('[class*="st-key-stage-"]')]
                     .some((box) => !box.querySelector('.mil-stage[data-draws]'))
                 const unheard = document.querySelector('.mil-stage[aria-busy=true]')
-                if (running || undrawn || unheard) window.busyAt = performance.now()
+                const loading = document.querySelector('[data-testid="stSkeleton"]')
+                if (running || undrawn || unheard || loading) window.busyAt = performance.now()
                 return performance.now() - window.busyAt > quiet
             }""",
             arg=quiet,

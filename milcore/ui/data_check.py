@@ -10,6 +10,7 @@ from milcore.plots.scene import Scene
 from milcore.ui import sources, view
 from milcore.ui.compute import compute
 from milcore.ui.file_input import show_notes
+from milcore.ui.generators import GENERATORS
 from milcore.ui.messages import md
 from milcore.ui.page import details, prose
 
@@ -31,7 +32,8 @@ def data_check_panel(scene: Scene) -> None:
             message = md(finding.message)
             if finding.kind == "scales":
                 message += " They are standardised here." if scene.scale else " They are not scaled here."
-            if finding.kind in _MISLEADING:
+            # Generated bags are what they are meant to be, so nothing about them is a fault to mend.
+            if finding.kind in _MISLEADING and view.get("data") not in GENERATORS:
                 st.warning(message, icon=":material/warning:")
             else:
                 st.info(message, icon=":material/info:")
