@@ -46,7 +46,7 @@ def select(
     value = view.get(name)
     if value not in options:
         value = next(iter(options)) if default is None else default
-    bound = _bind(name, value, setter) | widget
+    bound = _bind(name, value, setter, options[value]) | widget
     if buttons:
         bound.setdefault("size", "large")
         st.segmented_control(label, list(options), format_func=options.__getitem__, required=True, **bound)
@@ -80,7 +80,8 @@ def select_bag(scene: Scene, name: str = "bag", label: str = "Bag", default: int
         return f"{scene.data.ids[bag]} ({scene.style_of(bag).name})" if scene.classes else scene.data.ids[bag]
 
     bag = read_bag(scene, name, default)
-    st.selectbox(label, range(1, len(scene.data) + 1), format_func=title, **_bind(name, bag + 1) | widget)
+    bound = _bind(name, bag + 1, title=title(bag + 1)) | widget
+    st.selectbox(label, range(1, len(scene.data) + 1), format_func=title, **bound)
     return bag
 
 
@@ -143,8 +144,10 @@ def text_area(name: str, label: str, default: str = "", **widget: Any) -> str:
     return value
 
 
-def _bind(name: str, value: Any, setter: Setter = view.update) -> dict[str, Any]:
-    # Writing only on a difference leaves a slider alone while it is being moved.
-    if name not in st.session_state or st.session_state[name] != value:
-        st.session_state[name] = value
+def _bind(name: str, value: Any, setter: Setter = view.update, title: str = "") -> dict[str, Any]:
+    # Writing only on a difference leaves a slider alone while it is being moved. The browser knows a menu's
+    # choice by its title, so a new title counts as a difference.
+    titles = view.current().memory.setdefault("titles", {})
+    if name not in st.session_state or (st.session_state[name], titles.get(name)) != (value, title):
+        st.session_state[name], titles[name] = value, title
     return {"key": name, "on_change": lambda: setter(**{name: st.session_state[name]})}

@@ -45,3 +45,8 @@ def test_a_figure_downloads_as_svg_and_png(visitor):
         with visitor.page.expect_download() as download:
             stage.get_by_role("button", name=f"Download as {kind}").dispatch_event("click")
         assert download.value.path().read_bytes().startswith(signature)
+
+
+def test_a_bag_menu_shows_the_new_datas_names(visitor):
+    visitor.open("data").page.get_by_text("Counts decide").click()
+    expect(visitor.settle().page.get_by_role("combobox", name="Highlighted bag")).to_have_value("1 (team)")
