@@ -1,5 +1,6 @@
 """The command starts the dashboard from anywhere, however it was installed."""
 
+import asyncio
 import json
 import os
 import shutil
@@ -7,9 +8,14 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from concurrent.futures import ThreadPoolExecutor
+from tempfile import SpooledTemporaryFile
 
 import pytest
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
 
+from milcore.ui.privacy import keep_everything_local
 from tests.harness import ROOT, Visitor, chromium, free_port, wait_until_up
 
 # Everything up to the server is real. In place of the server come the two steps that look the address up.
@@ -51,6 +57,21 @@ def test_serving_a_class_asks_nobody_for_the_outside_address(tmp_path):
         False,
         "none",
     ]
+
+
+def test_a_large_upload_never_touches_the_disk(monkeypatch):
+    async def body():
+        yield b'--x\r\nContent-Disposition: form-data; name="f"; filename="a.csv"\r\n\r\n'
+        yield b"0" * 5_000_000 + b"\r\n--x--\r\n"
+
+    spilled = []
+    monkeypatch.setattr(SpooledTemporaryFile, "rollover", lambda file: spilled.append(file))
+    keep_everything_local()
+    parser = MultiPartParser(Headers({"Content-Type": "multipart/form-data; boundary=x"}), body())
+    # In a thread, since Playwright may be running an event loop in this one.
+    with ThreadPoolExecutor() as pool:
+        form = pool.submit(asyncio.run, parser.parse()).result()
+    assert form["f"].size == 5_000_000 and not spilled
 
 
 def check(*command, **options):

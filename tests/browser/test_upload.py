@@ -1,0 +1,44 @@
+"""Uploading in a real browser."""
+
+from tests.harness import ROOT
+
+AWKWARD = "bag,label,![](x),<b>y</b>\n" + "".join(
+    f"{bag},{label},{i + j / 2},{(i * j) % 3}.5\n"
+    for i, (bag, label) in enumerate([("=1+1", "<i>a</i>"), ("<b>x</b>", "[b](c)"), ("![](x)", "<i>a</i>")])
+    for j in range(3)
+)
+
+
+def sidebar(visitor):
+    return visitor.page.inner_text('[data-testid="stSidebar"]')
+
+
+def test_a_spreadsheet_is_uploaded_and_stays_with_its_visitor(new_visitor, tmp_path):
+    mine = tmp_path / "private.csv"
+    mine.write_bytes((ROOT / "sample_data" / "tablet_batches.csv").read_bytes())
+    analyst = new_visitor().open("data", tab="upload").upload(mine)
+    analyst.page.get_by_role("button", name="Use this data").click()
+    analyst.page.get_by_text("private.csv: 80 bags").wait_for()
+    assert "Data check" in analyst.settle().text()
+
+    other = new_visitor().open("data", data="upload", tab="upload")
+    assert "private" not in other.page.inner_text("body") and "100 bags" in sidebar(other)
+
+    analyst.page.get_by_text("Upload a file").click()
+    analyst.page.get_by_text("Still open").wait_for()
+    mine.write_text("bag,x\na,1\nb,2,3\n")
+    analyst.upload(mine).page.get_by_text("Row 3 has 3 cells").wait_for()
+    assert "80 bags" in sidebar(analyst)
+
+
+def test_ids_and_names_stay_text(visitor, tmp_path):
+    path = tmp_path / "![](name).csv"
+    path.write_text(AWKWARD + "![](x),[b](c),,1\n")
+    page = visitor.open("data", tab="upload").upload(path).page
+    page.get_by_text("Labels differ within 1 bag: '![](x)'").wait_for()
+    page.get_by_text("A bag is positive if any instance is", exact=True).click()
+    page.get_by_text("Row 11, column '![](x)' is empty").wait_for()
+    page.get_by_text("Drop those rows", exact=True).click()
+    page.get_by_role("button", name="Use this data").wait_for()
+    assert "“<i>a</i>”" in visitor.settle().text()
+    assert page.locator('[data-testid="stMain"] :is(img, i, a[href="c"])').count() == 0
