@@ -20,7 +20,7 @@ from milcore.evaluation.folds import shuffled
 
 PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SHUFFLED_ROWS = ("concept_7", "musk1")
-SHUFFLES_FOR_AUC, SHUFFLES_FOR_VERDICT = 5, 20
+SHUFFLES_FOR_AUC, SHUFFLES_FOR_VERDICT = 5, 10
 
 Job = tuple[str, str, Callable[[], dict[str, Any]]]
 """A section, a column, and the work that fills the cell."""

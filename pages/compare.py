@@ -27,8 +27,8 @@ with control_row():
         titles = {name: info.title for name, info in CLASSIFIERS.items()}
         chosen = controls.select_many("classifiers", "Classifiers", titles, USUAL)
     most_folds = feasible_folds(scene.codes, 20)
-    n_folds = controls.number("folds", "Folds", 2, most_folds, min(10, most_folds), width=70)
-    n_repeats = controls.number("repeats", "Repeats", 1, 10, 1, width=70)
+    n_folds = controls.number("folds", "Folds", 2, most_folds, min(10, most_folds), width=120)
+    n_repeats = controls.number("repeats", "Repeats", 1, 10, 1, width=120)
     shuffle = controls.toggle("shuffle", "Shuffle labels")
 data = compute(scene, "Shuffling", shuffled, scene.data, scene.seed) if shuffle else scene.data
 contest = Contest(scene, data, chosen, n_folds, n_repeats)

@@ -11,7 +11,7 @@ from milcore.classify.aggregate import summarise
 from milcore.classify.base import BinaryBagClassifier, ClassWeight
 from milcore.classify.leave_out import dial_without_each
 from milcore.classify.miles import WIDTHS, Embedding, SelectedInstances, bag_costs
-from milcore.classify.selection import auc, auc_error, draw_evenly
+from milcore.classify.selection import auc, auc_error, draw_evenly, mended_threshold
 from milcore.classify.vector_rules import Parzen, Ridge
 from milcore.distances import pairwise_dial
 from milcore.distances.blocks import chunks
@@ -114,14 +114,17 @@ class AutoClassifier(BinaryBagClassifier):
 
         self._rules: list[tuple[float, int, Any]] = []
         self._selections: list[tuple[float, SelectedInstances]] = []
+        vote = np.zeros(len(bags))
         for trial, share in zip(trials, shares, strict=True):
             # Scores come in different units, so each is divided by its usual size.
             size = np.sqrt(np.mean(trial.held_out**2))
             factor = share / size if size > 1e-9 else share
+            vote += factor * trial.held_out
             if share and trial.view is None:
                 self._selections.append((factor, embedding.select(trial.width)))
             elif share and trial.view is not None:
                 self._rules.append((factor, trial.view, trial.rule))
+        self._threshold = mended_threshold(vote, positive, weights)
         order = np.argsort(-aucs, kind="stable")
         self.candidates_ = [
             Candidate(trials[i].name, float(aucs[i]), float(shares[i]), trials[i].sign_of) for i in order
@@ -143,7 +146,7 @@ class AutoClassifier(BinaryBagClassifier):
         return np.concatenate(margins)
 
     def _vote(self, bags: Bags, distances: Array) -> Array:
-        views, margin = [*distances, _summaries(bags)], np.zeros(len(bags))
+        views, margin = [*distances, _summaries(bags)], np.full(len(bags), -self._threshold)
         for factor, view, rule in self._rules:
             margin += factor * _difference(rule.scores(views[view]))
         for factor, selection in self._selections:

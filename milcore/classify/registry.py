@@ -203,6 +203,7 @@ _ALL = (
         "Assigns instances to concepts, and classifies a bag by its concept counts.",
         TwoStageClassifier,
         _linear(0.4, 3e-5, 5e-7),
+        {"random_state": 0},
     ),
     ClassifierInfo(
         "instance-bayes",
@@ -211,6 +212,7 @@ _ALL = (
         "Instances inherit their bag's label, and their evidence adds up.",
         InstanceBayesClassifier,
         _linear(0.1, 3e-5, 5e-7),
+        {"random_state": 0},
     ),
 )
 

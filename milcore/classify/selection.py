@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from milcore.bags import Array
+from milcore.classify.base import best_threshold
 
 
 def auc(scores: Array, positive: Array) -> float:
@@ -32,6 +33,17 @@ def auc_error(value: float, n_positive: int, n_negative: int) -> float:
         a * (1 - a) + (n_positive - 1) * (a / (2 - a) - a**2) + (n_negative - 1) * (2 * a**2 / (1 + a) - a**2)
     )
     return float(np.sqrt(spread / (n_positive * n_negative)))
+
+
+def mended_threshold(held_out: Array, positive: Array, weights: Array) -> float:
+    """0, unless another cut between held-out scores errs less by more than chance would explain.
+
+    >>> mended_threshold(np.arange(1.0, 11.0), np.arange(10) >= 5, np.ones(10))
+    5.5
+    """
+    cut = best_threshold(held_out, positive, weights)
+    at_cut, at_zero = (np.average((held_out > each) != positive, weights=weights) for each in (cut, 0))
+    return cut if at_cut < min(at_zero, 0.5) - 0.5 / np.sqrt(len(positive)) else 0.0
 
 
 def draw_evenly(codes: Array, count: int, random_state: Any) -> Array:

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from milcore.bags import Array
+from milcore.classify.selection import mended_threshold
 
 # Bandwidths as shares of the median distance between vectors, and ridge penalties as shares of the variance.
 BANDWIDTHS = 2.0 ** np.arange(-5, 0.1, 0.5)
@@ -18,7 +19,31 @@ MOST_NEIGHBOURS = 39
 
 
 class _NeighbourRule:
-    """What Parzen and k-NN share: Euclidean distances between the vectors."""
+    """What Parzen and k-NN share: Euclidean distances between the vectors, and a threshold.
+
+    If one class is much tighter, as positive bags are under minmin, it is the nearer one for most bags.
+    So with two classes, the threshold comes from leave-one-out too.
+    """
+
+    threshold_ = 0.0
+
+    def fit(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Self:
+        held_out = self.fit_held_out(vectors, codes, weights, own_column)
+        if held_out.shape[1] == 2:
+            self.threshold_ = mended_threshold(held_out[:, 1] - held_out[:, 0], codes == 1, weights)
+        return self
+
+    def scores(self, vectors: Array) -> Array:
+        scores = self._scores(self._squared_distances(vectors))
+        scores[:, 0] += self.threshold_
+        return scores
+
+    def fit_held_out(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Array:
+        """Choose the setting, and return the scores that each bag gets when it is left out."""
+        raise NotImplementedError
+
+    def _scores(self, squared: Array) -> Array:
+        raise NotImplementedError
 
     def _remember(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Array:
         """Keep the training set, and return the squared distances as each bag would see them if left out."""
@@ -50,7 +75,7 @@ class Parzen(_NeighbourRule):
 
     bandwidth_: float
 
-    def fit(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Self:
+    def fit_held_out(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Array:
         squared = self._remember(vectors, codes, weights, own_column)
         apart = squared[(squared > 0) & (squared < np.inf)]
         typical = np.median(apart) if apart.size else 1.0
@@ -60,17 +85,8 @@ class Parzen(_NeighbourRule):
         sums = np.array([np.exp(np.maximum(excess / h**2, -60)) @ votes for h in BANDWIDTHS.tolist()])
         best = self._least_error(sums / np.maximum(sums.sum(axis=2, keepdims=True), 1e-30))
         self.bandwidth_ = float(BANDWIDTHS[best] * np.sqrt(typical))
-        return self
-
-    def fit_held_out(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Array:
-        """Fit, and return the scores that each bag gets when it is left out."""
-        self.fit(vectors, codes, weights, own_column)
-        squared = self._remember(vectors, codes, weights, own_column)
         # The only bag of a class would score minus infinity for it.
         return np.maximum(self._scores(squared), -50)
-
-    def scores(self, vectors: Array) -> Array:
-        return self._scores(self._squared_distances(vectors))
 
     def _scores(self, squared: Array) -> Array:
         exponents = squared / (-2 * self.bandwidth_**2)
@@ -85,14 +101,15 @@ class NearestNeighbours(_NeighbourRule):
 
     k_: int
 
-    def fit(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Self:
+    def fit_held_out(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Array:
         squared = self._remember(vectors, codes, weights, own_column)
         odd = self._shares(squared, min(MOST_NEIGHBOURS, len(codes) - 1))[::2]
-        self.k_ = 2 * self._least_error(odd) + 1
-        return self
+        best = self._least_error(odd)
+        self.k_ = 2 * best + 1
+        return np.log(odd[best])
 
-    def scores(self, vectors: Array) -> Array:
-        return np.log(self._shares(self._squared_distances(vectors), self.k_)[-1])
+    def _scores(self, squared: Array) -> Array:
+        return np.log(self._shares(squared, self.k_)[-1])
 
     def _shares(self, squared: Array, most: int) -> Array:
         """Each class's share of the vote for k = 1 to ``most``: k × bags × classes."""

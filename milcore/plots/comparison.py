@@ -7,7 +7,7 @@ import numpy as np
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import CrossValidation, comparison_table
 from milcore.plots.figure import Figure, Trace, figure, line, markers
-from milcore.plots.theme import INK, MUTED, Style, group_style
+from milcore.plots.theme import MUTED, Style, group_style
 
 _DASHES = ("solid", "dash", "dot")
 _N_COLOURS = 8
@@ -20,9 +20,7 @@ def auc_figure(
     """The best first. ``chosen`` fixes the colours, and lists the classifiers that are still to come."""
     chosen = list(chosen or results)
     table = comparison_table(results)
-    traces: list[Trace] = [line([[50, -1], [50, len(chosen)]], MUTED, 1, "chance", "dash")]
-    for name, symbol in (("not significantly worse than the best", "circle"), ("worse", "circle-open")):
-        traces.append(markers([np.nan, np.nan], Style(name, INK, symbol), 11))
+    traces: list[Trace] = [line([[50, -1], [50, len(chosen)]], MUTED, 1, dash="dash")]
     titles, values = [], []
     for row, result in enumerate(table.to_dict("records")):
         style = _style(result["classifier"], chosen)
@@ -42,8 +40,9 @@ def auc_figure(
     return figure(
         traces,
         height=_height(len(chosen), height),
-        x="AUC × 100, with its standard error",
-        xaxis={"range": [lowest, 102]},
+        title="● not significantly worse than the best    ○ worse",
+        x="AUC × 100 ± standard error; 50 is chance",
+        xaxis={"range": [lowest, 103]},
         yaxis={
             "range": [len(chosen) - 0.5, -0.5],
             "tickvals": list(range(len(chosen))),
@@ -53,7 +52,6 @@ def auc_figure(
         },
         annotations=[{**beside, "y": row, "text": value} for row, value in enumerate(values)],
         margin={"l": 8, "r": 48, "b": 8, "t": 32},
-        legend={"x": 1, "xanchor": "right", "itemclick": False, "itemdoubleclick": False},
     )
 
 

@@ -26,7 +26,13 @@ def parzen_log_odds(new, vectors, codes, bandwidth):
 def test_parzen_is_a_sum_of_gaussians_over_vectors_of_distances():
     model = DissimilarityClassifier().fit(DATA, DATA.labels)
     expected = parzen_log_odds(NEW_VECTORS, VECTORS, DATA.labels, model.classifier_.bandwidth_)
-    np.testing.assert_allclose(np.sinh(model.decision_function(NEW)), expected, rtol=1e-6)
+    scores = model.decision_function(NEW) + model.classifier_.threshold_
+    np.testing.assert_allclose(np.sinh(scores), expected, rtol=1e-6)
+
+
+def test_parzen_keeps_a_useful_threshold_when_one_class_is_tighter():
+    train, test = (make_concept(100, 30, random_state=seed) for seed in (11, 12))
+    assert DissimilarityClassifier("minmin").fit(train, train.labels).score(test, test.labels) > 0.68
 
 
 def test_a_bag_left_out_of_parzen_is_neither_a_neighbour_nor_a_prototype():
@@ -43,7 +49,7 @@ def test_a_bag_left_out_of_parzen_is_neither_a_neighbour_nor_a_prototype():
 def test_knn_votes_as_scikit_learn_does_and_breaks_ties():
     rule = NearestNeighbours().fit(VECTORS, DATA.labels, EQUAL, OWN)
     reference = KNeighborsClassifier(rule.k_).fit(VECTORS, DATA.labels)
-    scores = rule.scores(NEW_VECTORS)
+    scores = rule.scores(NEW_VECTORS) - [rule.threshold_, 0]
     np.testing.assert_array_equal(scores.argmax(axis=1), reference.predict(NEW_VECTORS))
     assert len(np.unique(scores[:, 1])) == len(NEW)
 

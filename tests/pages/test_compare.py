@@ -1,0 +1,73 @@
+import io
+
+import pandas as pd
+import pytest
+
+from milcore.classify import CLASSIFIERS
+from milcore.datasets import make_concept
+from milcore.evaluation import compare
+from milcore.io import table_to_csv
+from milcore.ui.sections import comparison
+from tests.harness import check_shown_code, facts, healthy, open_page, sentences, stages
+
+QUICK = {"classifiers": "minmin-parzen,meanmin-parzen"}
+
+
+@pytest.mark.parametrize(
+    ("preset", "kind"),
+    [
+        ("A concept", "concept"),
+        ("A distribution", "distribution"),
+        ("In between", "between"),
+        ("Shuffled labels: nothing to find", "nothing"),
+    ],
+)
+def test_each_preset_gets_the_verdict_that_it_is_named_for(monkeypatch, preset, kind):
+    monkeypatch.setattr(comparison.Contest, "advance", lambda self, finished: None)
+    app = open_page("compare", **QUICK)
+    healthy(app.button_group(key="preset").set_value(preset).run())
+    assert facts(app)["kind"] == kind
+    assert ("Found nothing" in sentences(app)[0]) == (kind == "nothing")
+
+
+def test_the_picture_and_the_table_show_the_cross_validated_aucs():
+    app = open_page("compare", data="concept", m=7, folds=5, repeats=2, **QUICK)
+    names, data = QUICK["classifiers"].split(","), make_concept(100, 7, random_state=0)
+    expected = [100 * result.auc for _, result in compare(names, data, n_folds=5, n_repeats=2)]
+    table = app.dataframe[0].value
+    assert table["classifier"].tolist() == ["minmin + Parzen", "meanmin + Parzen"]
+    assert table["auc"].tolist() == pytest.approx(expected)
+    assert table["as_good_as_best"].tolist() == [True, False]
+    dots, curves = stages(app)["comparison"][0]["figures"]
+    drawn = [(trace["x"][0], trace["marker"]["symbol"]) for trace in dots["data"] if "hovertext" in trace]
+    assert drawn == [(pytest.approx(expected[0]), "circle"), (pytest.approx(expected[1]), "circle-open")]
+    assert len(curves["data"]) == 3
+    check_shown_code(app)
+
+
+def test_results_are_drawn_as_they_finish(monkeypatch):
+    drawn, draw = [], comparison.auc_figure
+    monkeypatch.setattr(
+        comparison, "auc_figure", lambda results, chosen: drawn.append(len(results)) or draw(results, chosen)
+    )
+    open_page("compare", data="concept", m=3, bags=30, seed=77, **QUICK)
+    assert drawn == [0, 1, 2]
+
+
+def test_long_work_asks_first_and_offers_a_sample():
+    app = open_page("compare", data="concept", m=7, bags=300, folds=20, repeats=10, classifiers="auto")
+    assert "minutes" in app.warning[0].value
+    assert "stratified sample" in app.button(key="use-sample").label
+    assert "aucs" not in facts(app)
+
+
+def test_no_classifiers_leaves_the_verdict():
+    app = open_page("compare", classifiers="none")
+    assert facts(app)["kind"] == "concept" and "Choose" in app.info[0].value
+
+
+def test_the_download_holds_every_column():
+    results = dict(compare(["minmin-knn", "mean"], make_concept(20, 3, random_state=0), n_folds=2))
+    table = pd.read_csv(io.BytesIO(table_to_csv(comparison.titled_table(results))))
+    assert set(table["classifier"]) == {CLASSIFIERS[name].title for name in results}
+    assert {"auc", "standard_error", "accuracy", "seconds", "p_value"} < set(table.columns)
