@@ -3,6 +3,7 @@
 import streamlit as st
 
 from milcore.classify import CLASSIFIERS
+from milcore.classify.registry import USUAL
 from milcore.evaluation.folds import feasible_folds, shuffled
 from milcore.ui import controls
 from milcore.ui.compute import compute
@@ -17,7 +18,6 @@ PRESETS: Presets = {
     "In between": {"data": "apples"},
     "Shuffled labels: nothing to find": {"data": "concept", "m": 30, "shuffle": True},
 }
-USUAL = ["auto", "minmin-parzen", "meanmin-parzen", "diverse-density", "miles", "minimax", "citation-knn"]
 
 scene = start_page("Compare", PRESETS)
 need_classes(scene, PRESETS)

@@ -217,3 +217,5 @@ _ALL = (
 )
 
 CLASSIFIERS: dict[str, ClassifierInfo] = {info.name: info for info in _ALL}
+USUAL = ["auto", "minmin-parzen", "meanmin-parzen", "diverse-density", "miles", "minimax", "citation-knn"]
+"""What a comparison runs unless told otherwise."""

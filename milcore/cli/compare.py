@@ -8,12 +8,12 @@ import joblib
 
 from milcore.bags import check_labels
 from milcore.classify import CLASSIFIERS
+from milcore.classify.registry import USUAL
 from milcore.cli import options
 from milcore.cli.console import Console
 from milcore.evaluation import compare, comparison_table, diagnose
 from milcore.evaluation.folds import feasible_folds
 
-_USUAL = ["auto", "minmin-parzen", "meanmin-parzen", "diverse-density", "miles", "minimax", "citation-knn"]
 _CONNECT_SECONDS = 10
 
 
@@ -25,9 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--classifiers",
         nargs="+",
         choices=[*CLASSIFIERS, "all"],
-        default=_USUAL,
+        default=USUAL,
         metavar="NAME",
-        help=f"all, or any of {', '.join(CLASSIFIERS)} (default: {' '.join(_USUAL)})",
+        help=f"all, or any of {', '.join(CLASSIFIERS)} (default: {' '.join(USUAL)})",
     )
     add("--folds", type=options.at_least(2), help="default: 10, or as many as the smallest class allows")
     add("--repeats", type=options.at_least(1), default=1, help="how often to draw the folds (default: 1)")
