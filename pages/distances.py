@@ -14,7 +14,7 @@ from milcore.ui.sections.side_by_side import show_side_by_side
 from milcore.ui.takeaway import show_code
 
 PRESETS: Presets = {
-    "Concept-15: minmin wins": {"data": "concept", "m": 15, "seed": 1, "b": 11},
+    "Concept-15: minmin wins": {"data": "concept", "m": 15, "seed": 1, "b": 13},
     "Distribution-0.75: meanmin wins": {"data": "distribution", "alpha": 0.75, "metric": "meanmin"},
     "Rotten apples: in between": {"data": "apples", "metric": "dial", "position": -0.6},
 }

@@ -36,6 +36,25 @@ def pair_figure(
     return plane_figure(scene, traces, around=shown[~np.isnan(shown[:, 0])], uirevision=f"{a} {b}", **layout)
 
 
+def close_up(scene: Scene, a: int, b: int, explanation: Explanation, links: Sequence[Trace]) -> Figure | None:
+    """A single link so short that its two markers hide it, enlarged. None for any other."""
+    link, ends = explanation.links[0], np.vstack(link_ends(scene, a, b, explanation))
+    span = np.ptp(np.vstack([scene.points[a], scene.points[b]]), axis=0).max()
+    reach = np.ptp(ends, axis=0).max()
+    if len(explanation.links) > 1 or link.a is None or link.b is None or not 0 < reach < span / 15:
+        return None
+    names = [f"a<sub>{link.a + 1}</sub>", f"b<sub>{link.b + 1}</sub>"]
+    labels = markers(
+        ends, Style("", INK, "circle-open"), 23, mode="markers+text", text=names, textposition="top center"
+    )
+    traces = [*truth_traces(scene), *links, *pair_traces(scene, a, b, named=False), labels]
+    around = ends.mean(axis=0) + np.array([[-1.5], [1.5]]) * reach
+    bare = {"title": None, "showline": True, "mirror": True}
+    return plane_figure(
+        scene, traces, around=around, height=210, title="Close-up", showlegend=False, xaxis=bare, yaxis=bare
+    )
+
+
 def link_ends(scene: Scene, a: int, b: int, explanation: Explanation) -> tuple[Array, Array]:
     starts, ends = explanation.ends(scene.bags[a], scene.bags[b])
     return scene.plane.project(starts), scene.plane.project(ends)

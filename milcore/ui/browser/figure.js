@@ -39,6 +39,8 @@ export class Figure {
     layout.height = Math.round((layout.height ?? 420) * taller)
     layout.width = this.width
     layout.uirevision = `${revision} ${layout.uirevision}`
+    // On a phone the legend wraps, and would run into the title.
+    if (innerWidth < 640 && layout.showlegend && layout.title?.text) layout.margin.t += 22
     // On a touch screen a swipe over a figure scrolls the page.
     if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false
     this.node.style.height = `${layout.height}px`

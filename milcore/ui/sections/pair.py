@@ -7,7 +7,7 @@ import streamlit as st
 
 from milcore.distances import DISTANCES, GROUNDS, explain
 from milcore.plots.matrix import class_sorted
-from milcore.plots.pair import link_traces, pair_figure, pair_sentence
+from milcore.plots.pair import close_up, link_traces, pair_figure, pair_sentence
 from milcore.plots.scene import Scene
 from milcore.ui import controls, view
 from milcore.ui.compute import compute
@@ -40,7 +40,12 @@ def show_pair(scene: Scene, a: int, b: int, chosen: ChosenDistance) -> None:
         links = link_traces(scene, a, b, explanation, ground.name)
         plot(pair_figure(scene, a, b, links, drag=bool(drag), height=410), "pair", on_drag=drag)
     with formula:
-        st.latex(_in_lines(rf"\text{{{info.title}}}(A, B)", explanation.formula))
+        enlarged = close_up(scene, a, b, explanation, links)
+        *beside, written = st.columns(2 if enlarged else 1, vertical_alignment="center")
+        if enlarged:
+            with beside[0]:
+                plot(enlarged, "close-up")
+        written.latex(_in_lines(rf"\text{{{info.title}}}(A, B)", explanation.formula))
         with prose("definition"):
             alias = f" The lecture calls it the {info.lecture_name}." if info.lecture_name else ""
             st.caption(info.summary + alias + (" Drag an instance to see it follow." if drag else ""))

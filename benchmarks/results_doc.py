@@ -1,0 +1,84 @@
+"""Write the recorded results into the marked places of docs/results.md."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from milcore.classify import CLASSIFIERS
+from milcore.evaluation import paper
+from milcore.evaluation.paper_report import further_table, reason, shuffled_table, summary
+
+DOCUMENT = Path(__file__).resolve().parents[1] / "docs" / "results.md"
+
+
+def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    texts = [[f"{value:.1f}" if isinstance(value, float) else str(value) for value in line] for line in lines]
+    return "\n".join(f"| {' | '.join(line)} |" for line in texts)
+
+
+def beside_the_paper(ground: str, columns: Sequence[str]) -> str:
+    rows = defaultdict(list)
+    for cell in paper.recorded_cells(ground):
+        if cell.column in columns:
+            published = "" if cell.published is None else f" ({cell.published:.1f})"
+            rows[cell.row.title].append(f"{cell.auc:.1f}{published}{' †' if cell.is_far_off else ''}")
+    header = ["Data", *(CLASSIFIERS[column].title for column in columns)]
+    return markdown(header, ([title, *figures] for title, figures in rows.items()))
+
+
+def totals() -> str:
+    found = summary(paper.recorded_cells())
+    return (
+        f"The paper reports 80 or more in {found.n_strong} cells, and in {found.n_reached} of them we are at "
+        f"most 5 points below it. {found.n_far_off} cells, marked †, are more than 10 points off."
+    )
+
+
+def far_cells() -> str:
+    groups = defaultdict(list)
+    for cell in paper.recorded_cells():
+        if cell.is_far_off:
+            groups[reason(cell)].append(f"{CLASSIFIERS[cell.column].title} on {cell.row.title}")
+    return markdown(["Cells", "Why"], (["; ".join(cells), why] for why, cells in groups.items()))
+
+
+def auto() -> str:
+    cells = paper.recorded_cells()
+    rows: list[Sequence[object]] = [
+        (cell.row.title, cell.auc, cell.standard_error, cell.published)
+        for cell in cells
+        if cell.column == "auto" and cell.row.published
+    ]
+    rows.append(("**Mean of these seven**", summary(cells).auto_mean, "", summary(cells).best_mean))
+    rows += [(*row, "") for row in further_table().itertuples(index=False)]
+    return markdown(["Data", "AutoClassifier", "Standard error", "The paper's best"], rows)
+
+
+def verdicts() -> str:
+    record, rows = paper.recorded().get("verdict", {}), []
+    for name in (name for name in paper.ROWS if name in record):
+        cell = record[name]["verdict"]
+        counts = Counter(cell["true_labels"])
+        kinds = ", ".join(f"{kind} ({n} of {counts.total()})" for kind, n in counts.most_common())
+        rows.append((paper.ROWS[name].title, kinds, f"{cell['found_nothing']} of {cell['shuffles']}"))
+    return markdown(["Data", "Verdict", "“Nothing” on shuffled labels"], rows)
+
+
+def refreshed(text: str) -> str:
+    shuffled = shuffled_table()
+    parts = {
+        "table": f"{beside_the_paper('euclidean', paper.COLUMNS)}\n\n{totals()}",
+        "squared": beside_the_paper("sqeuclidean", paper.DISSIMILARITY_COLUMNS),
+        "far": far_cells(),
+        "auto": auto(),
+        "shuffled": markdown(list(shuffled.columns), shuffled.itertuples(index=False)),
+        "verdicts": verdicts(),
+    }
+    marked = re.compile(r"(<!-- recorded: (\w+) -->\n).*?(<!-- end -->)", re.S)
+    return marked.sub(lambda match: f"{match[1]}\n{parts[match[2]]}\n\n{match[3]}", text)
+
+
+if __name__ == "__main__":
+    DOCUMENT.write_text(refreshed(DOCUMENT.read_text(encoding="utf-8")), encoding="utf-8")

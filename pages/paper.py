@@ -1,0 +1,98 @@
+"""Table 1 of Cheplygina, Tax and Loog, reproduced cell by cell."""
+
+import streamlit as st
+
+from milcore.classify import CLASSIFIERS
+from milcore.evaluation import paper
+from milcore.evaluation.paper_report import cell_table, explanation, further_table, shuffled_table, summary
+from milcore.plots.paper import place_at, table_figure
+from milcore.plots.text import coloured
+from milcore.plots.theme import RED
+from milcore.ui import controls, view
+from milcore.ui.messages import say
+from milcore.ui.page import control_row, details, page_title, prose
+from milcore.ui.sections.rerun import show_rerun
+from milcore.ui.stage import Pointer, plot
+from milcore.ui.takeaway import download_csv, show_code
+
+GROUNDS = {"euclidean": "Euclidean", "sqeuclidean": "Squared"}
+
+
+def pick(event: Pointer) -> None:
+    row, column = place_at(event.x, event.y)
+    view.update(row=row, column=column)
+
+
+page_title("The paper's table")
+with control_row():
+    rows = {row.name: row.title for row in paper.TABLE_ROWS}
+    row = paper.ROWS[controls.select("row", "Row", rows, "concept_15", width=230)]
+    columns = {name: CLASSIFIERS[name].title for name in paper.TABLE_COLUMNS}
+    column = controls.select("column", "Column", columns, "minmin-parzen", width=230)
+    ground = controls.select("links", "Ground distance of minmin and meanmin", GROUNDS, buttons=True)
+cells = paper.recorded_cells(ground)
+in_row = [cell for cell in cells if cell.row is row]
+cell = next(cell for cell in in_row if cell.column == column)
+totals = summary(cells)
+say(
+    "AUC × 100: <b>ours in bold</b>, beside the paper's. Where it reports 80 or more, we are at most 5 "
+    "points below in <b>{} of {}</b> cells. {} marks the {} that are over 10 points off; click one for the "
+    "reason.",
+    totals.n_reached,
+    totals.n_strong,
+    coloured("*", RED),
+    totals.n_far_off,
+)
+plot(table_figure(cells, cell), "paper", on_click=pick)
+spread = f" (draws from {min(cell.draws):.1f} to {max(cell.draws):.1f})" if len(cell.draws) > 1 else ""
+whose = "the paper's best is" if column == "auto" else "the paper has"
+against = "" if cell.published is None else f"; {whose} {cell.published:.1f}"
+told = "<b>{} on {}</b>: {:.1f} ± {:.1f}{}{}. {}"
+say(
+    told,
+    columns[column],
+    row.title,
+    cell.auc,
+    cell.standard_error,
+    spread,
+    against,
+    explanation(cell, ground),
+)
+view.publish(auc=cell.auc, published=cell.published, **vars(totals))
+
+show_rerun(row, in_row, ground)
+
+with details("AutoClassifier on further data"):
+    st.markdown(
+        f"No method of the paper is good on every row. Over its seven rows, AutoClassifier averages "
+        f"**{totals.auto_mean:.1f}**, and the paper's best of each row {totals.best_mean:.1f}."
+    )
+    st.dataframe(further_table().style.format(precision=1), hide_index=True, width="content")
+with details("Shuffled labels"):
+    st.markdown(
+        "With labels dealt out at random, every AUC should be near 50. Each is a mean of five shuffles."
+    )
+    st.dataframe(
+        shuffled_table().style.format(precision=1), hide_index=True, width="content", height="content"
+    )
+with details("How this is measured"):
+    st.markdown(
+        "The paper is Cheplygina, Tax and Loog, *Does one rotten apple spoil the whole barrel?* (2012). Our "
+        "figures are recorded by `benchmarks/paper_table.py`: 5 × 10 stratified folds, and the mean of five "
+        "draws of 100 bags for generated data. Scaling and every setting are chosen inside the training "
+        "folds. Musk is standardised, and the rest is not. ± is the standard error over one repeat's "
+        "folds.\n\n"
+        "The paper names the Euclidean ground distance, but its authors' toolbox squares it, so both are "
+        "here."
+    )
+with prose("download"):
+    download_csv("Download the table", "paper_table.csv", lambda: cell_table(cells))
+
+draws = f"paper.ROWS[{row.name!r}].draws()" if row.generate else f"[read_bags('{row.name}.csv.gz')]"
+code = f"""{"" if row.generate else "from milcore import read_bags"}
+from milcore.evaluation import paper
+draws = {draws}
+auc = paper.measure_cell({column!r}, draws, ground={ground!r})["auc"]
+print(auc)
+"""
+show_code(None, code)
