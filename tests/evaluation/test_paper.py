@@ -20,7 +20,7 @@ def test_the_table_is_whole():
 
 def test_we_are_at_most_five_points_below_each_strong_result():
     totals = summary(CELLS)
-    assert totals.n_reached == totals.n_strong == 35
+    assert totals.n_reached == totals.n_strong == 36
 
 
 @pytest.mark.parametrize("ground", ["euclidean", "sqeuclidean"])
