@@ -78,10 +78,10 @@ def go_to(visitor: Any, name: str) -> Callable[[], object]:
     """Open the menu that holds a page. Returns the click on its entry."""
     section = next(title for title, entries in SECTIONS.items() if ENTRIES[name] in entries)
     header = visitor.page.locator('[data-testid="stHeader"]')
-    if section:
-        header.get_by_text(section, exact=True).first.click()
-    menu = visitor.page.locator('[data-testid="stTopNavPopover"]') if section else header
-    return menu.get_by_role("link", name=ENTRIES[name].title, exact=True).first.click
+    if not section:
+        return header.get_by_role("link", name=ENTRIES[name].title, exact=True).first.click
+    header.get_by_text(section, exact=True).first.click()
+    return visitor.page.get_by_role("menuitem", name=ENTRIES[name].title, exact=True).click
 
 
 def new_visitor(browser: Any, address: str, page: str) -> Any:
