@@ -36,8 +36,7 @@ cell = next(cell for cell in in_row if cell.column == column)
 totals = summary(cells)
 say(
     "AUC × 100: <b>ours in bold</b>, beside the paper's. Where it reports 80 or more, we are at most 5 "
-    "points below in <b>{} of {}</b> cells. {} marks the {} that are over 10 points off; click one for the "
-    "reason.",
+    "points below in <b>{} of {}</b> cells. {} marks the {} that are over 10 points off: click for why.",
     totals.n_reached,
     totals.n_strong,
     coloured("*", RED),

@@ -103,5 +103,8 @@ class ConceptClassifier(BinaryBagClassifier):
         checked = check_bags(bags)
         centre = np.concatenate(checked).mean(axis=0)
         data = TrainingBags.of([bag - centre for bag in checked], np.asarray(positive, dtype=bool))
-        blocks, scales = data.blocks(np.asarray(points) - centre), np.asarray(s, dtype=float)
-        return np.concatenate([data.nldd(*cls._pool(data.gaps(b.T, scales), data.starts)) for b in blocks])
+        x, h = data.instances * np.asarray(s), (np.asarray(points) - centre) * np.asarray(s)
+        # With these columns, one matrix product gives all of |x|² − 2 x·h + |h|².
+        x = np.column_stack([x, (x**2).sum(axis=1), np.ones(len(x))])
+        h = np.column_stack([-2 * h, np.ones(len(h)), (h**2).sum(axis=1)])
+        return np.concatenate([data.nldd(*cls._pool(x @ part.T, data.starts)) for part in data.blocks(h)])

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from milcore.bags import Array
+from milcore.classify.selection import auc
 
 # A forest's probability can be exactly 0, which has no logarithm.
 _LEAST_PROBABILITY = 1e-3
@@ -46,12 +46,12 @@ def best_candidate(candidates: Sequence[tuple[Any, Array]], codes: Array, weight
     folds = list(StratifiedKFold(n_folds, shuffle=True, random_state=0).split(codes, codes))
     classes = np.unique(codes)
 
-    def auc(estimator: Any, vectors: Array) -> float:
+    def merit(estimator: Any, vectors: Array) -> float:
         scores = np.empty((len(codes), len(classes)))
         for train, test in folds:
             model = fit_weighted(estimator, vectors[train], codes[train], weights[train])
             scores[test] = class_scores(model, vectors[test])
         scores -= scores.mean(axis=1, keepdims=True)
-        return roc_auc_score((codes[:, None] == classes).ravel(), scores.ravel())
+        return auc(scores.ravel(), (codes[:, None] == classes).ravel())
 
-    return int(np.argmax(np.round([auc(*candidate) for candidate in candidates], 9)))
+    return int(np.argmax(np.round([merit(*candidate) for candidate in candidates], 9)))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import gammaln, logsumexp
+from scipy.special import gammaln
 from sklearn.cluster import KMeans
 
 from milcore.bags import Array
@@ -72,7 +72,7 @@ class Run(Frozen):
 def e_step(model: ClusterModel, summaries: Array, sizes: Array) -> Iteration:
     """r_oc ∝ W_c P(o | c), and the log-likelihood Σ_o log Σ_c W_c P(o | c)."""
     joint = np.sum(model.log_factors(summaries, sizes), axis=0)
-    total = logsumexp(joint, axis=1, keepdims=True)
+    total = np.logaddexp.reduce(joint, axis=1, keepdims=True)
     return Iteration(model, np.exp(joint - total), float(total.sum()))
 
 

@@ -68,11 +68,11 @@ def bag_trace(
     letter: str = "",
     drag: bool = False,
 ) -> Trace:
-    """One bag, large. With a ``letter``, a small bag's instances are named a₁, a₂, ..."""
+    """One bag, large. With a ``letter``, its instances are named a₁, a₂, ..."""
     points = scene.points[bag]
     name = plain(scene.data.ids[bag])
     named = {}
-    if letter and len(points) <= 12:
+    if letter:
         text = [f"{letter}<sub>{i + 1}</sub>" for i in range(len(points))]
         named = {"mode": "markers+text", "text": text, "textposition": "top center", "textfont": {"size": 15}}
     return markers(

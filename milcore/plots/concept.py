@@ -44,8 +44,11 @@ def framed(scene: Scene, traces: Sequence[Trace], frame: Array, **layout: Any) -
     }
     xaxis = {"range": frame[:, 0].tolist(), **look}
     yaxis = {"range": frame[:, 1].tolist(), "constraintoward": "top", **look}
-    legend = {"font": {"size": 13}}
-    return plane_figure(scene, traces, xaxis=xaxis, yaxis=yaxis, legend=legend, **layout)
+    legend = {"font": {"size": 13}, "x": -0.1}
+    figure = plane_figure(scene, traces, xaxis=xaxis, yaxis=yaxis, legend=legend, **layout)
+    # Left to Plotly, this margin and the legend's wrapping chase each other through four redraws.
+    figure["layout"]["margin"]["l"] = 56
+    return figure
 
 
 def small_instances(scene: Scene, opacity: float, shrink: float = 0.7, **options: bool) -> list[Trace]:
@@ -93,7 +96,7 @@ def landscapes(
         "type": "heatmap",
         "zmin": 0,
         "zmax": 99,
-        "zsmooth": "best",
+        "zsmooth": "fast",
         "showscale": False,
         "hoverinfo": "skip",
     }

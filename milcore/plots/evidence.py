@@ -40,7 +40,7 @@ def backdrop(scene: Scene, model: InstanceBayesClassifier) -> list[Trace]:
         [zero, fade(POSITIVE, 0)],
         [1, fade(POSITIVE, 0.5)],
     ]
-    look = {"colorscale": scale, "zmin": low, "zmax": high, "zsmooth": "best", "hoverinfo": "skip"}
+    look = {"colorscale": scale, "zmin": low, "zmax": high, "zsmooth": "fast", "hoverinfo": "skip"}
     bar = {"thickness": 10, "outlinewidth": 0, "title": {"text": "an instance's evidence", "side": "right"}}
     return [{"type": "heatmap", "x": x, "y": y, "z": z, "colorbar": bar, **look}]
 

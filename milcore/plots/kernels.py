@@ -30,7 +30,7 @@ def landscape(scene: Scene, model: KernelSVM) -> Trace:
         "zmin": -1,
         "zmax": 1,
         "colorscale": shades,
-        "zsmooth": "best",
+        "zsmooth": "fast",
         "showscale": False,
         "hoverinfo": "skip",
     }

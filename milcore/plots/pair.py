@@ -15,10 +15,13 @@ from milcore.plots.text import coloured, counted, number, sentence
 from milcore.plots.theme import BAG_A, BAG_B, INK, MUTED, Style, fade
 
 MOST_LINKS = 2500
+_MOST_NAMED = 12
 _COLOURS = {"a_to_b": BAG_A, "b_to_a": BAG_B, "both": INK}
 
 
 def pair_traces(scene: Scene, a: int, b: int, drag: bool = False, named: bool = True) -> list[Trace]:
+    named = named and scene.data.sizes[[a, b]].max() <= _MOST_NAMED
+
     def trace(bag: int, letter: str, colour: str, symbol: str) -> Trace:
         kind = f", {scene.style_of(bag).name}" if scene.classes else ""
         style = Style(f"{letter.upper()}: bag {scene.data.ids[bag]}{kind}", colour, symbol)

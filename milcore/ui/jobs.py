@@ -1,6 +1,7 @@
 """Computations that run beside the page, so that they outlive a rerun and visitors can share one."""
 
 import pickle
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -14,6 +15,9 @@ from milcore.bags import Progress
 # A job ends at its next report of progress once no page has asked for it for this many seconds.
 _PATIENCE = 3.0
 _SMALLEST_ENTRY = 100_000
+
+# Sending a page takes the interpreter's lock back from a busy job hundreds of times, by default at 5 ms each.
+sys.setswitchinterval(0.0005)
 
 
 class Abandoned(Exception):

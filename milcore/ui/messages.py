@@ -1,11 +1,13 @@
-"""Sentences and notices on a page, with users' text kept as text."""
+"""Sentences, small tables and notices on a page, with users' text kept as text."""
 
 import re
+from collections.abc import Callable
 from typing import Any, NoReturn
 
+import pandas as pd
 import streamlit as st
 
-from milcore.plots.text import sentence
+from milcore.plots.text import number, sentence
 from milcore.ui import view
 
 _WORD_JOINER = "\u2060"
@@ -31,6 +33,11 @@ def md(text: Any) -> str:
 def say(template: str, *values: Any, **named: Any) -> None:
     """The one sentence that says what a picture shows. It takes what ``sentence`` takes."""
     st.html(sentence('<p class="mil-say">{}</p>', sentence(template, *values, **named)))
+
+
+def tabulate(table: pd.DataFrame, form: Callable[[float], str] = number) -> None:
+    """A few numbers, as text that grows with the page. ``st.dataframe`` keeps its size when presenting."""
+    st.html(table.to_html(classes="mil-table", border=0, index_names=False, float_format=form))
 
 
 def unsuited(reason: str, offer: str = "", **settings: Any) -> NoReturn:

@@ -24,7 +24,9 @@ def test_the_presets_keep_their_word():
     assert len(aucs(app)) == 5
     assert min(aucs(app)) > 0.85
     healthy(app.button_group(key="preset").set_value("An irrelevant feature").run())
-    assert app.dataframe[0].value.index.tolist() == ["x1"]
+    (table,) = (each.proto.body for each in app.get("html") if "<table" in each.proto.body)
+    assert "<th>x1</th>" in table
+    assert "x2" not in table
     healthy(app.button_group(key="preset").set_value("No single region decides").run())
     assert max(facts(app)["emdd_auc"], facts(app)["apr_auc"]) < 0.75
     assert facts(app)["caught"] - facts(app)["false_alarms"] > 40  # The tree fits its training bags,

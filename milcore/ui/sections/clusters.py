@@ -15,7 +15,7 @@ from milcore.plots.groups import cluster_style
 from milcore.plots.scene import Scene
 from milcore.ui import controls, view
 from milcore.ui.compute import compute
-from milcore.ui.messages import say
+from milcore.ui.messages import say, tabulate
 from milcore.ui.takeaway import download_csv
 
 
@@ -60,7 +60,7 @@ def show_agreement(scene: Scene, clusters: Array) -> None:
         pd.Index([style.name for style in scene.styles], name="class"),
         [cluster_style(cluster).name for cluster in result.clusters],
     )
-    st.dataframe(table, width="content")
+    tabulate(table)
 
 
 def two_decimals(value: float) -> str:

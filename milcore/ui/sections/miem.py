@@ -11,7 +11,7 @@ from milcore.plots.miem import bic_figure
 from milcore.plots.scene import Scene
 from milcore.plots.text import coloured
 from milcore.ui import view
-from milcore.ui.messages import say
+from milcore.ui.messages import say, tabulate
 from milcore.ui.page import details, prose
 from milcore.ui.stage import plot
 
@@ -38,7 +38,7 @@ def _show_model(
 ) -> None:
     values = np.column_stack([weights, sizes, shares])
     table = pd.DataFrame(values, list(clusters), ["prior", "mean size", *concepts])
-    st.dataframe(table.style.format("{:.2f}"), width="content")
+    tabulate(table, "{:.2f}".format)
 
 
 def show_bic(model: MIEM) -> None:
@@ -75,8 +75,7 @@ def show_posterior(scene: Scene, model: MIEM, bag: int) -> Array:
         [cluster_style(c).name for c in range(len(posterior))],
         ["log prior", "log size term", "log concept term", "sum", "posterior"],
     )
-    shown = table if model.size_term else table.drop(columns="log size term")
-    st.dataframe(shown.style.format("{:.3f}"), width="content")
+    tabulate(table if model.size_term else table.drop(columns="log size term"), "{:.3f}".format)
     return posterior
 
 

@@ -15,9 +15,11 @@ from milcore.plots.text import coloured, counted, number, sentence
 from milcore.plots.theme import INDIGO, PURPLE
 from milcore.ui import view
 from milcore.ui.compute import compute
-from milcore.ui.messages import say
+from milcore.ui.messages import say, tabulate
 from milcore.ui.sections.concept import fitted, held_out, is_positive
 from milcore.ui.stage import Pointer, plot
+
+_MOST_UNSCROLLED = 12
 
 
 def tell(scene: Scene, name: str, model: Any) -> None:
@@ -81,7 +83,10 @@ def show_model(scene: Scene, name: str, model: Any) -> None:
         )
     else:
         table = pd.DataFrame({"h": model.concept_, "s": model.scales_}, index)
-    st.dataframe(table)
+    if max(table.shape) <= _MOST_UNSCROLLED:
+        tabulate(table)
+    else:
+        st.dataframe(table)
 
 
 def show_overview(scene: Scene, names: Sequence[str], shown: str) -> None:
