@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from milcore.ui.sitemap import ENTRIES, SECTIONS
+from milcore.ui.sitemap import ENTRIES
 from tests.harness import Visitor, chromium, serve
 
 REPEATS = 3
@@ -74,16 +74,6 @@ def actions(visitor: Any) -> Iterator[Action]:
     yield from slider_moves(visitor, '[data-testid="stSidebar"] .st-key-bags', "new data")
 
 
-def go_to(visitor: Any, name: str) -> Callable[[], object]:
-    """Open the menu that holds a page. Returns the click on its entry."""
-    section = next(title for title, entries in SECTIONS.items() if ENTRIES[name] in entries)
-    header = visitor.page.locator('[data-testid="stHeader"]')
-    if not section:
-        return header.get_by_role("link", name=ENTRIES[name].title, exact=True).first.click
-    header.get_by_text(section, exact=True).first.click()
-    return visitor.page.get_by_role("menuitem", name=ENTRIES[name].title, exact=True).click
-
-
 def new_visitor(browser: Any, address: str, page: str) -> Any:
     visitor = Visitor(browser, address)
     visitor.page.add_init_script(STOPWATCH)
@@ -101,7 +91,7 @@ def measure_page(browser: Any, address: str, name: str) -> dict[str, list[float]
     Visitor(browser, address).open(name).context.close()
     visitor = new_visitor(browser, address, "data" if name == "start" else "")
     times = defaultdict(list)
-    times["first view"].append(timed(visitor, go_to(visitor, name)))
+    times["first view"].append(timed(visitor, visitor.menu_entry(name).click))
     for kind, act in actions(visitor):
         times[kind].append(timed(visitor, act))
     visitor.context.close()

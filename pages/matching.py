@@ -18,12 +18,17 @@ PRESETS: Presets = {
 }
 SHEET = "17  3  11  14\n17  10  8  6\n9  10  14  17\n2  18  11  7"
 
+
+def start_over(matrix: str) -> None:
+    view.update(matrix=matrix, step=None)
+
+
 scene = start_page("Matching", PRESETS)
 with control_row():
     typed = controls.select("costs", "Costs", {"bags": "Bags", "typed": "Typed"}, buttons=True) == "typed"
     if typed:
         label = "One row a line. Ctrl + Enter applies it."
-        text = controls.text_area("matrix", label, SHEET, height=132, width=420, max_chars=20_000)
+        text = controls.text_area("matrix", label, SHEET, start_over, height=132, width=420, max_chars=20_000)
         about = "What each cell of the padding holds, if the matrix is not square."
         penalty = controls.optional_number(
             "penalty", "Penalty w", 0.0, 1e15, placeholder="0", help=about, width=170

@@ -15,6 +15,7 @@ from urllib.request import ProxyHandler, build_opener
 import numpy as np
 from streamlit.testing.v1 import AppTest
 
+from milcore.ui.sitemap import ENTRIES, SECTIONS
 from milcore.ui.sources import Source
 from milcore.ui.view import View
 
@@ -172,6 +173,15 @@ class Visitor:
             polling=50,
         )
         return self
+
+    def menu_entry(self, name):
+        """Open the menu that holds a page. Returns its entry."""
+        section = next(title for title, entries in SECTIONS.items() if ENTRIES[name] in entries)
+        header = self.page.locator('[data-testid="stHeader"]')
+        if not section:
+            return header.get_by_role("link", name=ENTRIES[name].title, exact=True).first
+        header.get_by_text(section, exact=True).first.click()
+        return self.page.get_by_role("menuitem", name=ENTRIES[name].title, exact=True)
 
     def stage(self, key):
         return self.page.locator(f'.mil-stage[data-stage="{key}"]')

@@ -47,11 +47,12 @@ def select(
     if value not in options:
         value = next(iter(options)) if default is None else default
     bound = _bind(name, value, setter, options[value]) | widget
+    bound["format_func"] = options.__getitem__
     if buttons:
         bound.setdefault("size", "large")
-        st.segmented_control(label, list(options), format_func=options.__getitem__, required=True, **bound)
+        st.segmented_control(label, list(options), default=value, required=True, **bound)
     else:
-        st.selectbox(label, list(options), format_func=options.__getitem__, **bound)
+        st.selectbox(label, list(options), list(options).index(value), **bound)
     return value
 
 
@@ -61,7 +62,7 @@ def select_slider(
     """A slider over uneven values, which ``options`` maps to titles. A link's value goes to the nearest."""
     asked = read_number(name, float(default))
     value = min(options, key=lambda option: abs(option - asked))
-    st.select_slider(label, list(options), format_func=options.__getitem__, **_bind(name, value) | widget)
+    st.select_slider(label, list(options), value, options.__getitem__, **_bind(name, value) | widget)
     return value
 
 
@@ -70,7 +71,7 @@ def select_many(
 ) -> list[str]:
     asked = view.get(name, view.as_text(list(default))).split(",")
     values = [value for value in dict.fromkeys(asked) if value in options]
-    st.multiselect(label, list(options), format_func=options.__getitem__, **_bind(name, values) | widget)
+    st.multiselect(label, list(options), values, options.__getitem__, **_bind(name, values) | widget)
     return values
 
 
@@ -81,7 +82,7 @@ def select_bag(scene: Scene, name: str = "bag", label: str = "Bag", default: int
 
     bag = read_bag(scene, name, default)
     bound = _bind(name, bag + 1, title=title(bag + 1)) | widget
-    st.selectbox(label, range(1, len(scene.data) + 1), format_func=title, **bound)
+    st.selectbox(label, range(1, len(scene.data) + 1), bag, title, **bound)
     return bag
 
 
@@ -98,7 +99,7 @@ def slider(
 ) -> Number:
     value = read_number(name, default, low, high)
     if low < high:
-        st.slider(label, low, high, step=step, **_bind(name, value, setter) | widget)
+        st.slider(label, low, high, value, step, **_bind(name, value, setter) | widget)
     return value
 
 
@@ -114,7 +115,7 @@ def number(
     **widget: Any,
 ) -> Number:
     value = read_number(name, default, low, high)
-    st.number_input(label, low, high, step=step, **_bind(name, value, setter) | widget)
+    st.number_input(label, low, high, value, step, **_bind(name, value, setter) | widget)
     return value
 
 
@@ -128,26 +129,27 @@ def optional_number(name: str, label: str, low: float, high: float, **widget: An
 
 def toggle(name: str, label: str, default: bool = False, **widget: Any) -> bool:
     value = {"1": True, "true": True, "0": False, "false": False}.get(view.get(name).lower(), default)
-    st.toggle(label, **_bind(name, value) | widget)
+    st.toggle(label, value, **_bind(name, value) | widget)
     return value
 
 
 def text_input(name: str, label: str, **widget: Any) -> str:
     value = view.get(name)
-    st.text_input(label, **_bind(name, value) | widget)
+    st.text_input(label, value, **_bind(name, value) | widget)
     return value
 
 
-def text_area(name: str, label: str, default: str = "", **widget: Any) -> str:
+def text_area(name: str, label: str, default: str = "", setter: Setter = view.update, **widget: Any) -> str:
     value = view.get(name, default)
-    st.text_area(label, **_bind(name, value) | widget)
+    st.text_area(label, value, **_bind(name, value, setter) | widget)
     return value
 
 
 def _bind(name: str, value: Any, setter: Setter = view.update, title: str = "") -> dict[str, Any]:
     # Writing only on a difference leaves a slider alone while it is being moved. The browser knows a menu's
-    # choice by its title, so a new title counts as a difference.
-    titles = view.current().memory.setdefault("titles", {})
-    if name not in st.session_state or (st.session_state[name], titles.get(name)) != (value, title):
-        st.session_state[name], titles[name] = value, title
+    # choice by its title, and mounts every widget anew on another page, so those count as differences.
+    # A widget gets the value as its default too, in case the run that writes it is cut short.
+    shown, now = view.current().memory.setdefault("shown", {}), (view.current().page, title)
+    if name not in st.session_state or (st.session_state[name], shown.get(name)) != (value, now):
+        st.session_state[name], shown[name] = value, now
     return {"key": name, "on_change": lambda: setter(**{name: st.session_state[name]})}
