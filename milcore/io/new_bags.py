@@ -14,7 +14,9 @@ from milcore.io.labels import clean_labels
 from milcore.io.limits import DEFAULT_LIMITS, Limits
 from milcore.io.names import plain
 from milcore.io.roles import Roles, guess_roles
-from milcore.io.table import Table, listing
+from milcore.io.table import Table, counted, listing
+
+_MOSTLY = 0.9
 
 
 def read_new_bags(
@@ -52,14 +54,32 @@ def assemble_new(
     labels = _known_labels(table, label, data, like) if label else None
     used = {roles.bag, *roles.features, None if labels is None else label}
     ignored = [name for name in table.names if name not in used]
-    notes = [f"Ignored the columns {listing(ignored)}."] if ignored else []
+    notes = [f"Ignored {counted(len(ignored), 'column')}: {listing(ignored)}."] if ignored else []
     if label in ignored:
         notes.append(f"{label!r} does not give each bag one of the training data's classes.")
+    notes += cautions(data, like)
     names = like.truth and like.truth.class_names
     truth = Truth(class_names=names) if names and labels is not None else None
     return replace(
         data, labels=labels, truth=truth, feature_names=like.feature_names, notes=(*data.notes, *notes)
     )
+
+
+def cautions(new: BagSet, like: BagSet) -> list[str]:
+    """Reasons to doubt predictions for these bags: they are not new, or are unlike any training bag."""
+    known, found = {bag.tobytes() for bag in like.bags}, []
+    if seen := sum(bag.tobytes() in known for bag in new.bags):
+        found.append(
+            f"The training data holds {seen:,} of the {counted(len(new), 'bag')} too. "
+            "Getting those right says nothing about new ones."
+        )
+    training, values = np.concatenate(like.bags), np.concatenate(new.bags)
+    outside = (values < training.min(axis=0)) | (values > training.max(axis=0))
+    if far := [like.feature_names[i] for i in np.flatnonzero(outside.mean(axis=0) > _MOSTLY)]:
+        found.append(
+            f"Nearly all values of {listing(far)} lie outside the training range. Is the unit the same?"
+        )
+    return found
 
 
 def match_roles(table: Table, like: BagSet, bag: str | None = None) -> tuple[Table, Roles]:
@@ -99,6 +119,8 @@ def _known_labels(table: Table, column: str, data: BagSet, like: BagSet) -> Arra
     by_text = {str(label).casefold(): label for label in known}
     by_text |= {names[label].casefold(): label for label in known} if names else {}
     codes, classes = clean_labels(*table.codes(column))
+    if names and names[0] == f"not {names[1]}":
+        by_text = {str(name).casefold(): 0 for name in classes} | by_text
     per_bag = [set(codes[np.searchsorted(table.rows, rows)]) - {-1} for rows in data.rows]
     texts = [str(classes[found.pop()]).casefold() if len(found) == 1 else None for found in per_bag]
     return np.array([by_text[text] for text in texts if text]) if set(texts) <= set(by_text) else None

@@ -137,6 +137,7 @@ def _label_candidates(columns: list[Column], bag: Column | None) -> list[str]:
     if hinted or bag is None:
         return hinted
     found = [column for column in columns if _looks_like_label(column, bag)]
+    found += [] if any(c.is_yes_or_no for c in found) else [c for c in columns if _has_a_slip(c, bag)]
     # An operator or a site is also the same throughout a bag, but is not answered with yes or no.
     return [column.name for column in [column for column in found if column.is_yes_or_no] or found]
 
@@ -149,6 +150,16 @@ def _looks_like_label(column: Column, bag: Column) -> bool:
     if column.is_yes_or_no:
         return column.n_classes == 2
     return 2 <= column.n_classes <= len(bag.distinct) / (4 if column.is_numeric else 1.5)
+
+
+def _has_a_slip(column: Column, bag: Column) -> bool:
+    """Yes or no for whole bags, but for a few mistyped cells. Taken as the label, it gets them named."""
+    if not (names.is_descriptive(column.name) and column.is_yes_or_no and column.n_classes == 2):
+        return False
+    filled = (column.classes >= 0) & (bag.groups >= 0)
+    sizes = np.bincount(bag.groups[filled])
+    shares = np.bincount(bag.groups[filled], column.classes[filled])[sizes > 2] / sizes[sizes > 2]
+    return bool(0 < ((shares > 0) & (shares < 1)).sum() <= min((shares == 0).sum(), (shares == 1).sum()) / 4)
 
 
 def _not_features(

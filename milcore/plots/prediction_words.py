@@ -20,13 +20,10 @@ def summary_sentence(predicted: Predicted, title: str, origin: str) -> Markup:
     scene, total = predicted.scene, len(predicted.data)
     counts = np.bincount(predicted.codes, minlength=len(scene.styles))
     calls = [sentence("{:,} {}", counts[c], _named(scene.styles[c])) for c in scene.class_order if counts[c]]
-    told = sentence(
-        "Of the {} {}, {} calls {}.",
-        counted(total, "new bag"),
-        origin,
-        title,
-        _listed(calls) if len(calls) <= _MOST_CLASSES else f"some of each of {len(calls)} classes",
-    )
+    found = _listed(calls) if len(calls) <= _MOST_CLASSES else f"some of each of {len(calls)} classes"
+    told = sentence("Of the {:,} new bags {}, {} calls {}.", total, origin, title, found)
+    if total == 1:
+        told = sentence("{} calls the one new bag {} {}.", title, origin, _named(predicted.style_of(0)))
     if predicted.data.labels is None:
         return told
     right = total - predicted.wrong.sum()
@@ -66,8 +63,11 @@ def reasons_sentence(predicted: Predicted, bag: int, reasons: Reasons) -> Markup
         return told + sentence(". Its only instance is <b>row {}</b>.", rows[0])
     if reasons.strongest is None:
         return told + sentence(". All its instances score alike.")
+    agrees = predicted.favoured(bag) == predicted.style_of(bag)
     return told + sentence(
-        ". No deciding rows were found. <b>Row {}</b> leans most towards {}.",
+        ". No deciding rows were found. <b>Row {}</b> leans most towards {}."
+        if agrees
+        else ". Even <b>row {}</b>, its highest score, does not make it {}.",
         rows[reasons.strongest],
         _named(predicted.favoured(bag)),
     )

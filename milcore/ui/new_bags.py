@@ -6,7 +6,7 @@ import streamlit as st
 
 from milcore.bags import BagSet, DataError
 from milcore.io.new_bags import assemble_new, match_roles
-from milcore.ui.file_input import bags_with_remedies, call_text, choose_file, complain, open_table, show_notes
+from milcore.ui.file_input import bags_with_remedies, call_text, choose_file, complain, open_table
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,5 @@ def new_bags_panel(like: BagSet) -> NewBags | None:
         )
     if data is None:
         return None
-    with options_place.expander("How the file was read"):
-        show_notes(data.notes or ("As it is.",))
     code = f"from milcore.io import read_new_bags\nnew = {call_text('read_new_bags', upload, 'like=data')}"
     return NewBags(data, upload.name, code)

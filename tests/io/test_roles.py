@@ -166,3 +166,26 @@ def test_new_bags_keep_labels_that_the_training_data_knows(read):
     assert data.labels.tolist() == [1, 0] and data.truth.class_names == ("good", "faulty")
     data = read_new_bags(BytesIO(b"bag,label,x\na,faulty,1\nb,odd,3\n"), like=known)
     assert data.labels is None and "training data's classes" in data.notes[-1]
+
+
+def test_new_labels_follow_a_class_that_was_set_against_the_rest(read):
+    known = read(csv(bag=BAG, label=np.array(["low", "mid", "high"])[BAG % 3], x=X), positive="mid")
+    data = read_new_bags(BytesIO(b"bag,label,x\na,low,0\nb,mid,0.1\nc,high,0.2\n"), like=known)
+    assert data.labels.tolist() == [0, 1, 0]
+
+
+def test_new_bags_that_are_old_or_in_another_unit_get_a_note():
+    assert not new("bag,Mass (g),size\nA,2,15\nA,9,25\n").notes
+    assert "'Mass (g)' lie outside" in new("bag,Mass (g),size\nA,2000,15\nA,3000,25\n").notes[-1]
+    assert "holds 1 of the 2 bags" in new("bag,Mass (g),size\nA,1,10\nA,2,20\nA,3,30\nB,2,9\n").notes[-1]
+
+
+def test_one_mistyped_cell_does_not_hide_a_label_with_an_unusual_name(read):
+    answers = np.where(ODD, "yes", "no")
+    answers[7] = "yes"
+    with pytest.raises(DataError, match="Labels differ within 1 bag: 'b2'"):
+        read(csv(bag=NAME, Scrapped=answers, x=X))
+
+
+def test_a_yes_or_no_of_single_instances_is_no_label(read):
+    assert read(csv(bag=NAME, Scratched=(X > 0).astype(int), y1=Y)).labels is None

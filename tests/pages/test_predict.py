@@ -102,3 +102,9 @@ def test_the_same_bags_under_other_row_numbers_get_their_own():
     app = with_data("predict", make_concept(20, 3, random_state=0), classifier="emdd")
     assert facts(upload(app, "new.csv", rows))["deciding_rows"].tolist() == [3]
     assert facts(upload(app, "new.csv", f"A title,,\n{rows}"))["deciding_rows"].tolist() == [4]
+
+
+def test_doubts_about_a_file_show_beside_the_predictions():
+    app = upload(open_page("predict", **SMALL, classifier="mean"), "new.csv", "bag,x1,x2\nA,5000,50\n")
+    assert "outside the training range" in app.warning[0].value
+    assert "calls the one new bag in new.csv" in said(app)

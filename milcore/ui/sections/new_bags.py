@@ -7,6 +7,7 @@ import streamlit as st
 
 from milcore.bags import BagSet
 from milcore.io import read_new_bags
+from milcore.io.new_bags import cautions
 from milcore.plots.scene import Scene
 from milcore.ui import sources, view
 from milcore.ui.compute import compute
@@ -39,7 +40,18 @@ def choose_new_bags(scene: Scene, notices: Any) -> Source | None:
     else:
         last = None
     memory["new-bags"] = {training: last}
+    if last:
+        _show_notes(last.data, scene.data, notices)
     return last or _stand_in(scene)
+
+
+def _show_notes(new: BagSet, like: BagSet, notices: Any) -> None:
+    """Outside the panel, since a bag that was dropped or misread must not pass unseen."""
+    doubts = cautions(new, like)
+    if doubts:
+        notices.warning(md(" ".join(doubts)), icon=":material/warning:")
+    if others := [note for note in new.notes if note not in doubts]:
+        notices.caption(md(" ".join(others)))
 
 
 def example_hint() -> str:

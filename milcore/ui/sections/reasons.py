@@ -20,7 +20,7 @@ from milcore.ui.messages import md, say
 from milcore.ui.page import prose
 from milcore.ui.sections.new_bags import example_hint
 from milcore.ui.sections.predict import Cases, whole_bag_metric
-from milcore.ui.stage import plot
+from milcore.ui.stage import Pointer, plot
 
 _NEIGHBOURS = 5
 _HEIGHT = 400
@@ -42,7 +42,12 @@ def show_reasons(cases: Cases, bag: int) -> Reasons:
         scores_figure(predicted, cases.shown, bag, _HEIGHT),
         reasons_figure(predicted, bag, reasons, _HEIGHT),
     ]
-    plot(figures, "predictions", columns=(2, 3), on_pick=lambda event: controls.choose_bag(bag=event.id))
+
+    def pick_row(event: Pointer) -> None:
+        if event.figure == 0 and 0 <= round(event.y) < len(cases.shown):
+            controls.choose_bag(bag=cases.shown[round(event.y)])
+
+    plot(figures, "predictions", columns=(2, 3), on_click=pick_row)
     say("{}", reasons_sentence(predicted, bag, reasons))
     with prose("reading"):
         choice = getattr(model, "choice_", "")
