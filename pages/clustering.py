@@ -18,7 +18,7 @@ PRESETS: Presets = {
     "Two kinds of bag": {"data": "mixture", "bags": 150},
     "Valleys": {"data": "mixture", "bags": 150, "method": "optics"},
     "Shape found": {"data": "centroid-fails"},
-    "Fails: shape lost": {"data": "centroid-fails", "metric": "centroid"},
+    "Fails: shape lost": {"data": "centroid-fails", "metric": "centroid", "seed": 1},
 }
 
 

@@ -19,7 +19,7 @@ from milcore.ui.takeaway import show_code
 PRESETS: Presets = {
     "Citers settle a tie": {"data": "distribution", "alpha": 0.75, "bag": 8},
     "Bayes weighs a split vote": {"data": "distribution", "alpha": 0.75, "method": "bayes", "bag": 8},
-    "Fails on minmin; its space works": {"data": "distribution", "alpha": 0.5, "metric": "minmin"},
+    "Fails on minmin; its space works": {"data": "distribution", "alpha": 0.5, "metric": "minmin", "bag": 6},
 }
 METHODS = {"citation": "Citation-kNN", "bayes": "Bayes-kNN"}
 

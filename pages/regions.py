@@ -21,8 +21,7 @@ METHODS = {
     "diverse-density": (
         r"p(x) = \exp\Big(-\sum_d s_d^2 (x_d - h_d)^2\Big) \qquad P(B) = 1 - \prod_{x \in B} (1 - p(x))",
         "The same $p$ and NLDD as in EM-DD, but every instance counts, and NLDD is lowered directly from "
-        "several starts. Nearly equal optima are averaged, and each has its own ellipse, on which $p = 1/2$. "
-        "The shade is the "
+        "several starts. Nearly equal optima are averaged. The shade is the "
         "diverse density at the best optimum's scales. One step of the descent costs $O(knd)$.",
         "model.concept_, model.scales_",
     ),
@@ -68,6 +67,12 @@ if scene.data.n_features > 2 and name != "miles":
         st.caption(
             f"A region in {scene.data.n_features} dimensions has no true outline here, so the instances "
             "in it are ringed: those in the box, those that meet a rule, or those with p > ½."
+        )
+elif name == "diverse-density":
+    with prose("ellipse"):
+        st.caption(
+            "On an ellipse p = ½. It is no border: a bag is accepted if its score passes a threshold "
+            "that was fitted to the training bags."
         )
 show_overview(scene, [*METHODS, "emdd"], name)
 

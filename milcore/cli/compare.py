@@ -13,6 +13,7 @@ from milcore.cli import options
 from milcore.cli.console import Console
 from milcore.evaluation import compare, comparison_table, diagnose
 from milcore.evaluation.folds import feasible_folds
+from milcore.evaluation.verdict import OWN_FOLDS
 
 _CONNECT_SECONDS = 10
 
@@ -46,7 +47,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
         results = dict(compare(models, data, n_jobs=n_jobs, progress=progress, **folds))
     console.write_table(comparison_table(results))
     if not args.quiet:
-        console.note(f"{args.repeats} x {n_folds} stratified folds.", str(diagnose(data, scale=scale)))
+        console.note(
+            f"{args.repeats} x {n_folds} stratified folds.", f"{diagnose(data, scale=scale)} {OWN_FOLDS}"
+        )
 
 
 @contextmanager

@@ -92,7 +92,8 @@ DISTANCES = {
             None,
             r"(1 - u)\,\frac{D_{AB} + D_{BA}}{2} + u \max(D_{AB}, D_{BA}), \quad u = \max(t, 0)",
             "Each direction averages a share 1 − |t| of its nearest-neighbour distances: "
-            "the shortest for t ≤ 0, the longest for t > 0.",
+            "the shortest for t ≤ 0, the longest for t > 0. "
+            "Above 0, weight also moves to the longer direction.",
             parameters=("ground", "position"),
             fails=("triangle",),
         ),

@@ -23,6 +23,7 @@ HEADLINES: dict[Kind, str] = {
     "distribution": "This looks like a distribution problem.",
     "nothing": "Found nothing: there is no sign of a concept or of different distributions.",
 }
+OWN_FOLDS = "These probes use other folds than the comparison, so their figures can differ."
 # The best of several held-out AUCs strays further from 0.5 than one AUC does, so the bar is high.
 _CHANCE_ERRORS = 4.0
 _MOST_BAGS = 2000

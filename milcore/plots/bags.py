@@ -71,10 +71,11 @@ def bag_trace(
     """One bag, large. With a ``letter``, its instances are named a₁, a₂, ..."""
     points = scene.points[bag]
     name = plain(scene.data.ids[bag])
-    named = {}
+    named: dict[str, Any] = {}
     if letter:
         text = [f"{letter}<sub>{i + 1}</sub>" for i in range(len(points))]
         named = {"mode": "markers+text", "text": text, "textposition": "top center", "textfont": {"size": 15}}
+        named["cliponaxis"] = False
     return markers(
         points,
         style or replace(scene.style_of(bag), name=f"bag {scene.data.ids[bag]}"),

@@ -46,7 +46,7 @@ class CostMatrix:
             self._changes(np.sign(step.matrix - before.matrix)),
             self.grid,
             *self._lines(before if step.kind == "adjust" else step, faint=step.kind == "adjust"),
-            self._pairs([(row, place[column]) for row, column in step.pairs]),
+            *self._pairs(step.pairs, place),
             self._smallest(step),
             *self._values(step.matrix[:, order]),
             *self._amounts(step, before),
@@ -57,7 +57,9 @@ class CostMatrix:
         """The costs as given, with the cells of the step's independent zeros marked."""
         order = np.arange(self.n)
         values = self._values(self.story.steps[0].matrix)
-        return self._framed([self._padding(order), self.grid, self._pairs(step.pairs), *values], order)
+        return self._framed(
+            [self._padding(order), self.grid, *self._pairs(step.pairs, order), *values], order
+        )
 
     def _framed(self, traces: list[Trace], order: Array) -> Figure:
         def axis(side: int, positions: Sequence[int] | Array, colour: str) -> dict[str, Any]:
@@ -106,14 +108,19 @@ class CostMatrix:
         }
         return [_boxes(rows, **look), _boxes(columns, **look)]
 
-    def _pairs(self, pairs: Sequence[tuple[int, int]]) -> Trace:
+    def _pairs(self, pairs: Sequence[tuple[int, int]], place: Array) -> list[Trace]:
+        """A pair in the padding is an instance left over, and is ringed in that one's colour."""
+        cells = np.reshape(pairs, (-1, 2)).astype(int)
+        padded = (cells >= self.story.shape).any(axis=1)
+        cells[:, 1] = place[cells[:, 1]]
+        return [self._rings(cells[~padded], INK), self._rings(cells[padded], RED)]
+
+    def _rings(self, pairs: Array, colour: str) -> Trace:
         turn = np.r_[np.linspace(0, 2 * np.pi, 25), np.nan]
         if not self.has_numbers:
-            return markers(
-                np.reshape(pairs, (-1, 2))[:, ::-1], Style("", INK, "circle-open"), _WIDTH / self.n
-            )
+            return markers(pairs[:, ::-1], Style("", colour, "circle-open"), _WIDTH / self.n)
         ring = np.c_[0.4 * np.cos(turn), 0.34 * np.sin(turn)]
-        return line((np.reshape(pairs, (-1, 1, 2))[..., ::-1] + ring).round(3), INK, 2)
+        return line((pairs[:, None, ::-1] + ring).round(3), colour, 2)
 
     def _smallest(self, step: Step) -> Trace:
         found = (step.times_covered == 0) & np.isclose(step.matrix, step.delta or -1, rtol=1e-9, atol=0)

@@ -16,6 +16,7 @@ from milcore.plots.theme import INDIGO, INK, MUTED, NEGATIVE, PAPER, POSITIVE, R
 
 HEIGHT = 400
 _GRID = 64
+_UNCROWDED = 200
 
 
 def landscape(scene: Scene, model: KernelSVM) -> Trace:
@@ -47,7 +48,9 @@ def instances_figure(scene: Scene, backdrop: Trace | None, width: float | None) 
     """The circle has the kernel's width as its radius, and is left out where it would not fit."""
     traces = instance_traces(scene, 0.5 if backdrop else 0.7, legend=False)
     for trace in traces:
-        trace["marker"] |= {"size": min(trace["marker"]["size"], 4 if backdrop else 6), "line": {"width": 0}}
+        if len(scene.xy) > _UNCROWDED:
+            size = min(trace["marker"]["size"], 4 if backdrop else 6)
+            trace["marker"] |= {"size": size, "line": {"width": 0}}
     low, high = scene.xy.min(axis=0), scene.xy.max(axis=0)
     if width is not None and 2 * width <= (high - low).max():
         centre = np.minimum(low + width, (low + high) / 2)

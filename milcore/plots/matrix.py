@@ -8,7 +8,7 @@ import numpy as np
 from milcore.bags import Array
 from milcore.plots.figure import Figure, Trace, figure, markers, rings, segments
 from milcore.plots.scene import Scene
-from milcore.plots.text import plain
+from milcore.plots.text import number, plain
 from milcore.plots.theme import INK, PAPER, RED, SHADES, Style
 
 # More rows than this would be thinner than a pixel.
@@ -42,6 +42,10 @@ def matrix_figure(
     # A few extreme pairs, and the diagonal, would otherwise take up the whole colour scale.
     others = shown[~np.eye(len(order), dtype=bool)] if len(order) > 1 else shown
     low, high = np.percentile(others, [1, 98] if len(order) > 10 else [0, 100])
+    bar: dict[str, Any] = {"thickness": 10, "outlinewidth": 0, "xpad": 4, "tickfont": {"size": 12}}
+    if high > low:
+        ends = ["≤" * int(low > shown.min()) + number(low), "≥" * int(high < shown.max()) + number(high)]
+        bar |= {"tickvals": [low, high], "ticktext": ends}
     traces: list[Trace] = [
         {
             "type": "heatmap",
@@ -49,7 +53,7 @@ def matrix_figure(
             **({"zmin": low, "zmax": high} if high > low else {}),
             "colorscale": SHADES,
             "reversescale": not similarity,
-            "colorbar": {"thickness": 10, "outlinewidth": 0, "xpad": 4, "tickfont": {"size": 12}},
+            "colorbar": bar,
             "hovertemplate": "%{z:.4g}<extra></extra>",
         }
     ]

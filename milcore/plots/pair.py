@@ -120,6 +120,9 @@ def pair_sentence(scene: Scene, a: int, b: int, title: str, metric: str, explana
         coloured(f"{counted(from_a, 'link')} from A", BAG_A),
         coloured(f"{from_b:,} from B", BAG_B),
     )
+    share_of_a = sum(link.weight for link in links if link.direction == "a_to_b")
+    if metric == "dial" and not np.isclose(share_of_a, 0.5):
+        averaged += f". The longer direction counts for {max(share_of_a, 1 - share_of_a):.3g}"
     if metric == "dial" and len(links) == 1:
         metric = "minmin" if links[0].direction == "both" else "hausdorff"
     return sentence(

@@ -13,6 +13,7 @@ import milcore
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import CrossValidation, Verdict, comparison_table
 from milcore.evaluation.reasons import Reasons
+from milcore.evaluation.verdict import OWN_FOLDS
 from milcore.io import check_data
 from milcore.plots.bags import MOST_POINTS, instance_traces, plane_figure, truth_traces
 from milcore.plots.comparison import auc_figure, roc_figure
@@ -60,7 +61,7 @@ def report_html(
         paragraph(f"Made with milcore on {date.today().isoformat()}.", aside=True),
         heading("Verdict"),
         *([paragraph(check)] if shuffled else []),
-        paragraph(sentence("<b>{}</b> {}", verdict.headline, verdict.reason)),
+        paragraph(sentence("<b>{}</b> {} {}", verdict.headline, verdict.reason, OWN_FOLDS)),
         *(_predictions(new) if new else []),
         *_data(scene),
         *_comparison(results),

@@ -122,4 +122,6 @@ def need_classes(scene: Scene, presets: Presets, at_least: int = 2) -> None:
     """End a page that learns from labels, with an offer of its example, if the data has too few."""
     if problem := class_problem(scene, at_least):
         reason = f"{problem} This page needs two classes with at least {counted(at_least, 'bag')} each."
+        if scene.private:
+            reason += " The Data page shows the classes, and lets you choose the label column."
         unsuited(reason, "Use this page's example", **next(iter(presets.values())))

@@ -42,3 +42,9 @@ def test_a_wrong_answer_gets_the_worked_step_and_an_unreadable_one_does_not():
 def test_nonsense_in_a_link_gives_the_first_exercise():
     nonsense = dict.fromkeys(["task", "sheet", "part", "lengths", "print"], "nan")
     assert stages(open_page("exercises", **nonsense)) == stages(open_page("exercises"))
+
+
+def test_a_wrong_cover_stays_in_view_above_the_solution():
+    app = answer(open_page("exercises", task="hungarian", part=3), [[0, 1, 2, 3], [0]])
+    titles = [figure["layout"]["title"]["text"] for figure in stages(app)["exercise"][0]["figures"]]
+    assert titles == ["Your answer", "One minimal cover"]

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from markupsafe import Markup
 
+from milcore.bags import DataError
 from milcore.plots.figure import Figure, Trace
 from milcore.plots.text import number, sentence
 from milcore.teaching.exercises.typed import read_number
@@ -59,6 +60,8 @@ def number_question(
         typed = read_number(text)
         if typed.agrees_with(value, slack):
             return None
+        if typed.value and typed.value == float(f"{value:.1g}") and abs(value) < 1:
+            raise DataError(f"{shown(typed.value)} has only one significant digit. Give another.")
         close = " It is close: keep more digits along the way." if typed.agrees_with(value, 0.03) else ""
         return f"The answer is {shown(value)}, and you gave {shown(typed.value)}.{close}"
 

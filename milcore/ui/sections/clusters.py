@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import streamlit as st
 from sklearn.base import clone
 
 from milcore.bags import Array, BagSet, Progress

@@ -10,6 +10,7 @@ from milcore.bags import BagSet, DataError, Progress
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import CrossValidation, Verdict, comparison_table, cross_validate, diagnose
 from milcore.evaluation.comparison import estimated_seconds
+from milcore.evaluation.verdict import OWN_FOLDS
 from milcore.plots.comparison import auc_figure, roc_figure
 from milcore.plots.scene import Scene
 from milcore.plots.text import sentence
@@ -19,7 +20,6 @@ from milcore.ui.messages import say
 from milcore.ui.stage import plot
 
 Results = dict[str, CrossValidation]
-_OWN_FOLDS = "These probes use other folds than the results below."
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def _validated(
 def show_verdict(scene: Scene, data: BagSet, results: Results) -> Verdict:
     seconds = estimated_seconds("auto", data)
     verdict = compute(scene, "Probing the data", diagnose, data, scale=scene.scale, seconds=seconds)
-    told = sentence("<b>{}</b> {} {}", verdict.headline, verdict.reason, _OWN_FOLDS)
+    told = sentence("<b>{}</b> {} {}", verdict.headline, verdict.reason, OWN_FOLDS)
     best = max(results, key=lambda name: results[name].auc, default=None)
     if verdict.kind == "nothing" and best and results[best].auc > verdict.chance:
         extra = " Yet {} reaches {:.1f}, so there may be a signal of another kind."

@@ -43,10 +43,13 @@ def show_two_stages(scene: Scene, row: Any, bag: int) -> str:
     """Returns the code that gives its numbers."""
     labels = scene.data.instance_labels
     usable = labels is not None and len(set(np.concatenate(labels).tolist())) <= _MOST_GIVEN
+    most = max(2, scene.data.sizes[training_bags(scene.codes)].sum())
+    offered = [k for k in (2, 3, 4, 6, 8, 12, 16, 32) if k <= most]
     options = {"given": "Given"} if usable else {}
-    options |= {str(k): f"{k}, by k-means" for k in (2, 3, 4, 6, 8, 12, 16, 32)}
+    options |= {str(k): f"{k}, by k-means" for k in offered}
     with row:
-        choice = controls.select("concepts", "Concepts", options, "given" if usable else "8", width=170)
+        usual = "given" if usable else str(min(8, offered[-1]))
+        choice = controls.select("concepts", "Concepts", options, usual, width=170)
     given = choice == "given"
     n_concepts = "auto" if given else int(choice)
     model = TwoStageClassifier(

@@ -7,12 +7,15 @@ import streamlit as st
 from markupsafe import Markup
 
 from milcore.bags import DataError
+from milcore.plots.figure import Figure
 from milcore.plots.text import sentence
 from milcore.teaching.exercises.parts import Exercise, Field, Question
 from milcore.ui import controls, view
 from milcore.ui.messages import md, say
 from milcore.ui.page import prose
 from milcore.ui.stage import plot
+
+_HALF_HEIGHT = 270
 
 
 @dataclass(frozen=True)
@@ -43,12 +46,24 @@ def show_exercise(exercise: Exercise, identity: str) -> None:
         if attempt := attempts.get(part):
             _respond(question, attempt, part if part < len(titles) else None)
     figures = list(question.worked_figures if attempt else question.figures)
-    if question.sketch and not (attempt and not attempt.is_right):
-        first = question.figures[0]
-        figures[0] = first | {"data": [*question.sketch(*given), *first["data"]]}
+    if question.sketch:
+        figures = _with_sketch(question, given, attempt)
     with picture:
         plot(figures, "exercise", columns=(1,), areas=[str(row) for row in range(len(figures))])
     view.publish(right=sum(each.is_right for each in attempts.values()), tried=len(attempts))
+
+
+def _with_sketch(question: Question, given: list[Any], attempt: Attempt | None) -> list[Figure]:
+    """A wrong answer stays in view, since the message is about it, with the solution below."""
+    if attempt and not attempt.message:
+        return list(question.worked_figures)
+    first, *others = question.worked_figures if attempt else question.figures
+    blank = question.figures[0]
+    own: Figure = blank | {"data": [*(question.sketch(*given) if question.sketch else []), *blank["data"]]}
+    if attempt is None or attempt.is_right:
+        return [own, *others]
+    own["layout"] = own["layout"] | {"title": own["layout"]["title"] | {"text": "Your answer"}}
+    return [each | {"layout": each["layout"] | {"height": _HALF_HEIGHT}} for each in (own, first)]
 
 
 def _attempts(identity: str) -> dict[int, Attempt]:

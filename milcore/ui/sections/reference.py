@@ -68,7 +68,8 @@ def show_formulas() -> None:
     st.caption(
         "These properties assume a ground distance that is a metric. Matching also needs a fitting penalty, "
         "the earth mover's distance is a metric on distributions, and the dial has the properties of minmin "
-        "at −1 and of Hausdorff at 1. In the dial's formula, each D is one direction's average."
+        "at −1 and of Hausdorff at 1. Below 0, different bags can be at distance 0. In the dial's formula, "
+        "each D is one direction's average."
     )
     _link("distances")
     st.header("Ground distances", anchor="ground")

@@ -71,7 +71,9 @@ def show_model(scene: Scene, name: str, model: Any) -> None:
             for index, rule in enumerate(model.rules_)
         ]
         ending = f"then {scene.styles[scene.class_order[0]].name}" if lines else "No rule is pure enough."
-        st.code("\n".join([*lines, ending]), None, height=440 if len(lines) > 4 else "content")
+        st.code(
+            "\n".join([*lines, ending]), None, wrap_lines=True, height=440 if len(lines) > 4 else "content"
+        )
         return
     index = pd.Index(names, name="feature")
     if name == "apr":
