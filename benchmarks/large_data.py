@@ -27,9 +27,8 @@ async def measure(address: str, name: str) -> None:
             while not viewing.done():
                 peak = max(peak, server.memory_info().rss)
                 await asyncio.sleep(0.02)
-            outcome = f"{viewing.result():.0f} s, {visitor.errors} errors {' '.join(visitor.warnings)}"
+            outcome = f"{viewing.result():.0f} s, {visitor.errors} errors"
             print(f"{name:<22}{page:<11}{peak / LIMIT:.2f} × 2 GB at the peak, {outcome}", flush=True)
-            visitor.warnings.clear()
 
 
 def main() -> None:

@@ -16,29 +16,34 @@ class SimulatedVisitor:
     def __init__(self, socket: Any) -> None:
         self.socket = socket
         self.errors = 0
-        self.warnings: list[str] = []
+        self.patience_button = ""
 
     async def ask(self, page: str, **settings: Any) -> None:
         message = BackMsg()
         message.rerun_script.page_name = page
         message.rerun_script.query_string = urlencode(settings)
+        if self.patience_button:
+            message.rerun_script.widget_states.widgets.add(id=self.patience_button, trigger_value=True)
+            self.patience_button = ""
         await self.socket.send(message.SerializeToString())
 
     async def view(self, page: str, **settings: Any) -> float:
-        """Seconds until the whole page has arrived."""
+        """Seconds until the whole page has arrived. Warned of long work, the visitor chooses to wait."""
         start = time.perf_counter()
         await self.ask(page, **settings)
         while True:
             message = ForwardMsg.FromString(await self.socket.recv())
             element = message.delta.new_element
             self.errors += element.HasField("exception") or element.alert.format == Alert.ERROR
-            if element.alert.format == Alert.WARNING:
-                self.warnings.append(element.alert.body)
+            if element.button.id.endswith("use-all"):
+                self.patience_button = element.button.id
             if (
                 message.HasField("script_finished")
                 and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
             ):
-                return time.perf_counter() - start
+                if not self.patience_button:
+                    return time.perf_counter() - start
+                await self.ask(page, **settings)
 
 
 @asynccontextmanager

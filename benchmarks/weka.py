@@ -12,6 +12,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import numpy as np
 from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_limits
 
@@ -21,6 +22,7 @@ from milcore.evaluation import cross_validate
 
 JAR = Path("/usr/share/java/weka.jar")
 MUSK1 = Path(__file__).resolve().parents[2] / "shared" / "data" / "formats" / "musk1.arff"
+ROUNDS, WEKA_SECONDS = 5, 20
 RIVALS = {"emdd": "MIEMDD", "diverse-density": "MIDD", "citation-knn": "CitationKNN -R 2 -C 4"}
 
 
@@ -54,9 +56,13 @@ def main() -> None:
         print(f"The comparison with Weka is skipped, since {MUSK1} is absent.")
         return
     for name, rival in RIVALS.items():
-        theirs, their_auc = run_weka(rival)
-        with threadpool_limits(1):
-            ours, our_auc = run_ours(name)
+        rounds: list[tuple[float, ...]] = []
+        # Short runs are noisy, so both sides repeat them in turn.
+        while len(rounds) < ROUNDS and sum(each[0] for each in rounds) < WEKA_SECONDS:
+            weka = run_weka(rival)
+            with threadpool_limits(1):
+                rounds.append((*weka, *run_ours(name)))
+        theirs, their_auc, ours, our_auc = np.median(rounds, axis=0)
         work = f"{CLASSIFIERS[name].title}, Musk1"
         print(f"{work:<42}{theirs / ours:6.1f} × as fast as Weka (target: 10 or more)")
         aucs = f"AUC {100 * our_auc:.1f} against {100 * their_auc:.1f}"

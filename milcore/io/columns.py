@@ -21,13 +21,17 @@ class Column:
         return sample_of(self.table.cells[self.name])
 
     @cached_property
+    def _n_numbers(self) -> int:
+        return sum(map(is_number, self.sample))
+
+    @cached_property
     def unit(self) -> str | None:
-        return common_unit(self.sample)
+        return None if self._n_numbers == len(self.sample) else common_unit(self.sample)
 
     @cached_property
     def is_numeric(self) -> bool:
         """A third or more of it is numbers. A word among them is then an error, with its row."""
-        numbers = sum(map(is_number, self.sample))
+        numbers = self._n_numbers
         if numbers == len(self.sample):
             return numbers > 0
         return 2 * numbers >= max(1, sum(map(is_word, self.sample))) or bool(self.unit)
@@ -41,7 +45,7 @@ class Column:
         """Text or whole numbers, as ids and labels are."""
         if not self.is_numeric:
             return not self.is_empty
-        return all(WHOLE.fullmatch(text) for text in self.sample if is_number(text)) and not self.unit
+        return all(WHOLE.fullmatch(text) or not is_number(text) for text in self.sample) and not self.unit
 
     @cached_property
     def _encoded(self) -> tuple[Array, list[str]]:

@@ -74,7 +74,7 @@ def bag_trace(
     named: dict[str, Any] = {}
     if letter:
         text = [f"{letter}<sub>{i + 1}</sub>" for i in range(len(points))]
-        named = {"mode": "markers+text", "text": text, "textposition": "top center", "textfont": {"size": 15}}
+        named = {"mode": "markers+text", "text": text, "textposition": "top right", "textfont": {"size": 15}}
         named["cliponaxis"] = False
     return markers(
         points,

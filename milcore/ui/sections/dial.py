@@ -15,6 +15,8 @@ from milcore.ui.distance_choice import DEFAULT_POSITION
 from milcore.ui.page import class_problem, prose
 from milcore.ui.stage import Pointer, player
 
+_BAGS_FITTED_IN_A_SECOND = 2400
+
 
 def show_dial(scene: Scene, a: int, b: int, ground: str, rule: str) -> None:
     def pick_position(event: Pointer) -> None:
@@ -35,7 +37,7 @@ def show_dial(scene: Scene, a: int, b: int, ground: str, rule: str) -> None:
             scale=scene.scale,
             n_folds=n_folds,
             random_state=scene.seed,
-            seconds=2 * estimated_seconds(scene.data, "dial", ground) * (n_folds if scene.scale else 1),
+            seconds=_forecast(scene, ground, n_folds),
         )
         view.publish(dial_aucs=curve.aucs, best_position=curve.best_position, best_auc=curve.aucs.max())
     explanations = compute(scene, "Finding the links", _explain_all, scene.bags[a], scene.bags[b], ground)
@@ -59,6 +61,11 @@ def show_dial(scene: Scene, a: int, b: int, ground: str, rule: str) -> None:
                 "chooses on training bags alone."
             )
         st.caption(DISTANCES["dial"].summary + peak)
+
+
+def _forecast(scene: Scene, ground: str, n_folds: int) -> float:
+    measuring = 2 * estimated_seconds(scene.data, "dial", ground) * (n_folds if scene.scale else 1)
+    return measuring + len(POSITIONS) * n_folds * (len(scene.data) / _BAGS_FITTED_IN_A_SECOND) ** 3
 
 
 def _explain_all(a: Array, b: Array, ground: str) -> list[Explanation]:

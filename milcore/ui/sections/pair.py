@@ -60,6 +60,8 @@ def show_pair(scene: Scene, a: int, b: int, chosen: ChosenDistance) -> None:
 def _in_lines(name: str, formula: str) -> str:
     """A long chain of equations, broken before each = and between braced groups so that it fits a column."""
     broken = re.sub(
-        r"(\}\}?) \+ (?=[^=]{0,30}\\underbrace)", r"\1 \\\\ &\\quad + ", formula.replace(" = ", r" \\ &= ")
+        r"(\}\}?) \+ (?=[^=]{0,30}\\underbrace)",
+        r"\1 \\\\[1.6em] &\\quad + ",
+        formula.replace(" = ", r" \\[0.4em] &= "),
     )
-    return rf"\begin{{aligned}} &{name} \\ &= {broken} \end{{aligned}}"
+    return rf"\begin{{aligned}} &{name} \\[0.4em] &= {broken} \end{{aligned}}"
