@@ -23,6 +23,8 @@ _LARGEST_GAP = 200.0
 _PACE_OF_H = 0.2
 # Gaps for many concepts at once are computed in blocks of this many values.
 _BLOCK = 1_000_000
+# With this many concepts at once, a minimum for each bag in turn is several times as fast as reduceat.
+_LONG_ROW = 200
 
 
 def gaps(instances: Array, h: Array, s: Array) -> Array:
@@ -35,16 +37,22 @@ def log_miss(gap: Array) -> Array:
     return np.log1p(-np.exp(-np.minimum(np.maximum(gap, _SMALLEST_GAP), _LARGEST_GAP)))
 
 
+def _smallest_in_bags(gap: Array, starts: Array) -> Array:
+    if gap[0].size < _LONG_ROW:
+        return np.minimum.reduceat(gap, starts)
+    return np.array([rows.min(axis=0) for rows in np.split(gap, starts[1:])])
+
+
 def largest_p(gap: Array, starts: Array) -> tuple[Array, Array]:
     """log P and log(1 − P) for each bag, where P = max p and the bags begin at the rows ``starts``."""
-    smallest = np.minimum.reduceat(gap, starts)
+    smallest = _smallest_in_bags(gap, starts)
     return -smallest, log_miss(smallest)
 
 
 def noisy_or(gap: Array, starts: Array) -> tuple[Array, Array]:
     """The same, where P = 1 − Π(1 − p)."""
     log_none = np.add.reduceat(log_miss(gap), starts)
-    smallest = np.minimum.reduceat(gap, starts)
+    smallest = _smallest_in_bags(gap, starts)
     if smallest.max() <= _REMOTE_GAP:
         return np.log(-np.expm1(log_none)), log_none
     excess = np.maximum(smallest - _REMOTE_GAP, 0)

@@ -9,6 +9,7 @@ from time import monotonic
 from typing import Any
 
 from cachetools import LRUCache
+from threadpoolctl import ThreadpoolController
 
 from milcore.bags import Progress
 
@@ -18,6 +19,8 @@ _SMALLEST_ENTRY = 100_000
 
 # Sending a page takes the interpreter's lock back from a busy job hundreds of times, by default at 5 ms each.
 sys.setswitchinterval(0.0005)
+# Jobs share the cores with each other and with the pages, and further threads within one only get in the way.
+_NATIVE_THREADS = ThreadpoolController()
 
 
 class Abandoned(Exception):
@@ -65,6 +68,7 @@ class Results:
 
     def _run(self, key: str, job: Job, work: Callable[[Progress], Any]) -> None:
         try:
+            _NATIVE_THREADS.limit(limits=1)
             result = work(job.report)
             size = min(max(_size(result), _SMALLEST_ENTRY), int(self._finished.maxsize) // 4)
         except BaseException as error:
