@@ -56,17 +56,12 @@ def report(name: str, result: tuple[list[float], int], alone: list[float]) -> No
 async def measure(address: str) -> None:
     (server,) = psutil.Process().children()
     await student(address, 0, 100, 0)
+    together = await students(address, range(100, 100 + CLASS_SIZE), ACTIONS_EACH, PAUSE_SECONDS)
+    # The lone visitor comes second, and so has the warmer cache.
     alone, _ = await student(address, 1, CLASS_SIZE * ACTIONS_EACH, 0)
-    print(
-        "A lone visitor waits {:.2f} s at the median, {:.2f} s at the 95th percentile".format(
-            *np.percentile(alone, [50, 95])
-        )
-    )
-    report(
-        f"{CLASS_SIZE} visitors",
-        await students(address, range(100, 100 + CLASS_SIZE), ACTIONS_EACH, PAUSE_SECONDS),
-        alone,
-    )
+    median, high = np.percentile(alone, [50, 95])
+    print(f"A lone visitor waits {median:.2f} s at the median, {high:.2f} s at the 95th percentile")
+    report(f"{CLASS_SIZE} visitors", together, alone)
 
     async with visit(address) as heavy:
         job = asyncio.create_task(heavy.view("distances", data="apples", bags=600, size=60, left="matching"))
@@ -76,11 +71,10 @@ async def measure(address: str) -> None:
         job.cancel()
 
     before = server.memory_info().rss
-    for thousand in (1, 2):
-        await students(address, range(1000 * thousand, 1000 * thousand + 5), 200, 0)
-        print(
-            f"Memory after {thousand},000 more reruns: {server.memory_info().rss / before:.2f} ×", flush=True
-        )
+    # New views fill the cache of results, up to its bound. Repeated ones would show a leak.
+    for views in ("of new views", "of the same views", "of the same views"):
+        await students(address, range(1000, 1005), 200, 0)
+        print(f"Memory after 1,000 reruns {views}: {server.memory_info().rss / before:.2f} ×", flush=True)
     await asyncio.sleep(SESSION_SECONDS + 5)
     await student(address, 3, 4, 0)
     print(

@@ -11,7 +11,7 @@ from milcore.distances.registry import check_name
 # With few features a product is so cheap that two of them beat one that is read both ways.
 FEW_FEATURES = 16
 # A table of this many values stays in the processor's cache until its minima are taken.
-_CACHED_VALUES = 85_000
+_CACHED_VALUES = 110_000
 # Below this many multiplications, plain subtraction is as fast as a product.
 _SMALL_WORK = 20_000
 # Up to this many values, doubtful minima are redone all at once instead of bag by bag.
