@@ -18,9 +18,9 @@ def frames_of(visitor: Visitor, page: str, settings: dict[str, int], count: int)
     frames = []
     for _ in range(count):
         picture = Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
-        frames.append(
-            picture.resize(ANIMATION_SIZE, Image.Resampling.LANCZOS).quantize(96, dither=Image.Dither.NONE)
-        )
+        # The default method spends its palette on greys, and loses the colours of small markers.
+        small = picture.resize(ANIMATION_SIZE, Image.Resampling.LANCZOS)
+        frames.append(small.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
         visitor.page.keyboard.press("PageDown")
         visitor.settle(900)
     return frames

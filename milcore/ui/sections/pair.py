@@ -61,7 +61,7 @@ def _in_lines(name: str, formula: str) -> str:
     """A long chain of equations, broken before each = and between braced groups so that it fits a column."""
     broken = re.sub(
         r"(\}\}?) \+ (?=[^=]{0,30}\\underbrace)",
-        r"\1 \\\\[1.6em] &\\quad + ",
+        r"\1 \\\\[3em] &\\quad + ",
         formula.replace(" = ", r" \\[0.4em] &= "),
     )
     return rf"\begin{{aligned}} &{name} \\[0.4em] &= {broken} \end{{aligned}}"
