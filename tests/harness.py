@@ -149,7 +149,7 @@ class Visitor:
         self.page = self.context.new_page()
         self.page.set_default_timeout(120_000)
         self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack))
 
     def open(self, name, **settings):
         self.page.goto(f"{self.address}/{'' if name == 'start' else name}?{urlencode(settings)}")

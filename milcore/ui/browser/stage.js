@@ -16,6 +16,8 @@ export async function show(component) {
     }
   }
   const parent = component.parentElement
+  // The visitor may have left the page while Plotly was loading.
+  if (!parent.isConnected) return
   if (!stages.has(parent)) stages.set(parent, new Stage(parent, component.key))
   stages.get(parent).update(component)
 }
