@@ -45,21 +45,19 @@ def show_exercise(exercise: Exercise, identity: str) -> None:
         given = _ask(question, f"{identity}-{part}", attempts, part)
         if attempt := attempts.get(part):
             _respond(question, attempt, part if part < len(titles) else None)
-    figures = list(question.worked_figures if attempt else question.figures)
-    if question.sketch:
-        figures = _with_sketch(question, given, attempt)
+    figures = _figures(question, given, attempt)
     with picture:
         plot(figures, "exercise", columns=(1,), areas=[str(row) for row in range(len(figures))])
     view.publish(right=sum(each.is_right for each in attempts.values()), tried=len(attempts))
 
 
-def _with_sketch(question: Question, given: list[Any], attempt: Attempt | None) -> list[Figure]:
+def _figures(question: Question, given: list[Any], attempt: Attempt | None) -> list[Figure]:
     """A wrong answer stays in view, since the message is about it, with the solution below."""
-    if attempt and not attempt.message:
-        return list(question.worked_figures)
     first, *others = question.worked_figures if attempt else question.figures
+    if question.sketch is None or (attempt and not attempt.message):
+        return [first, *others]
     blank = question.figures[0]
-    own: Figure = blank | {"data": [*(question.sketch(*given) if question.sketch else []), *blank["data"]]}
+    own: Figure = blank | {"data": [*question.sketch(*given), *blank["data"]]}
     if attempt is None or attempt.is_right:
         return [own, *others]
     own["layout"] = own["layout"] | {"title": own["layout"]["title"] | {"text": "Your answer"}}

@@ -41,13 +41,13 @@ def choose_new_bags(scene: Scene, notices: Any) -> Source | None:
         last = None
     memory["new-bags"] = {training: last}
     if last:
-        _show_notes(last.data, scene.data, notices)
+        _show_notes(scene, last.data, notices)
     return last or _stand_in(scene)
 
 
-def _show_notes(new: BagSet, like: BagSet, notices: Any) -> None:
+def _show_notes(scene: Scene, new: BagSet, notices: Any) -> None:
     """Outside the panel, since a bag that was dropped or misread must not pass unseen."""
-    doubts = cautions(new, like)
+    doubts = compute(replace(scene, private=True), "Checking the new bags", cautions, new, scene.data)
     if doubts:
         notices.warning(md(" ".join(doubts)), icon=":material/warning:")
     if others := [note for note in new.notes if note not in doubts]:
