@@ -63,6 +63,10 @@ class BagSet:
     """For each bag, the row of the source file that each instance came from, counted from 1."""
     notes: tuple[str, ...] = ()
     """Whatever was dropped, filled or retyped on the way in."""
+    bag_table: pd.DataFrame | None = field(default=None, kw_only=True)
+    """Columns that describe whole bags, such as site or age: one row per bag, in the bags' order."""
+    groups: Array | None = field(default=None, kw_only=True)
+    """One value per bag. Bags that share one, such as a patient's samples, are never split over folds."""
 
     def __post_init__(self) -> None:
         bags = check_bags(self.bags)
@@ -74,6 +78,8 @@ class BagSet:
             "feature_names": _names(self.feature_names, width, "x", "feature names", "features"),
             "instance_labels": check_per_instance(self.instance_labels, bags, "instance labels"),
             "rows": check_per_instance(self.rows, bags, "row numbers"),
+            "bag_table": _check_bag_table(self.bag_table, len(bags)),
+            "groups": check_groups(self.groups, len(bags)),
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)
@@ -104,6 +110,8 @@ class BagSet:
             ids=pick(self.ids),
             instance_labels=pick(self.instance_labels),
             rows=pick(self.rows),
+            bag_table=None if self.bag_table is None else self.bag_table.iloc[chosen],
+            groups=None if self.groups is None else self.groups[chosen],
         )
 
     def __repr__(self) -> str:
@@ -121,12 +129,25 @@ class BagSet:
         return bag_sizes(self.bags)
 
     @cached_property
+    def group_column(self) -> str | None:
+        """The column of the bag table that the groups come from, if any does."""
+        if self.groups is None or self.bag_table is None:
+            return None
+        texts = self.groups.astype(str)
+        same = (name for name, column in self.bag_table.items() if (column.astype(str) == texts).all())
+        return next(map(str, same), None)
+
+    @cached_property
     def fingerprint(self) -> str:
         """A digest of the content: equal for equal data, so it can key a cache."""
         labels = None if self.labels is None else self.labels.tolist()
         marks = [each and np.concatenate(each).tolist() for each in (self.instance_labels, self.rows)]
         described = (self.sizes.tolist(), labels, marks, self.ids, self.feature_names, self.truth, self.notes)
         digest = hashlib.sha256(repr(described).encode())
+        if self.groups is not None:
+            digest.update(repr(self.groups.tolist()).encode())
+        if self.bag_table is not None:
+            digest.update(self.bag_table.to_csv().encode())
         for bag in self.bags:
             digest.update(bag.data)
         return digest.hexdigest()
@@ -174,15 +195,32 @@ def check_labels(labels: ArrayLike | None, n_bags: int) -> Array:
     """Return one label a bag, all of one kind, or raise a DataError."""
     if labels is None:
         raise DataError("The bags have no labels, and this needs one for each bag.")
-    checked = np.asarray(labels)
+    return _one_per_bag(labels, n_bags, "label")
+
+
+def check_groups(groups: ArrayLike | None, n_bags: int) -> Array | None:
+    """Return one group a bag, all of one kind, or None where there are none."""
+    return None if groups is None else _one_per_bag(groups, n_bags, "group")
+
+
+def _one_per_bag(values: ArrayLike, n_bags: int, what: str) -> Array:
+    checked = np.asarray(values)
     if checked.shape not in {(n_bags,), (n_bags, 1)}:
-        raise DataError(f"Expected one label for each of {n_bags} bags, but got shape {checked.shape}.")
+        raise DataError(f"Expected one {what} for each of {n_bags} bags, but got shape {checked.shape}.")
     checked = checked.ravel()
     missing = np.flatnonzero(pd.isna(checked))
     if missing.size:
-        raise DataError(f"The bag at index {missing[0]} has no label.")
+        raise DataError(f"The bag at index {missing[0]} has no {what}.")
     # scikit-learn's metrics refuse object arrays of numbers, and mixed kinds cannot be sorted.
     return np.array(checked.tolist()) if checked.dtype == object else checked
+
+
+def _check_bag_table(table: pd.DataFrame | None, n_bags: int) -> pd.DataFrame | None:
+    if table is None:
+        return None
+    if len(table := pd.DataFrame(table)) != n_bags:
+        raise DataError(f"The bag table has {len(table)} rows for {n_bags} bags.")
+    return table.reset_index(drop=True)
 
 
 def check_per_instance(values: Iterable[ArrayLike] | None, bags: Bags, what: str) -> list[Array] | None:

@@ -41,6 +41,8 @@ def test_bad_bags_are_named(bags, cause):
         ({"labels": [1]}, "one label for each of 2"),
         ({"labels": ["a", None]}, "index 1 has no label"),
         ({"ids": ["a"]}, "1 ids for 2 bags"),
+        ({"groups": ["a", None]}, "index 1 has no group"),
+        ({"bag_table": pd.DataFrame({"age": [1]})}, "1 rows for 2 bags"),
         ({"instance_labels": [[0], [0]]}, "one value for each"),
     ],
 )
@@ -68,3 +70,14 @@ def test_unstack_undoes_stack():
     instances, starts = stack(bags)
     assert starts.tolist() == [0, 2]
     assert [bag.tolist() for bag in unstack(instances, bags)] == BAGS
+
+
+def test_the_bag_table_and_groups_follow_their_bags():
+    table = pd.DataFrame({"age": [50, 60], "patient": ["p", "q"]}, index=[7, 3])
+    data = BagSet(BAGS, bag_table=table, groups=table["patient"])
+    swapped = data[[1, 0, 1]]
+    assert swapped.groups.tolist() == ["q", "p", "q"]
+    assert swapped.bag_table["age"].to_dict() == {0: 60, 1: 50, 2: 60}
+    assert swapped.group_column == "patient"
+    others = [BagSet(BAGS), BagSet(BAGS, bag_table=table), BagSet(BAGS, groups=["p", "q"])]
+    assert len({each.fingerprint for each in [data, *others]}) == 4
