@@ -15,6 +15,7 @@ from urllib.request import ProxyHandler, build_opener
 import numpy as np
 from streamlit.testing.v1 import AppTest
 
+from milcore.teaching.exercises import make_exercise
 from milcore.ui.sitemap import ENTRIES, SECTIONS
 from milcore.ui.sources import Source
 from milcore.ui.view import View
@@ -42,8 +43,47 @@ def healthy(app):
     return app
 
 
+def state(app):
+    return app.session_state["_view"]
+
+
 def facts(app):
-    return app.session_state["_view"].facts
+    return state(app).facts
+
+
+def every_fact(app):
+    """What a lesson could quote in this view."""
+    return facts(app)
+
+
+def shows_section(app, section):
+    return section in [header.proto.anchor for header in app.header]
+
+
+def act(app, widget):
+    """AppTest does not follow the app to another page, as a browser does."""
+    healthy(widget.run())
+    return app.switch_page(f"pages/{state(app).page}.py")
+
+
+def press(app, name):
+    return act(app, app.button(key=name).click())
+
+
+def open_step(lesson):
+    app = open_page("lessons", lesson=lesson)
+    return app.switch_page(f"pages/{state(app).page}.py")
+
+
+def panel(app, kind):
+    """What the lesson's panel says."""
+    return "".join(
+        each.proto.body for each in app.get("html") if f'class="mil-lesson-{kind}"' in each.proto.body
+    )
+
+
+def exercise(task, sheet, ground="manhattan"):
+    return make_exercise(task, sheet, ground)
 
 
 def stages(app):

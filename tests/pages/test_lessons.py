@@ -2,36 +2,11 @@ import pytest
 
 from milcore.teaching.lessons.file import read_lesson
 from milcore.ui.lesson_shelf import BUNDLED
-from tests.harness import PAGES, facts, healthy, open_page
+from tests.harness import PAGES, act, facts, healthy, open_page, open_step, panel, press, shows_section, state
 from tests.teaching.test_lesson_files import EXAMPLE
 
 LESSONS = {name: read_lesson(path.read_bytes(), PAGES) for name, path in BUNDLED.items()}
 STEPS = [(name, number) for name, lesson in LESSONS.items() for number in range(1, len(lesson.steps) + 1)]
-
-
-def state(app):
-    return app.session_state["_view"]
-
-
-def act(app, widget):
-    """AppTest does not follow the app to another page, as a browser does."""
-    healthy(widget.run())
-    return app.switch_page(f"pages/{state(app).page}.py")
-
-
-def press(app, name):
-    return act(app, app.button(key=name).click())
-
-
-def open_step(lesson):
-    app = open_page("lessons", lesson=lesson)
-    return app.switch_page(f"pages/{state(app).page}.py")
-
-
-def panel(app, kind):
-    return "".join(
-        each.proto.body for each in app.get("html") if f'class="mil-lesson-{kind}"' in each.proto.body
-    )
 
 
 def control(app, name):
@@ -42,7 +17,7 @@ def control(app, name):
 def assert_is_shown(app, setup):
     assert state(app).page == setup.page
     assert not app.error
-    assert not setup.section or setup.section in [header.proto.anchor for header in app.header]
+    assert not setup.section or shows_section(app, setup.section)
     # A page ignores a value that it does not know, and would show something else than the lesson says.
     for name, value in setup.settings.items():
         if widget := control(app, name):
