@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+DASHBOARD_TESTS := browser kit pages teaching released/test_dashboard.py
 
-.PHONY: run test check benchmarks
+.PHONY: run test quick check benchmarks
 
 run: .venv/.run
 	$(BIN)/milcore
@@ -9,6 +10,10 @@ run: .venv/.run
 # One thread a worker, since the workers already fill the cores.
 test: check .venv/.browser
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+# Lint, types and the library's tests.
+quick: check
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 milcore tests $(DASHBOARD_TESTS:%=--ignore=tests/%)
 
 check: .venv/.test
 	$(BIN)/ruff check .

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from milcore.ui.assets import ROUTES
-from milcore.ui.frame import report_failure, run_page
-from milcore.ui.privacy import keep_everything_local
-from milcore.ui.sitemap import SECTIONS
+from milcore.cli.privacy import keep_everything_local
+from pages.kit.layout.assets import ROUTES
+from pages.kit.layout.sitemap import SECTIONS
+from pages.parts.shell import report_failure, run_page
 
 
 def main() -> None:

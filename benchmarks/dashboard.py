@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from milcore.ui.sitemap import ENTRIES
+from pages.kit.layout.sitemap import ENTRIES
 from tests.harness import Visitor, chromium, serve
 
 REPEATS = 3

@@ -6,16 +6,16 @@ import numpy as np
 import streamlit as st
 
 from milcore.classify import CLASSIFIERS, AggregateClassifier, DissimilarityClassifier
-from milcore.plots.aggregation import collapse_steps
-from milcore.plots.groups import auc_figure
-from milcore.plots.text import sentence
-from milcore.ui import controls, view
-from milcore.ui.distance_choice import ChosenDistance
-from milcore.ui.messages import say
-from milcore.ui.page import Presets, class_problem, control_row, details, start_page
-from milcore.ui.sections.held_out import auc_code, distance_auc, held_out_auc
-from milcore.ui.stage import player, plot
-from milcore.ui.takeaway import show_code
+from pages.kit.computing.held_out import auc_code, distance_auc, held_out_auc
+from pages.kit.drawing.groups import auc_figure
+from pages.kit.drawing.stage import player, plot
+from pages.kit.drawing.text import sentence
+from pages.kit.layout.messages import say
+from pages.kit.layout.page import Presets, class_problem, control_row, details, start_page
+from pages.kit.layout.takeaway import show_code
+from pages.kit.settings import controls, view
+from pages.kit.settings.distance_choice import ChosenDistance
+from pages.parts.aggregation import collapse_steps
 
 PRESETS: Presets = {
     "Centroids are enough": {"data": "centroid-works"},
@@ -26,16 +26,16 @@ SUMMARIES = {"mean": "Centroid", "minimax": "Minimax box"}
 
 
 def auc_of(summary: Any) -> float:
-    seconds = 10 * CLASSIFIERS[summary].estimated_seconds(scene.data)
-    return held_out_auc(scene, SUMMARIES[summary], AggregateClassifier(summary, scale=scene.scale), seconds)
+    seconds = 10 * CLASSIFIERS[summary].estimated_seconds(study.data)
+    return held_out_auc(study, SUMMARIES[summary], AggregateClassifier(summary, scale=study.scale), seconds)
 
 
-scene = start_page("Aggregation", PRESETS)
+study = start_page("Aggregation", PRESETS)
 with control_row():
     summary: Any = controls.select("summary", "Collapse each bag to its", SUMMARIES, buttons=True)
-    bag = controls.select_bag(scene, width=190)
+    bag = controls.select_bag(study, width=190)
 
-problem = class_problem(scene)
+problem = class_problem(study)
 if problem:
     verdict = sentence("{} So there is no AUC.", problem)
 else:
@@ -44,7 +44,7 @@ else:
         "From these alone a linear SVM reaches <b>AUC {:.0f}</b>; 50 is chance.", 100 * auc_of(summary)
     )
 player(
-    collapse_steps(scene, summary, bag, verdict),
+    collapse_steps(study, summary, bag, verdict),
     "collapse",
     pace=0.25,
     on_pick=lambda event: controls.choose_bag(bag=np.ravel(event.id)[0]),
@@ -52,8 +52,8 @@ player(
 
 if not problem:
     st.header("What the collapse costs", anchor="cost")
-    reference = DissimilarityClassifier("meanmin", scale=scene.scale)
-    whole = distance_auc(scene, "meanmin", reference, ChosenDistance("meanmin", {"ground": "euclidean"}))
+    reference = DissimilarityClassifier("meanmin", scale=study.scale)
+    whole = distance_auc(study, "meanmin", reference, ChosenDistance("meanmin", {"ground": "euclidean"}))
     aucs = {name: auc_of(name) for name in SUMMARIES}
     view.publish(mean_auc=aucs["mean"], minimax_auc=aucs["minimax"], whole_auc=whole)
     say(
@@ -81,7 +81,7 @@ with details("Formulas, and when aggregation works"):
 code = f"""
 from milcore.classify import AggregateClassifier
 from milcore.evaluation import cross_validate
-model = AggregateClassifier({summary!r}, scale={scene.scale!r})
+model = AggregateClassifier({summary!r}, scale={study.scale!r})
 """
 if not problem:
-    show_code(scene, f"{code}auc = {auc_code(scene, 'model')}\nprint(auc)")
+    show_code(study, f"{code}auc = {auc_code(study, 'model')}\nprint(auc)")

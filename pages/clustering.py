@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from milcore.plots.clustering import method_figures
-from milcore.plots.groups import distance_map
-from milcore.ui import controls, view
-from milcore.ui.compute import compute
-from milcore.ui.distance_choice import choose_distance, distance_matrix
-from milcore.ui.messages import say, unsuited
-from milcore.ui.page import Presets, control_row, details, prose, start_page
-from milcore.ui.sections.clustering import METHODS, choose_settings, describe, fit_on_matrix, show_beside_miem
-from milcore.ui.sections.clusters import download_clusters, show_agreement
-from milcore.ui.stage import Pointer, plot
-from milcore.ui.takeaway import show_code
+from pages.kit.computing.compute import compute
+from pages.kit.drawing.groups import distance_map
+from pages.kit.drawing.stage import Pointer, plot
+from pages.kit.layout.messages import say, unsuited
+from pages.kit.layout.page import Presets, control_row, details, prose, start_page
+from pages.kit.layout.takeaway import show_code
+from pages.kit.settings import controls, view
+from pages.kit.settings.distance_choice import choose_distance, distance_matrix
+from pages.parts.clustering.clusters import download_clusters, show_agreement
+from pages.parts.clustering.figures import method_figures
+from pages.parts.clustering.results import METHODS, choose_settings, describe, fit_on_matrix, show_beside_miem
 
 PRESETS: Presets = {
     "Two kinds of bag": {"data": "mixture", "bags": 150},
@@ -27,19 +27,19 @@ def cut_at(event: Pointer) -> None:
         view.update(radius=f"{event.y:.3g}")
 
 
-scene = start_page("Clustering by distance", PRESETS)
-if len(scene.data) < 2:
+study = start_page("Clustering by distance", PRESETS)
+if len(study.data) < 2:
     unsuited("Clustering needs at least two bags.", "Use this page's example", **PRESETS["Two kinds of bag"])
 row = control_row()
 with row:
     method = controls.select("method", "Method", METHODS, width=150)
     chosen = choose_distance()
-matrix = distance_matrix(scene, chosen)
+matrix = distance_matrix(study, chosen)
 with row:
     settings = choose_settings(method, matrix)
 
-model = compute(scene, f"Running {METHODS[method]}", fit_on_matrix, method, matrix, **settings)
-xy = compute(scene, "Mapping the bags", distance_map, matrix)
+model = compute(study, f"Running {METHODS[method]}", fit_on_matrix, method, matrix, **settings)
+xy = compute(study, "Mapping the bags", distance_map, matrix)
 view.publish(
     clusters=model.labels_,
     n_clusters=model.n_clusters_,
@@ -47,7 +47,7 @@ view.publish(
     silhouette=model.silhouette_,
 )
 say("{}", describe(model, chosen.title))
-plot(method_figures(scene, xy, model, chosen.title), "clustering", columns=(2, 2.3, 1), on_click=cut_at)
+plot(method_figures(study, xy, model, chosen.title), "clustering", columns=(2, 2.3, 1), on_click=cut_at)
 with prose("map"):
     st.caption(
         "The map keeps the distances between bags as well as a plane can; the clusters use the exact ones. A "
@@ -56,9 +56,9 @@ with prose("map"):
     )
 
 st.header("Agreement with the labels", anchor="agreement")
-show_agreement(scene, model.labels_)
-download_clusters(scene, model.labels_, {"silhouette": model.silhouettes_})
-show_beside_miem(scene, xy, model)
+show_agreement(study, model.labels_)
+download_clusters(study, model.labels_, {"silhouette": model.silhouettes_})
+show_beside_miem(study, xy, model)
 
 with details("How the methods work"):
     st.markdown(
@@ -82,12 +82,12 @@ arguments = ", ".join(f"{name}={value!r}" for name, value in settings.items())
 code = f"""
 from milcore.cluster import DistanceClustering, agreement
 model = DistanceClustering(
-    {method!r}, {chosen.metric!r}, {arguments}, metric_params={chosen.params!r}, scale={scene.scale!r}
+    {method!r}, {chosen.metric!r}, {arguments}, metric_params={chosen.params!r}, scale={study.scale!r}
 )
 clusters = model.fit_predict(data)  # counted from 0, and -1 for noise
 silhouette = model.silhouette_
 print(clusters, silhouette)
 """
-if len(scene.classes) > 1:
+if len(study.classes) > 1:
     code += "adjusted_rand = agreement(clusters, data.labels).adjusted_rand\nprint(adjusted_rand)"
-show_code(scene, code)
+show_code(study, code)

@@ -5,12 +5,12 @@ import streamlit as st
 from milcore.classify import CLASSIFIERS
 from milcore.classify.registry import USUAL
 from milcore.evaluation.folds import feasible_folds, shuffled
-from milcore.ui import controls
-from milcore.ui.compute import compute
-from milcore.ui.page import Presets, control_row, details, need_classes, prose, start_page
-from milcore.ui.sections.comparison import Contest, show_results, show_verdict, titled_table
-from milcore.ui.sections.report import report_button
-from milcore.ui.takeaway import download_csv, show_code
+from pages.kit.computing.compute import compute
+from pages.kit.layout.page import Presets, control_row, details, need_classes, prose, start_page
+from pages.kit.layout.takeaway import download_csv, show_code
+from pages.kit.settings import controls
+from pages.parts.compare.results import Contest, show_results, show_verdict, titled_table
+from pages.parts.report.button import report_button
 
 PRESETS: Presets = {
     "A concept": {"data": "concept", "m": 30},
@@ -19,22 +19,22 @@ PRESETS: Presets = {
     "Shuffled labels: nothing to find": {"data": "concept", "m": 30, "shuffle": True},
 }
 
-scene = start_page("Compare", PRESETS)
-need_classes(scene, PRESETS)
+study = start_page("Compare", PRESETS)
+need_classes(study, PRESETS)
 top = st.container()
 with control_row():
     with prose("classifiers"):
         titles = {name: info.title for name, info in CLASSIFIERS.items()}
         chosen = controls.select_many("classifiers", "Classifiers", titles, USUAL)
-    most_folds = feasible_folds(scene.codes, 20)
+    most_folds = feasible_folds(study.codes, 20)
     n_folds = controls.number("folds", "Folds", 2, most_folds, min(10, most_folds), width=120)
     n_repeats = controls.number("repeats", "Repeats", 1, 10, 1, width=120)
     shuffle = controls.toggle("shuffle", "Shuffle labels")
-data = compute(scene, "Shuffling", shuffled, scene.data, scene.seed) if shuffle else scene.data
-contest = Contest(scene, data, chosen, n_folds, n_repeats)
+data = compute(study, "Shuffling", shuffled, study.data, study.seed) if shuffle else study.data
+contest = Contest(study, data, chosen, n_folds, n_repeats)
 results = contest.finished()
 with top:
-    verdict = show_verdict(scene, data, results)
+    verdict = show_verdict(study, data, results)
 if chosen:
     show_results(results, chosen)
 else:
@@ -43,7 +43,7 @@ else:
 if results:
     with prose("downloads"), st.container(horizontal=True):
         download_csv("Download the comparison", "comparison.csv", lambda: titled_table(results))
-        report_button(scene, results, verdict)
+        report_button(study, results, verdict)
 
 with details("The classifiers"):
     st.markdown("\n".join(f"- **{info.title}.** {info.summary}" for info in CLASSIFIERS.values()))
@@ -68,19 +68,19 @@ with details("How this is measured"):
         f"- To count as a finding, one must pass {100 * min(verdict.chance, 1):.0f}."
     )
 
-labels = f"np.random.default_rng({scene.seed}).permutation(data.labels)" if shuffle else "data.labels"
+labels = f"np.random.default_rng({study.seed}).permutation(data.labels)" if shuffle else "data.labels"
 code = f"""{"import numpy as np" if shuffle else ""}
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import compare, comparison_table, diagnose
 labels = {labels}
-verdict = diagnose(data, labels, scale={scene.scale!r})
-classifiers = {{name: CLASSIFIERS[name].make(scale={scene.scale!r}) for name in {chosen}}}
-folds = dict(n_folds={n_folds}, n_repeats={n_repeats}, random_state={scene.seed})
-results = dict(compare(classifiers, data, labels, pos_label={scene.positive!r}, **folds))
+verdict = diagnose(data, labels, scale={study.scale!r})
+classifiers = {{name: CLASSIFIERS[name].make(scale={study.scale!r}) for name in {chosen}}}
+folds = dict(n_folds={n_folds}, n_repeats={n_repeats}, random_state={study.seed})
+results = dict(compare(classifiers, data, labels, pos_label={study.positive!r}, **folds))
 kind, aucs = verdict.kind, [result.auc for result in results.values()]
 print(verdict, comparison_table(results), sep="\\n")
 """
-show_code(scene, code)
+show_code(study, code)
 
 with top:
     contest.advance(results)

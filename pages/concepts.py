@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from milcore.ui import controls
-from milcore.ui.page import Presets, control_row, details, need_classes, prose, start_page
-from milcore.ui.sections.concepts import show_instance_bayes, show_two_stages
-from milcore.ui.takeaway import show_code
+from pages.kit.layout.page import Presets, control_row, details, need_classes, prose, start_page
+from pages.kit.layout.takeaway import show_code
+from pages.kit.settings import controls
+from pages.parts.concepts.results import show_instance_bayes, show_two_stages
 
 PRESETS: Presets = {
     "Counting a team": {"data": "teams"},
@@ -14,15 +14,15 @@ PRESETS: Presets = {
 }
 METHODS = {"stages": "Two stages", "bayes": "Instance Bayes"}
 
-scene = start_page("Concepts", PRESETS)
-need_classes(scene, PRESETS)
+study = start_page("Concepts", PRESETS)
+need_classes(study, PRESETS)
 row = control_row()
 with row:
     method = controls.select("method", "Method", METHODS, buttons=True)
-    bag = controls.select_bag(scene, width=190)
+    bag = controls.select_bag(study, width=190)
 
 if method == "stages":
-    code = show_two_stages(scene, row, bag)
+    code = show_two_stages(study, row, bag)
     with details("How the two stages work"):
         st.markdown(
             """
@@ -36,7 +36,7 @@ The result is only as good as the concepts: what they do not tell apart, the sec
 """
         )
 else:
-    code = show_instance_bayes(scene, row, bag)
+    code = show_instance_bayes(study, row, bag)
     with prose("slides"):
         st.caption(
             "The slides multiply likelihoods $P(x \\mid c)$. A classifier gives posteriors $P(c \\mid x)$, "
@@ -56,4 +56,4 @@ posteriors, and the **vote** is the share of instances in favour. These three ar
 from the training bags.
 """
         )
-show_code(scene, code)
+show_code(study, code)

@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from milcore.ui import controls, sources, view
-from milcore.ui.data_check import data_check_panel
-from milcore.ui.drawing import drawing_panel, start_empty_button
-from milcore.ui.musk import musk_buttons
-from milcore.ui.page import Presets, control_row, end_on_empty_drawing, start_page_even_if_empty
-from milcore.ui.sections.overview import download_data, show_gallery, show_overview
-from milcore.ui.sharing import open_view_panel
-from milcore.ui.takeaway import show_code
-from milcore.ui.upload import upload_panel
+from pages.kit.data import sources
+from pages.kit.layout.page import Presets, control_row, end_on_empty_drawing, start_page_even_if_empty
+from pages.kit.layout.takeaway import show_code
+from pages.kit.settings import controls, view
+from pages.kit.settings.sharing import open_view_panel
+from pages.parts.data.data_check import data_check_panel
+from pages.parts.data.drawing import drawing_panel, start_empty_button
+from pages.parts.data.musk import musk_buttons
+from pages.parts.data.overview import download_data, show_gallery, show_overview
+from pages.parts.data.upload import upload_panel
 
 PRESETS: Presets = {
     "One instance decides": {"data": "concept", "m": 7},
@@ -20,17 +21,17 @@ PRESETS: Presets = {
 }
 TABS = {"look": "Look", "upload": "Upload a file", "draw": "Draw"}
 
-scene = start_page_even_if_empty("Data", PRESETS)
-if scene:
-    view.publish(n_bags=len(scene.data), n_instances=len(scene.xy), n_features=scene.data.n_features)
+study = start_page_even_if_empty("Data", PRESETS)
+if study:
+    view.publish(n_bags=len(study.data), n_instances=len(study.xy), n_features=study.data.n_features)
 with control_row():
     tab = controls.select("tab", "What to do", TABS, buttons=True, label_visibility="collapsed")
-    if tab == "look" and scene:
-        bag = controls.select_bag(scene, label="Highlighted bag", width=190, label_visibility="collapsed")
+    if tab == "look" and study:
+        bag = controls.select_bag(study, label="Highlighted bag", width=190, label_visibility="collapsed")
     if tab == "draw":
         start_empty_button()
-    if scene:
-        download_data(scene)
+    if study:
+        download_data(study)
 
 if tab == "upload":
     upload_panel()
@@ -43,15 +44,15 @@ if tab == "upload":
     musk_buttons()
     open_view_panel()
 elif tab == "draw":
-    drawing_panel(scene)
-elif scene is None:
+    drawing_panel(study)
+elif study is None:
     end_on_empty_drawing()
 else:
-    show_overview(scene, bag)
-    data_check_panel(scene)
-    show_gallery(scene, bag)
+    show_overview(study, bag)
+    data_check_panel(study)
+    show_gallery(study, bag)
     show_code(
-        scene,
+        study,
         """
         n_bags, n_instances, n_features = len(data), data.sizes.sum(), data.n_features
         print(n_bags, n_instances, n_features)

@@ -4,13 +4,13 @@ import pandas as pd
 import streamlit as st
 
 from milcore.classify import EMDD
-from milcore.plots.concept import in_true_concept
-from milcore.ui import controls, view
-from milcore.ui.edits import settled, undo_button
-from milcore.ui.page import Presets, control_row, details, need_classes, prose, start_page
-from milcore.ui.sections.concept import fitted, model_code
-from milcore.ui.sections.emdd import GIVEN, clicked_start, show_auc, show_restarts, show_run
-from milcore.ui.takeaway import download_csv, show_code
+from pages.kit.computing.positive_class import fitted, model_code
+from pages.kit.data.edits import settled, undo_button
+from pages.kit.layout.page import Presets, control_row, details, need_classes, prose, start_page
+from pages.kit.layout.takeaway import download_csv, show_code
+from pages.kit.settings import controls, view
+from pages.parts.emdd.landscape import in_true_concept
+from pages.parts.emdd.results import GIVEN, clicked_start, show_auc, show_restarts, show_run
 
 PRESETS: Presets = {
     "It works": {"data": "concept", "m": 15, "start": "70,35"},
@@ -19,16 +19,16 @@ PRESETS: Presets = {
     "No concept at all": {"data": "distribution", "alpha": 1},
 }
 
-scene = start_page("EM-DD", PRESETS)
-need_classes(scene, PRESETS)
+study = start_page("EM-DD", PRESETS)
+need_classes(study, PRESETS)
 row = control_row()
 with row:
     n_restarts = controls.number("restarts", "Restarts", 1, 20, EMDD().n_restarts, width=130)
-model, start = fitted(scene, "emdd", n_restarts=n_restarts), clicked_start(scene)
+model, start = fitted(study, "emdd", n_restarts=n_restarts), clicked_start(study)
 runs = {str(position + 1): run for position, run in enumerate(model.restarts_)}
 best = str(1 + model.restarts_.index(model.history_))
 if start:
-    runs[GIVEN] = fitted(scene, "emdd", start=start).history_
+    runs[GIVEN] = fitted(study, "emdd", start=start).history_
 # A title that changed with the data would come back from the browser as an unknown choice.
 titles = {"best": "Best restart"} | {
     name: "Given start" if name == GIVEN else f"Restart {name}" for name in runs
@@ -40,20 +40,20 @@ shown = best if shown == "best" else shown
 run, params = runs[shown], {"start": start} if shown == GIVEN else {"n_restarts": n_restarts}
 end = run[-1]
 
-show_run(scene, run)
+show_run(study, run)
 with prose("emdd"):
     st.caption(
         "Click the picture to start from there."
-        + " Drag an instance to move it." * (scene.data.n_features == 2)
+        + " Drag an instance to move it." * (study.data.n_features == 2)
         + " The shade is the diverse density that h would have at each place, with this step's scales."
         + " Shade and ellipse are a cut through h, so an instance drawn inside the ellipse may lie far from h"
-        " in the directions not shown." * (scene.data.n_features > 2)
+        " in the directions not shown." * (study.data.n_features > 2)
     )
-show_restarts(scene, runs, shown)
+show_restarts(study, runs, shown)
 
-result = show_auc(settled(scene), row, n_restarts, start if shown == GIVEN else None)
+result = show_auc(settled(study), row, n_restarts, start if shown == GIVEN else None)
 view.publish(concept=end.h, scales=end.s, nldd=end.nldd, rounds=len(run) // 2 - 1, auc=result.auc)
-view.publish(in_concept=in_true_concept(scene, end.h))
+view.publish(in_concept=in_true_concept(study, end.h))
 
 with details("Formula and cost"):
     st.latex(r"p(x) = \exp\Big(-\sum_d s_d^2 (x_d - h_d)^2\Big) \qquad P(B) = \max_{x \in B} p(x)")
@@ -70,7 +70,7 @@ with details("Formula and cost"):
         "costs $O(knd)$ with $d$ features, but may end in a local optimum."
     )
 with details("The concept, feature by feature"):
-    table = pd.DataFrame({"h": end.h, "s": end.s}, pd.Index(scene.data.feature_names, name="feature"))
+    table = pd.DataFrame({"h": end.h, "s": end.s}, pd.Index(study.data.feature_names, name="feature"))
     st.dataframe(table)
     download_csv("Concept and scales", "emdd-concept.csv", lambda: table)
 
@@ -79,4 +79,4 @@ end = model.restarts_[{0 if shown == GIVEN else int(shown) - 1}][-1]
 concept, scales, nldd = end.h, end.s, end.nldd
 print(concept, scales, nldd, auc)
 """
-show_code(scene, model_code(scene, "emdd", **params) + ending)
+show_code(study, model_code(study, "emdd", **params) + ending)

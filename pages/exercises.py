@@ -3,14 +3,14 @@
 import streamlit as st
 
 from milcore.distances import GROUNDS
-from milcore.teaching.exercises import TASKS, make_exercise
-from milcore.teaching.exercises.distances import GROUND_RULES
-from milcore.teaching.exercises.sheet import printable_sheet
-from milcore.ui import controls, view
-from milcore.ui.assets import style_sheet
-from milcore.ui.page import control_row, page_title
-from milcore.ui.sections.exercise import show_exercise
-from milcore.ui.sources import LARGEST_SEED
+from pages.kit.data.sources import LARGEST_SEED
+from pages.kit.layout.assets import style_sheet
+from pages.kit.layout.page import control_row, page_title
+from pages.kit.settings import controls, view
+from pages.parts.exercises import show_exercise
+from pages.teaching.exercises import TASKS, make_exercise
+from pages.teaching.exercises.distances import GROUND_RULES
+from pages.teaching.exercises.sheet import printable_sheet
 
 
 def start_afresh(**settings: object) -> None:

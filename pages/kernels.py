@@ -6,12 +6,12 @@ import streamlit as st
 
 from milcore.distances.kernels import KERNELS, typical_distance
 from milcore.evaluation.folds import feasible_folds
-from milcore.plots.text import number
-from milcore.ui import controls
-from milcore.ui.compute import compute
-from milcore.ui.page import Presets, class_problem, control_row, details, start_page
-from milcore.ui.sections.kernels import SHARES, show_average_link, show_kernel, show_widths
-from milcore.ui.takeaway import show_code
+from pages.kit.computing.compute import compute
+from pages.kit.drawing.text import number
+from pages.kit.layout.page import Presets, class_problem, control_row, details, start_page
+from pages.kit.layout.takeaway import show_code
+from pages.kit.settings import controls
+from pages.parts.kernels.results import SHARES, show_average_link, show_kernel, show_widths
 
 PRESETS: Presets = {
     "RBF sees shape": {"data": "centroid-fails"},
@@ -21,8 +21,8 @@ PRESETS: Presets = {
 }
 DIVISORS = {"unit": "√(K(A, A) K(B, B))", "size": "|A| |B|", "none": "Nothing"}
 
-scene = start_page("Kernels", PRESETS)
-typical = compute(scene, "Measuring the spread", typical_distance, scene.bags)
+study = start_page("Kernels", PRESETS)
+typical = compute(study, "Measuring the spread", typical_distance, study.bags)
 widths = {share: float(f"{share * typical:.3g}") for share in SHARES}
 with control_row():
     kernel = controls.select(
@@ -40,10 +40,10 @@ options: dict[str, Any] = {
 }
 if kernel == "rbf":
     options["width"] = width
-show_kernel(scene, options)
-show_average_link(scene, kernel, [width, max(widths.values())])
-if kernel == "rbf" and not class_problem(scene):
-    show_widths(scene, options, list(widths.values()))
+show_kernel(study, options)
+show_average_link(study, kernel, [width, max(widths.values())])
+if kernel == "rbf" and not class_problem(study):
+    show_widths(study, options, list(widths.values()))
 
 with details("Formula and cost"):
     st.latex(rf"K(A, B) = \sum_{{a \in A}} \sum_{{b \in B}} k(a, b), \qquad k(a, b) = {KERNELS[kernel]}")
@@ -61,12 +61,12 @@ code = f"""
 from milcore.distances import convolution_kernel
 matrix = convolution_kernel(bags, {arguments})
 """
-if not class_problem(scene):
+if not class_problem(study):
     code += f"""
 from milcore.classify import KernelSVM
 from milcore.evaluation import cross_validate
-model = KernelSVM({arguments}, scale={scene.scale!r})
-auc = cross_validate(model, data, n_folds={feasible_folds(scene.codes)}, random_state={scene.seed}).auc
+model = KernelSVM({arguments}, scale={study.scale!r})
+auc = cross_validate(model, data, n_folds={feasible_folds(study.codes)}, random_state={study.seed}).auc
 print(auc)
 """
-show_code(scene, code)
+show_code(study, code)

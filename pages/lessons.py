@@ -3,12 +3,14 @@
 import streamlit as st
 
 from milcore.bags import DataError
-from milcore.plots.text import counted
-from milcore.ui import lesson_run, lesson_shelf, view
-from milcore.ui.assets import style_sheet
-from milcore.ui.lesson_shelf import BUNDLED
-from milcore.ui.messages import md, say
-from milcore.ui.page import details, page_title
+from pages.kit.drawing.text import counted
+from pages.kit.layout.assets import style_sheet
+from pages.kit.layout.messages import md, say
+from pages.kit.layout.page import details, page_title
+from pages.kit.settings import view
+from pages.teaching.lessons import run as lesson_run
+from pages.teaching.lessons import shelf as lesson_shelf
+from pages.teaching.lessons.shelf import BUNDLED
 
 memory = view.current().memory
 finished = memory.get("finished", {})

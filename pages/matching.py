@@ -3,12 +3,12 @@
 import streamlit as st
 
 from milcore.distances import DISTANCES
-from milcore.ui import controls, view
-from milcore.ui.distance_choice import choose_ground, choose_penalty, with_settings
-from milcore.ui.edits import undo_button
-from milcore.ui.page import Presets, control_row, details, prose, start_page
-from milcore.ui.sections.matching import LARGEST, choose_small_pair, step_through_bags, step_through_text
-from milcore.ui.takeaway import show_code
+from pages.kit.data.edits import undo_button
+from pages.kit.layout.page import Presets, control_row, details, prose, start_page
+from pages.kit.layout.takeaway import show_code
+from pages.kit.settings import controls, view
+from pages.kit.settings.distance_choice import choose_ground, choose_penalty, with_settings
+from pages.parts.matching.results import LARGEST, choose_small_pair, step_through_bags, step_through_text
 
 EXAMPLE = {"data": "concept", "m": 4, "a": 18, "b": 13}
 PRESETS: Presets = {
@@ -23,7 +23,7 @@ def start_over(matrix: str) -> None:
     view.update(matrix=matrix, step=None)
 
 
-scene = start_page("Matching", PRESETS)
+study = start_page("Matching", PRESETS)
 with control_row():
     typed = controls.select("costs", "Costs", {"bags": "Bags", "typed": "Typed"}, buttons=True) == "typed"
     if typed:
@@ -34,7 +34,7 @@ with control_row():
             "penalty", "Penalty w", 0.0, 1e15, placeholder="0", help=about, width=170
         )
     else:
-        a, b = choose_small_pair(scene)
+        a, b = choose_small_pair(study)
         ground = choose_ground()
         choose_penalty(ground)
         undo_button()
@@ -49,7 +49,7 @@ else:
     with prose("rounding"):
         rounded = controls.toggle("round", "Round the costs first, so that every sum can be checked by hand")
     with run:
-        story = step_through_bags(scene, a, b, chosen, rounded)
+        story = step_through_bags(study, a, b, chosen, rounded)
         if story is None:
             st.info(f"Steps are shown for bags of up to {LARGEST} instances, so this is the result alone.")
             st.button(
@@ -82,4 +82,4 @@ for step in steps:
 value, assignment = steps[-1].lower_bound, steps[-1].assignment"""
 else:
     code = f"from milcore.distances import distance\nvalue = distance(bags[{a}], bags[{b}], {chosen.code})"
-show_code(None if typed else scene, code)
+show_code(None if typed else study, code)

@@ -6,21 +6,21 @@ import streamlit as st
 from milcore.cluster import MIEM
 from milcore.cluster.em import suits_a_binomial
 from milcore.cluster.miem import MOST_CLUSTERS
-from milcore.plots.miem import column_order
-from milcore.plots.miem_steps import STAGE_MARKS, miem_steps
-from milcore.ui import controls, view
-from milcore.ui.compute import compute
-from milcore.ui.page import Presets, control_row, prose, start_page
-from milcore.ui.sections.clusters import (
+from pages.kit.computing.compute import compute
+from pages.kit.drawing.stage import Pointer, player
+from pages.kit.layout.page import Presets, control_row, prose, start_page
+from pages.kit.layout.takeaway import show_code
+from pages.kit.settings import controls, view
+from pages.parts.clustering.clusters import (
     choose_concepts,
     choose_count,
     download_clusters,
     fit_miem,
     show_agreement,
 )
-from milcore.ui.sections.miem import show_bic, show_clusters, show_formulas, show_posterior
-from milcore.ui.stage import Pointer, player
-from milcore.ui.takeaway import show_code
+from pages.parts.miem.figures import column_order
+from pages.parts.miem.results import show_bic, show_clusters, show_formulas, show_posterior
+from pages.parts.miem.steps import STAGE_MARKS, miem_steps
 
 PRESETS: Presets = {
     "The lecture's clusters": {"data": "mixture"},
@@ -40,21 +40,21 @@ def pick_instance(event: Pointer) -> None:
     controls.choose_bag(bag=np.ravel(event.id)[0])
 
 
-scene = start_page("MI-EM", PRESETS)
-sizes = scene.data.sizes
+study = start_page("MI-EM", PRESETS)
+sizes = study.data.sizes
 with control_row():
-    n_concepts = choose_concepts(scene)
+    n_concepts = choose_concepts(study)
     n_clusters = choose_count("clusters", "Clusters", min(MOST_CLUSTERS, len(sizes)), 2)
-    bag = controls.select_bag(scene, width=190)
+    bag = controls.select_bag(study, width=190)
     size_term = controls.toggle("sizes", "Size term", suits_a_binomial(sizes))
     if not suits_a_binomial(sizes):
         effect = "overwhelms the concepts" if size_term else "is off: it would overwhelm the concepts"
         st.caption(f"Sizes run from {sizes.min()} to {sizes.max():,}, so the size term {effect}.", width=300)
 
-model = fit_miem(scene, n_clusters, n_concepts, size_term)
-memberships = compute(scene, "Colouring the instances", MIEM.concept_probabilities, model, scene.data)
+model = fit_miem(study, n_clusters, n_concepts, size_term)
+memberships = compute(study, "Colouring the instances", MIEM.concept_probabilities, model, study.data)
 player(
-    miem_steps(scene, model.trace_, np.concatenate(memberships), bag),
+    miem_steps(study, model.trace_, np.concatenate(memberships), bag),
     "miem",
     columns=(1.6, 1.3, 0.9, 0.9),
     areas=("0 1 1 1", "0 2 3 4", "side side side side"),
@@ -76,13 +76,13 @@ with prose("errata"):
             "principal components its ellipse is narrower than its instances."
         )
 
-posterior = show_posterior(scene, model, bag)
-show_clusters(scene, model)
+posterior = show_posterior(study, model, bag)
+show_clusters(study, model)
 show_bic(model)
 st.header("Agreement with the labels", anchor="agreement")
-show_agreement(scene, model.labels_)
+show_agreement(study, model.labels_)
 posteriors = model.trace_.iterations[-1].posteriors
-download_clusters(scene, model.labels_, {f"P(cluster {c + 1})": p for c, p in enumerate(posteriors.T)})
+download_clusters(study, model.labels_, {f"P(cluster {c + 1})": p for c, p in enumerate(posteriors.T)})
 view.publish(
     n_concepts=model.n_concepts_,
     n_clusters=model.n_clusters_,
@@ -98,8 +98,8 @@ show_formulas()
 code = f"""
 from milcore.cluster import MIEM, agreement
 model = MIEM(
-    n_clusters={n_clusters!r}, n_concepts={n_concepts!r}, random_state={scene.seed},
-    size_term={size_term}, scale={scene.scale!r},
+    n_clusters={n_clusters!r}, n_concepts={n_concepts!r}, random_state={study.seed},
+    size_term={size_term}, scale={study.scale!r},
 )
 clusters = model.fit_predict(data)  # counted from 0
 weights, concept_distributions = model.weights_, model.concept_distributions_
@@ -107,6 +107,6 @@ log_likelihoods = model.log_likelihoods_
 posterior = model.predict_proba([data.bags[{bag}]])[0]
 print(weights, concept_distributions, log_likelihoods[-1], posterior, sep="\\n")
 """
-if len(scene.classes) > 1:
+if len(study.classes) > 1:
     code += "adjusted_rand = agreement(clusters, data.labels).adjusted_rand\nprint(adjusted_rand)"
-show_code(scene, code)
+show_code(study, code)

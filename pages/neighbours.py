@@ -4,17 +4,17 @@ import streamlit as st
 
 from milcore.classify import BayesKNN, CitationKNN
 from milcore.classify.citation_knn import held_out_neighbourhood
-from milcore.plots.groups import distance_map
-from milcore.plots.neighbours import ranked_bags, vote_figures, vote_sentence
-from milcore.ui import controls, view
-from milcore.ui.compute import compute
-from milcore.ui.distance_choice import choose_distance, distance_matrix
-from milcore.ui.messages import say
-from milcore.ui.page import Presets, control_row, details, need_classes, prose, start_page
-from milcore.ui.sections.held_out import auc_code, distance_auc
-from milcore.ui.sections.neighbours import show_two_spaces
-from milcore.ui.stage import Pointer, plot
-from milcore.ui.takeaway import show_code
+from pages.kit.computing.compute import compute
+from pages.kit.computing.held_out import auc_code, distance_auc
+from pages.kit.drawing.groups import distance_map
+from pages.kit.drawing.stage import Pointer, plot
+from pages.kit.layout.messages import say
+from pages.kit.layout.page import Presets, control_row, details, need_classes, prose, start_page
+from pages.kit.layout.takeaway import show_code
+from pages.kit.settings import controls, view
+from pages.kit.settings.distance_choice import choose_distance, distance_matrix
+from pages.parts.neighbours.figures import ranked_bags, vote_figures, vote_sentence
+from pages.parts.neighbours.spaces import show_two_spaces
 
 PRESETS: Presets = {
     "Citers settle a tie": {"data": "distribution", "alpha": 0.75, "bag": 8},
@@ -30,38 +30,38 @@ def pick_row(event: Pointer) -> None:
         controls.choose_bag(bag=others[round(event.y)])
 
 
-scene = start_page("Neighbours", PRESETS)
-need_classes(scene, PRESETS)
+study = start_page("Neighbours", PRESETS)
+need_classes(study, PRESETS)
 with control_row():
     method = controls.select("method", "Method", METHODS, width=170)
     usual = CitationKNN() if method == "citation" else BayesKNN()
     n_references = controls.slider("references", "References R", 1, 10, usual.n_references, width=110)
     n_citers = controls.slider("citers", "Citer rank C", 0, 10, usual.n_citers, width=110)
     chosen = choose_distance("hausdorff")
-    bag = controls.select_bag(scene, width=190)
+    bag = controls.select_bag(study, width=190)
 
-model = type(usual)(n_references, n_citers, chosen.metric, metric_params=chosen.params, scale=scene.scale)
-matrix = distance_matrix(scene, chosen)
-xy = compute(scene, "Mapping the bags", distance_map, matrix)
-near = compute(scene, "Counting the votes", held_out_neighbourhood, model, matrix, scene.codes, bag)
-say("{}", vote_sentence(scene, bag, near))
+model = type(usual)(n_references, n_citers, chosen.metric, metric_params=chosen.params, scale=study.scale)
+matrix = distance_matrix(study, chosen)
+xy = compute(study, "Mapping the bags", distance_map, matrix)
+near = compute(study, "Counting the votes", held_out_neighbourhood, model, matrix, study.codes, bag)
+say("{}", vote_sentence(study, bag, near))
 plot(
-    vote_figures(scene, xy, bag, near, chosen.title),
+    vote_figures(study, xy, bag, near, chosen.title),
     "vote",
     columns=(2.6, 2, 1),
     on_pick=lambda event: controls.choose_bag(bag=event.id),
     on_click=pick_row,
 )
-auc = distance_auc(scene, METHODS[method], model, chosen)
+auc = distance_auc(study, METHODS[method], model, chosen)
 say("Over all bags, {} reaches a cross-validated <b>AUC of {:.0f}</b>.", METHODS[method], 100 * auc)
 view.publish(auc=auc, votes=near.votes, references=near.references, citers=near.citers)
 view.publish(
-    prediction=scene.styles[near.scores.argmax()].name, right=near.scores.argmax() == scene.codes[bag]
+    prediction=study.styles[near.scores.argmax()].name, right=near.scores.argmax() == study.codes[bag]
 )
 with prose("map"):
     st.caption("Click a bag to pick it. The map only approximates the distances; the bars are exact.")
 
-spaces_code = show_two_spaces(scene, chosen, xy, bag)
+spaces_code = show_two_spaces(study, chosen, xy, bag)
 
 with details("How the methods work"):
     st.markdown(
@@ -82,13 +82,13 @@ name = type(model).__name__
 code = f"""
 from milcore.classify import {name}
 from milcore.evaluation import cross_validate
-model = {name}({n_references}, {n_citers}, {chosen.metric!r}, scale={scene.scale!r})
+model = {name}({n_references}, {n_citers}, {chosen.metric!r}, scale={study.scale!r})
 model.set_params(metric_params={chosen.params!r})
-auc = {auc_code(scene, "model")}
+auc = {auc_code(study, "model")}
 
 others = [i for i in range(len(data)) if i != {bag}]
 model.set_params(scale=None).fit([bags[i] for i in others], data.labels[others])
 votes = model.neighbourhoods([bags[{bag}]])[0].votes
 print(auc, model.classes_, votes)
 """
-show_code(scene, code + spaces_code)
+show_code(study, code + spaces_code)

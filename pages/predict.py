@@ -3,13 +3,13 @@
 import streamlit as st
 
 from milcore.classify import CLASSIFIERS
-from milcore.ui import controls, view
-from milcore.ui.page import Presets, control_row, details, need_classes, prose, start_page
-from milcore.ui.sections.hand_on import show_downloads
-from milcore.ui.sections.new_bags import choose_new_bags
-from milcore.ui.sections.predict import find_mistakes, predict_new, script
-from milcore.ui.sections.reasons import choose_case, show_reasons
-from milcore.ui.takeaway import show_code
+from pages.kit.layout.page import Presets, control_row, details, need_classes, prose, start_page
+from pages.kit.layout.takeaway import show_code
+from pages.kit.settings import controls, view
+from pages.parts.predict.hand_on import show_downloads
+from pages.parts.predict.new_bags import choose_new_bags
+from pages.parts.predict.reasons import choose_case, show_reasons
+from pages.parts.predict.results import find_mistakes, predict_new, script
 
 PRESETS: Presets = {
     "One bad tablet": {"data": "sample:tablet_batches.csv"},
@@ -17,14 +17,14 @@ PRESETS: Presets = {
     "Means alone: a coin toss": {"data": "centroid-fails", "classifier": "mean"},
 }
 
-scene = start_page("Predict", PRESETS)
-need_classes(scene, PRESETS)
+study = start_page("Predict", PRESETS)
+need_classes(study, PRESETS)
 row, notices = control_row(), st.container()
 with row:
     titles = {name: info.title for name, info in CLASSIFIERS.items()}
     classifier = controls.select("classifier", "Classifier", titles, "auto", width=190)
     show_place, bag_place = st.container(width="content"), st.container(width="content")
-    new = choose_new_bags(scene, notices)
+    new = choose_new_bags(study, notices)
 with show_place:
     show = controls.select(
         "show",
@@ -36,7 +36,7 @@ with show_place:
     )
 if new is None:
     notices.caption("Upload new bags to predict them. Until then, this is how the classifier does on yours.")
-cases = predict_new(scene, classifier, new) if new and show == "new" else find_mistakes(scene, classifier)
+cases = predict_new(study, classifier, new) if new and show == "new" else find_mistakes(study, classifier)
 with bag_place:
     bag = choose_case(cases)
 reasons = show_reasons(cases, bag)
@@ -57,6 +57,6 @@ with details("How to read this"):
         "instances are counted from 1, bag after bag.\n\n"
         "**New bags** need the training features under the same names, in any order."
     )
-show_code(scene, script(cases, bag))
+show_code(study, script(cases, bag))
 with downloads:
     show_downloads(cases, bag, reasons)

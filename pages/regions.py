@@ -3,14 +3,14 @@
 import streamlit as st
 
 from milcore.classify import CLASSIFIERS
-from milcore.plots.regions import region_figures
-from milcore.ui import controls
-from milcore.ui.compute import compute
-from milcore.ui.page import Presets, control_row, details, need_classes, prose, start_page
-from milcore.ui.sections.concept import fitted, model_code
-from milcore.ui.sections.regions import show_model, show_overview, tell
-from milcore.ui.stage import plot
-from milcore.ui.takeaway import show_code
+from pages.kit.computing.compute import compute
+from pages.kit.computing.positive_class import fitted, model_code
+from pages.kit.drawing.stage import plot
+from pages.kit.layout.page import Presets, control_row, details, need_classes, prose, start_page
+from pages.kit.layout.takeaway import show_code
+from pages.kit.settings import controls
+from pages.parts.regions.figures import region_figures
+from pages.parts.regions.results import show_model, show_overview, tell
 
 PRESETS: Presets = {
     "One concept: all find it": {"data": "concept", "m": 15},
@@ -47,25 +47,25 @@ METHODS = {
     ),
 }
 
-scene = start_page("Regions", PRESETS)
-need_classes(scene, PRESETS)
+study = start_page("Regions", PRESETS)
+need_classes(study, PRESETS)
 with control_row():
     titles = {name: CLASSIFIERS[name].title for name in METHODS}
     name = controls.select("method", "Method", titles, buttons=True)
 formula, explanation, learned = METHODS[name]
-model = fitted(scene, name)
+model = fitted(study, name)
 
-tell(scene, name, model)
+tell(study, name, model)
 picture, numbers = st.columns([3.2, 1])
-figures = compute(scene, "Drawing the region", region_figures, scene, name, model, fitted(scene, "emdd"))
+figures = compute(study, "Drawing the region", region_figures, study, name, model, fitted(study, "emdd"))
 with picture:
     plot(figures, "region", columns=(1.2, 1)[: len(figures)])
 with numbers:
-    show_model(scene, name, model)
-if scene.data.n_features > 2 and name != "miles":
+    show_model(study, name, model)
+if study.data.n_features > 2 and name != "miles":
     with prose("wide"):
         st.caption(
-            f"A region in {scene.data.n_features} dimensions has no true outline here, so the instances "
+            f"A region in {study.data.n_features} dimensions has no true outline here, so the instances "
             "in it are ringed: those in the box, those that meet a rule, or those with p > ½."
         )
 elif name == "diverse-density":
@@ -74,9 +74,9 @@ elif name == "diverse-density":
             "On an ellipse p = ½. It is no border: a bag is accepted if its score passes a threshold "
             "that was fitted to the training bags."
         )
-show_overview(scene, [*METHODS, "emdd"], name)
+show_overview(study, [*METHODS, "emdd"], name)
 
 with details("Formula and cost"):
     st.latex(formula)
     st.markdown(f"{explanation} Here $k$ bags have $n$ instances of $d$ features each.")
-show_code(scene, model_code(scene, name) + f"print({learned}, auc)")
+show_code(study, model_code(study, name) + f"print({learned}, auc)")

@@ -2,24 +2,24 @@
 
 import streamlit as st
 
-from milcore.plots.overview import highlight_figure
-from milcore.plots.text import coloured, counted
-from milcore.ui import controls, view
-from milcore.ui.messages import say
-from milcore.ui.page import Presets, prose, start_page
-from milcore.ui.sitemap import SECTIONS
-from milcore.ui.stage import plot
+from pages.kit.drawing.stage import plot
+from pages.kit.drawing.text import coloured, counted
+from pages.kit.layout.messages import say
+from pages.kit.layout.page import Presets, prose, start_page
+from pages.kit.layout.sitemap import SECTIONS
+from pages.kit.settings import controls, view
+from pages.parts.data.figures import highlight_figure
 
 PRESETS: Presets = {"Concept-7": {"data": "concept", "m": 7, "bag": 3}}
 
-scene = start_page("Objects that are bags of points", PRESETS)
-bag = controls.read_bag(scene)
-style, size = scene.style_of(bag), len(scene.bags[bag])
-view.publish(size=size, n_bags=len(scene.data), bag_class=style.name)
+study = start_page("Objects that are bags of points", PRESETS)
+bag = controls.read_bag(study)
+style, size = study.style_of(bag), len(study.bags[bag])
+view.publish(size=size, n_bags=len(study.data), bag_class=style.name)
 
 picture, words = st.columns([5, 4], gap="medium", vertical_alignment="center")
 with picture:
-    plot(highlight_figure(scene, bag, 470), "bag", on_pick=lambda event: controls.choose_bag(bag=event.id[0]))
+    plot(highlight_figure(study, bag, 470), "bag", on_pick=lambda event: controls.choose_bag(bag=event.id[0]))
 with words:
     say(
         "A <b>bag</b> is one object described by a set of points, its <b>instances</b>: "
@@ -27,9 +27,9 @@ with words:
     )
     say(
         "Here {} ties {} together{}, and a click on any point shows the bag that it belongs to.",
-        coloured(f"bag {scene.data.ids[bag]}", style.colour),
+        coloured(f"bag {study.data.ids[bag]}", style.colour),
         counted(size, "instance"),
-        f" under the one label “{style.name}”" if scene.classes else "",
+        f" under the one label “{style.name}”" if study.classes else "",
     )
     say(
         "Only whole bags have labels, so a method has to find out whether <b>one instance</b> decides, "

@@ -31,7 +31,7 @@ def main() -> None:
     with serve() as address, chromium() as browser:
         visitor = Visitor(browser, address)
         visitor.open("emdd").page.screenshot(path=FOLDER / "dashboard.png")
-        first, *rest = (frame for scene in SCENES for frame in frames_of(visitor, *scene))
+        first, *rest = (frame for study in SCENES for frame in frames_of(visitor, *study))
     first.save(
         FOLDER / "stepping.gif", save_all=True, append_images=rest, duration=1100, loop=0, optimize=True
     )

@@ -15,13 +15,13 @@ from urllib.request import ProxyHandler, build_opener
 import numpy as np
 from streamlit.testing.v1 import AppTest
 
-from milcore.teaching.exercises import make_exercise
-from milcore.ui.sitemap import ENTRIES, SECTIONS
-from milcore.ui.sources import Source
-from milcore.ui.view import View
+from pages.kit.data.sources import Source
+from pages.kit.layout.sitemap import ENTRIES, SECTIONS
+from pages.kit.settings.view import View
+from pages.teaching.exercises import make_exercise
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
+PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[!_]*.py"))
 
 
 def open_page(name, *, upload=None, **settings):

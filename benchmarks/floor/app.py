@@ -3,10 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from milcore.plots.figure import figure, markers
-from milcore.plots.theme import NEGATIVE, Style
-from milcore.ui.assets import ROUTES
-from milcore.ui.stage import plot
+from pages.kit.drawing.figure import figure, markers
+from pages.kit.drawing.stage import plot
+from pages.kit.drawing.theme import NEGATIVE, Style
+from pages.kit.layout.assets import ROUTES
 
 
 def main() -> None:

@@ -7,6 +7,10 @@ from pathlib import Path
 from milcore.cli.console import Console
 from milcore.cli.options import at_least
 
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the dashboard inside the package, and a checkout has it beside.
+APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app" / "app.py").is_file() else _PACKAGE.parent
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("dashboard").add_argument
@@ -20,8 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, _: Console) -> None:
     from streamlit.web.cli import main as streamlit
 
-    from milcore.ui.privacy import keep_everything_local
-    from milcore.ui.sources import APP_FOLDER
+    from milcore.cli.privacy import keep_everything_local
 
     if args.port and args.port > 65535:
         raise ValueError("A port is at most 65535.")

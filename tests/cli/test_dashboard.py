@@ -11,7 +11,7 @@ from tempfile import SpooledTemporaryFile
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 
-from milcore.ui.privacy import keep_everything_local
+from milcore.cli.privacy import keep_everything_local
 from tests.harness import ROOT
 
 # Everything up to the server is real. In place of the server come the two steps that look the address up.

@@ -6,9 +6,9 @@ from scipy.spatial.distance import pdist, squareform
 from milcore import BagSet
 from milcore.cluster import DistanceClustering
 from milcore.datasets import make_concept_mixture
-from milcore.plots.clustering import method_figures
-from milcore.plots.groups import distance_map
-from milcore.plots.scene import make_scene
+from pages.kit.data.study import make_study
+from pages.kit.drawing.groups import distance_map
+from pages.parts.clustering.figures import method_figures
 from tests.harness import check_shown_code, facts, open_page, sentences, stages, with_data
 
 
@@ -43,9 +43,9 @@ def test_the_map_is_exact_where_a_plane_allows():
 
 
 def test_the_dendrogram_is_scipys_and_the_cut_crosses_one_branch_a_cluster():
-    scene = make_scene(make_concept_mixture(30, random_state=0))
-    model = DistanceClustering("hierarchical", n_clusters=3).fit(scene.data)
-    *branches, cut = method_figures(scene, np.zeros((30, 2)), model, "meanmin")[1]["data"]
+    study = make_study(make_concept_mixture(30, random_state=0))
+    model = DistanceClustering("hierarchical", n_clusters=3).fit(study.data)
+    *branches, cut = method_figures(study, np.zeros((30, 2)), model, "meanmin")[1]["data"]
     x, y = (np.concatenate([trace[axis] for trace in branches]).reshape(-1, 5)[:, :4] for axis in "xy")
     expected = dendrogram(model.tree_, no_plot=True)
     joints = np.hstack([(np.array(expected["icoord"]) - 5) / 10, expected["dcoord"]])

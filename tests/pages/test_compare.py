@@ -7,7 +7,7 @@ from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_concept
 from milcore.evaluation import compare
 from milcore.io import table_to_csv
-from milcore.ui.sections import comparison
+from pages.parts.compare import results as comparison
 from tests.harness import check_shown_code, facts, healthy, open_page, sentences, stages
 
 QUICK = {"classifiers": "minmin-parzen,meanmin-parzen"}

@@ -1,6 +1,6 @@
 import pytest
 
-from milcore.ui.generators import GENERATORS
+from pages.kit.data.generators import GENERATORS
 from tests.harness import ROOT, check_shown_code, facts, healthy, open_page, sentences, stages
 
 

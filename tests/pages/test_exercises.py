@@ -1,6 +1,6 @@
 import pytest
 
-from milcore.teaching.exercises import TASKS, make_exercise
+from pages.teaching.exercises import TASKS, make_exercise
 from tests.harness import facts, healthy, open_page, stages
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from milcore.teaching.lessons.file import read_lesson
-from milcore.ui.lesson_shelf import BUNDLED
+from pages.teaching.lessons.file import read_lesson
+from pages.teaching.lessons.shelf import BUNDLED
 from tests.harness import PAGES, act, facts, healthy, open_page, open_step, panel, press, shows_section, state
 from tests.teaching.test_lesson_files import EXAMPLE
 

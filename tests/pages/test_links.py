@@ -6,16 +6,16 @@ from urllib.parse import parse_qsl
 import pytest
 
 from milcore import BagSet
-from milcore.ui.sharing import view_file
-from milcore.ui.view_file import read_view
+from pages.kit.settings.sharing import view_file
+from pages.kit.settings.view_file import read_view
 from tests.harness import PAGES, ROOT, check_shown_code, facts, healthy, open_page, stages, with_data
 
-FROZEN = ROOT / "tests" / "ui" / "frozen"
+FROZEN = ROOT / "tests" / "kit" / "frozen"
 WITH_DATA = [page for page in PAGES if page not in {"paper", "lessons", "exercises", "reference"}]
 
 
-def scene(app):
-    return app.session_state["_view"].memory["scene"]
+def study(app):
+    return app.session_state["_view"].memory["study"]
 
 
 def link(app):
@@ -31,7 +31,7 @@ def open_file(content):
 def test_the_version_1_link_opens():
     page, query = (FROZEN / "version-1.link").read_text("utf-8").strip().split("?")
     app = open_page(page, **dict(parse_qsl(query)))
-    data = scene(app).data
+    data = study(app).data
     assert [bag.tolist() for bag in data.bags] == [[[0, 0], [3, 4]], [[0, 1], [3, 1]], [[-2.5, 0.001]]]
     assert data.labels.tolist() == [1, 0, 1]
     assert facts(app)["value"] == 1 + 3
@@ -41,13 +41,13 @@ def test_the_version_1_link_opens():
 def test_the_version_1_file_opens_its_page():
     app = open_file((FROZEN / "version-1.milcore.json").read_bytes())
     assert app.title[0].value == "Distances" and facts(app)["value"] == 10
-    assert [style.name for style in scene(app).styles] == ["good", "faulty"]
+    assert [style.name for style in study(app).styles] == ["good", "faulty"]
 
 
 @pytest.mark.parametrize("damage", [(b'"distances"', b'"../app"'), (b"0.5", b"1e999")])
 def test_a_bad_file_leaves_the_current_data(damage):
     app = open_file((FROZEN / "version-1.milcore.json").read_bytes().replace(*damage))
-    assert "current data stays" in app.error[0].value and scene(app).title == "Teams"
+    assert "current data stays" in app.error[0].value and study(app).title == "Teams"
 
 
 def test_a_file_restores_a_view_whose_edits_would_switch_scaling_on():
@@ -105,12 +105,12 @@ def test_a_drawing_waits_in_the_picker_and_survives_a_new_seed():
     app = open_page("data", data="drawn", edits="1~n0_1_1~n1_2_2")
     app.number_input(key="seed").set_value(3).run()
     app.selectbox(key="data").set_value("teams").run()
-    assert len(scene(app).data) == 100
-    assert len(scene(app.selectbox(key="data").set_value("drawn").run()).data) == 2
+    assert len(study(app).data) == 100
+    assert len(study(app.selectbox(key="data").set_value("drawn").run()).data) == 2
 
 
 def test_a_new_seed_draws_another_sample_so_edits_are_set_aside():
     app = open_page("data", data="sample:teams.csv", sample=6, edits="1~b0")
-    edited = scene(app).data.fingerprint
-    assert len(scene(app.number_input(key="seed").set_value(3).run()).data) == 6
-    assert scene(app.button(key="back-to-edits").click().run()).data.fingerprint == edited
+    edited = study(app).data.fingerprint
+    assert len(study(app.number_input(key="seed").set_value(3).run()).data) == 6
+    assert study(app.button(key="back-to-edits").click().run()).data.fingerprint == edited

@@ -4,9 +4,9 @@ import pytest
 from milcore import BagSet
 from milcore.cluster import MIEM
 from milcore.datasets import make_concept_mixture
-from milcore.plots.miem import concepts_figure
-from milcore.plots.scene import make_scene
-from milcore.ui.sections.clusters import cluster_table
+from pages.kit.data.study import make_study
+from pages.parts.clustering.clusters import cluster_table
+from pages.parts.miem.figures import concepts_figure
 from tests.harness import check_shown_code, facts, healthy, open_page, stages, with_data
 
 
@@ -46,13 +46,13 @@ def test_the_script_holds_for_scaled_data():
 
 def test_an_ellipse_lies_two_deviations_out_in_a_standardised_picture():
     bags = list(np.random.default_rng(0).normal([5, 900], [1, 300], (50, 8, 2)))
-    scene, model = make_scene(BagSet(bags)), MIEM(1, 1, 0).fit(bags)
-    outline = concepts_figure(scene, model.trace_.concepts, np.ones((400, 1)), 0)["data"][1]
-    assert scene.scale == "standard"
+    study, model = make_study(BagSet(bags)), MIEM(1, 1, 0).fit(bags)
+    outline = concepts_figure(study, model.trace_.concepts, np.ones((400, 1)), 0)["data"][1]
+    assert study.scale == "standard"
     assert np.ptp([outline["x"], outline["y"]], axis=1) == pytest.approx([4, 4], abs=0.02)
 
 
 def test_the_download_counts_clusters_as_the_pictures_do():
-    scene = make_scene(BagSet([[[0]], [[1], [2]]], ["no", "yes"], ids=["007", "7"]), positive="yes")
-    table = cluster_table(scene, np.array([0, -1]), {})
+    study = make_study(BagSet([[[0]], [[1], [2]]], ["no", "yes"], ids=["007", "7"]), positive="yes")
+    table = cluster_table(study, np.array([0, -1]), {})
     assert table.to_numpy().tolist() == [["007", "no", 1, "1"], ["7", "yes", 2, "noise"]]

@@ -1,7 +1,7 @@
 import numpy as np
 
 from milcore.datasets import make_distribution
-from milcore.plots.neighbours import nearest_two_ways
+from pages.parts.neighbours.figures import nearest_two_ways
 from tests.harness import check_shown_code, facts, open_page, sentences, stages
 
 

@@ -8,7 +8,7 @@ import pytest
 from milcore import BagSet
 from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_concept
-from milcore.ui import compute
+from pages.kit.computing import compute
 from tests.harness import ROOT, check_shown_code, facts, healthy, open_page, sentences, stages, with_data
 
 NEW_FILE = ROOT / "sample_data" / "tablet_batches_new.csv"
@@ -93,7 +93,7 @@ def test_an_upload_over_generated_data_stays_out_of_the_shared_cache(monkeypatch
     for button in ("Score all instances", "Make a report"):
         healthy(app.button(key=button).click().run())
     assert len(facts(app)["predictions"]) == 300 and len(app.get("download_button")) == 3
-    used = {ast.literal_eval(key)[1] for key in asked if not key.startswith("('scene'")}
+    used = {ast.literal_eval(key)[1] for key in asked if not key.startswith("('study'")}
     assert used == {"make_concept", "_fitted", "_validated", "diagnose"}
 
 

@@ -1,5 +1,5 @@
 from milcore.distances import DISTANCES
-from milcore.teaching.errata import ERRATA
+from pages.teaching.errata import ERRATA
 from tests.harness import facts, healthy, open_page
 
 

@@ -12,11 +12,11 @@ from milcore.classify import EMDD
 from milcore.classify.concept import TrainingBags
 from milcore.distances import DISTANCES
 from milcore.matching import parse_matrix
-from milcore.teaching.exercises import TASKS, make_exercise
-from milcore.teaching.exercises.emdd import emdd_setting
-from milcore.teaching.exercises.miem import miem_setting
-from milcore.teaching.exercises.sheet import printable_sheet
-from milcore.teaching.exercises.typed import read_number
+from pages.teaching.exercises import TASKS, make_exercise
+from pages.teaching.exercises.emdd import emdd_setting
+from pages.teaching.exercises.miem import miem_setting
+from pages.teaching.exercises.sheet import printable_sheet
+from pages.teaching.exercises.typed import read_number
 
 SEEDS = range(15)
 

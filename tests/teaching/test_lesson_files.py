@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from milcore import DataError
-from milcore.teaching.lessons.facts import Claim, MissingFact, Text
-from milcore.teaching.lessons.file import read_lesson
-from milcore.teaching.lessons.visit import Visit
+from pages.teaching.lessons.facts import Claim, MissingFact, Text
+from pages.teaching.lessons.file import read_lesson
+from pages.teaching.lessons.visit import Visit
 from tests.harness import PAGES, ROOT
 
 EXAMPLE = re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "lessons.md").read_text("utf-8"), re.S)[1]

@@ -1,3 +1,0 @@
-"""Streamlit pieces that pages share."""
-
-__all__: list[str] = []

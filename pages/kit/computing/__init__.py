@@ -1,0 +1,1 @@
+"""Results on demand: cached, with progress, and cancellable."""

@@ -1,0 +1,1 @@
+"""Where the current data comes from, and the visitor's edits to it."""

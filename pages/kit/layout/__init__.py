@@ -1,0 +1,1 @@
+"""What every page is set in: title, navigation, notices and downloads."""

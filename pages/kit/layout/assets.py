@@ -1,0 +1,40 @@
+"""The browser's half of the plot component, and Plotly itself, served from here to work offline."""
+
+import hashlib
+from pathlib import Path
+
+import plotly
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
+
+_FOLDER = Path(__file__).parents[1] / "browser"
+_FILES = {path.name: path for path in sorted(_FOLDER.glob("*.js"))}
+_VERSION = hashlib.sha256(b"".join([plotly.__version__.encode(), *map(Path.read_bytes, _FILES.values())]))
+_FILES["plotly.min.js"] = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+
+ADDRESS = f"milcore-assets/{_VERSION.hexdigest()[:12]}/"
+"""Relative to any page, so it holds under a sub-path too. It changes with the files, which never expire."""
+
+
+def loader(module: str) -> str:
+    """A component's script, which hands it to the ``show`` function of a module in the browser folder."""
+    return f"""export default function (component) {{
+  import(new URL("{ADDRESS}{module}.js", document.baseURI)).then((module) => module.show(component))
+}}"""
+
+
+def style_sheet(*names: str) -> str:
+    return f"<style>{''.join((_FOLDER / f'{name}.css').read_text('utf-8') for name in names)}</style>"
+
+
+async def _serve(request: Request) -> Response:
+    path = _FILES.get(request.path_params["name"])
+    if path is None:
+        return Response(status_code=404)
+    return FileResponse(
+        path, media_type="text/javascript", headers={"Cache-Control": "max-age=31536000, immutable"}
+    )
+
+
+ROUTES = [Route("/{prefix:path}milcore-assets/{version}/{name}", _serve)]

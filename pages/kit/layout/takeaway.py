@@ -1,0 +1,52 @@
+"""What a visitor can take away from a page: tables, and the code that gives its numbers."""
+
+from collections.abc import Callable
+from textwrap import dedent
+
+import pandas as pd
+import streamlit as st
+
+from milcore.io import table_to_csv
+from pages.kit.data.study import Study
+from pages.kit.layout.page import details
+
+
+def download_csv(label: str, file_name: str, table: Callable[[], pd.DataFrame]) -> None:
+    """``table`` runs on the click, in another thread, so it calls no Streamlit."""
+    st.download_button(
+        label,
+        lambda: table_to_csv(table()),
+        file_name,
+        "text/csv",
+        key=f"download-{file_name}",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def show_code(study: Study | None, body: str) -> None:
+    """A script that reproduces the page's numbers. ``body`` may use ``data``, and ``bags`` for it scaled.
+
+    Its variables carry the names of the facts that the page publishes, and tests compare the two.
+    """
+    parts = [dedent(body).strip()]
+    if study is not None:
+        if "bags" in _names(parts[0]):
+            parts.insert(0, _STANDARDISE if study.scale else "bags = data.bags")
+        parts.insert(0, study.code)
+    lines = "\n".join(parts).splitlines()
+    imports = [line for line in lines if line.startswith(("import ", "from "))]
+    rest = "\n".join(line for line in lines if line not in imports).strip().replace("\n\n\n", "\n\n")
+    ordered = sorted(set(imports), key=lambda line: ("milcore" in line, line.split()[1]))
+    with details("Show the code"):
+        st.code("\n".join([*ordered, "", rest]), "python", wrap_lines=True)
+
+
+def _names(code: str) -> tuple[str, ...]:
+    return compile(code, "<page>", "exec").co_names
+
+
+_STANDARDISE = """import numpy as np
+from sklearn.preprocessing import StandardScaler
+scaler = StandardScaler().fit(np.vstack(data.bags))
+bags = [scaler.transform(bag) for bag in data.bags]"""

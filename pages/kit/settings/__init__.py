@@ -1,0 +1,1 @@
+"""Settings, their widgets, and the links and files that carry them."""

@@ -1,0 +1,81 @@
+"""The controls that choose a distance between bags. The choice follows the visitor from page to page."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from milcore.bags import Array
+from milcore.distances import DISTANCES, GROUNDS, estimated_seconds, pairwise
+from pages.kit.computing.compute import compute
+from pages.kit.data.study import Study
+from pages.kit.drawing.text import number
+from pages.kit.settings import controls
+
+METRIC_TITLES = {name: info.title for name, info in DISTANCES.items()}
+DEFAULT_POSITION = -0.5
+
+
+@dataclass(frozen=True)
+class ChosenDistance:
+    metric: str
+    params: dict[str, Any]
+    """For ``distance``, ``explain``, ``pairwise`` and the classifiers."""
+
+    @property
+    def title(self) -> str:
+        return (
+            f"dial at {number(self.params['position'])}"
+            if self.metric == "dial"
+            else METRIC_TITLES[self.metric]
+        )
+
+    @property
+    def code(self) -> str:
+        return ", ".join(
+            f"{name}={value!r}" for name, value in {"metric": self.metric, **self.params}.items()
+        )
+
+
+def choose_distance(default: str = "meanmin") -> ChosenDistance:
+    """Call it inside a ``control_row``."""
+    metric = controls.select("metric", "Distance", METRIC_TITLES, default, width=165)
+    ground = choose_ground()
+    if metric == "dial":
+        controls.slider("position", "Position t", -1.0, 1.0, DEFAULT_POSITION, 0.1, width=170)
+    if metric == "matching":
+        choose_penalty(ground)
+    return with_settings(metric, ground)
+
+
+def choose_ground() -> str:
+    titles = {name: info.title for name, info in GROUNDS.items()}
+    return controls.select("ground", "Ground distance", titles, width=170)
+
+
+def choose_penalty(ground: str) -> float | None:
+    return controls.optional_number(
+        "penalty",
+        "Penalty w",
+        0.0,
+        1e15,
+        placeholder="1" if ground == "cosine" else "d(x, origin)",
+        help="What an instance without a partner costs. Empty means its distance to the origin.",
+        width=170,
+    )
+
+
+def with_settings(metric: str, ground: str) -> ChosenDistance:
+    """A distance with the view's position or penalty, where it takes one."""
+    params: dict[str, Any] = {"ground": ground}
+    if metric == "dial":
+        params["position"] = controls.read_number("position", DEFAULT_POSITION, -1, 1)
+    if metric == "matching" and not math.isnan(penalty := controls.read_number("penalty", math.nan, 0)):
+        params["penalty"] = penalty
+    return ChosenDistance(metric, params)
+
+
+def distance_matrix(study: Study, chosen: ChosenDistance) -> Array:
+    """Between all the study's scaled bags."""
+    seconds = estimated_seconds(study.data, chosen.metric, chosen.params["ground"])
+    label = f"Measuring {chosen.title} between all bags"
+    return compute(study, label, pairwise, study.bags, metric=chosen.metric, seconds=seconds, **chosen.params)

@@ -1,0 +1,1 @@
+"""What one page alone needs, under that page's name."""

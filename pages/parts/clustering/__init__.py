@@ -1,0 +1,1 @@
+"""What the Clustering page alone needs."""

@@ -1,0 +1,1 @@
+"""What the Concepts page alone needs."""

@@ -1,0 +1,1 @@
+"""What the Distances page alone needs."""

@@ -1,0 +1,1 @@
+"""What the EM-DD page alone needs."""

@@ -1,0 +1,1 @@
+"""What the Matching page alone needs."""

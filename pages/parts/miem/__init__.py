@@ -1,0 +1,1 @@
+"""What the MI-EM page alone needs."""

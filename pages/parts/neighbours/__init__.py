@@ -1,0 +1,1 @@
+"""What the Neighbours page alone needs."""

@@ -1,0 +1,1 @@
+"""What the Predict page alone needs."""

@@ -1,0 +1,145 @@
+"""Predicted bags: each one's score, and the instances behind one of them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from milcore.bags import Array, BagSet
+from milcore.evaluation.predictions import class_names, row_numbers, scored_instances
+from milcore.evaluation.reasons import Reasons
+from pages.kit.data.study import Study
+from pages.kit.drawing.bags import instance_traces, plane_figure, truth_traces
+from pages.kit.drawing.figure import Figure, figure, line, markers, padded_ranges, rings, segments
+from pages.kit.drawing.text import number, plain
+from pages.kit.drawing.theme import FAINT, GREEN, INK, MUTED, PAPER, RED, Style, fade
+
+_MOST_NAMED = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    """Bags, with what a classifier that was trained on the study made of them."""
+
+    study: Study
+    data: BagSet
+    table: pd.DataFrame
+    """A ``prediction_table``."""
+
+    @cached_property
+    def codes(self) -> Array:
+        """Each bag's predicted class, as a position in the study's styles."""
+        return self.codes_of(self.table["prediction"])
+
+    @cached_property
+    def wrong(self) -> Array:
+        """For each bag, whether it has a label and got another class."""
+        return (
+            ~self.table["correct"].to_numpy() if "correct" in self.table else np.zeros(len(self.data), bool)
+        )
+
+    @cached_property
+    def order(self) -> Array:
+        """Class by class, from the highest score down."""
+        return np.lexsort([-self.scores, np.argsort(self.study.class_order)[self.codes]])
+
+    @cached_property
+    def rows(self) -> list[Array]:
+        return row_numbers(self.data)
+
+    @property
+    def scores(self) -> Array:
+        return self.table["score"].to_numpy()
+
+    @property
+    def binary(self) -> bool:
+        return len(self.study.classes) == 2
+
+    def style_of(self, bag: int) -> Style:
+        return self.study.styles[self.codes[bag]]
+
+    def favoured(self, bag: int) -> Style:
+        """The class that this bag's instance scores speak for."""
+        return self.study.styles[self.study.class_order[0]] if self.binary else self.style_of(bag)
+
+    def instances(self, bag: int, reasons: Reasons) -> pd.DataFrame:
+        """The ``instance_table`` of one bag."""
+        return scored_instances(self.data[[bag]], [reasons.scores]).assign(row=self.rows[bag])
+
+    def codes_of(self, names: pd.Series) -> Array:
+        return pd.Index(class_names(self.study.classes, self.study.data)).get_indexer(names)
+
+    def titled(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The table with its classes named as in the pictures."""
+        titles = np.array([style.name for style in self.study.styles], dtype=object)
+        columns = [column for column in ("prediction", "label") if column in table]
+        return table.assign(**{column: titles[self.codes_of(table[column])] for column in columns})
+
+
+def scores_figure(predicted: Predicted, bags: Array, chosen: int | None = None, height: int = 420) -> Figure:
+    """One row for each of these bags. A picked point's id is its bag."""
+    scores, ids, named = predicted.scores[bags], predicted.data.ids, len(bags) <= _MOST_NAMED
+    places = np.column_stack([scores, np.arange(len(bags))])
+    traces = [line([[0, -len(bags) - 9], [0, 2 * len(bags) + 9]], MUTED, 1.5)]
+    for code in predicted.study.class_order:
+        own, style = predicted.codes[bags] == code, predicted.study.styles[code]
+        if own.any():
+            hover = [f"bag {plain(ids[bag])}: {number(predicted.scores[bag])}" for bag in bags[own]]
+            look = replace(style, name=f"called {style.name}" if len(predicted.study.styles) <= 6 else "")
+            traces.append(segments(places[own] * [0, 1], places[own], fade(style.colour, 0.5), 1 + named))
+            traces.append(markers(places[own], look, 12 if named else 7, hover=hover, ids=bags[own]))
+    if predicted.wrong[bags].any():
+        traces.append(rings(places[predicted.wrong[bags]], RED, 18 if named else 12, "wrong"))
+    titles = [
+        f"<b>{plain(ids[bag], 14)}</b> " if bag == chosen else f"{plain(ids[bag], 14)} " for bag in bags
+    ]
+    band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below", "line": {"width": 0}}
+    half, spare = max(0.5, len(bags) / 80), max(6 - len(bags), 0) / 2
+    return figure(
+        traces,
+        height=height,
+        x="the bag's score" if predicted.binary else "score of the predicted class",
+        y="" if named else f"{len(bags):,} bags, in order of score",
+        xaxis={"range": padded_ranges(np.vstack([places, [0, 0]]), 0.08)[0]},
+        yaxis={
+            "range": [len(bags) - 1 + spare + 1.3 * half, -spare - 1.3 * half],
+            "tickvals": list(range(len(bags))) if named else [],
+            "ticktext": titles if named else [],
+            "tickfont": {"color": INK},
+            "showgrid": False,
+        },
+        shapes=[
+            {**band, "y0": row - half, "y1": row + half, "fillcolor": fade(FAINT, 0.4)}
+            for row in np.flatnonzero(bags == chosen).tolist()
+        ],
+        uirevision=predicted.data.fingerprint,
+    )
+
+
+def reasons_figure(predicted: Predicted, bag: int, reasons: Reasons, height: int = 420) -> Figure:
+    """The bag over the training instances. The higher an instance's score, the larger it is drawn."""
+    study, rows, scores = predicted.study, predicted.rows[bag], reasons.scores
+    points = study.draw(predicted.data.bags[bag])
+    shares = (scores - scores.min()) / np.ptp(scores) if reasons.strongest is not None else scores * 0
+    hover = [f"row {row}: score {number(score)}" for row, score in zip(rows, scores, strict=True)]
+    style = Style(f"bag {predicted.data.ids[bag]}", INK, "diamond")
+    sizes = (8 if len(points) <= 60 else 5) + 11 * shares
+    traces = [*instance_traces(study, 0.3), markers(points, style, sizes, hover=hover)]
+    # A witness would hide the concept that it lies in.
+    traces += [{**truth, "line": {"color": GREEN, "width": 2.5}} for truth in truth_traces(study)]
+    marked = reasons.singled_out
+    traces.append(rings(points[marked], INK, 29))
+    look = {"ax": 38, "arrowhead": 0, "arrowcolor": INK, "standoff": 15, "font": {"size": 16}}
+    look |= {"xanchor": "left", "bgcolor": fade(PAPER, 0.55)}
+    # Labels fan out from top to bottom, since deciding instances often lie close together.
+    heights = 24 * (np.argsort(np.argsort(-points[marked, 1])) - (len(marked) - 1) / 2)
+    labels = [
+        {**look, "x": x, "y": y, "ay": ay, "text": f"<b>row {row}</b>"}
+        for (x, y), row, ay in zip(points[marked].tolist(), rows[marked], heights.tolist(), strict=True)
+    ]
+    everything = np.vstack([study.xy, points])
+    label_ends = points[marked] + [0.3 * np.ptp(everything[:, 0]), 0]
+    return plane_figure(
+        study, traces, around=np.vstack([everything, label_ends]), height=height, annotations=labels
+    )

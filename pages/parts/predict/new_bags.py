@@ -1,0 +1,77 @@
+"""The Predict page: the bags to predict. A visitor's file, or else a stand-in for one."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from milcore.bags import BagSet
+from milcore.io import read_new_bags
+from milcore.io.new_bags import cautions
+from pages.kit.computing.compute import compute
+from pages.kit.data import sources
+from pages.kit.data.generators import GENERATORS
+from pages.kit.data.sources import Source
+from pages.kit.data.study import Study
+from pages.kit.layout.messages import md
+from pages.kit.settings import view
+from pages.parts.predict.upload import new_bags_panel
+
+_EXAMPLE, _EXAMPLE_NEW = "sample:tablet_batches.csv", "sample_data/tablet_batches_new.csv"
+_FRESH_BAGS = 20
+
+
+def choose_new_bags(study: Study, notices: Any) -> Source | None:
+    """Its code defines ``new``, and its ``about`` completes "the 12 new bags ..."."""
+    with st.container(key="prose-upload", width="content"):
+        popover = st.popover("Upload new bags", type="primary", icon=":material/upload:")
+    with popover.container(width=520):
+        panel = new_bags_panel(study.data)
+    memory, training = view.current().memory, study.data.fingerprint
+    last = memory.pop("new-bags", {}).get(training)
+    if panel:
+        if last is None or last.data is not panel.data:
+            view.update(show=None, bag=None)
+        last = Source(panel.data, panel.name, panel.code, f"in {panel.name}", private=True)
+    elif upload := memory.get("new-file"):
+        # The panel names the cause, and whatever was predicted before stays.
+        notices.warning(
+            f"{md(upload.name)} is not used. See why under **Upload new bags**.", icon=":material/warning:"
+        )
+    else:
+        last = None
+    memory["new-bags"] = {training: last}
+    if last:
+        _show_notes(study, last.data, notices)
+    return last or _stand_in(study)
+
+
+def _show_notes(study: Study, new: BagSet, notices: Any) -> None:
+    """Outside the panel, since a bag that was dropped or misread must not pass unseen."""
+    doubts = compute(replace(study, private=True), "Checking the new bags", cautions, new, study.data)
+    if doubts:
+        notices.warning(md(" ".join(doubts)), icon=":material/warning:")
+    if others := [note for note in new.notes if note not in doubts]:
+        notices.caption(md(" ".join(others)))
+
+
+def example_hint() -> str:
+    return "A bag is a batch of tablets, and yes means rejected." if view.get("data") == _EXAMPLE else ""
+
+
+def _stand_in(study: Study) -> Source | None:
+    name = view.get("data")
+    if name == _EXAMPLE:
+        data = compute(study, "Reading the new bags", _example, study.data)
+        code = f"from milcore.io import read_new_bags\nnew = read_new_bags({_EXAMPLE_NEW!r}, like=data)"
+        return Source(data, "", code, "in tablet_batches_new.csv")
+    if name not in GENERATORS or view.get("edits"):
+        return None
+    draw = sources.generate(GENERATORS[name], study.seed + 1, "new")
+    data = draw.data[:_FRESH_BAGS]
+    data = replace(data, ids=[f"N{number}" for number in data.ids])
+    return Source(data, "", f"{draw.code}[:{_FRESH_BAGS}]", "drawn afresh from the generator")
+
+
+def _example(like: BagSet) -> BagSet:
+    return read_new_bags(sources.APP_FOLDER / _EXAMPLE_NEW, like)

@@ -1,0 +1,1 @@
+"""The report that Compare and Predict hand out."""

@@ -1,0 +1,48 @@
+"""What surrounds every page: the view, the style, and the handling of data that cannot be used."""
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from milcore.bags import DataError
+from pages.kit.computing.compute import reserve_progress
+from pages.kit.layout.assets import style_sheet
+from pages.kit.layout.messages import PageStop, md
+from pages.kit.layout.page import presenting
+from pages.kit.settings import view
+from pages.teaching.lessons.panel import lesson_panel
+from pages.teaching.lessons.run import turn_page
+
+_SHEETS = ("app", "stage", "editor")
+_STYLES = {False: style_sheet(*_SHEETS), True: style_sheet(*_SHEETS, "presenting")}
+
+
+def run_page(page: StreamlitPage) -> None:
+    name = page.url_path or "start"
+    turn_page(name)
+    view.enter(name)
+    st.html(_STYLES[presenting()])
+    reserve_progress()
+    with lesson_panel():
+        try:
+            page.run()
+        except PageStop:
+            pass
+        except DataError as error:
+            st.warning(md(error), icon=":material/warning:")
+            _offer_a_fresh_start()
+    view.write_url()
+
+
+def report_failure(_: Exception) -> bool:
+    """For a fault of ours. Streamlit has logged the traceback, and the visitor sees none."""
+    st.error(
+        "This page could not be drawn with these settings. Your data is unchanged.", icon=":material/error:"
+    )
+    _offer_a_fresh_start()
+    return True
+
+
+def _offer_a_fresh_start() -> None:
+    with st.container(horizontal=True):
+        st.button("Reset this page's settings", key="reset", on_click=view.show, args=({},))
+        st.button("Show this page's example", key="reset-data", on_click=view.use_examples)

@@ -1,0 +1,19 @@
+"""Exercises drawn from a seed, small enough for paper. Their answers come from the library's own methods."""
+
+from functools import lru_cache
+
+from pages.teaching.exercises.distances import distance_exercise
+from pages.teaching.exercises.emdd import emdd_exercise
+from pages.teaching.exercises.hungarian import hungarian_exercise
+from pages.teaching.exercises.miem import miem_exercise
+from pages.teaching.exercises.parts import Exercise
+
+TASKS = {"distances": "Distances", "hungarian": "Hungarian method", "emdd": "EM-DD", "miem": "MI-EM"}
+
+
+@lru_cache(maxsize=64)
+def make_exercise(task: str, seed: int, ground: str = "manhattan") -> Exercise:
+    """``ground`` matters to the distances alone."""
+    if task == "distances":
+        return distance_exercise(seed, ground)
+    return {"hungarian": hungarian_exercise, "emdd": emdd_exercise, "miem": miem_exercise}[task](seed)
