@@ -6,34 +6,30 @@ import numpy as np
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
-from milcore.bags import Array, Bags, bag_sizes, stack
+from milcore import features
+from milcore.bags import Array, Bags
 from milcore.classify.base import BagClassifier, ClassWeight
+from milcore.classify.training import Training
 from milcore.classify.wrapped import best_candidate, class_scores, fit_weighted
 from milcore.scaling import Scale
 
-Summary: TypeAlias = Literal["mean", "minimax"]
+Summary: TypeAlias = Literal["mean", "minimax", "statistics"]
 
+_STATISTICS = {"mean": ("mean",), "minimax": ("min", "max"), "statistics": (*features.STATISTICS, "size")}
 # The SVM's C, for summaries of total variance 1. The first stands unless another does better.
 _COSTS = (1.0, 0.1, 10.0)
 
 
 def summarise(bags: Bags, summary: Summary) -> Array:
-    """One row a bag: its mean, or every feature's minimum followed by every feature's maximum.
-
-    >>> summarise([np.array([[0.0, 5.0], [2.0, 1.0]])], "minimax")
-    array([[0., 1., 2., 5.]])
-    """
-    instances, starts = stack(bags)
-    if summary == "mean":
-        return np.add.reduceat(instances, starts) / bag_sizes(bags)[:, None]
-    if summary == "minimax":
-        return np.hstack([np.minimum.reduceat(instances, starts), np.maximum.reduceat(instances, starts)])
-    raise ValueError(f"summary must be 'mean' or 'minimax', not {summary!r}.")
+    if summary not in _STATISTICS:
+        raise ValueError(f"summary must be 'mean', 'minimax' or 'statistics', not {summary!r}.")
+    return features.summarise(bags, _STATISTICS[summary])
 
 
 class AggregateClassifier(BagClassifier):
     """Classify each bag's mean, or its minimax box: every feature's minimum and maximum.
 
+    ``summary="statistics"`` takes every feature's mean, deviation, minimum and maximum, and the bag's size.
     ``estimator`` is any scikit-learn classifier. By default it is a linear SVM whose C is chosen on the
     training bags. ``unit_length`` scales each summary to length 1, so that a few long documents do not
     outweigh the rest; "auto" does so for sparse, non-negative summaries, as word frequencies give.
@@ -60,8 +56,8 @@ class AggregateClassifier(BagClassifier):
         self.class_weight = class_weight
         self.pos_label = pos_label
 
-    def _fit(self, bags: Bags, codes: Array, weights: Array) -> None:
-        summaries = summarise(bags, self.summary)
+    def _fit(self, data: Training) -> None:
+        summaries = summarise(data.bags, self.summary)
         automatic = self.unit_length == "auto"
         self.unit_length_ = _like_word_frequencies(summaries) if automatic else bool(self.unit_length)
         vectors = normalize(summaries) if self.unit_length_ else summaries
@@ -71,8 +67,8 @@ class AggregateClassifier(BagClassifier):
             self._centre, self._spread = vectors.mean(axis=0), np.sqrt(vectors.var(axis=0).sum()) or 1.0
             vectors = (vectors - self._centre) / self._spread
             machines = [LinearSVC(C=cost, dual=False, random_state=0) for cost in _COSTS]
-            estimator = machines[best_candidate([(svm, vectors) for svm in machines], codes, weights)]
-        self.estimator_ = fit_weighted(estimator, vectors, codes, weights)
+            estimator = machines[best_candidate([(svm, vectors) for svm in machines], data)]
+        self.estimator_ = fit_weighted(estimator, vectors, data.codes, data.weights)
 
     def _class_scores(self, bags: Bags) -> Array:
         summaries = summarise(bags, self.summary)

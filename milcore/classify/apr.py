@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from milcore.bags import Array, Bags, stack, unstack
-from milcore.classify.base import BinaryBagClassifier, ClassWeight, best_threshold
+from milcore.classify.base import BinaryBagClassifier, ClassWeight
 from milcore.classify.concept import TrainingBags
 from milcore.classify.concept_starts import best_starts, candidate_starts
+from milcore.classify.selection import best_threshold
+from milcore.classify.training import Training
 from milcore.scaling import Scale
 
 _ROUNDS = 4
@@ -49,7 +51,8 @@ class APR(BinaryBagClassifier):
         self.pos_label = pos_label
         self.random_state = random_state
 
-    def _fit_binary(self, bags: Bags, positive: Array, weights: Array) -> None:
+    def _fit_binary(self, data: Training) -> None:
+        bags, positive, weights = data.bags, data.positive, data.weights
         if self.n_restarts < 1:
             raise ValueError(f"n_restarts must be at least 1, not {self.n_restarts}.")
         wanted = [bags[i] for i in np.flatnonzero(positive)]

@@ -1,5 +1,6 @@
 """A small neural network that learns which instances of a bag to attend to."""
 
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.utils import check_random_state
 
 from milcore.bags import Array, Bags, bag_sizes, stack, unstack
 from milcore.classify.base import BinaryBagClassifier, ClassWeight
+from milcore.classify.training import Training
 from milcore.scaling import Scale
 
 
@@ -83,7 +85,8 @@ class AttentionMIL(BinaryBagClassifier):
         self.pos_label = pos_label
         self.random_state = random_state
 
-    def _fit_binary(self, bags: Bags, positive: Array, weights: Array) -> None:
+    def _fit_binary(self, data: Training) -> None:
+        bags, positive, weights = data.bags, data.positive, data.weights
         instances, rng = np.concatenate(bags), check_random_state(self.random_state)
         # One divisor for all features frees the network from the data's unit and leaves the geometry alone.
         self._centre, self._spread = instances.mean(axis=0), np.sqrt(instances.var(axis=0).sum()) or 1.0
@@ -96,8 +99,13 @@ class AttentionMIL(BinaryBagClassifier):
             loss, gradient = start.with_values(flat).loss(*inputs, positive, weights)
             return float(loss + self.alpha / 2 * flat @ flat), gradient.flat() + self.alpha * flat
 
-        options = {"maxiter": self.max_iter, "ftol": 1e-5}
-        found = minimize(objective, start.flat(), jac=True, method="L-BFGS-B", options=options)
+        def report(_: Array) -> None:
+            data.report(next(steps) / self.max_iter)
+
+        options, steps = {"maxiter": self.max_iter, "ftol": 1e-5}, count()
+        found = minimize(
+            objective, start.flat(), jac=True, method="L-BFGS-B", options=options, callback=report
+        )
         self.network_, self.loss_ = start.with_values(found.x), float(found.fun)
 
     def _inputs(self, bags: Bags, dtype: type = np.float64) -> tuple[Array, Array, Array]:

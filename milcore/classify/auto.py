@@ -10,11 +10,13 @@ from milcore.bags import Array, Bags, bag_sizes
 from milcore.classify.aggregate import summarise
 from milcore.classify.base import BinaryBagClassifier, ClassWeight
 from milcore.classify.leave_out import dial_without_each
-from milcore.classify.miles import WIDTHS, Embedding, SelectedInstances, bag_costs
-from milcore.classify.selection import auc, auc_error, draw_evenly, mended_threshold
+from milcore.classify.miles import WIDTHS, Embedding, SelectedInstances
+from milcore.classify.selection import auc, auc_error, mended_threshold
+from milcore.classify.training import Training
 from milcore.classify.vector_rules import Parzen, Ridge
 from milcore.distances import pairwise_dial
 from milcore.distances.blocks import chunks
+from milcore.features import draw_prototypes
 from milcore.scaling import Scale
 
 POSITIONS = {
@@ -97,11 +99,12 @@ class AutoClassifier(BinaryBagClassifier):
             return " | ".join(f"{name}: {model.choice_}" for name, model in pairs)
         return "; ".join(f"{each.name} ({each.weight:.0%})" for each in self.candidates_ if each.weight)
 
-    def _fit_binary(self, bags: Bags, positive: Array, weights: Array) -> None:
-        chosen = draw_evenly(positive, _prototype_count(bags), self.random_state)
+    def _fit_binary(self, data: Training) -> None:
+        bags, positive, weights = data.bags, data.positive, data.weights
+        chosen = draw_prototypes(positive, _prototype_count(bags), self.random_state)
         self._prototypes = [bags[i] for i in chosen]
-        trials = list(self._vector_trials(bags, positive, weights, chosen))
-        embedding = Embedding(bags, positive, bag_costs(weights), self.random_state)
+        trials = list(self._vector_trials(data.part(0, 0), chosen))
+        embedding = Embedding(data.part(0.5, 0.9), 1.0, self.random_state)
         for share in WIDTHS:
             width = share * embedding.typical
             held_out, sign_of = embedding.held_out_margins(width), "concept" if share < 1 else None
@@ -153,14 +156,13 @@ class AutoClassifier(BinaryBagClassifier):
             margin += factor * selection.margin(bags)
         return margin
 
-    def _vector_trials(self, bags: Bags, positive: Array, weights: Array, chosen: Array) -> Iterator[_Trial]:
+    def _vector_trials(self, data: Training, chosen: Array) -> Iterator[_Trial]:
+        bags = data.bags
         prototypes = self._prototypes if len(chosen) < len(bags) else None
         views = [*pairwise_dial(bags, prototypes, positions=POSITIONS, n_jobs=self.n_jobs), _summaries(bags)]
-        codes, own_column = positive.astype(int), np.full(len(bags), -1)
-        own_column[chosen] = np.arange(len(chosen))
 
         def trial(name: str, sign_of: str | None, view: int, rule: Parzen | Ridge) -> _Trial:
-            held_out = rule.fit_held_out(views[view], codes, weights, own_column)
+            held_out = rule.fit_held_out(views[view], data, chosen)
             return _Trial(name, _difference(held_out), sign_of, view, rule)
 
         for view, (name, sign_of) in enumerate(POSITIONS.values()):

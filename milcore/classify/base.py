@@ -1,15 +1,27 @@
 """What every classifier of bags shares: checks, scaling, labels, and one class against the rest."""
 
+import warnings
+from dataclasses import replace
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import ClassifierMixin, clone
 from sklearn.utils.class_weight import compute_sample_weight
-from sklearn.utils.validation import check_is_fitted
 
-from milcore.bags import Array, Bags, BagsLike, DataError, check_bags, check_labels
+from milcore.bags import (
+    Array,
+    Bags,
+    BagSet,
+    BagsLike,
+    DataError,
+    Progress,
+    check_groups,
+    check_labels,
+)
+from milcore.classify.training import Training, check_classes
+from milcore.estimators import BagEstimator, accepts_X
 from milcore.scaling import Scale, fit_scaling
 
 ClassWeight: TypeAlias = str | dict[Any, float] | None
@@ -18,7 +30,7 @@ ClassWeight: TypeAlias = str | dict[Any, float] | None
 _LEAVE_OUT_BATCH = 4_000_000
 
 
-class BagClassifier(ClassifierMixin, BaseEstimator):
+class BagClassifier(ClassifierMixin, BagEstimator):
     """A method that handles any number of classes itself.
 
     A subclass takes ``scale``, ``class_weight`` and ``pos_label``, and writes ``_fit`` and ``_class_scores``.
@@ -29,27 +41,45 @@ class BagClassifier(ClassifierMixin, BaseEstimator):
     class_weight: ClassWeight
     pos_label: Any
 
-    def _fit(self, bags: Bags, codes: Array, weights: Array) -> None:
-        """Learn from each bag's position in ``classes_`` and its class weight."""
+    def _fit(self, data: Training) -> None:
         raise NotImplementedError
 
     def _class_scores(self, bags: Bags) -> Array:
         """Bags × classes, on a log scale. The largest in a row wins."""
         raise NotImplementedError
 
-    def fit(self, bags: BagsLike, y: ArrayLike | None) -> Self:
-        self._fit(*self._prepare(bags, y))
+    @accepts_X
+    def fit(
+        self,
+        bags: BagsLike,
+        y: ArrayLike | None,
+        *,
+        groups: ArrayLike | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
+        """Bags that share one of ``groups`` are held out together wherever a setting is chosen.
+
+        A BagSet brings its own groups. ``progress`` is told the finished share, and may raise to stop.
+        """
+        self._fit(data := self._prepare(bags, y, groups, progress))
+        data.report(1.0)
         return self
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "scaling_")
+
+    @accepts_X
     def predict(self, bags: BagsLike) -> Array:
         winners = self._class_scores(self._scaled(bags)).argmax(axis=1)
         return self.classes_[winners]
 
+    @accepts_X
     def decision_function(self, bags: BagsLike) -> Array:
         """For two classes, one score a bag: above 0 means ``classes_[1]``. Otherwise one score a class."""
         scores = self._class_scores(self._scaled(bags))
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
+    @accepts_X
     def predict_proba(self, bags: BagsLike) -> Array:
         """The scores as shares that sum to 1. They rank bags, but are not calibrated."""
         return softmax(self._class_scores(self._scaled(bags)), axis=1)
@@ -71,12 +101,27 @@ class BagClassifier(ClassifierMixin, BaseEstimator):
         return np.concatenate([self._positive_margin([np.delete(bag, i, 0) for i in b]) for b in batches])
 
     def _positive_margin(self, bags: Bags) -> Array:
-        scores = self._class_scores(bags)
+        return self._lead(self._class_scores(bags))
+
+    def _lead(self, scores: Array) -> Array:
+        """How far the positive class's score is ahead of its strongest rival's."""
         return scores[:, self._positive] - np.delete(scores, self._positive, axis=1).max(axis=1)
 
-    def _prepare(self, bags: BagsLike, y: ArrayLike | None) -> tuple[Bags, Array, Array]:
-        checked = check_bags(bags)
-        labels = check_labels(y, len(checked))
+    def _unused(self, reason: str, **defaults: Any) -> None:
+        """Warn of each parameter that is not at its default, although nothing will read it."""
+        for name, default in defaults.items():
+            value = getattr(self, name)
+            if value is not default and (default is None or value != default):
+                warnings.warn(f"{name}={value!r} has no effect {reason}.", stacklevel=2)
+
+    def _prepare(
+        self, bags: BagsLike, y: ArrayLike | None, groups: ArrayLike | None, progress: Progress | None
+    ) -> Training:
+        checked = self._training_bags(bags)
+        check_classes(labels := check_labels(y, len(checked)))
+        groups = check_groups(
+            bags.groups if groups is None and isinstance(bags, BagSet) else groups, len(labels)
+        )
         classes, codes = np.unique(labels, return_inverse=True)
         names = classes.tolist()
         if len(names) < 2:
@@ -85,13 +130,13 @@ class BagClassifier(ClassifierMixin, BaseEstimator):
             raise DataError(f"pos_label is {self.pos_label!r}, but the classes are {names}.")
         self.classes_ = classes
         self._positive = 1 if self.pos_label is None else names.index(self.pos_label)
-        self.n_features_in_ = checked[0].shape[1]
         self.scaling_ = fit_scaling(checked, self.scale)
-        return self.scaling_.apply(checked), codes, compute_sample_weight(self.class_weight, labels)
+        weights = compute_sample_weight(self.class_weight, labels)
+        return Training(self.scaling_.apply(checked), codes, weights, groups, progress)
 
     def _scaled(self, bags: BagsLike) -> Bags:
-        check_is_fitted(self, "scaling_")
-        return self.scaling_.apply(check_bags(bags, self.n_features_in_))
+        checked = self._new_bags(bags)
+        return self.scaling_.apply(checked)
 
 
 class BinaryBagClassifier(BagClassifier):
@@ -100,7 +145,7 @@ class BinaryBagClassifier(BagClassifier):
     A subclass writes ``_fit_binary`` and ``_margin``, and ``_instance_margins`` if it has an instance model.
     """
 
-    def _fit_binary(self, bags: Bags, positive: Array, weights: Array) -> None:
+    def _fit_binary(self, data: Training) -> None:
         raise NotImplementedError
 
     def _margin(self, bags: Bags) -> Array:
@@ -110,21 +155,25 @@ class BinaryBagClassifier(BagClassifier):
     def _instance_margins(self, bags: Bags) -> list[Array]:
         return super()._instance_scores(bags)
 
-    def _fit(self, bags: Bags, codes: Array, weights: Array) -> None:
-        if len(self.classes_) == 2:
-            self._fit_binary(bags, codes == self._positive, weights)
+    def _fit(self, data: Training) -> None:
+        def against_the_rest(code: int) -> Training:
+            return replace(data, codes=(data.codes == code).astype(int))
+
+        n = len(self.classes_)
+        if n == 2:
+            self._fit_binary(against_the_rest(self._positive))
         else:
             self.estimators_ = [
-                self._fit_one_class(bags, codes == c, weights) for c in range(len(self.classes_))
+                self._fit_one_class(against_the_rest(c).part(c / n, (c + 1) / n)) for c in range(n)
             ]
 
-    def _fit_one_class(self, bags: Bags, positive: Array, weights: Array) -> Self:
+    def _fit_one_class(self, data: Training) -> Self:
         model = clone(self).set_params(pos_label=None)
         model.classes_, model._positive = np.array([False, True]), 1
         model.n_features_in_, model.scaling_ = self.n_features_in_, self.scaling_
         if self.class_weight == "balanced":
-            weights = compute_sample_weight("balanced", positive)
-        model._fit_binary(bags, positive, weights)
+            data = replace(data, weights=compute_sample_weight("balanced", data.codes))
+        model._fit_binary(data)
         return model
 
     def _class_scores(self, bags: Bags) -> Array:
@@ -137,18 +186,3 @@ class BinaryBagClassifier(BagClassifier):
     def _instance_scores(self, bags: Bags) -> list[Array]:
         model = self if len(self.classes_) == 2 else self.estimators_[self._positive]
         return model._instance_margins(bags)
-
-
-def best_threshold(scores: Array, positive: Array, weights: Array) -> float:
-    """The cut between training scores with the least weighted error. Among equals, the widest gap wins.
-
-    >>> best_threshold(np.array([0.0, 1.0, 5.0]), np.array([False, False, True]), np.ones(3))
-    3.0
-    """
-    values, position = np.unique(scores, return_inverse=True)
-    if len(values) == 1:
-        return float(values[0])
-    error = np.bincount(position, np.where(positive, weights, -weights)).cumsum()[:-1]
-    best = np.flatnonzero(np.isclose(error, error.min()))
-    cut = best[np.diff(values)[best].argmax()]
-    return float((values[cut] + values[cut + 1]) / 2)

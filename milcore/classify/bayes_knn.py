@@ -7,14 +7,16 @@ import numpy as np
 from milcore.bags import Array
 from milcore.classify.base import ClassWeight
 from milcore.classify.citation_knn import CitationKNN, Poll, reach
+from milcore.classify.training import Training
 from milcore.scaling import Scale
 
 
 class BayesKNN(CitationKNN):
     """P(c | votes) ∝ P(c) P(votes | c), where the votes are the class counts among a bag's neighbours.
 
-    Each training bag is polled by the others, and ``outcomes_`` maps each pattern of votes to how many bags
-    of each class received it. So a minority can win: if bags with one positive neighbour in three were
+    Each training bag is polled by those outside its group, and ``outcomes_`` maps each pattern of votes to
+    how many bags of each class received it.
+    So a minority can win: if bags with one positive neighbour in three were
     mostly positive, the next such bag is too. Two imagined bags, split as the plain vote is, are added to
     every pattern, and settle those never seen. Citers vote only if ``n_citers`` is above 0.
 
@@ -46,13 +48,14 @@ class BayesKNN(CitationKNN):
             n_jobs=n_jobs,
         )
 
-    def _fit_matrix(self, matrix: Array, codes: Array, weights: Array) -> None:
-        super()._fit_matrix(matrix, codes, weights)
+    def _fit_matrix(self, matrix: Array, data: Training) -> None:
+        super()._fit_matrix(matrix, data)
         # Without the polled bag, those that had it among their nearest reach one neighbour further.
         reaches = reach(matrix, self.n_citers + 1) if self.n_citers else self._reach
         self.outcomes_: dict[tuple[int, ...], Array] = {}
-        for bag, code in enumerate(codes):
-            distances = np.where(np.arange(len(codes)) == bag, np.inf, matrix[bag])
+        groups = np.arange(len(matrix)) if data.groups is None else data.groups
+        for bag, code in enumerate(data.codes):
+            distances = np.where(groups == groups[bag], np.inf, matrix[bag])
             votes = self._poll(distances, reaches).votes
             self.outcomes_.setdefault(tuple(votes.tolist()), np.zeros_like(votes))[code] += 1
 

@@ -11,6 +11,7 @@ from milcore.bags import Array, Bags, BagsLike, Progress
 from milcore.classify.base import ClassWeight
 from milcore.classify.distance_based import DistanceBasedClassifier
 from milcore.classify.leave_out import dial_without_each
+from milcore.classify.training import Training
 from milcore.distances import pairwise
 from milcore.distances.registry import DIAL_STOPS
 from milcore.scaling import Scale
@@ -88,11 +89,11 @@ class CitationKNN(DistanceBasedClassifier):
         params = self.metric_params or {}
         return pairwise(bags, other, self.metric, n_jobs=self.n_jobs, progress=progress, **params)
 
-    def _fit_matrix(self, matrix: Array, codes: Array, weights: Array) -> None:
+    def _fit_matrix(self, matrix: Array, data: Training) -> None:
         if self.n_references < 1 or self.n_citers < 0:
             raise ValueError("n_references must be at least 1, and n_citers at least 0.")
-        self._codes = codes
-        self._class_weights = np.bincount(codes, weights) / np.bincount(codes)
+        self._codes = data.codes
+        self._class_weights = np.bincount(data.codes, data.weights) / np.bincount(data.codes)
         self._reach = reach(matrix, self.n_citers)
 
     def _score_matrix(self, matrix: Array) -> Array:
@@ -104,8 +105,7 @@ class CitationKNN(DistanceBasedClassifier):
         if position is None or len(bag) == 1:
             return super()._margins_without(bag)
         (matrix,) = dial_without_each(bag, self.bags_, [position], params.get("ground") or "euclidean")
-        scores = self._score_matrix(matrix)
-        return scores[:, self._positive] - np.delete(scores, self._positive, axis=1).max(axis=1)
+        return self._lead(self._score_matrix(matrix))
 
     def _neighbourhoods(self, matrix: Array) -> Iterator[Neighbourhood]:
         for distances in matrix:
@@ -149,7 +149,7 @@ def held_out_neighbourhood(model: CitationKNN, matrix: Array, codes: Array, bag:
     """
     others = np.delete(np.arange(len(matrix)), bag)
     fitted = clone(model)
-    fitted._fit_matrix(matrix[np.ix_(others, others)], codes[others], np.ones(len(others)))
+    fitted._fit_matrix(matrix[np.ix_(others, others)], Training([], codes[others], np.ones(len(others))))
     near = next(fitted._neighbourhoods(matrix[[bag]][:, others]))
     voters = {"references": others[near.references], "citers": others[near.citers]}
     return replace(near, **voters, distances=matrix[bag], reaches=np.insert(near.reaches, bag, 0.0))

@@ -8,9 +8,11 @@ from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
 
 from milcore.bags import Array, Bags, BagsLike, DataError, check_bags, stack, unstack
-from milcore.classify.base import BinaryBagClassifier, best_threshold
+from milcore.classify.base import BinaryBagClassifier
 from milcore.classify.concept import TrainingBags, gaps, largest_p
 from milcore.classify.concept_starts import best_starts, candidate_starts
+from milcore.classify.selection import best_threshold
+from milcore.classify.training import Training
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +49,8 @@ class ConceptClassifier(BinaryBagClassifier):
     def _nldd(self, data: TrainingBags, h: Array, s: Array) -> float:
         return float(data.nldd(*self._pool(data.gaps(h, s), data.starts)))
 
-    def _fit_binary(self, bags: Bags, positive: Array, weights: Array) -> None:
+    def _fit_binary(self, training: Training) -> None:
+        bags, positive, weights = training.bags, training.positive, training.weights
         if self.n_restarts < 1:
             raise ValueError(f"n_restarts must be at least 1, not {self.n_restarts}.")
         centre = np.concatenate(bags).mean(axis=0)

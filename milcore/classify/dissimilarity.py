@@ -3,17 +3,16 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from milcore.bags import Array, Bags, Progress
 from milcore.classify.base import ClassWeight
 from milcore.classify.distance_based import DistanceBasedClassifier
 from milcore.classify.leave_out import dial_without_each
-from milcore.classify.selection import draw_evenly
+from milcore.classify.training import Training
 from milcore.classify.vector_rules import NearestNeighbours, Parzen, Ridge
 from milcore.classify.wrapped import class_scores, fit_weighted
 from milcore.distances import pairwise
 from milcore.distances.registry import DIAL_STOPS
+from milcore.features import draw_prototypes
 from milcore.scaling import Scale
 
 RULES: dict[str, Any] = {"parzen": Parzen, "knn": NearestNeighbours, "ridge": Ridge}
@@ -79,6 +78,10 @@ class DissimilarityClassifier(DistanceBasedClassifier):
     def _measure(self, bags: Bags, other: Bags | None = None, progress: Progress | None = None) -> Array:
         own: dict[str, Any] = {"dial": {"position": self.position}, "matching": {"penalty": self.penalty}}
         params = own.get(self.metric, {})
+        unused = {
+            name: value for name, value in {"position": 0.0, "penalty": None}.items() if name not in params
+        }
+        self._unused(f"with metric={self.metric!r}", **unused)
         return pairwise(
             bags, other, self.metric, ground=self.ground, n_jobs=self.n_jobs, progress=progress, **params
         )
@@ -86,12 +89,11 @@ class DissimilarityClassifier(DistanceBasedClassifier):
     def _can_share_matrix(self) -> bool:
         return self.prototypes is None  # Prototypes are there to avoid the whole matrix.
 
-    def _fit(self, bags: Bags, codes: Array, weights: Array) -> None:
-        self.prototypes_ = self._choose_prototypes(codes)
-        self.bags_ = [bags[i] for i in self.prototypes_]
-        self._fit_vectors(
-            self._measure(bags, self.bags_ if len(self.bags_) < len(bags) else None), codes, weights
-        )
+    def _fit(self, data: Training) -> None:
+        self.prototypes_ = draw_prototypes(data.codes, self.prototypes, self.random_state)
+        self.bags_ = [data.bags[i] for i in self.prototypes_]
+        other = self.bags_ if len(self.bags_) < len(data.bags) else None
+        self._fit_vectors(self._measure(data.bags, other, data.part(0, 0.8).progress), data.part(0.8, 1))
 
     def _class_scores(self, bags: Bags) -> Array:
         return self._rule.scores(self._measure(bags, self.bags_))
@@ -100,35 +102,25 @@ class DissimilarityClassifier(DistanceBasedClassifier):
         position = self.position if self.metric == "dial" else DIAL_STOPS.get(self.metric)
         if position is None or len(bag) == 1:
             return super()._margins_without(bag)
-        scores = self._rule.scores(dial_without_each(bag, self.bags_, [position], self.ground)[0])
-        return scores[:, self._positive] - np.delete(scores, self._positive, axis=1).max(axis=1)
+        return self._lead(self._rule.scores(dial_without_each(bag, self.bags_, [position], self.ground)[0]))
 
-    def _fit_matrix(self, matrix: Array, codes: Array, weights: Array) -> None:
-        self.prototypes_ = self._choose_prototypes(codes)
-        self._fit_vectors(matrix[:, self.prototypes_], codes, weights)
+    def _fit_matrix(self, matrix: Array, data: Training) -> None:
+        self.prototypes_ = draw_prototypes(data.codes, self.prototypes, self.random_state)
+        self._fit_vectors(matrix if self.prototypes is None else matrix[:, self.prototypes_], data)
 
     def _score_matrix(self, matrix: Array) -> Array:
         return self._rule.scores(matrix[:, self.prototypes_])
 
-    def _fit_vectors(self, vectors: Array, codes: Array, weights: Array) -> None:
+    def _fit_vectors(self, vectors: Array, data: Training) -> None:
         if not isinstance(self.classifier, str):
-            self.classifier_ = fit_weighted(self.classifier, vectors, codes, weights)
+            self.classifier_ = fit_weighted(self.classifier, vectors, data.codes, data.weights)
             self._rule = _EstimatorRule(self.classifier_)
             return
         if self.classifier not in RULES:
             raise ValueError(
                 f"classifier must be {', '.join(RULES)} or an estimator, not {self.classifier!r}."
             )
-        own_column = np.full(len(codes), -1)
-        own_column[self.prototypes_] = np.arange(len(self.prototypes_))
-        self._rule = self.classifier_ = RULES[self.classifier]().fit(vectors, codes, weights, own_column)
-
-    def _choose_prototypes(self, codes: Array) -> Array:
-        if self.prototypes is None:
-            return np.arange(len(codes))
-        if self.prototypes < 1:
-            raise ValueError(f"prototypes must be None or at least 1, not {self.prototypes!r}.")
-        return draw_evenly(codes, self.prototypes, self.random_state)
+        self._rule = self.classifier_ = RULES[self.classifier]().fit(vectors, data, self.prototypes_)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import numpy as np
 
 from milcore.bags import Array, Bags, Progress
 from milcore.classify.base import BagClassifier
+from milcore.classify.training import Training
 
 
 class DistanceBasedClassifier(BagClassifier):
@@ -19,7 +20,7 @@ class DistanceBasedClassifier(BagClassifier):
         """The matrix from ``bags`` to ``other``, or among ``bags``."""
         raise NotImplementedError
 
-    def _fit_matrix(self, matrix: Array, codes: Array, weights: Array) -> None:
+    def _fit_matrix(self, matrix: Array, data: Training) -> None:
         """Learn from the square matrix of the training bags, without changing it."""
         raise NotImplementedError
 
@@ -31,17 +32,23 @@ class DistanceBasedClassifier(BagClassifier):
         """Whether, with these parameters, one matrix of all bags may serve every fold."""
         return True
 
-    def _fit(self, bags: Bags, codes: Array, weights: Array) -> None:
-        self.bags_ = bags
-        self._fit_matrix(self._measure(bags), codes, weights)
+    def _fit(self, data: Training) -> None:
+        self.bags_ = data.bags
+        self._fit_matrix(self._measure(data.bags, progress=data.part(0, 0.8).progress), data.part(0.8, 1))
 
     def _class_scores(self, bags: Bags) -> Array:
         return self._score_matrix(self._measure(bags, self.bags_))
 
     def _held_out_scores(
-        self, matrix: Array, codes: Array, weights: Array, train: Array, test: Array
+        self,
+        matrix: Array,
+        codes: Array,
+        weights: Array,
+        train: Array,
+        test: Array,
+        groups: Array | None = None,
     ) -> Array:
-        """Class scores of the ``test`` bags, from the matrix of all bags and the training bags' classes."""
+        """Class scores of the ``test`` bags. ``codes``, ``weights`` and ``groups`` are the training bags'."""
         model = copy(self)
-        model._fit_matrix(matrix[np.ix_(train, train)], codes, weights)
+        model._fit_matrix(matrix[np.ix_(train, train)], Training([], codes, weights, groups))
         return model._score_matrix(matrix[np.ix_(test, train)])

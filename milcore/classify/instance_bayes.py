@@ -13,7 +13,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_random_state
 
 from milcore.bags import Array, Bags, BagsLike, bag_sizes, unstack
-from milcore.classify.base import BagClassifier, ClassWeight, best_threshold
+from milcore.classify.base import BagClassifier, ClassWeight
+from milcore.classify.selection import best_threshold
+from milcore.classify.training import Training
 from milcore.classify.wrapped import log_posteriors
 from milcore.scaling import Scale
 
@@ -85,7 +87,8 @@ class InstanceBayesClassifier(BagClassifier):
             )
         return explained
 
-    def _fit(self, bags: Bags, codes: Array, weights: Array) -> None:
+    def _fit(self, data: Training) -> None:
+        bags, codes, weights = data.bags, data.codes, data.weights
         if self.combiner not in get_args(Combiner):
             raise ValueError(f"combiner must be one of {get_args(Combiner)}, not {self.combiner!r}.")
         rng = check_random_state(self.random_state)

@@ -3,12 +3,12 @@
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
 from milcore.bags import Array, Bags, Progress, unstack
 from milcore.classify.base import ClassWeight
 from milcore.classify.distance_based import DistanceBasedClassifier
+from milcore.classify.training import Training, inner_folds
 from milcore.distances.blocks import chunks
 from milcore.distances.kernels import Normalise, convolution_kernel, typical_distance
 from milcore.scaling import Scale
@@ -66,23 +66,25 @@ class KernelSVM(DistanceBasedClassifier):
     def _can_share_matrix(self) -> bool:
         return self.width is not None or self.kernel == "linear"
 
-    def _fit(self, bags: Bags, codes: Array, weights: Array) -> None:
-        self.width_ = self.width if self._can_share_matrix() else self._choose_width(bags, codes, weights)
-        super()._fit(bags, codes, weights)
+    def _fit(self, data: Training) -> None:
+        if self.kernel == "linear":
+            self._unused("with the linear kernel", width=None)
+        self.width_ = self.width if self._can_share_matrix() else self._choose_width(data)
+        super()._fit(data)
 
     def _measure(self, bags: Bags, other: Bags | None = None, progress: Progress | None = None) -> Array:
         width = self.width if self._can_share_matrix() else self.width_
         options: dict[str, Any] = {"normalise": self.normalise, "n_jobs": self.n_jobs, "progress": progress}
         return convolution_kernel(bags, other, self.kernel, width=1.0 if width is None else width, **options)
 
-    def _fit_matrix(self, matrix: Array, codes: Array, weights: Array) -> None:
+    def _fit_matrix(self, matrix: Array, data: Training) -> None:
         # The solver works in single precision, and centring keeps the digits that tell bags apart.
         self._means = matrix.mean(axis=0)
         variance = matrix.diagonal().mean() - self._means.mean()
         self._variance = max(variance, 1e-12 * matrix.diagonal().mean()) or 1.0
-        standard, n_classes = self._standardised(matrix), codes.max() + 1
+        standard, n_classes = self._standardised(matrix), data.codes.max() + 1
         self._machines = [
-            SVC(kernel="precomputed", C=self.C).fit(standard, codes == code, sample_weight=weights)
+            SVC(kernel="precomputed", C=self.C).fit(standard, data.codes == code, sample_weight=data.weights)
             for code in (range(n_classes) if n_classes > 2 else [1])
         ]
 
@@ -100,15 +102,16 @@ class KernelSVM(DistanceBasedClassifier):
         margins = [self._positive_margin(list(alone[rows])) for rows in chunks(len(alone), len(self.bags_))]
         return unstack(np.concatenate(margins), bags)
 
-    def _choose_width(self, bags: Bags, codes: Array, weights: Array) -> float:
+    def _choose_width(self, data: Training) -> float:
         """The width with the least held-out hinge loss, which unlike AUC also judges the threshold."""
-        typical, counts = typical_distance(bags), np.bincount(codes)
-        if counts.min() < 2:
+        typical, counts, sample = typical_distance(data.bags), np.bincount(data.codes), _sample(data)
+        bags, codes, weights = sample.bags, sample.codes, sample.weights
+        folds = inner_folds(codes, sample.groups, 5, random_state=None)
+        if not folds:
             return typical / 2
-        bags, codes, weights = _sample(bags, codes, weights)
-        folds = list(StratifiedKFold(min(5, np.bincount(codes).min())).split(codes, codes))
 
         def loss(width: float) -> float:
+            data.report(0.0)
             matrix = convolution_kernel(bags, None, self.kernel, width=width, normalise=self.normalise)
             scores = np.empty((len(bags), len(counts)))
             for train, test in folds:
@@ -120,9 +123,9 @@ class KernelSVM(DistanceBasedClassifier):
         return min((typical * share for share in WIDTH_SHARES), key=loss)
 
 
-def _sample(bags: Bags, codes: Array, weights: Array) -> tuple[Bags, Array, Array]:
+def _sample(data: Training) -> Training:
     """Evenly spaced bags of each class, the largest of them thinned. Each class keeps its total weight."""
-    counts = np.bincount(codes)
+    bags, codes, counts = data.bags, data.codes, np.bincount(data.codes)
     quota = max(2, _SEARCH_BAGS // len(counts))
     kept = np.concatenate([_spaced(np.flatnonzero(codes == code), quota) for code in range(len(counts))])
     sizes = np.array([len(bags[i]) for i in kept])
@@ -130,7 +133,8 @@ def _sample(bags: Bags, codes: Array, weights: Array) -> tuple[Bags, Array, Arra
     while cap > 1 and np.minimum(sizes, cap).sum() > _SEARCH_INSTANCES:
         cap = int(cap * 0.9)
     thinning = counts / np.minimum(counts, quota)
-    return [_spaced(bags[i], cap) for i in kept], codes[kept], weights[kept] * thinning[codes[kept]]
+    weights, groups = data.weights * thinning[codes], None if data.groups is None else data.groups[kept]
+    return Training([_spaced(bags[i], cap) for i in kept], codes[kept], weights[kept], groups)
 
 
 def _spaced(items: Array, most: int) -> Array:

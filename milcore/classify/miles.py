@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import StratifiedKFold
 
-from milcore.bags import Array, Bags, bag_sizes, unstack
+from milcore.bags import Array, Bags, Progress, bag_sizes, unstack
 from milcore.classify.base import BinaryBagClassifier, ClassWeight
-from milcore.classify.selection import auc, draw_evenly
+from milcore.classify.selection import auc
 from milcore.classify.sparse_svm import fit_sparse_svm
+from milcore.classify.training import Training, inner_folds
 from milcore.distances import nearest_distances
+from milcore.features import draw_prototypes
 from milcore.scaling import Scale
 
 # The widths tried, as multiples of the median distance from an instance to its nearest one in another bag.
@@ -18,7 +19,6 @@ WIDTHS = (0.25, 0.5, 1.0, 2.0, 4.0)
 # Large data offers a sample of its instances, so that the table of bags × candidates stays this small.
 _MOST_CANDIDATES = 10_000
 _MOST_VALUES = 5_000_000
-_INNER_FOLDS = 3
 # A few rounds of the solver are enough to tell the widths apart.
 _INNER_ROUNDS = 3
 
@@ -54,12 +54,18 @@ class SelectedInstances:
 class Embedding:
     """The distance from each training bag to each candidate instance. One table serves every width."""
 
-    def __init__(self, bags: Bags, positive: Array, costs: Array, random_state: Any) -> None:
+    def __init__(self, data: Training, C: float, random_state: Any) -> None:
+        bags, positive = data.bags, data.positive
         owners = np.repeat(np.arange(len(bags)), bag_sizes(bags))
-        rows = draw_evenly(positive[owners], min(_MOST_CANDIDATES, _MOST_VALUES // len(bags)), random_state)
+        rows = draw_prototypes(
+            positive[owners], min(_MOST_CANDIDATES, _MOST_VALUES // len(bags)), random_state
+        )
         self.candidates, self.owners = np.concatenate(bags)[rows], owners[rows]
-        self.distances = np.ascontiguousarray(nearest_distances(self.candidates, bags).T)
-        self.positive, self.costs, self.random_state = positive, costs, random_state
+        distances = nearest_distances(self.candidates, bags, progress=data.progress)
+        self.distances = np.ascontiguousarray(distances.T)
+        # The costs sum to 100 C, so the penalty weighs alike for any number of bags.
+        self.positive, self.costs = positive, 100 * C * data.weights / data.weights.sum()
+        self.folds = inner_folds(data.codes, data.groups, random_state=random_state)
         apart = self.distances[self.distances > 0]
         self.typical = float(np.median(apart)) if apart.size else 1.0
 
@@ -69,13 +75,8 @@ class Embedding:
 
     def held_out_margins(self, width: float) -> Array:
         """Each bag's score from an inner fold that saw neither the bag nor its instances."""
-        margins = np.zeros(len(self.positive))
-        n_folds = min(_INNER_FOLDS, np.bincount(self.positive).min())
-        if n_folds < 2:
-            return margins
-        features = similarity(self.distances, width)
-        splitter = StratifiedKFold(n_folds, shuffle=True, random_state=self.random_state)
-        for train, test in splitter.split(margins, self.positive):
+        margins, features = np.zeros(len(self.positive)), similarity(self.distances, width)
+        for train, test in self.folds:
             usable = np.isin(self.owners, train)
             weights, intercept = fit_sparse_svm(
                 features[train], self.positive[train], self.costs[train], usable, _INNER_ROUNDS
@@ -83,18 +84,18 @@ class Embedding:
             margins[test] = features[test] @ weights + intercept
         return margins
 
-    def best_width(self) -> float:
+    def best_width(self, progress: Progress) -> float:
         """The width with the best held-out AUC. Among equals, the least loss wins."""
 
         def merit(width: float) -> tuple[float, float]:
+            progress(widths.index(width) / len(widths))
             margins = self.held_out_margins(width)
             shortfalls = np.maximum(1 - np.where(self.positive, margins, -margins), 0)
             return auc(margins, self.positive), -self.costs @ shortfalls**2
 
         # With nothing to choose by, the first stands, so the middle width comes first.
-        return max(
-            (self.typical * share for share in sorted(WIDTHS, key=lambda w: abs(np.log(w)))), key=merit
-        )
+        widths = [self.typical * share for share in sorted(WIDTHS, key=lambda w: abs(np.log(w)))]
+        return max(widths, key=merit)
 
 
 class MILES(BinaryBagClassifier):
@@ -133,11 +134,11 @@ class MILES(BinaryBagClassifier):
         self.pos_label = pos_label
         self.random_state = random_state
 
-    def _fit_binary(self, bags: Bags, positive: Array, weights: Array) -> None:
+    def _fit_binary(self, data: Training) -> None:
         if self.C <= 0 or (self.width is not None and self.width <= 0):
             raise ValueError("C and width must be above 0.")
-        embedding = Embedding(bags, positive, bag_costs(weights, self.C), self.random_state)
-        self.width_ = embedding.best_width() if self.width is None else self.width
+        embedding = Embedding(data.part(0, 0.6), self.C, self.random_state)
+        self.width_ = embedding.best_width(data.part(0.6, 1).report) if self.width is None else self.width
         self._selected = embedding.select(self.width_)
         self.instances_ = self.scaling_.unscaled(self._selected.instances)
         self.coef_, self.intercept_ = self._selected.weights, self._selected.intercept
@@ -147,8 +148,3 @@ class MILES(BinaryBagClassifier):
 
     def _instance_margins(self, bags: Bags) -> list[Array]:
         return self._selected.instance_margins(bags)
-
-
-def bag_costs(weights: Array, C: float = 1.0) -> Array:
-    """Each bag's cost in the SVM. They sum to 100 C, so the penalty weighs alike for any number of bags."""
-    return 100 * C * weights / weights.sum()

@@ -11,6 +11,7 @@ import numpy as np
 from milcore.bags import Array, Bags, bag_sizes, unstack
 from milcore.classify.base import BinaryBagClassifier, ClassWeight
 from milcore.classify.mitree_splits import best_split
+from milcore.classify.training import Training
 from milcore.scaling import Scale
 
 
@@ -72,7 +73,8 @@ class MITree(BinaryBagClassifier):
         self.class_weight = class_weight
         self.pos_label = pos_label
 
-    def _fit_binary(self, bags: Bags, positive: Array, weights: Array) -> None:
+    def _fit_binary(self, data: Training) -> None:
+        bags, positive, weights = data.bags, data.positive, data.weights
         instances, owner = np.concatenate(bags), np.repeat(np.arange(len(bags)), bag_sizes(bags))
         unexplained, order = positive.copy(), count()
         self._rules: list[Rule] = []
@@ -88,6 +90,7 @@ class MITree(BinaryBagClassifier):
         queue: list[tuple[int, int, Array, Array, int]] = []
         push(np.arange(len(instances)), np.outer([-np.inf, np.inf], np.ones(instances.shape[1])), 0)
         while queue:
+            data.report(1 - unexplained.sum() / positive.sum())
             priority, _, rows, box, depth = heapq.heappop(queue)
             rows = rows[(unexplained | ~positive)[owner[rows]]]
             explains, wrong = reached(rows) & positive, reached(rows) & ~positive

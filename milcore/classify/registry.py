@@ -1,8 +1,11 @@
 """One description of each classifier, for menus, the command line and the comparison."""
 
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from sklearn.ensemble import RandomForestClassifier
 
 from milcore.bags import BagsLike, bag_sizes, check_bags
 from milcore.classify.aggregate import AggregateClassifier
@@ -40,7 +43,7 @@ class ClassifierInfo:
 
     def make(self, **params: Any) -> BagClassifier:
         """A new, unfitted classifier."""
-        return self.estimator(**{**self.params, **params})
+        return self.estimator(**{**deepcopy(dict(self.params)), **params})
 
     def estimated_seconds(self, bags: BagsLike) -> float:
         """The time of one fit, on one core of a laptop. Expect it to be off by a factor of three."""
@@ -92,6 +95,7 @@ def _dissimilarity(metric: str, rule: str) -> ClassifierInfo:
     )
 
 
+_FOREST = RandomForestClassifier(100, min_samples_leaf=2, random_state=0)
 _ALL = (
     ClassifierInfo(
         "auto",
@@ -123,6 +127,15 @@ _ALL = (
         AggregateClassifier,
         _linear(0.05, 2e-6, 1e-7),
         {"summary": "minimax"},
+    ),
+    ClassifierInfo(
+        "baseline",
+        "Baseline",
+        "both",
+        "A forest on each bag's size and each feature's mean, deviation, minimum and maximum.",
+        AggregateClassifier,
+        _linear(0.2, 2e-6, 1e-7),
+        {"summary": "statistics", "estimator": _FOREST, "unit_length": False},
     ),
     ClassifierInfo(
         "kernel-svm",
@@ -217,5 +230,14 @@ _ALL = (
 )
 
 CLASSIFIERS: dict[str, ClassifierInfo] = {info.name: info for info in _ALL}
-USUAL = ["auto", "minmin-parzen", "meanmin-parzen", "diverse-density", "miles", "minimax", "citation-knn"]
+USUAL = [
+    "auto",
+    "minmin-parzen",
+    "meanmin-parzen",
+    "diverse-density",
+    "miles",
+    "minimax",
+    "citation-knn",
+    "baseline",
+]
 """What a comparison runs unless told otherwise."""

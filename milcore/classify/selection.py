@@ -1,12 +1,8 @@
-"""What methods need in order to choose among settings, prototypes and candidates."""
-
-from typing import Any
+"""What methods need in order to choose among settings, thresholds and candidates."""
 
 import numpy as np
-from sklearn.utils import check_random_state
 
 from milcore.bags import Array
-from milcore.classify.base import best_threshold
 
 
 def auc(scores: Array, positive: Array) -> float:
@@ -35,6 +31,21 @@ def auc_error(value: float, n_positive: int, n_negative: int) -> float:
     return float(np.sqrt(spread / (n_positive * n_negative)))
 
 
+def best_threshold(scores: Array, positive: Array, weights: Array) -> float:
+    """The cut between training scores with the least weighted error. Among equals, the widest gap wins.
+
+    >>> best_threshold(np.array([0.0, 1.0, 5.0]), np.array([False, False, True]), np.ones(3))
+    3.0
+    """
+    values, position = np.unique(scores, return_inverse=True)
+    if len(values) == 1:
+        return float(values[0])
+    error = np.bincount(position, np.where(positive, weights, -weights)).cumsum()[:-1]
+    best = np.flatnonzero(np.isclose(error, error.min()))
+    cut = best[np.diff(values)[best].argmax()]
+    return float((values[cut] + values[cut + 1]) / 2)
+
+
 def mended_threshold(held_out: Array, positive: Array, weights: Array) -> float:
     """0, unless another cut between held-out scores errs less by more than chance would explain.
 
@@ -44,18 +55,3 @@ def mended_threshold(held_out: Array, positive: Array, weights: Array) -> float:
     cut = best_threshold(held_out, positive, weights)
     at_cut, at_zero = (np.average((held_out > each) != positive, weights=weights) for each in (cut, 0))
     return cut if at_cut < min(at_zero, 0.5) - 0.5 / np.sqrt(len(positive)) else 0.0
-
-
-def draw_evenly(codes: Array, count: int, random_state: Any) -> Array:
-    """The sorted positions of ``count`` random items, taken from each class in turn.
-
-    >>> draw_evenly(np.array([0, 0, 0, 0, 1]), 2, 0)[-1]
-    np.int64(4)
-    """
-    rng = check_random_state(random_state)
-    turn = np.empty(len(codes))
-    # In order of appearance, so that the draw does not depend on what the classes are called.
-    for first in np.sort(np.unique(codes, return_index=True)[1]):
-        members = codes == codes[first]
-        turn[members] = rng.permutation(members.sum())
-    return np.sort(turn.argsort(kind="stable")[:count])

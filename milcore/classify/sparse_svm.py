@@ -1,13 +1,11 @@
 """The L1 linear SVM, for tables with far more features than rows."""
 
-import warnings
-
 import numpy as np
 from sklearn import config_context
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from milcore.bags import Array
+from milcore.classify.wrapped import quiet_solver, solver_lock
 
 _NEW_FEATURES = 30
 _TOLERANCE = 0.05
@@ -44,7 +42,6 @@ def _solve(features: Array, positive: Array, costs: Array) -> tuple[Array, float
     # liblinear penalises the intercept too. Centring and a large constant feature make that negligible.
     centre = features.mean(axis=0)
     svm = LinearSVC(penalty="l1", dual=False, tol=1e-3, max_iter=200, intercept_scaling=100, random_state=0)
-    with warnings.catch_warnings(), config_context(assume_finite=True, skip_parameter_validation=True):
-        warnings.simplefilter("ignore", ConvergenceWarning)  # Near-equal features trade weight for ever.
+    with solver_lock, quiet_solver(), config_context(assume_finite=True, skip_parameter_validation=True):
         svm.fit(features - centre, positive, sample_weight=costs)
     return svm.coef_[0], float(svm.intercept_[0] - svm.coef_[0] @ centre)

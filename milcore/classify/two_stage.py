@@ -6,19 +6,20 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import clone
-from sklearn.cluster import KMeans
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
 
-from milcore.bags import Array, Bags, BagsLike, DataError, check_per_instance, unstack
+from milcore.bags import Array, Bags, BagsLike, DataError, Progress, check_per_instance
 from milcore.classify.base import BagClassifier, ClassWeight
+from milcore.classify.training import Training
 from milcore.classify.wrapped import best_candidate, class_scores, fit_weighted
+from milcore.estimators import accepts_X
+from milcore.features import as_shares, assign_concepts, count_concepts, find_concepts
 from milcore.scaling import Scale
 
 _CONCEPT_NUMBERS = (2, 3, 4, 8, 16, 32, 64)
-_MOST_CLUSTERED = 10_000
 
 
 class TwoStageClassifier(BagClassifier):
@@ -27,7 +28,8 @@ class TwoStageClassifier(BagClassifier):
     With ``instance_labels``, ``concept_estimator`` learns the concepts (by default, nearest neighbours).
     Without them k-means finds ``n_concepts``, a number that "auto" chooses on the training bags.
     ``estimator`` classifies the counts. The default is a forest, which can ask for exactly one keeper;
-    a linear model cannot.
+    a linear model cannot. With ``shares`` it sees each concept's share of the bag, which is right wherever
+    a bag's size only says how many instances were measured.
 
     >>> from milcore.datasets import make_teams
     >>> teams = make_teams(random_state=0)
@@ -42,6 +44,7 @@ class TwoStageClassifier(BagClassifier):
         concept_estimator: Any = None,
         estimator: Any = None,
         *,
+        shares: bool = False,
         scale: Scale = "auto",
         class_weight: ClassWeight = "balanced",
         pos_label: Any = None,
@@ -50,33 +53,46 @@ class TwoStageClassifier(BagClassifier):
         self.n_concepts = n_concepts
         self.concept_estimator = concept_estimator
         self.estimator = estimator
+        self.shares = shares
         self.scale = scale
         self.class_weight = class_weight
         self.pos_label = pos_label
         self.random_state = random_state
 
+    @accepts_X
     def fit(
-        self, bags: BagsLike, y: ArrayLike | None, instance_labels: Iterable[ArrayLike] | None = None
+        self,
+        bags: BagsLike,
+        y: ArrayLike | None,
+        instance_labels: Iterable[ArrayLike] | None = None,
+        *,
+        groups: ArrayLike | None = None,
+        progress: Progress | None = None,
     ) -> Self:
         """``instance_labels`` holds one array a bag, so scikit-learn slices it with the folds."""
-        scaled, codes, weights = self._prepare(bags, y)
-        known = check_per_instance(instance_labels, scaled, "instance labels")
+        data = self._prepare(bags, y, groups, progress)
+        known = check_per_instance(instance_labels, data.bags, "instance labels")
         rng = check_random_state(self.random_state)
         if known is None:
-            self._find_concepts(scaled, codes, weights, rng)
+            self._unused("without instance_labels", concept_estimator=None)
+            self._find_concepts(data.part(0, 0.9), rng)
         else:
-            self._learn_concepts(np.concatenate(scaled), np.concatenate(known))
+            self._unused("with instance_labels", n_concepts="auto")
+            self._learn_concepts(np.concatenate(data.bags), np.concatenate(known))
         forest = ExtraTreesClassifier(60, max_features=0.5, random_state=rng.randint(2**31))
         estimator = forest if self.estimator is None else self.estimator
-        self.estimator_ = fit_weighted(estimator, self._counts(scaled), codes, weights)
+        self.estimator_ = fit_weighted(
+            estimator, self._vectors(self._counts(data.bags)), data.codes, data.weights
+        )
+        data.report(1.0)
         return self
 
     def instance_concepts(self, bags: BagsLike) -> list[Array]:
         """One array a bag: each instance's position in ``concepts_``."""
-        return _assign(self.concept_estimator_, self._scaled(bags))
+        return assign_concepts(self.concept_estimator_, self._scaled(bags))
 
     def concept_counts(self, bags: BagsLike) -> Array:
-        """Bags × concepts: what the second stage sees."""
+        """Bags × concepts: what the second stage sees, as they are or as shares."""
         return self._counts(self._scaled(bags))
 
     def _learn_concepts(self, instances: Array, labels: Array) -> None:
@@ -88,40 +104,35 @@ class TwoStageClassifier(BagClassifier):
         estimator = neighbours if self.concept_estimator is None else clone(self.concept_estimator)
         self.concept_estimator_ = estimator.fit(instances, concepts)
 
-    def _find_concepts(self, bags: Bags, codes: Array, weights: Array, rng: np.random.RandomState) -> None:
-        instances = np.concatenate(bags)
-        sample = instances[rng.permutation(len(instances))[:_MOST_CLUSTERED]]
-        numbers: Any = _CONCEPT_NUMBERS if self.n_concepts == "auto" else [self.n_concepts]
-        numbers = np.unique(np.minimum(numbers, len(np.unique(sample, axis=0))))
-        models = [KMeans(k, max_iter=30, random_state=rng.randint(2**31)).fit(sample) for k in numbers]
+    def _find_concepts(self, data: Training, rng: np.random.RandomState) -> None:
+        models = find_concepts(
+            data.bags, _CONCEPT_NUMBERS if self.n_concepts == "auto" else [self.n_concepts], rng
+        )
         # One tree is a quick stand-in for the forest, and like it can single out a count.
-        tree = DecisionTreeClassifier(min_samples_leaf=2, random_state=0)
-        candidates = [(tree, _count(_assign(model, bags), model.n_clusters)) for model in models]
-        self.concept_estimator_ = models[best_candidate(candidates, codes, weights)]
+        tree, candidates = DecisionTreeClassifier(min_samples_leaf=2, random_state=0), []
+        for number, model in enumerate(models):
+            data.report(number / len(models))
+            counts = count_concepts(assign_concepts(model, data.bags), model.n_clusters)
+            candidates.append((tree, self._vectors(counts)))
+        self.concept_estimator_ = models[best_candidate(candidates, data)]
         self.concepts_ = np.arange(self.concept_estimator_.n_clusters)
 
     def _counts(self, bags: Bags) -> Array:
-        return _count(_assign(self.concept_estimator_, bags), len(self.concepts_))
+        return count_concepts(assign_concepts(self.concept_estimator_, bags), len(self.concepts_))
+
+    def _vectors(self, counts: Array) -> Array:
+        return as_shares(counts) if self.shares else counts
 
     def _class_scores(self, bags: Bags) -> Array:
-        return class_scores(self.estimator_, self._counts(bags))
+        return class_scores(self.estimator_, self._vectors(self._counts(bags)))
 
     def _instance_scores(self, bags: Bags) -> list[Array]:
         """How far the bag's score drops without the instance, which only lowers its concept's count."""
-        concepts = _assign(self.concept_estimator_, bags)
-        counts = _count(concepts, len(self.concepts_))
+        concepts = assign_concepts(self.concept_estimator_, bags)
+        counts = count_concepts(concepts, len(self.concepts_))
         owners, present = np.nonzero(counts)
         fewer = counts[owners] - np.eye(len(self.concepts_), dtype=int)[present]
-        scores = class_scores(self.estimator_, np.vstack([counts, fewer]))
-        margins = scores[:, self._positive] - np.delete(scores, self._positive, axis=1).max(axis=1)
+        margins = self._lead(class_scores(self.estimator_, self._vectors(np.vstack([counts, fewer]))))
         drops = np.zeros(counts.shape)
         drops[owners, present] = margins[owners] - margins[len(bags) :]
         return [row[concept] for row, concept in zip(drops, concepts, strict=True)]
-
-
-def _assign(model: Any, bags: Bags) -> list[Array]:
-    return unstack(model.predict(np.concatenate(bags)), bags)
-
-
-def _count(concepts: list[Array], n_concepts: int) -> Array:
-    return np.array([np.bincount(concept, minlength=n_concepts) for concept in concepts])

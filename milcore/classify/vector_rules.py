@@ -1,21 +1,26 @@
 """Parzen, k-NN and ridge on vectors of distances. Each picks its one setting by leave-one-out in closed form.
 
 They are written out here because a page fits hundreds of them at each move of a slider. ``fit`` takes the
-training bags' vectors, their class codes and weights, and for each bag its own column (−1 where it is not a
-prototype). ``scores`` gives bags × classes.
+training bags' vectors, their ``Training``, and the bag that each column measures against, if any. A bag is
+left out together with its group. ``scores`` gives bags × classes.
 """
 
+from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
 
 from milcore.bags import Array
 from milcore.classify.selection import mended_threshold
+from milcore.classify.training import Training
+from milcore.distances.blocks import chunks
 
 # Bandwidths as shares of the median distance between vectors, and ridge penalties as shares of the variance.
 BANDWIDTHS = 2.0 ** np.arange(-5, 0.1, 0.5)
 RIDGE_PENALTIES = 10.0 ** np.arange(-5, 1.1, 0.5)
 MOST_NEIGHBOURS = 39
+# Distances among the training vectors are held this many at a time: all of them, up to 2,500 bags.
+_MOST_DISTANCES = 2500**2
 
 
 class _NeighbourRule:
@@ -27,42 +32,55 @@ class _NeighbourRule:
 
     threshold_ = 0.0
 
-    def fit(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Self:
-        held_out = self.fit_held_out(vectors, codes, weights, own_column)
+    def fit(self, vectors: Array, data: Training, prototypes: Array | None = None) -> Self:
+        held_out = self.fit_held_out(vectors, data, prototypes)
         if held_out.shape[1] == 2:
-            self.threshold_ = mended_threshold(held_out[:, 1] - held_out[:, 0], codes == 1, weights)
+            self.threshold_ = mended_threshold(held_out[:, 1] - held_out[:, 0], data.positive, data.weights)
         return self
 
     def scores(self, vectors: Array) -> Array:
-        scores = self._scores(self._squared_distances(vectors))
+        parts = chunks(len(vectors), len(self._vectors))
+        scores = np.vstack([self._scores(self._squared_distances(vectors[rows])) for rows in parts])
         scores[:, 0] += self.threshold_
         return scores
 
-    def fit_held_out(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Array:
+    def fit_held_out(self, vectors: Array, data: Training, prototypes: Array | None = None) -> Array:
         """Choose the setting, and return the scores that each bag gets when it is left out."""
         raise NotImplementedError
 
     def _scores(self, squared: Array) -> Array:
         raise NotImplementedError
 
-    def _remember(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Array:
-        """Keep the training set, and return the squared distances as each bag would see them if left out."""
-        self._centre = vectors.mean(axis=0)
-        self._vectors, self._codes, self._weights = vectors - self._centre, codes, weights
-        self._members = np.eye(codes.max() + 1)[codes]
-        squared = self._squared_distances(vectors)
-        # A bag that is left out is no prototype either, so its own coordinate goes too.
-        rows = np.flatnonzero(own_column >= 0)
-        squared[rows] -= (vectors.T[own_column[rows]] - vectors[rows, own_column[rows], None]) ** 2
-        np.maximum(squared, 0, out=squared)
-        np.fill_diagonal(squared, np.inf)
-        return squared
+    def _left_out(
+        self, vectors: Array, data: Training, prototypes: Array | None
+    ) -> Iterator[tuple[Array, Array]]:
+        """Keep the training set. Yield rows in parts, with the squared distances they see if left out."""
+        self._vectors, self._centre, self._weights = vectors, vectors.mean(axis=0), data.weights
+        self._members = np.eye(data.codes.max() + 1)[data.codes]
+        parts = chunks(*vectors.shape)
+        self._lengths = np.concatenate([((vectors[rows] - self._centre) ** 2).sum(axis=1) for rows in parts])
+        groups = np.arange(len(vectors)) if data.groups is None else data.groups
+        n_parts = -(-(len(vectors) ** 2) // _MOST_DISTANCES)
+        for first in range(n_parts):
+            rows = np.arange(first, len(vectors), n_parts)
+            squared = self._squared_distances(vectors[rows])
+            # A bag that is left out is no prototype either, so its coordinate goes, and its group's.
+            own = groups[rows, None] == groups[[] if prototypes is None else prototypes]
+            while (some := own.any(axis=1).nonzero()[0]).size:
+                columns = own[some].argmax(axis=1)
+                squared[some] -= (vectors.T[columns] - vectors[rows[some], columns, None]) ** 2
+                own[some, columns] = False
+            np.maximum(squared, 0, out=squared)
+            squared[groups[rows, None] == groups] = np.inf
+            yield rows, squared
+            data.report((first + 1) / n_parts)
 
     def _squared_distances(self, vectors: Array) -> Array:
+        # The training vectors can fill most of the memory, so they are centred without a copy.
         centred = vectors - self._centre
         squared = -2 * centred @ self._vectors.T
-        squared += (centred**2).sum(axis=1)[:, None]
-        squared += (self._vectors**2).sum(axis=1)
+        squared += (centred * (centred + 2 * self._centre)).sum(axis=1)[:, None]
+        squared += self._lengths
         return np.maximum(squared, 0, out=squared)
 
     def _least_error(self, shares: Array) -> int:
@@ -75,25 +93,35 @@ class Parzen(_NeighbourRule):
 
     bandwidth_: float
 
-    def fit_held_out(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Array:
-        squared = self._remember(vectors, codes, weights, own_column)
-        apart = squared[(squared > 0) & (squared < np.inf)]
-        typical = np.median(apart) if apart.size else 1.0
-        # Single precision is enough to choose by, and its exponential is several times as fast.
-        excess = ((squared - squared.min(axis=1, keepdims=True)) / (-2 * typical)).astype(np.float32)
-        votes = (self._members * weights[:, None]).astype(np.float32)
-        sums = np.array([np.exp(np.maximum(excess / h**2, -60)) @ votes for h in BANDWIDTHS.tolist()])
-        best = self._least_error(sums / np.maximum(sums.sum(axis=2, keepdims=True), 1e-30))
-        self.bandwidth_ = float(BANDWIDTHS[best] * np.sqrt(typical))
+    def fit_held_out(self, vectors: Array, data: Training, prototypes: Array | None = None) -> Array:
+        logs, bandwidths = np.empty((len(BANDWIDTHS), len(vectors), data.codes.max() + 1)), None
+        for rows, squared in self._left_out(vectors, data, prototypes):
+            if bandwidths is None:
+                apart = squared[(squared > 0) & (squared < np.inf)]
+                bandwidths = BANDWIDTHS * np.sqrt(np.median(apart) if apart.size else 1.0)
+            # Single precision is enough to choose by, and its exponential is several times as fast.
+            logs[:, rows] = self._log_odds(squared, bandwidths, np.float32)
+        odds = np.exp(np.maximum(logs, -60))
+        best = self._least_error(odds / odds.sum(axis=2, keepdims=True))
+        self.bandwidth_ = float(np.asarray(bandwidths)[best])
         # The only bag of a class would score minus infinity for it.
-        return np.maximum(self._scores(squared), -50)
+        return np.maximum(np.arcsinh(logs[best]), -50)
 
     def _scores(self, squared: Array) -> Array:
-        exponents = squared / (-2 * self.bandwidth_**2)
-        exponents += np.log(np.maximum(self._weights, 1e-300))
-        logs = np.column_stack([np.logaddexp.reduce(exponents[:, m > 0], axis=1) for m in self._members.T])
         # A narrow kernel gives log odds in the thousands. asinh keeps their order, and shares inside (0, 1).
-        return np.arcsinh(logs - logs.max(axis=1, keepdims=True))
+        return np.arcsinh(self._log_odds(squared, np.array([self.bandwidth_]), np.float64)[0])
+
+    def _log_odds(self, squared: Array, bandwidths: Array, precision: type) -> Array:
+        """Bandwidths × bags × classes: the logarithm of each class's sum over the largest sum."""
+        logs = np.empty((len(bandwidths), len(squared), self._members.shape[1]))
+        for code, members in enumerate(self._members.T > 0):
+            exponents = squared[:, members] / (-2 * bandwidths[0] ** 2)
+            largest = np.maximum(exponents.max(axis=1), -1e200)
+            excess = (exponents - largest[:, None]).astype(precision, copy=False)
+            weights = np.maximum(self._weights[members], 1e-10).astype(precision)
+            for log, factor in zip(logs, ((bandwidths[0] / bandwidths) ** 2).tolist(), strict=True):
+                log[:, code] = factor * largest + np.log(np.exp(np.maximum(factor * excess, -60)) @ weights)
+        return logs - logs.max(axis=2, keepdims=True)
 
 
 class NearestNeighbours(_NeighbourRule):
@@ -101,9 +129,12 @@ class NearestNeighbours(_NeighbourRule):
 
     k_: int
 
-    def fit_held_out(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Array:
-        squared = self._remember(vectors, codes, weights, own_column)
-        odd = self._shares(squared, min(MOST_NEIGHBOURS, len(codes) - 1))[::2]
+    def fit_held_out(self, vectors: Array, data: Training, prototypes: Array | None = None) -> Array:
+        left_out = 1 if data.groups is None else np.bincount(data.groups).max()
+        most = min(MOST_NEIGHBOURS, len(vectors) - left_out)
+        odd = np.empty(((most + 1) // 2, len(vectors), data.codes.max() + 1))
+        for rows, squared in self._left_out(vectors, data, prototypes):
+            odd[:, rows] = self._shares(squared, most)[::2]
         best = self._least_error(odd)
         self.k_ = 2 * best + 1
         return np.log(odd[best])
@@ -126,12 +157,13 @@ class Ridge:
 
     penalty_: float
 
-    def fit(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Self:
-        self.fit_held_out(vectors, codes, weights, own_column)
+    def fit(self, vectors: Array, data: Training, prototypes: Array | None = None) -> Self:
+        self.fit_held_out(vectors, data)
         return self
 
-    def fit_held_out(self, vectors: Array, codes: Array, weights: Array, own_column: Array) -> Array:
+    def fit_held_out(self, vectors: Array, data: Training, prototypes: Array | None = None) -> Array:
         """Fit, and return the scores that each bag gets when it is left out."""
+        codes, weights = data.codes, data.weights
         targets = 2 * np.eye(codes.max() + 1)[codes] - 1
         self._centre = np.average(vectors, axis=0, weights=weights)
         self._intercept = np.average(targets, axis=0, weights=weights)
@@ -144,6 +176,12 @@ class Ridge:
         leverage = weights * (shrinkage @ (rotated**2).T + 1 / weights.sum())
         residuals = targets - self._intercept - rotated @ (shrinkage[:, :, None] * moments)
         left_out = residuals / (1 - leverage[:, :, None])
+        for members in _related(data.groups):
+            # For a group, the block H of the hat matrix takes the leverage's place: (I − H)⁻¹ residuals.
+            for some in chunks(len(penalties), len(members) * max(len(members), len(variances))):
+                hat = (rotated[members] * shrinkage[some, None]) @ rotated[members].T + 1 / weights.sum()
+                rest = np.eye(len(members)) - hat * weights[members]
+                left_out[some, members] = np.linalg.solve(rest, residuals[some, members])
         best = ((left_out**2).sum(axis=2) @ weights).argmin()
         self.penalty_ = float(penalties[best])
         self._coefficients = axes @ (shrinkage[best, :, None] * moments)
@@ -151,6 +189,13 @@ class Ridge:
 
     def scores(self, vectors: Array) -> Array:
         return (vectors - self._centre) @ self._coefficients + self._intercept
+
+
+def _related(groups: Array | None) -> list[Array]:
+    """The members of each group that has several."""
+    if groups is None:
+        return []
+    return [np.flatnonzero(groups == group) for group in np.flatnonzero(np.bincount(groups) > 1)]
 
 
 def _principal_axes(rows: Array) -> tuple[Array, Array]:

@@ -1,29 +1,50 @@
 """Helpers for methods that turn bags into vectors and hand them to a scikit-learn classifier."""
 
-from collections.abc import Sequence
+import threading
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.model_selection import StratifiedKFold
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.pipeline import Pipeline
+from sklearn.svm import LinearSVC
 from sklearn.utils.validation import has_fit_parameter
 
 from milcore.bags import Array
 from milcore.classify.selection import auc
+from milcore.classify.training import Training, inner_folds
 
+# liblinear draws from one generator for the whole process, so two solves at once would disturb each other.
+solver_lock = threading.RLock()
 # A forest's probability can be exactly 0, which has no logarithm.
 _LEAST_PROBABILITY = 1e-3
-_INNER_FOLDS = 3
 
 
 def fit_weighted(estimator: Any, vectors: Array, codes: Array, weights: Array) -> Any:
     """A fitted copy of the estimator. It gets the weights if it can take them."""
     model = clone(estimator)
     name, last = model.steps[-1] if isinstance(model, Pipeline) else ("", model)
-    if not has_fit_parameter(last, "sample_weight"):
-        return model.fit(vectors, codes)
-    return model.fit(vectors, codes, **{f"{name}__sample_weight" if name else "sample_weight": weights})
+    key = f"{name}__sample_weight" if name else "sample_weight"
+    with solver_lock if _uses_liblinear(model) else nullcontext(), quiet_solver():
+        return model.fit(
+            vectors, codes, **({key: weights} if has_fit_parameter(last, "sample_weight") else {})
+        )
+
+
+def _uses_liblinear(model: Any) -> bool:
+    parts = [model, *model.get_params().values()]
+    return any(isinstance(part, LinearSVC) or getattr(part, "solver", None) == "liblinear" for part in parts)
+
+
+@contextmanager
+def quiet_solver() -> Iterator[None]:
+    """A solver that stops early still gives a usable model, and its advice names settings that we hide."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        yield
 
 
 def log_posteriors(model: Any, vectors: Array) -> Array:
@@ -38,12 +59,11 @@ def class_scores(model: Any, vectors: Array) -> Array:
     return scores if scores.ndim == 2 else np.column_stack([np.zeros_like(scores), scores])
 
 
-def best_candidate(candidates: Sequence[tuple[Any, Array]], codes: Array, weights: Array) -> int:
+def best_candidate(candidates: Sequence[tuple[Any, Array]], data: Training) -> int:
     """Which (estimator, vectors) pair has the best cross-validated AUC. The first wins a tie."""
-    n_folds = min(_INNER_FOLDS, np.bincount(codes).min())
-    if n_folds < 2 or len(candidates) == 1:
+    codes, weights, folds = data.codes, data.weights, inner_folds(data.codes, data.groups)
+    if not folds or len(candidates) == 1:
         return 0
-    folds = list(StratifiedKFold(n_folds, shuffle=True, random_state=0).split(codes, codes))
     classes = np.unique(codes)
 
     def merit(estimator: Any, vectors: Array) -> float:

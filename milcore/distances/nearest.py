@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from milcore.bags import Array, Bags, BagsLike, bag_sizes, check_bags
+from milcore.bags import Array, Bags, BagsLike, Progress, bag_sizes, check_bags
 from milcore.distances.blocks import TABLE_LIMIT, Block, central_point, chunks, split
 from milcore.distances.ground import GROUNDS, from_raw, raw_distances
 from milcore.distances.pruning import pruned_nearest, pruning_pays
@@ -18,7 +18,9 @@ _SMALL_WORK = 20_000
 _GATHERED_VALUES = 200_000
 
 
-def nearest_distances(points: Array, bags: BagsLike, ground: str = "euclidean") -> Array:
+def nearest_distances(
+    points: Array, bags: BagsLike, ground: str = "euclidean", *, progress: Progress | None = None
+) -> Array:
     """Points × bags: m(x, B), the distance from each point to the nearest instance of each bag.
 
     >>> nearest_distances([[0, 0], [3, 0]], [[[3, 4], [9, 9]], [[0, 0]]])
@@ -33,8 +35,10 @@ def nearest_distances(points: Array, bags: BagsLike, ground: str = "euclidean") 
     result = np.empty((len(points), len(targets)))
     for rows in chunks(len(points), 1, size):
         (source,) = split([points[rows]], ground, centre, size)
-        for block in blocks:
+        for number, block in enumerate(blocks, 1):
             result[rows, block.members] = nearest(source, block, ground).T
+            if progress:
+                progress((rows.start + len(source.points) * number / len(blocks)) / len(points))
     return result
 
 

@@ -10,6 +10,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from milcore.bags import Array, Bags, BagSet, BagsLike, check_bags
 from milcore.classify import AutoClassifier
 from milcore.classify.selection import auc, auc_error
+from milcore.classify.training import Training
 from milcore.classify.vector_rules import Ridge
 from milcore.evaluation.folds import make_folds, stratified_sample
 from milcore.evaluation.validation import own_labels
@@ -136,7 +137,7 @@ def _quartiles_auc(bags: Bags, codes: Array) -> float:
     """How well the classes can be told apart by values that a few outliers do not move."""
     quartiles = np.array([np.quantile(bag, [0.25, 0.5, 0.75], axis=0).ravel() for bag in bags])
     weights = compute_sample_weight("balanced", codes)
-    scores = Ridge().fit_held_out(quartiles, codes, weights, np.full(len(codes), -1))
+    scores = Ridge().fit_held_out(quartiles, Training(bags, codes, weights))
     return float(np.mean([auc(column, codes == code) for code, column in enumerate(scores.T)]))
 
 

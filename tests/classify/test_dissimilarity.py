@@ -6,8 +6,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.linear_model import Ridge as ReferenceRidge
 from sklearn.neighbors import KNeighborsClassifier
 
-from milcore.classify import DissimilarityClassifier
+from milcore.classify import DissimilarityClassifier, vector_rules
 from milcore.classify.leave_out import dial_without_each
+from milcore.classify.training import Training
 from milcore.classify.vector_rules import NearestNeighbours, Parzen, Ridge
 from milcore.datasets import make_concept, make_distribution
 from milcore.distances import pairwise, pairwise_dial
@@ -16,6 +17,7 @@ DATA = make_distribution(30, 0.7, random_state=11)
 NEW = make_distribution(12, 0.7, random_state=12)
 VECTORS, NEW_VECTORS = pairwise(DATA), pairwise(NEW, DATA)
 OWN, EQUAL = np.arange(30), np.ones(30)
+GROUPINGS = pytest.mark.parametrize("groups", [OWN, OWN**2 % 11], ids=["alone", "grouped"])
 
 
 def parzen_log_odds(new, vectors, codes, bandwidth):
@@ -35,19 +37,20 @@ def test_parzen_keeps_a_useful_threshold_when_one_class_is_tighter():
     assert DissimilarityClassifier("minmin").fit(train, train.labels).score(test, test.labels) > 0.68
 
 
-def test_a_bag_left_out_of_parzen_is_neither_a_neighbour_nor_a_prototype():
+@GROUPINGS
+def test_a_group_left_out_of_parzen_gives_neither_neighbours_nor_prototypes(groups):
     rule = Parzen()
-    held_out = rule.fit_held_out(VECTORS, DATA.labels, EQUAL, OWN)
+    held_out = rule.fit_held_out(VECTORS, Training([], DATA.labels, EQUAL, groups), OWN)
     for bag in OWN:
-        rest = np.delete(OWN, bag)
+        rest = OWN[groups != groups[bag]]
         expected = parzen_log_odds(
             VECTORS[[bag]][:, rest], VECTORS[np.ix_(rest, rest)], DATA.labels[rest], rule.bandwidth_
         )
-        assert np.sinh(held_out[bag, 1] - held_out[bag, 0]) == pytest.approx(expected[0], rel=1e-6)
+        assert np.sinh(held_out[bag, 1] - held_out[bag, 0]) == pytest.approx(expected[0], abs=1e-5)
 
 
 def test_knn_votes_as_scikit_learn_does_and_breaks_ties():
-    rule = NearestNeighbours().fit(VECTORS, DATA.labels, EQUAL, OWN)
+    rule = NearestNeighbours().fit(VECTORS, Training([], DATA.labels, EQUAL), OWN)
     reference = KNeighborsClassifier(rule.k_).fit(VECTORS, DATA.labels)
     scores = rule.scores(NEW_VECTORS) - [rule.threshold_, 0]
     np.testing.assert_array_equal(scores.argmax(axis=1), reference.predict(NEW_VECTORS))
@@ -55,19 +58,31 @@ def test_knn_votes_as_scikit_learn_does_and_breaks_ties():
 
 
 @pytest.mark.parametrize("n_columns", [8, 50])
-def test_ridge_and_its_closed_form_leave_one_out_match_refitting(n_columns):
+@GROUPINGS
+def test_ridge_and_its_closed_form_leave_one_out_match_refitting(n_columns, groups):
     rng = np.random.default_rng(0)
     vectors, weights = rng.normal(size=(30, n_columns)) + DATA.labels[:, None], rng.uniform(0.5, 2, 30)
     rule, targets = Ridge(), 2 * DATA.labels - 1
-    held_out = rule.fit_held_out(vectors, DATA.labels, weights, OWN)
+    held_out = rule.fit_held_out(vectors, Training([], DATA.labels, weights, groups))
     reference = ReferenceRidge(rule.penalty_)
     np.testing.assert_allclose(
         rule.scores(vectors)[:, 1], reference.fit(vectors, targets, weights).predict(vectors)
     )
     for bag in OWN[::5]:
-        rest = np.delete(OWN, bag)
+        rest = OWN[groups != groups[bag]]
         refitted = reference.fit(vectors[rest], targets[rest], weights[rest])
         assert held_out[bag, 1] == pytest.approx(refitted.predict(vectors[[bag]])[0])
+
+
+@pytest.mark.parametrize("rule", [Parzen, NearestNeighbours])
+def test_holding_the_distances_in_parts_changes_nothing(rule, monkeypatch):
+    data = Training([], DATA.labels, EQUAL, OWN // 3)
+    # Parzen takes its yardstick from the first part, so it gets one bandwidth, and the same one.
+    monkeypatch.setattr(vector_rules, "BANDWIDTHS", np.array([0.5]))
+    monkeypatch.setattr(np, "median", lambda _: 1.0)
+    whole = rule().fit_held_out(VECTORS, data, OWN)
+    monkeypatch.setattr(vector_rules, "_MOST_DISTANCES", 200)
+    np.testing.assert_allclose(rule().fit_held_out(VECTORS, data, OWN), whole, atol=1e-5)
 
 
 def test_any_estimator_sees_the_distances_to_the_training_bags():

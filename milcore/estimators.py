@@ -1,0 +1,89 @@
+"""What every estimator of bags shares: scikit-learn's ``X=``, a clean start, and features checked by name."""
+
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
+
+from milcore.bags import Bags, BagSet, BagsLike, DataError, check_bags
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def accepts_X(method: Method) -> Method:
+    """Let the argument ``bags`` also go by ``X``, as scikit-learn calls it."""
+
+    @wraps(method)
+    def renamed(*args: Any, **kwargs: Any) -> Any:
+        bags = {"bags": kwargs.pop("X")} if "X" in kwargs else {}
+        return method(*args, **bags, **kwargs)
+
+    return cast(Method, renamed)
+
+
+class BagEstimator(BaseEstimator):
+    """``fit`` begins with ``_training_bags``, and whatever uses the fit begins with ``_new_bags``."""
+
+    def _training_bags(self, bags: BagsLike) -> Bags:
+        """Forget the last fit, check the bags, and note their features."""
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
+        bags = _reusable(bags)
+        names = _feature_names(bags)
+        checked = check_bags(_by_name(bags, names))
+        self.n_features_in_ = checked[0].shape[1]
+        if names:
+            self.feature_names_in_ = np.array(names, dtype=object)
+        return checked
+
+    def _new_bags(self, bags: BagsLike) -> Bags:
+        check_is_fitted(self)
+        names = list(getattr(self, "feature_names_in_", []))
+        return check_bags(_by_name(_reusable(bags), names), self.n_features_in_)
+
+
+def _reusable(bags: BagsLike) -> BagsLike:
+    return list(bags) if isinstance(bags, Iterable) and iter(bags) is bags else bags
+
+
+def _feature_names(bags: Any) -> list[str]:
+    """A BagSet's own names, or the first DataFrame's, if they can tell the features apart."""
+    if isinstance(bags, BagSet):
+        numbered = [f"x{number + 1}" for number in range(bags.n_features)]
+        names = [] if bags.feature_names == numbered else bags.feature_names
+    else:
+        names = next((list(bag) for bag in bags if _is_named(bag)), []) if _has_frames(bags) else []
+    return names if len(set(names)) == len(names) else []
+
+
+def _by_name(bags: Any, names: list[str]) -> BagsLike:
+    """The bags with their named features in the order of ``names``."""
+    if (
+        isinstance(bags, BagSet)
+        and bags.feature_names != names
+        and sorted(bags.feature_names) == sorted(names)
+    ):
+        order = [bags.feature_names.index(name) for name in names]
+        return [bag[:, order] for bag in bags]
+    if not names or not _has_frames(bags):
+        return bags
+    for index, bag in enumerate(bags):
+        if _is_named(bag) and sorted(bag) != sorted(names):
+            lacking, extra = (sorted(set(a) - set(b)) for a, b in ((names, bag), (bag, names)))
+            raise DataError(
+                f"The bag at index {index} has other columns than the training bags. "
+                f"Missing: {', '.join(lacking) or 'none'}. Unknown: {', '.join(extra) or 'none'}."
+            )
+    return [bag[names] if _is_named(bag) else bag for bag in bags]
+
+
+def _has_frames(bags: Any) -> bool:
+    return isinstance(bags, Iterable) and any(map(_is_named, bags))
+
+
+def _is_named(bag: Any) -> bool:
+    return isinstance(bag, pd.DataFrame) and all(isinstance(name, str) for name in bag)
