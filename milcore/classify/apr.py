@@ -1,13 +1,13 @@
 """APR: an axis-parallel rectangle with an instance of each positive bag and few negative instances."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from milcore.bags import Array, Bags, stack, unstack
 from milcore.classify.base import BinaryBagClassifier, ClassWeight
-from milcore.classify.concept import TrainingBags
-from milcore.classify.concept_starts import best_starts, candidate_starts
+from milcore.classify.restarts import best_starts, candidate_starts
 from milcore.classify.selection import best_threshold
 from milcore.classify.training import Training
 from milcore.scaling import Scale
@@ -64,7 +64,7 @@ class APR(BinaryBagClassifier):
         boxes = [
             _iterate(wanted, negatives, features, seed)
             for features, count in tries
-            for seed in self._seeds([bag[:, features] for bag in bags], positive, count)
+            for seed in self._seeds(data, features, count)
         ]
 
         def intrusion(box: Array) -> tuple[int, float]:
@@ -81,10 +81,9 @@ class APR(BinaryBagClassifier):
         self._box = self._box + np.array([[shift], [-shift]])
         self.box_ = self.scaling_.unscaled(self._box)
 
-    def _seeds(self, bags: Bags, positive: Array, count: int) -> list[Array]:
-        centre = np.concatenate(bags).mean(axis=0)
-        data = TrainingBags.of([bag - centre for bag in bags], positive)
-        return [h + centre for h, _ in best_starts(data, candidate_starts(data, self.random_state), count)]
+    def _seeds(self, data: Training, features: Array, count: int) -> list[Array]:
+        data = replace(data, bags=[bag[:, features] for bag in data.bags]).part(0, 0)
+        return [h for h, _ in best_starts(data, candidate_starts(data, self.random_state), count)]
 
     def _instance_margins(self, bags: Bags) -> list[Array]:
         return unstack(box_margins(np.concatenate(bags), self._box), bags)

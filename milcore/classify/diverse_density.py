@@ -1,5 +1,6 @@
 """Diverse Density: find the point that is near every positive bag and far from all negative instances."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from milcore.bags import Array
 from milcore.classify.base import ClassWeight
-from milcore.classify.concept import TrainingBags, noisy_or
-from milcore.classify.concept_search import ConceptClassifier, Step
+from milcore.classify.nldd import TrainingBags, descend, noisy_or
+from milcore.classify.restarts import ConceptClassifier, ConceptStep
 from milcore.scaling import Scale
 
 
@@ -54,9 +55,14 @@ class DiverseDensity(ConceptClassifier):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _run(self, data: TrainingBags, h: Array, s: Array) -> list[Step]:
-        end = data.descend(h, s, self.max_iter)
-        return [Step("start", h, s, self._nldd(data, h, s)), Step("stop", *end, self._nldd(data, *end))]
+    def _run(
+        self, data: TrainingBags, h: Array, s: Array, tick: Callable[[], None] | None = None
+    ) -> list[ConceptStep]:
+        end = descend(data, h, s, self.max_iter, tick)
+        return [
+            ConceptStep("start", h, s, data.nldd(noisy_or, h, s)),
+            ConceptStep("stop", *end, data.nldd(noisy_or, *end)),
+        ]
 
     def _voters(self, nldds: Array, n_bags: int) -> Array:
         if not self.average:

@@ -1,17 +1,15 @@
 """EM-DD: find the concept by turns of choosing instances and fitting to them."""
 
+from collections.abc import Callable
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from milcore.bags import Array
 from milcore.classify.base import ClassWeight
-from milcore.classify.concept import TrainingBags
-from milcore.classify.concept_search import ConceptClassifier, Step
+from milcore.classify.nldd import TrainingBags, descend, largest_p
+from milcore.classify.restarts import ConceptClassifier, ConceptStep
 from milcore.scaling import Scale
-
-# An M-step is a short descent: with many features, a long one fits the few chosen instances by heart.
-_DESCENT_STEPS = 10
 
 
 class EMDD(ConceptClassifier):
@@ -20,7 +18,8 @@ class EMDD(ConceptClassifier):
     An instance belongs to the concept with p(x) = exp(−Σ_d s_d² (x_d − h_d)²), and a bag's P is its
     largest p. Training lowers NLDD = −Σ_positive log P − Σ_negative log(1 − P), until it falls by no more
     than ``tol`` or ``max_iter`` rounds have passed. It restarts from the ``n_restarts`` most promising
-    instances of positive bags, or runs once from the point ``start``.
+    instances of positive bags, or runs once from the point ``start``. An M-step takes at most ``m_step_iter``
+    steps of L-BFGS. More cost time, and fit the chosen instances more closely.
 
     ``concept_`` is h and ``scales_`` is s, in the data's units. ``restarts_`` holds the steps of every run,
     and ``history_`` those of the best. A bag is positive if log(P / (1 − P)) exceeds ``threshold_``, which
@@ -43,6 +42,7 @@ class EMDD(ConceptClassifier):
         pos_label: Any = None,
         n_jobs: int | None = None,
         random_state: Any = 0,
+        m_step_iter: int = 10,
     ) -> None:
         self.n_restarts = n_restarts
         self.start = start
@@ -53,22 +53,27 @@ class EMDD(ConceptClassifier):
         self.pos_label = pos_label
         self.n_jobs = n_jobs
         self.random_state = random_state
+        self.m_step_iter = m_step_iter
 
-    def _run(self, data: TrainingBags, h: Array, s: Array) -> list[Step]:
-        nldd = self._nldd(data, h, s)
-        steps = [Step("start", h, s, nldd)]
+    def _run(
+        self, data: TrainingBags, h: Array, s: Array, tick: Callable[[], None] | None = None
+    ) -> list[ConceptStep]:
+        if self.m_step_iter < 1:
+            raise ValueError(f"m_step_iter must be at least 1, not {self.m_step_iter}.")
+        nldd = data.nldd(largest_p, h, s)
+        steps = [ConceptStep("start", h, s, nldd)]
         for _ in range(self.max_iter):
             # Negative bags choose too. Without them nothing would stop s from falling to 0.
             chosen = data.best_instances(h, s)
-            steps.append(Step("E", h, s, nldd, chosen))
+            steps.append(ConceptStep("E", h, s, nldd, chosen))
 
-            new_h, new_s = data.only(chosen).descend(h, s, _DESCENT_STEPS)
-            new_nldd = self._nldd(data, new_h, new_s)
-            steps.append(Step("M", new_h, new_s, new_nldd, chosen))
+            new_h, new_s = descend(data.only(chosen), h, s, self.m_step_iter, tick)
+            new_nldd = data.nldd(largest_p, new_h, new_s)
+            steps.append(ConceptStep("M", new_h, new_s, new_nldd, chosen))
 
             fall = nldd - new_nldd
             if fall > 0:
                 h, s, nldd = new_h, new_s, new_nldd
             if fall <= self.tol:
                 break
-        return [*steps, Step("stop", h, s, nldd)]
+        return [*steps, ConceptStep("stop", h, s, nldd)]

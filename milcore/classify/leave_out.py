@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from milcore.bags import Array, Bags
-from milcore.distances.dial import rank_weights
+from milcore.distances.definitions import rank_weights
 from milcore.distances.ground import ground_distances
 
 

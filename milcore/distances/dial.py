@@ -7,6 +7,7 @@ import numpy as np
 
 from milcore.bags import Array, BagsLike, Progress
 from milcore.distances.blocks import Block, check_sides, tiled_matrix
+from milcore.distances.definitions import rank_weights
 from milcore.distances.ground import GROUNDS
 from milcore.distances.nearest import block_size, nearest_both_ways
 from milcore.distances.registry import check_name, check_position
@@ -40,18 +41,6 @@ def pairwise_dial(
     tile = partial(_tile, positions=checked, ground=ground)
     size = block_size(columns or rows)
     return tiled_matrix(tile, rows, columns, ground=ground, block_size=size, n_jobs=n_jobs, progress=progress)
-
-
-def rank_weights(n: int, position: float) -> Array:
-    """The weight of each of n nearest-neighbour distances, from the shortest to the longest.
-
-    >>> rank_weights(5, -0.5)
-    array([0.4, 0.4, 0.2, 0. , 0. ])
-    """
-    # Without rounding, (1 − 0.7) × 10 is a hair above 3 and lights up a fourth link.
-    k = max(1, round((1 - abs(position)) * n, 12))
-    weights = np.clip(k - np.arange(n), 0, 1) / k
-    return weights[::-1] if position > 0 else weights
 
 
 @lru_cache(maxsize=256)

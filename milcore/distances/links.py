@@ -7,7 +7,7 @@ import numpy as np
 
 from milcore.bags import Array
 from milcore.distances.blocks import chunks
-from milcore.distances.dial import rank_weights
+from milcore.distances.definitions import centroid, rank_weights
 from milcore.distances.ground import ground_distances
 from milcore.distances.registry import Choice
 from milcore.distances.transport import best_flow, best_pairing, penalties
@@ -34,8 +34,7 @@ def find_links(a: Array, b: Array, choice: Choice) -> list[Link]:
     if choice.position is not None:
         return _dial_links(a, b, choice.position, choice.ground)
     if choice.metric == "centroid":
-        length = ground_distances(a.mean(axis=0)[None], b.mean(axis=0)[None], choice.ground)
-        return [Link(None, None, length.item(), 1.0)]
+        return [Link(None, None, centroid(a, b, choice.ground), 1.0)]
     lengths = ground_distances(a, b, choice.ground)
     if choice.metric == "matching":
         return _matching_links(lengths, penalties(a if len(a) > len(b) else b, choice))

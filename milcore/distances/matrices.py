@@ -6,16 +6,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from milcore.bags import Array, Bags, BagsLike, Progress, check_bags
+from milcore.bags import Array, Bags, BagsLike, Progress, bag_sizes, check_bags
 from milcore.distances.blocks import Block, check_sides, tiled_matrix
+from milcore.distances.definitions import by_definition, emd, matching
 from milcore.distances.dial import pairwise_dial
 from milcore.distances.ground import from_raw
 from milcore.distances.registry import Choice, check_choice
 from milcore.distances.sums import SUM_BLOCK, pair_sums, raw_table
-from milcore.distances.transport import best_flow, best_pairing, penalties
+from milcore.distances.transport import penalties
 
 # Each pair is a separate optimisation, so small tiles keep progress fine and workers evenly loaded.
-_SOLVER_BLOCK = 256
+_SOLVER_INSTANCES, _SOLVER_BAGS = 256, 24
+# Beyond this many subtractions, the matrix engine is faster for one pair too, and needs less memory.
+_MOST_BY_DEFINITION = 1_000_000
 
 
 def distance(a: ArrayLike, b: ArrayLike, metric: str = "meanmin", **params: Any) -> float:
@@ -30,6 +33,8 @@ def distance(a: ArrayLike, b: ArrayLike, metric: str = "meanmin", **params: Any)
     3.0
     """
     first, second = check_bags([a, b])
+    if first.size * len(second) <= _MOST_BY_DEFINITION:
+        return float(by_definition(first, second, check_choice(metric, params, first.shape[1])))
     return float(pairwise([first], [second], metric, **params)[0, 0])
 
 
@@ -57,7 +62,8 @@ def pairwise(
         return pairwise_dial(rows, columns, positions=[choice.position], **shared)[0]
     if metric in ("matching", "emd"):
         tile = partial(_solved_tile, choice=choice)
-        return tiled_matrix(tile, rows, columns, block_size=_SOLVER_BLOCK, prefer=None, **shared)
+        size = min(_SOLVER_INSTANCES, _SOLVER_BAGS * int(np.median(bag_sizes(rows))))
+        return tiled_matrix(tile, rows, columns, block_size=size, prefer=None, **shared)
     if metric == "centroid":
         rows, columns = _centroids(rows), columns and _centroids(columns)
     tile = partial(_mean_tile, ground=choice.ground)
@@ -73,6 +79,9 @@ def _mean_tile(a: Block, b: Block, ground: str) -> Array:
 
 
 def _solved_tile(a: Block, b: Block, choice: Choice) -> Array:
+    # A large bag is a block of its own, and its table against itself could fill the memory.
+    if len(a.sizes) == len(b.sizes) == 1 and np.array_equal(a.points, b.points):
+        return np.zeros((1, 1))
     table = from_raw(raw_table(a, slice(None), b, choice.ground), choice.ground)
     penalties_a, penalties_b = penalties(a.points, choice), penalties(b.points, choice)
     values = np.zeros((len(a.sizes), len(b.sizes)))
@@ -80,10 +89,6 @@ def _solved_tile(a: Block, b: Block, choice: Choice) -> Array:
         if a is b and j <= i:
             continue
         lengths = table[a.spans[i], b.spans[j]]
-        if choice.metric == "emd":
-            values[i, j] = (best_flow(lengths) * lengths).sum()
-        else:
-            spare = penalties_a[a.spans[i]] if a.sizes[i] > b.sizes[j] else penalties_b[b.spans[j]]
-            rows, columns, left_over = best_pairing(lengths, spare)
-            values[i, j] = lengths[rows, columns].sum() + spare[left_over].sum()
+        w = penalties_a[a.spans[i]] if a.sizes[i] > b.sizes[j] else penalties_b[b.spans[j]]
+        values[i, j] = emd(lengths) if choice.metric == "emd" else matching(lengths, w)
     return values

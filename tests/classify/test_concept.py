@@ -5,9 +5,9 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 from milcore import DataError, read_bags
-from milcore.classify.concept import TrainingBags, noisy_or
 from milcore.classify.diverse_density import DiverseDensity
 from milcore.classify.emdd import EMDD
+from milcore.classify.nldd import TrainingBags, nldd_with_gradient, noisy_or
 from milcore.datasets import make_concept, make_distribution
 
 
@@ -30,8 +30,8 @@ def test_gradients_agree_with_differences(size, width):
     rng = np.random.default_rng(0)
     data = TrainingBags.of(list(rng.normal(size=(8, size, 3))), np.arange(8) < 4)
     point = np.concatenate([rng.normal(size=3), rng.uniform(0.3, 0.8, 3) / width])
-    numerical = approx_fprime(point, lambda v: data.nldd_with_gradients(v[:3], v[3:])[0])
-    analytic = np.concatenate(data.nldd_with_gradients(point[:3], point[3:])[1:])
+    numerical = approx_fprime(point, lambda v: nldd_with_gradient(data, v[:3], v[3:])[0])
+    analytic = np.concatenate(nldd_with_gradient(data, point[:3], point[3:])[1:])
     np.testing.assert_allclose(analytic, numerical, rtol=1e-4, atol=1e-4)
 
 
@@ -87,6 +87,23 @@ def test_a_given_start_runs_once_and_can_end_in_a_local_optimum():
     assert not in_region(bad.concept_, data)
     with pytest.raises(DataError, match="2 finite features"):
         EMDD(start=[1]).fit(data, data.labels)
+
+
+def test_a_longer_m_step_fits_the_chosen_instances_more_closely():
+    data = make_concept(background=15, random_state=0)
+    short, long = (EMDD(start=[48, 56], m_step_iter=n).fit(data, data.labels).history_[2] for n in (1, 50))
+    chosen = [bag[[i]] for bag, i in zip(data, short.chosen, strict=True)]
+    fits = [brute_nldd(EMDD, chosen, data.labels, step.h, step.s) for step in (short, long)]
+    assert fits[1] < fits[0] - 1
+
+
+@pytest.mark.parametrize("method", [EMDD, DiverseDensity])
+def test_a_sample_of_starts_keeps_a_rare_population_of_large_bags(method):
+    rng, labels = np.random.default_rng(0), np.arange(10) % 2
+    bags = rng.normal(size=(10, 2000, 5))
+    bags[labels == 1, -40:] = rng.normal(3, 0.3, (5, 40, 5))
+    model = method(2).fit(bags, labels)
+    assert model.concept_ == pytest.approx(np.full(5, 3), abs=1)
 
 
 def test_diverse_density_averages_its_nearly_equal_optima():

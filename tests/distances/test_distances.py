@@ -21,6 +21,8 @@ from milcore.distances import (
     pairwise,
     pairwise_dial,
 )
+from milcore.distances.definitions import by_definition
+from milcore.distances.registry import check_choice
 
 CHOICES = [(name, {}) for name in DISTANCES] + [
     *(("dial", {"position": t}) for t in (-1, -0.7, -0.25, 0.3, 0.9, 1)),
@@ -122,6 +124,22 @@ def test_distances_scale_with_the_data(metric, scale):
     bags = random_bags([4, 9, 30, 17], 20)
     scaled = pairwise([bag * scale for bag in bags], metric=metric)
     assert scaled / scale == pytest.approx(pairwise(bags, metric=metric), rel=1e-10)
+
+
+@pytest.mark.parametrize(("metric", "params"), CHOICES)
+@pytest.mark.parametrize("n_features", [2, 30])
+def test_the_matrix_engine_gives_what_the_definitions_do(metric, params, n_features):
+    bags = random_bags([1, 17, 130, 17, 60, 300], n_features)
+    choice = check_choice(metric, params, n_features)
+    expected = [[by_definition(a, b, choice) for b in bags] for a in bags]
+    np.testing.assert_allclose(pairwise(bags, metric=metric, **params), expected, rtol=1e-9, atol=1e-9)
+
+
+def test_matching_needs_no_table_of_a_huge_bag_against_itself():
+    bags = random_bags([100_000, 3, 2], 2)
+    matrix = pairwise(bags, metric="matching")
+    assert matrix[0, 1] == pytest.approx(explain(bags[0], bags[1], "matching").value)
+    assert pairwise(bags, bags, "matching") == pytest.approx(matrix)
 
 
 def test_whole_numbers_keep_their_ties():

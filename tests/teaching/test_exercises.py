@@ -9,7 +9,7 @@ from scipy.stats import binom
 
 from milcore import DataError
 from milcore.classify import EMDD
-from milcore.classify.concept import TrainingBags
+from milcore.classify.nldd import TrainingBags
 from milcore.distances import DISTANCES
 from milcore.matching import parse_matrix
 from pages.teaching.exercises import TASKS, make_exercise

@@ -7,7 +7,7 @@ import numpy as np
 
 from milcore.bags import Array
 from milcore.classify import EMDD
-from milcore.classify.concept_search import Step as Model
+from milcore.classify.restarts import ConceptStep
 from pages.kit.data.study import Study
 from pages.kit.drawing.bags import truth_traces
 from pages.kit.drawing.figure import Figure, Frame, Trace, figure, line, markers
@@ -34,7 +34,7 @@ _LINES = {"start": 0, "E": 1, "M": 2, "stop": 3}
 _HEIGHT = 435
 
 
-def emdd_steps(study: Study, run: Sequence[Model], drag: bool, finest: int = 60) -> list[Frame]:
+def emdd_steps(study: Study, run: Sequence[ConceptStep], drag: bool, finest: int = 60) -> list[Frame]:
     """The whole plane, a close-up (for wide data, the scales) and the NLDD curve."""
     flat = study.data.n_features <= 2
     frames = [whole_frame(study), close_frame(study, run)][: 1 + flat]
@@ -77,7 +77,7 @@ def _close_up(study: Study, traces: list[Trace], frame: Array) -> Figure:
     return framed(study, traces, frame, height=_HEIGHT, **layout)
 
 
-def _chosen(study: Study, step: Model, size: float) -> list[Trace]:
+def _chosen(study: Study, step: ConceptStep, size: float) -> list[Trace]:
     if step.chosen is None:
         return []
     xy = np.array([points[i] for points, i in zip(study.points, step.chosen, strict=True)])
@@ -88,7 +88,7 @@ def _chosen(study: Study, step: Model, size: float) -> list[Trace]:
     ]
 
 
-def _scales_chart(study: Study, step: Model, run: Sequence[Model]) -> Figure:
+def _scales_chart(study: Study, step: ConceptStep, run: Sequence[ConceptStep]) -> Figure:
     spread = study.scaling.spread
     bars = {
         "type": "bar",

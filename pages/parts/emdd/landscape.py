@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from milcore.bags import Array
-from milcore.classify.concept_search import ConceptClassifier, Step
+from milcore.classify.restarts import ConceptClassifier, ConceptStep
 from pages.kit.data.study import Study
 from pages.kit.drawing.bags import instance_traces, plane_figure
 from pages.kit.drawing.figure import Figure, Trace, ellipse, line, markers, padded_ranges
@@ -25,7 +25,7 @@ def whole_frame(study: Study) -> Array:
     return np.array(padded_ranges(study.xy, 0.03)).T
 
 
-def close_frame(study: Study, run: Sequence[Step]) -> Array:
+def close_frame(study: Study, run: Sequence[ConceptStep]) -> Array:
     """A square around the path of h and the narrow side of the last ellipse."""
     path = study.draw(np.array([step.h for step in run]))
     narrow = np.sqrt(np.linalg.eigvalsh(_covariance(study, run[-1].s))[0])
@@ -75,7 +75,11 @@ def instances_within(study: Study, frame: Array, drag: bool = False) -> list[Tra
 
 
 def landscapes(
-    study: Study, method: type[ConceptClassifier], step: Step, frames: Sequence[Array], finest: int = 60
+    study: Study,
+    method: type[ConceptClassifier],
+    step: ConceptStep,
+    frames: Sequence[Array],
+    finest: int = 60,
 ) -> list[Trace]:
     """Diverse density with h anywhere in each frame, and the step's scales. The frames share their shades."""
     work = len(study.xy) * (1 + study.data.n_features / 40)
@@ -112,11 +116,11 @@ def _covariance(study: Study, s: Array) -> Array:
     return directions / np.maximum(values, longest**-2) @ directions.T
 
 
-def concept_outline(study: Study, step: Step) -> Array:
+def concept_outline(study: Study, step: ConceptStep) -> Array:
     return ellipse(study.draw(step.h), _covariance(study, step.s), 1)
 
 
-def concept_traces(study: Study, step: Step, size: float = 15, name: str = "p = ½") -> list[Trace]:
+def concept_traces(study: Study, step: ConceptStep, size: float = 15, name: str = "p = ½") -> list[Trace]:
     edge = {"line": {"color": INK, "width": 1}}
     return [
         line(concept_outline(study, step), GREEN, 3, name),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from milcore.classify.concept_search import Step
+from milcore.classify.restarts import ConceptStep
 from pages.kit.data.study import Study
 from pages.kit.drawing.bags import truth_traces
 from pages.kit.drawing.figure import Figure, Trace, figure, line, markers
@@ -15,7 +15,7 @@ from pages.kit.drawing.theme import GREEN, INK, MUTED, Style
 from pages.parts.emdd.landscape import concept_outline, framed, small_instances, whole_frame
 
 
-def restart_figures(study: Study, runs: Mapping[str, Sequence[Step]], shown: str) -> list[Figure]:
+def restart_figures(study: Study, runs: Mapping[str, Sequence[ConceptStep]], shown: str) -> list[Figure]:
     """Where each run went, and its NLDD before and after. A run's id is its position in ``runs``."""
     names, ids = list(runs), list(range(len(runs)))
     colours = {name: GREEN if name == shown else MUTED for name in names}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from milcore.classify.concept_search import Step
+from milcore.classify.restarts import ConceptStep
 from milcore.evaluation.scores import CrossValidation
 from pages.kit.computing.compute import compute
 from pages.kit.computing.positive_class import held_out
@@ -36,7 +36,7 @@ def clicked_start(study: Study) -> list[float] | None:
     return study.at(*np.clip([x, y], *whole_frame(study))).tolist() if np.isfinite([x, y]).all() else None
 
 
-def show_run(study: Study, run: Sequence[Step]) -> None:
+def show_run(study: Study, run: Sequence[ConceptStep]) -> None:
     def click(event: Pointer) -> None:
         if event.figure == 2:
             view.update(step=2 * max(round(event.x), 0) + 1)
@@ -67,7 +67,7 @@ def show_auc(study: Study, place: Any, n_restarts: int, start: list[float] | Non
     return result
 
 
-def show_restarts(study: Study, runs: Mapping[str, Sequence[Step]], shown: str) -> None:
+def show_restarts(study: Study, runs: Mapping[str, Sequence[ConceptStep]], shown: str) -> None:
     def pick(position: float) -> None:
         view.update(restart=list(runs)[int(np.clip(round(position), 0, len(runs) - 1))], step=None)
 

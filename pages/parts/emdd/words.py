@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from milcore.classify import EMDD
-from milcore.classify.concept import gaps
-from milcore.classify.concept_search import Step as Model
+from milcore.classify.nldd import gaps
+from milcore.classify.restarts import ConceptStep
 from pages.kit.data.study import Study
 from pages.kit.drawing.text import coloured, counted, number, sentence
 from pages.kit.drawing.theme import GREEN, INDIGO
 from pages.parts.emdd.landscape import in_true_concept, vector
 
 
-def narration(study: Study, run: Sequence[Model], index: int) -> str:
+def narration(study: Study, run: Sequence[ConceptStep], index: int) -> str:
     step, h = run[index], coloured("h", GREEN)
     place = ""
     if study.data.n_features <= 3:
@@ -47,7 +47,7 @@ def narration(study: Study, run: Sequence[Model], index: int) -> str:
     )
 
 
-def _scaled_away(study: Study, step: Model) -> str:
+def _scaled_away(study: Study, step: ConceptStep) -> str:
     """Names the features that, over their whole range, change p by less than a tenth."""
     ranges = np.ptp(np.concatenate(study.data.bags), axis=0)
     idle = np.flatnonzero((step.s * ranges) ** 2 < 0.1)
@@ -56,7 +56,7 @@ def _scaled_away(study: Study, step: Model) -> str:
     return f" {len(idle)} features are scaled away." if len(idle) else ""
 
 
-def _e_step(study: Study, run: Sequence[Model], index: int) -> str:
+def _e_step(study: Study, run: Sequence[ConceptStep], index: int) -> str:
     step, earlier = run[index], run[index - 1].chosen
     inside = np.array([gaps(bag, step.h, step.s).min() < np.log(2) for bag in study.data])
     code = study.class_order[0]

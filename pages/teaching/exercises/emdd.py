@@ -3,7 +3,7 @@
 import numpy as np
 
 from milcore.bags import Array, DataError
-from milcore.classify.concept import TrainingBags, gaps, largest_p
+from milcore.classify.nldd import TrainingBags, gaps, largest_p
 from milcore.distances.ground import ground_distances
 from pages.kit.drawing.figure import Figure, Trace, ellipse, line, rings
 from pages.kit.drawing.text import coloured, sentence
@@ -49,7 +49,7 @@ def emdd_exercise(seed: int) -> Exercise:
     bags, h, s = emdd_setting(seed)
     data = TrainingBags.of(list(bags), _IS_POSITIVE)
     log_some, log_none = largest_p(data.gaps(h, s), data.starts)
-    chosen, nldd = data.best_instances(h, s), float(data.nldd(log_some, log_none))
+    chosen, nldd = data.best_instances(h, s), data.nldd(largest_p, h, s)
     rows = [
         [
             coloured(f"{letter.upper()}, {_STYLES[positive].name}", _STYLES[positive].colour),

@@ -1,22 +1,33 @@
-"""What EM-DD and Diverse Density share as classifiers: restarts, the trace and the landscape."""
+"""What EM-DD and Diverse Density share as classifiers: where runs start, their trace, and the landscape."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import ArrayLike
+from sklearn.utils import check_random_state
 
 from milcore.bags import Array, Bags, BagsLike, DataError, check_bags, stack, unstack
 from milcore.classify.base import BinaryBagClassifier
-from milcore.classify.concept import TrainingBags, gaps, largest_p
-from milcore.classify.concept_starts import best_starts, candidate_starts
+from milcore.classify.nldd import TrainingBags, gaps, largest_p, log_miss, nldd
 from milcore.classify.selection import best_threshold
 from milcore.classify.training import Training
+from milcore.distances import nearest_distances
+from milcore.distances.blocks import chunks
+
+# At least this many instances of positive bags are rated as starts, and at most this many from one bag.
+_CANDIDATES, _MOST_FROM_A_BAG = 200, 500
+# The gaps that a start's scale may give to the typical positive bag.
+_TYPICAL_GAPS = (0.125, 0.25, 0.5, 1.0, 2.0)
+# From within this gap of a start, a run would most likely end where that one does.
+_CLOSE_GAP = 4.0
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class ConceptStep:
     """The model after one step of a run. The last step, "stop", holds the model that the run keeps."""
 
     kind: Literal["start", "E", "M", "stop"]
@@ -43,29 +54,34 @@ class ConceptClassifier(BinaryBagClassifier):
     _pool = staticmethod(largest_p)
     _starts_apart = True
 
-    def _run(self, data: TrainingBags, h: Array, s: Array) -> list[Step]:
+    def _run(
+        self, data: TrainingBags, h: Array, s: Array, tick: Callable[[], None] | None
+    ) -> list[ConceptStep]:
         raise NotImplementedError
-
-    def _nldd(self, data: TrainingBags, h: Array, s: Array) -> float:
-        return float(data.nldd(*self._pool(data.gaps(h, s), data.starts)))
 
     def _fit_binary(self, training: Training) -> None:
         bags, positive, weights = training.bags, training.positive, training.weights
         if self.n_restarts < 1:
             raise ValueError(f"n_restarts must be at least 1, not {self.n_restarts}.")
+        if self.start is None:
+            candidates = candidate_starts(training, self.random_state)
+        else:
+            self._unused("with a given start", n_restarts=type(self)().n_restarts)
+            candidates = self.scaling_.scaled(self._checked_start())[None]
+        starts = best_starts(training.part(0, 0.4), candidates, self.n_restarts, self._starts_apart)
         centre = np.concatenate(bags).mean(axis=0)
         data = TrainingBags.of([bag - centre for bag in bags], positive)
-        if self.start is None:
-            candidates = candidate_starts(data, self.random_state)
-        else:
-            candidates = self.scaling_.scaled(self._checked_start())[None] - centre
-        starts = best_starts(data, candidates, self.n_restarts, self._starts_apart)
-        runs = Parallel(self.n_jobs)(delayed(self._run)(data, h, s) for h, s in starts)
+        # A worker in another process cannot call back.
+        report = training.part(0.4, 1).report if effective_n_jobs(self.n_jobs) == 1 else None
+        runs = Parallel(self.n_jobs)(
+            delayed(self._run)(data, h - centre, s, report and partial(report, number / len(starts)))
+            for number, (h, s) in enumerate(starts)
+        )
         nldds = np.array([run[-1].nldd for run in runs])
         voters = self._voters(nldds, len(bags))
         self._concepts = [(runs[i][-1].h + centre, runs[i][-1].s) for i in voters]
 
-        def in_data_units(step: Step) -> Step:
+        def in_data_units(step: ConceptStep) -> ConceptStep:
             return replace(step, h=self.scaling_.unscaled(step.h + centre), s=step.s / self.scaling_.spread)
 
         self.restarts_ = [[in_data_units(step) for step in run] for run in runs]
@@ -110,4 +126,42 @@ class ConceptClassifier(BinaryBagClassifier):
         # With these columns, one matrix product gives all of |x|² − 2 x·h + |h|².
         x = np.column_stack([x, (x**2).sum(axis=1), np.ones(len(x))])
         h = np.column_stack([-2 * h, np.ones(len(h)), (h**2).sum(axis=1)])
-        return np.concatenate([data.nldd(*cls._pool(x @ part.T, data.starts)) for part in data.blocks(h)])
+        pooled = (cls._pool(x @ h[rows].T, data.starts) for rows in chunks(len(h), len(x), 1_000_000))
+        return np.concatenate([nldd(*each, data.positive) for each in pooled])
+
+
+def candidate_starts(data: Training, random_state: Any) -> Array:
+    """Instances of positive bags, whole bags at a time: each such bag holds the concept somewhere."""
+    rng = check_random_state(random_state)
+    bags = [data.bags[i] for i in rng.permutation(len(data.bags)).argsort() if data.positive[i]]
+    bags = [bag if len(bag) <= _MOST_FROM_A_BAG else rng.permutation(bag)[:_MOST_FROM_A_BAG] for bag in bags]
+    # Bags of many instances raise the count, so that at least three bags are covered.
+    return np.concatenate(bags)[: max(_CANDIDATES, 3 * int(np.median([len(bag) for bag in bags])))]
+
+
+def best_starts(
+    data: Training, candidates: Array, count: int, apart: bool = False
+) -> list[tuple[Array, Array]]:
+    """The candidates with the lowest NLDD, each with the one scale for all features that suits it best.
+
+    Rating a start costs far less than running from it. With ``apart``, a candidate close to a better start
+    goes to the back of the queue.
+    """
+    instances = np.concatenate(data.bags)
+    varies = np.ptp(instances, axis=0) > 0
+    points = np.where(varies, candidates, instances[0])
+    nearest = nearest_distances(points, data.bags, "sqeuclidean", progress=data.progress).T
+    # A candidate may coincide with every positive bag, so the data's spread sets a floor.
+    floor = 1e-6 * (instances.var(axis=0) @ varies or 1.0)
+    weights = np.outer(_TYPICAL_GAPS, 1 / np.maximum(nearest[data.positive].mean(axis=0), floor))
+    ratings = np.array(
+        [nldd(-nearest * weight, log_miss(nearest * weight), data.positive) for weight in weights]
+    )
+    scales = np.sqrt(weights[ratings.argmin(axis=0), np.arange(len(candidates))])
+    queue, starts = np.argsort(ratings.min(axis=0), kind="stable"), []
+    for _ in range(min(count, len(candidates))):
+        starts.append((candidates[queue[0]], scales[queue[0]] * varies))
+        queue = queue[1:]
+        if apart:
+            queue = queue[np.argsort(gaps(candidates[queue], *starts[-1]) < _CLOSE_GAP, kind="stable")]
+    return starts
