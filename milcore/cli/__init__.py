@@ -9,8 +9,6 @@ from typing import NoReturn
 import milcore
 from milcore.cli import cluster, compare, dashboard, distances, inspect, predict
 from milcore.cli.console import Console
-from milcore.io.bag_labels import MixedLabelsError
-from milcore.io.features import MissingValuesError
 
 _COMMANDS = {
     "inspect": inspect,
@@ -18,10 +16,6 @@ _COMMANDS = {
     "compare": compare,
     "cluster": cluster,
     "predict": predict,
-}
-_REMEDIES: dict[type, str] = {
-    MissingValuesError: " (--missing drop, or fill)",
-    MixedLabelsError: " (--any-positive, --positive)",
 }
 
 
@@ -62,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError:
         return _fail("There is not enough memory. Use fewer bags.")
     except ValueError as error:
-        return _fail(f"{error}{_REMEDIES.get(type(error), '')}")
+        return _fail(str(error))
     return 0
 
 

@@ -26,6 +26,8 @@ def run(args: argparse.Namespace, console: Console) -> None:
     ]
     if data.labels is None:
         lines.append("Classes: no labels")
+    elif data.labels.dtype.kind == "f":
+        lines.append(f"Label: a quantity, from {data.labels.min():g} to {data.labels.max():g}")
     else:
         counts = Counter(class_names(np.sort(data.labels), data))
         shown = ", ".join(f"{name!r}: {counted(n, 'bag')}" for name, n in list(counts.items())[:10])
@@ -34,7 +36,12 @@ def run(args: argparse.Namespace, console: Console) -> None:
             lines.append(f"Positive class: {class_names([positive_class(data.labels)], data)[0]!r}")
     if data.instance_labels is not None:
         lines.append(f"Instance labels: {listing(np.unique(np.concatenate(data.instance_labels)).tolist())}")
-    findings = [finding.message for finding in check_data(data)] or ["Nothing found."]
+    if data.bag_table is not None:
+        lines.append(f"Bag table: {listing(data.bag_table, 8)}")
+    if data.groups is not None:
+        lines.append(f"Groups: {len(set(data.groups)):,}, by {data.group_column!r}")
+    findings = [finding.message for finding in check_data(data) if finding.message not in data.notes]
+    findings = [*findings, *options.positive_warning(args, data)] or ["Nothing found."]
     for title, items in (("Reading", data.notes), ("Data check", findings)):
         lines += ["", f"{title}:", *(f"- {item}" for item in items)] if items else []
     console.write("".join(f"{line}\n" for line in lines).encode())

@@ -1,8 +1,11 @@
 """Options that several commands share, and reading a file as they say."""
 
 import argparse
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import fields
+from shlex import quote
 from typing import Any
 
 from milcore.bags import BagSet, DataError
@@ -10,16 +13,24 @@ from milcore.classify import CLASSIFIERS
 from milcore.classify.base import BagClassifier
 from milcore.cli.console import Console
 from milcore.distances import DISTANCES, GROUNDS
-from milcore.io import Limits
-from milcore.io.assemble import assemble
-from milcore.io.formats import read_table
-from milcore.io.roles import guess_roles
+from milcore.io import Limits, read_bags, read_new_bags
+from milcore.io.checks import doubtful_positive
+from milcore.io.limits import QuestionError
 from milcore.scaling import Scale
+
+# How each of the reader's questions is answered here, where the flag is not simply its name.
+_ANSWERS = {
+    "bag": "--bag COLUMN",
+    "label": "--label COLUMN",
+    "missing": "--missing drop, or fill",
+    "mixed_labels": "--any-positive, --positive",
+    "bag_table": "--bag-table FILE",
+}
 
 
 def add_file(parser: argparse.ArgumentParser, name: str = "FILE") -> None:
     parser.add_argument(
-        "file", metavar=name, help="bags as CSV, Excel, Parquet, ARFF or MATLAB, or an archive"
+        "file", metavar=name, help="a table of instances, or a folder or zip with one file per bag"
     )
     add = parser.add_argument_group("reading", "Columns that are not named are guessed.").add_argument
     add("--bag", metavar="COLUMN", help="the column of bag ids")
@@ -27,11 +38,15 @@ def add_file(parser: argparse.ArgumentParser, name: str = "FILE") -> None:
     add("--no-label", dest="label", action="store_const", const=False, help="read no labels")
     add("--concept", metavar="COLUMN", help="the column of instance labels")
     add("--features", metavar="COLUMN", nargs="+", help="the feature columns")
+    add("--bag-table", metavar="FILE", help="a sheet with one row per bag, such as its labels")
+    add("--group", metavar="COLUMN", help="the column that ties related bags together, such as the patient")
+    add("--no-group", dest="group", action="store_const", const=False, help="treat all bags as unrelated")
+    add("--encode", action="store_true", help="turn categories, dates and gaps into features")
     add("--positive", metavar="CLASS", help="the positive class")
     add("--missing", choices=["drop", "fill"], help="drop rows with gaps, or fill the gaps with medians")
     add("--any-positive", action="store_true", help="a bag is positive if any of its instances is")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,")
-    add("--part", metavar="NAME", help="a workbook's sheet, or a file in an archive")
+    add("--part", metavar="NAME", help="a workbook's sheet, a file in an archive, or a MATLAB variable")
     add("--encoding", help="a text encoding other than UTF-8, UTF-16 and Windows-1252")
     add("--limit", type=_limit, action="append", default=[], metavar="WHAT=N", help="such as bags=50000")
 
@@ -41,19 +56,61 @@ def reading_options(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def read_file(args: argparse.Namespace, console: Console | None = None) -> BagSet:
-    options = reading_options(args)
-    table = read_table(args.file, part=args.part, encoding=args.encoding, limits=options["limits"])
-    roles = guess_roles(table, args.bag, args.label, args.concept, args.features)
-    mixed: Any = "any" if args.any_positive else "error"
-    try:
-        data = assemble(table, roles, positive=args.positive, mixed_labels=mixed, **options)
-    except DataError as error:
-        if roles.bag and not roles.candidates:
-            raise
-        raise DataError(f"{error} (--{next(iter(roles.candidates), 'bag')} COLUMN)") from None
+    names = (
+        "bag",
+        "label",
+        "features",
+        "concept",
+        "positive",
+        "part",
+        "encoding",
+        "bag_table",
+        "group",
+        "encode",
+    )
+    given = {name: getattr(args, name) for name in names} | reading_options(args)
+    with (
+        _answered_by_flags(),
+        warnings.catch_warnings(action="ignore", category=UserWarning),
+    ):  # They are notes too.
+        data = read_bags(args.file, mixed_labels="any" if args.any_positive else "error", **given)
     if console:
-        console.note(*data.notes)
+        console.note(*data.notes, *positive_warning(args, data))
     return data
+
+
+def read_new(args: argparse.Namespace, like: BagSet, console: Console) -> BagSet:
+    """The bags to predict, read with the training file's flags where they have none of their own."""
+    given = reading_options(args) | {
+        "bag": args.new_bag or args.bag,
+        "part": args.new_part,
+        "encoding": args.encoding,
+    }
+    with _answered_by_flags(f"{args.new}: ", bag="--new-bag COLUMN", part="--new-part NAME"):
+        new = read_new_bags(args.new, like, bag_table=vars(args).get("new_bag_table"), **given)
+    console.note(*(f"{args.new}: {note}" for note in new.notes))
+    return new
+
+
+def positive_warning(args: argparse.Namespace, data: BagSet) -> list[str]:
+    other = None if args.positive else doubtful_positive(data)
+    if other is None or data.labels is None:
+        return []
+    advice = f"If you look for {other!r}, add --positive {quote(other)}."
+    return [f"Warning: the positive class is {str(max(data.labels))!r}. {advice}"]
+
+
+@contextmanager
+def _answered_by_flags(where: str = "", **flags: str) -> Iterator[None]:
+    try:
+        yield
+    except QuestionError as question:
+        text, flag = str(question), (_ANSWERS | flags).get(question.option, f"--{question.option}")
+        if question.option == "limits":
+            text, flag = text.partition(" Or pass")[0], f"--limit {question.choices[0]}=N"
+        raise DataError(f"{where}{text} ({flag})") from None
+    except DataError as error:
+        raise DataError(f"{where}{error}") from None
 
 
 def add_distance(parser: argparse.ArgumentParser) -> None:

@@ -2,13 +2,12 @@
 
 import argparse
 
-from milcore.bags import DataError, check_labels
+from milcore.bags import check_labels
 from milcore.classify import CLASSIFIERS
 from milcore.cli import options
 from milcore.cli.console import Console
 from milcore.evaluation import instance_table, nearest_bags, prediction_table
 from milcore.evaluation.predictions import class_names
-from milcore.io import read_new_bags
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,12 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> None:
     data = options.read_file(args, console)
-    try:
-        where = {"bag": args.new_bag or args.bag, "part": args.new_part, "encoding": args.encoding}
-        new = read_new_bags(args.new, data, **where, **options.reading_options(args))
-    except DataError as error:
-        raise type(error)(f"{args.new}: {error}") from None
-    console.note(*(f"{args.new}: {note}" for note in new.notes))
+    new = options.read_new(args, data, console)
     with console.progress("Training"):
         model = options.classifier(args.classifier, args).fit(data, check_labels(data.labels, len(data)))
     table = prediction_table(model, new, data)

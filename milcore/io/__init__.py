@@ -1,6 +1,6 @@
 """Files in, bags out, and back.
 
-``read_bags`` runs two stages, which a page runs apart so that it can ask in between: ``formats.read_table``
+``read_bags`` runs two stages, which a page runs apart so that it can ask in between: ``study.read_table``
 gets a file's long table, and ``assemble.assemble`` turns that and its ``roles.guess_roles`` into bags.
 """
 

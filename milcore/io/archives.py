@@ -1,34 +1,45 @@
-"""Compressed files and zip archives, unpacked in memory and never past the limit."""
+"""Folders, zip archives and compressed files, unpacked in memory and never past the limit."""
 
 import bz2
 import gzip
 import io
 import lzma
-import re
 import shutil
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import PurePosixPath
-from typing import Any
+from functools import partial
+from os import PathLike
+from pathlib import Path, PurePosixPath
+from typing import Any, BinaryIO, NamedTuple, TypeAlias
 
 import ncompress
 
 from milcore.bags import DataError
-from milcore.io.limits import Limits
+from milcore.io.limits import Limits, QuestionError
 from milcore.io.table import Table, listing
 
 SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".svm", ".libsvm", ".arff", ".mat", ".parquet"),
-    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".gz", ".bz2", ".xz", ".z", ".zip"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".npy", ".npz", ".gz", ".bz2", ".xz", ".z", ".zip"),
 )
 """How the names of readable files end, in lower case. The form itself is told from the content."""
-
+ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _STREAMS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh9": bz2.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ": lzma.open,
 }
+
+
+Source: TypeAlias = str | PathLike[str] | BinaryIO
+
+
+class File(NamedTuple):
+    name: str
+    size: int
+    read: Callable[[], bytes]
 
 
 class _Capped(io.BytesIO):
@@ -54,45 +65,89 @@ def decompress(content: bytes, limits: Limits) -> bytes:
     return content
 
 
-def is_workbook(content: bytes, limits: Limits) -> bool:
-    """Whether a zip archive is really a workbook, and if so, that it unpacks to within the limit."""
+def list_files(source: Source | Sequence[Source], limits: Limits) -> list[File]:
+    """The data files in a folder, in a zip archive or in a list, or else the one file itself."""
+    if isinstance(source, list | tuple):
+        return [file for each in source for file in list_files(each, limits)]
+    if isinstance(source, str | PathLike) and (root := Path(source).expanduser()).is_dir():
+        paths = {path.relative_to(root).as_posix(): path for path in root.rglob("*") if path.is_file()}
+        files = [
+            File(name, path.stat().st_size, partial(_read, path, limits)) for name, path in paths.items()
+        ]
+        return _data_files(files, "folder")
+    content = decompress(_read(source, limits), limits)
+    # Only its name tells a zip of one .npy file a bag from an .npz file.
+    zipped_arrays = name_of(source).lower().endswith(".zip") and b".npy" in content[-1000:]
+    if content.startswith(ZIP) and (zipped_arrays or zip_form(content, limits) == "archive"):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        members = [member for member in archive.infolist() if not member.is_dir()]
+        files = [File(m.filename, m.file_size, partial(_unzip, archive, m, limits)) for m in members]
+        return _data_files(files, "archive")
+    return [File(name_of(source), len(content), lambda: content)]
+
+
+def name_of(source: Any) -> str:
+    return Path(source if isinstance(source, str | PathLike) else str(getattr(source, "name", ""))).name
+
+
+def _read(source: Any, limits: Limits) -> bytes:
+    if isinstance(source, str | PathLike):
+        with Path(source).expanduser().open("rb") as file:
+            return _read(file, limits)
+    content = source.read(limits.n_bytes + 1) if hasattr(source, "read") else None
+    if not isinstance(content, bytes):
+        raise DataError("Expected a path, a DataFrame, or a file that is open in binary mode.")
+    limits.check_size(len(content))
+    return content
+
+
+def zip_form(content: bytes, limits: Limits) -> str:
+    """A zip file is a "workbook", NumPy "arrays" or an "archive". The first two are unpacked whole."""
     archive = zipfile.ZipFile(io.BytesIO(content))
-    if not {"[Content_Types].xml", "mimetype"}.intersection(archive.namelist()):
-        return False
+    names = archive.namelist()
+    is_workbook = {"[Content_Types].xml", "mimetype"}.intersection(names)
+    if not is_workbook and not (names and all(name.endswith(".npy") and "/" not in name for name in names)):
+        return "archive"
     limits.check_size(sum(member.file_size for member in archive.infolist()))
-    return True
+    for member in archive.infolist():
+        _check_method(member)
+    return "workbook" if is_workbook else "arrays"
 
 
-def unzip(content: bytes, name: str, wanted: str | None, limits: Limits) -> tuple[bytes, str, list[str]]:
-    """One data file's content and name, and the names of all: the one wanted, or else the largest."""
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    members = {member.filename: member for member in archive.infolist() if _is_data(member.filename)}
-    if not members:
-        raise DataError(f"The archive holds no data file, only {listing(archive.namelist()) or 'nothing'}.")
-    if wanted is None:
-        # A Musk archive may hold both versions, and only its own name says which one is meant.
-        version = re.search(r"musk\W*version\W*(\d)", name, re.IGNORECASE)
-        meant = [file for file in members if version and f"clean{version[1]}." in file]
-        wanted = max(meant or members, key=lambda file: members[file].file_size)
-    if wanted not in members:
-        raise DataError(f"There is no file {wanted!r} in the archive. It holds {listing(members)}.")
-    limits.check_size(members[wanted].file_size)
-    if members[wanted].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+def _check_method(member: zipfile.ZipInfo) -> None:
+    """The others unpack a whole block at once, however large."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise DataError("The archive uses an unusual compression method. Unpack it, and use the file inside.")
-    out = _Capped(limits)
-    shutil.copyfileobj(archive.open(wanted), out)
-    return out.getvalue(), wanted, list(members)
 
 
-def with_parts(table: Table, kind: str, chosen: str, every: list[str]) -> Table:
-    """Record which sheet or file was read, if there was a choice."""
+def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limits: Limits) -> bytes:
+    limits.check_size(member.file_size)
+    _check_method(member)
+    return archive.open(member).read(member.file_size)
+
+
+@contextmanager
+def among_parts(kind: str, chosen: str, every: list[str]) -> Iterator[Callable[[Table], Table]]:
+    """Gives a function that records which sheet or file was read. If reading fails, offers the others."""
     others = [part for part in every if part != chosen]
-    if not others:
-        return table
     note = f"Read the {kind} {chosen!r}, and not {listing(others)}."
-    return replace(table, parts=(chosen, *others), notes=(note, *table.notes))
+    try:
+        yield (
+            lambda table: (
+                replace(table, parts=(chosen, *others), notes=(note, *table.notes)) if others else table
+            )
+        )
+    except DataError as error:
+        if not others or isinstance(error, QuestionError):
+            raise
+        raise QuestionError(f"{error} {note}", "part", [chosen, *others]) from None
 
 
-def _is_data(file: str) -> bool:
-    path = PurePosixPath(file.lower())
-    return path.suffix in SUFFIXES and not path.name.startswith((".", "readme", "licen"))
+def _data_files(files: list[File], holder: str) -> list[File]:
+    def is_data(path: PurePosixPath) -> bool:
+        hidden = any(part.startswith((".", "~$", "__macosx")) and part != ".." for part in path.parts)
+        return path.suffix in SUFFIXES and not hidden and not path.name.startswith(("readme", "licen"))
+
+    if found := [file for file in files if is_data(PurePosixPath(file.name.lower()))]:
+        return found
+    raise DataError(f"The {holder} holds no data file, only {listing(f.name for f in files) or 'nothing'}.")

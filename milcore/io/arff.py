@@ -13,11 +13,13 @@ import pyarrow as pa
 from milcore.bags import DataError
 from milcore.io.grid import to_columns
 from milcore.io.limits import Limits
+from milcore.io.names import names_the_label
 from milcore.io.table import Table, unique_names
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)
-_WEIGHT = re.compile(r",\s*\{\s*[\d.eE+-]+\s*\}$")
-_VALUE = re.compile(r"""\s*(?:'([^'\\]*(?:\\.[^'\\]*)*)'|"([^"\\]*(?:\\.[^"\\]*)*)"|([^,]*))\s*(?:,|$)""")
+# Weka's tokens: quoted text, a comment, a brace or a word. Commas and white space only keep them apart.
+_TOKEN = re.compile(r"""'((?:[^'\\]++|\\.)*+)'?|"((?:[^"\\]++|\\.)*+)"?|%.*|([{}]|[^\s,%{}]+)""")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 def is_arff(first_line: str) -> bool:
@@ -33,10 +35,11 @@ def read_arff(lines: Iterator[str], limits: Limits) -> Table:
     rows: list[list[str]] = []
     numbers: list[int] = []
     ids: set[str] = set()
+    empty: list[str] = []
     weighted = False
     for number, line in meant:
-        weighted |= bool(_WEIGHT.search(line[-50:]))
-        values = _values(line, len(outer), number)
+        values, has_weight = _values(line, len(outer), number)
+        weighted |= has_weight
         if at is None:
             rows.append(values)
         else:
@@ -44,8 +47,10 @@ def read_arff(lines: Iterator[str], limits: Limits) -> Table:
                 raise DataError(f"Line {number} repeats the bag id {values[0]!r}.")
             ids.add(values[0])
             limits.check_count("bags", len(ids))
-            limits.check_count("instances", len(numbers) + values[at].count("\\n") + 1)
-            instances = [_values(text, len(inner), number) for text in values[at].split("\\n") if text]
+            limits.check_count("instances", len(numbers) + values[at].count("\n"))
+            texts = [text for text in values[at].split("\n") if text.strip()]
+            instances = [_values(text, len(inner), number)[0] for text in texts]
+            empty += [] if instances else values[:1]
             rows += [[*values[:at], *instance, *values[at + 1 :]] for instance in instances]
         numbers += [number] * (1 if at is None else len(instances))
         limits.check_count("instances", len(numbers))
@@ -57,8 +62,12 @@ def read_arff(lines: Iterator[str], limits: Limits) -> Table:
     notes = ("The file's weights are not used: every bag counts the same.",) if weighted else ()
     if at is None:
         return Table(cells, np.array(numbers), notes)
-    roles = {"bag": names[0], "label": names[-1] if at < len(outer) - 1 else None}
-    return Table(cells, np.arange(1, len(cells) + 1), notes, known_roles=roles)
+    after = names[at + len(inner) :]
+    roles = {
+        "bag": (names[0],),
+        "label": tuple(after[-1:] if after and names_the_label(after[-1]) else after),
+    }
+    return Table(cells, np.arange(1, len(cells) + 1), notes, known_roles=roles, empty_bags=tuple(empty))
 
 
 def _attributes(lines: Iterator[tuple[int, str]], limits: Limits) -> tuple[list[str], list[str], int | None]:
@@ -81,16 +90,23 @@ def _attributes(lines: Iterator[tuple[int, str]], limits: Limits) -> tuple[list[
     raise DataError("The ARFF file has no @data line.")
 
 
-def _values(line: str, count: int, number: int) -> list[str]:
+def _values(line: str, count: int, number: int) -> tuple[list[str], bool]:
+    """A row's values, with a missing one empty, and whether a weight follows them."""
     if line.startswith("{"):
         raise DataError(f"Line {number} is sparse ARFF. Convert it with Weka's SparseToNonSparse filter.")
-    line = _WEIGHT.sub("", line) if line.endswith("}") else line
-    if "'" in line or '"' in line:
-        found = islice(_VALUE.finditer(line), count + 2)
-        values = [(m[1] or m[2] or m[3] or "").replace("\\'", "'") for m in found if m[0]]
+    if any(mark in line for mark in "'\"%{?"):
+        tokens = [token for token in islice(_TOKEN.finditer(line), count + 5) if token.lastindex]
+        values = [
+            _unescaped(token[1] or token[2] or "") or (token[3] or "") * (token[3] != "?") for token in tokens
+        ]
     else:
-        values = line.split(",", count)
-    if len(values) != count:
-        amount = "more" if len(values) > count else "fewer"
+        values = line.replace(",", " ").split(maxsplit=count)
+    weighted = values[-3::2] == ["{", "}"]
+    if len(values) - 3 * weighted != count:
+        amount = "more" if len(values) - 3 * weighted > count else "fewer"
         raise DataError(f"Line {number} has {amount} values than the {count} attributes that are declared.")
-    return values
+    return values[:count], weighted
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), text)

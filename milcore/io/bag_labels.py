@@ -5,19 +5,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from milcore.bags import Array, DataError
+from milcore.bags import Array
+from milcore.io.columns import Column
 from milcore.io.labels import find_class, is_natural_pair
+from milcore.io.limits import QuestionError
 from milcore.io.table import counted, listing
 
 
-class MixedLabelsError(DataError):
-    """Rows of one bag have different labels. Reading with ``mixed_labels="any"`` gets past them."""
-
-
 def bag_classes(
-    codes: Array, classes: Array, bags: Array, ids: list[str], positive: Any, any_rule: bool, notes: list[str]
+    label: Column, bags: Array, ids: list[str], positive: Any, any_rule: bool, notes: list[str]
 ) -> tuple[Array, bool]:
     """Each bag's position among the classes, or -1 for no label, and whether any bag was mixed."""
+    codes, classes = label.classes, label.class_values
     labelled = (codes >= 0) & (bags >= 0)
     groups = pd.Series(codes[labelled]).groupby(bags[labelled])
     lowest, highest = (
@@ -28,9 +27,15 @@ def bag_classes(
         return highest, False
     where = f"Labels differ within {counted(len(mixed), 'bag')}: {listing(mixed)}."
     if not any_rule:
-        raise MixedLabelsError(f'{where} Mend the file, or choose "positive if any instance is".')
+        rows = np.flatnonzero(labelled & (bags == np.argmax(lowest != highest)))
+        odd = rows[np.bincount(codes[rows])[codes[rows]].argmin()]
+        example = f"{label.table.place(odd)} has {classes[codes[odd]].item()!r} in column {label.name!r}."
+        advice = 'Mend the file, or choose "positive if any instance is".'
+        raise QuestionError(f"{where} {example} {advice}", "mixed_labels", ["any"])
     if positive is None and not is_natural_pair(classes):
-        raise MixedLabelsError(f"{where} Say which of {listing(classes.tolist())} is the positive class.")
+        raise QuestionError(
+            f"{where} Say which of {listing(classes.tolist())} is the positive class.", "positive"
+        )
     wanted = 1 if positive is None else find_class(classes, positive)
     notes.append(f"{where} A bag is {classes[wanted].item()!r} if any of its instances is.")
     return np.where(np.isin(np.arange(len(ids)), bags[codes == wanted]), wanted, highest), True

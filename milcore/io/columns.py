@@ -1,5 +1,6 @@
 """What a column's values say about its role."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +9,10 @@ from milcore.bags import Array
 from milcore.io.labels import WHOLE, clean_labels, is_natural_pair
 from milcore.io.numbers import common_unit, is_number, is_word, sample_of
 from milcore.io.table import Table
+
+_DATE = re.compile(
+    r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/. ]+(\d\d?|[A-Za-z]{3,9})[-/. ,]+\d\d|[A-Z][a-z]{2,8} \d\d?, \d{4}"
+)
 
 
 class Column:
@@ -87,12 +92,29 @@ class Column:
         return self._classes[0]
 
     @property
+    def class_values(self) -> Array:
+        return self._classes[1]
+
+    @property
     def n_classes(self) -> int:
         return len(self._classes[1])
 
     @property
     def is_yes_or_no(self) -> bool:
         return self.has_few_values(2) and is_natural_pair(self._classes[1])
+
+    @cached_property
+    def is_date(self) -> bool:
+        return not self.is_numeric and 2 * sum(bool(_DATE.match(text)) for text in self.sample) > len(
+            self.sample
+        )
+
+    def describes(self, bag: "Column") -> bool:
+        """Whether it says something about whole bags."""
+        if self.name in self.table.of_bags:
+            return True
+        few = len(self.distinct) <= 2 * len(bag.distinct)
+        return bag.repeats and few and self.n_classes > 0 and self.is_constant_in(bag)
 
     def is_constant_in(self, bag: "Column") -> bool:
         filled = self.classes >= 0

@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, islice
 
 from milcore.bags import DataError
@@ -17,9 +16,7 @@ _SAMPLE_CHARACTERS = 20_000
 def read_delimited(lines: Iterator[str], limits: Limits) -> Table:
     head = list(islice(lines, 200))
     separator = _separator(head)
-    table = grid_table(_rows(chain(head, lines), separator, limits), limits)
-    # Spreadsheets use semicolons just where the comma is taken by the decimals.
-    return replace(table, usual_decimal="," if separator == ";" else None)
+    return grid_table(_rows(chain(head, lines), separator, limits), limits, separator)
 
 
 def _separator(head: list[str]) -> str:

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from milcore.bags import DataError
-from milcore.io.archives import with_parts
+from milcore.io.archives import among_parts
 from milcore.io.grid import grid_table
 from milcore.io.limits import Limits
 from milcore.io.table import Table, listing
@@ -17,14 +17,8 @@ from milcore.io.table import Table, listing
 
 def read_workbook(content: bytes, sheet: str | None, limits: Limits) -> Table:
     """The named sheet, or else the one with the most numbers."""
-    memory = 300_000_000 + 4 * limits.n_bytes
-    command = [
-        sys.executable,
-        "-P",
-        str(Path(__file__).with_name("sheet_to_csv.py")),
-        str(memory),
-        sheet or "",
-    ]
+    program, memory = Path(__file__).with_name("sheet_to_csv.py"), 300_000_000 + 4 * limits.n_bytes
+    command = [sys.executable, "-P", str(program), str(memory), sheet or ""]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
         assert process.stdin and process.stdout and process.stderr
@@ -47,5 +41,5 @@ def read_workbook(content: bytes, sheet: str | None, limits: Limits) -> Table:
     if sheet and sheet != about["chosen"]:
         raise DataError(f"There is no sheet {sheet!r}. The sheets are {listing(about['sheets'])}.")
     rows = csv.reader(io.TextIOWrapper(io.BytesIO(text), "utf-8", newline=""))
-    table = grid_table(enumerate(rows, 1), limits)
-    return with_parts(table, "sheet", about["chosen"], about["sheets"])
+    with among_parts("sheet", about["chosen"], about["sheets"]) as marked:
+        return marked(grid_table(enumerate(rows, 1), limits, ""))

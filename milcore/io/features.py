@@ -8,21 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from milcore.bags import Array, DataError
-from milcore.io.numbers import (
-    common_unit,
-    decimal_mark,
-    has_commas,
-    is_text,
-    parse_numbers,
-    sample_of,
-)
+from milcore.io.limits import QuestionError
+from milcore.io.numbers import common_unit, decimal_mark, has_commas, is_text, parse_numbers, sample_of
 from milcore.io.table import Table, counted, quoted
 
 Missing: TypeAlias = Literal["error", "drop", "fill"]
-
-
-class MissingValuesError(DataError):
-    """Cells that are empty, infinite or not numbers. Reading with ``missing`` set gets past them."""
+# Distances square the values, and the squares of numbers past this, or below its inverse, do not fit a float.
+_LARGEST = 1e100
 
 
 def feature_matrix(table: Table, names: Sequence[str], decimal: str | None, notes: list[str]) -> Array:
@@ -31,9 +23,9 @@ def feature_matrix(table: Table, names: Sequence[str], decimal: str | None, note
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
     columns = [_without_unit(table, name, notes) for name in names]
     marks = [decimal or "."] * len(names)
-    if decimal is None and any(map(has_commas, columns)):
-        own = [decimal_mark([column]) for column in columns]
-        usual = max(".,", key=own.count) if any(own) else table.usual_decimal
+    if decimal is None and (table.separator != "," or any(map(has_commas, columns))):
+        own = [decimal_mark([column if table.separator else _text_cells(column)]) for column in columns]
+        usual = max(".,", key=own.count) if any(own) else None
         marks = [mark or usual or _without_doubt(table, name) for mark, name in zip(own, names, strict=True)]
         if "," in marks:
             notes.append("Read commas in numbers as decimal marks.")
@@ -41,7 +33,23 @@ def feature_matrix(table: Table, names: Sequence[str], decimal: str | None, note
     for position, (column, mark) in enumerate(zip(columns, marks, strict=True)):
         values[:, position] = parse_numbers(column, mark)
     values[np.isinf(values)] = np.nan
+    sizes = np.fmax(np.fmax.reduce(values), -np.fmin.reduce(values))
+    for position in np.flatnonzero((sizes > _LARGEST) | ((sizes > 0) & (sizes < 1 / _LARGEST)))[:1]:
+        row = np.nanargmax(abs(values[:, position]))
+        raise DataError(
+            f"{table.place(int(row))}, column {names[position]!r} has {values[row, position]:g}. Change its "
+            f"unit: distances need a column's largest value to lie between {1 / _LARGEST:g} and {_LARGEST:g}."
+        )
     return values
+
+
+def _text_cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A workbook's number cells come with points, which says nothing about its text cells."""
+    return (
+        column.filter(pc.invert(pc.match_substring_regex(column, r"^-?\d+\.\d+(e|$)")))
+        if is_text(column)
+        else column
+    )
 
 
 def _without_unit(table: Table, name: str, notes: list[str]) -> pa.ChunkedArray:
@@ -56,11 +64,17 @@ def _without_unit(table: Table, name: str, notes: list[str]) -> pa.ChunkedArray:
 
 def _without_doubt(table: Table, name: str) -> str:
     column = table.cells[name]
-    if has_commas(column):
-        for row in np.flatnonzero(abs(parse_numbers(column, ".") - parse_numbers(column, ",")) > 0)[:1]:
-            raise DataError(
-                f"Row {table.rows[row]}, column {name!r} has {column[int(row)].as_py()!r}, where the mark "
-                "may be for decimals or for thousands. Say whether the decimal mark is ',' or '.'."
+    if has_commas(column) and table.separator == ";":
+        return ","  # Spreadsheets use semicolons just where the comma is taken by the decimals.
+    with_point = parse_numbers(column, ".")
+    hundreds = ((with_point >= 100) & (with_point % 1 == 0)).any()
+    if has_commas(column) or table.separator == ";" or (table.separator != "," and hundreds):
+        for row in np.flatnonzero(abs(with_point - parse_numbers(column, ",")) > 0)[:1].tolist():
+            raise QuestionError(
+                f"{table.place(row)}, column {name!r} has {column[row].as_py()!r}, where the mark "
+                "may be for decimals or for thousands. Say whether the decimal mark is ',' or '.'.",
+                "decimal",
+                ".,",
             )
     return "."
 
@@ -89,9 +103,11 @@ def mend_missing(
         row, position = divmod(int(gaps.argmax()), len(names))
         cell = table.cells[names[position]][row].as_py()
         fault = "is empty" if cell is None else f"has {quoted(str(cell))}, which is not a finite number"
-        raise MissingValuesError(
-            f"Row {table.rows[row]}, column {names[position]!r} {fault}. In all, {amount} in {n_rows}. "
-            "Mend the file, or choose to drop those rows or fill the gaps."
+        raise QuestionError(
+            f"{table.place(row)}, column {names[position]!r} {fault}. In all, {amount} in {n_rows}. "
+            "Mend the file, or choose to drop those rows or fill the gaps.",
+            "missing",
+            ["drop", "fill"],
         )
     for position in np.flatnonzero(gaps.any(axis=0)).tolist():
         if fill_with is None and gaps[:, position].all():

@@ -20,11 +20,11 @@ Numbered = tuple[int, Row]
 _HEAD_ROWS = 200
 _CHUNK_CELLS = 200_000
 _COMMENT = re.compile(r"#(?!\d)|//|%|```")
-_RULE = re.compile(r"[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*")
-_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+_RULE = re.compile(r"(?=.*[-=_*]{3})[-=_*+|: ]*+")
+_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average|median|count|min|max|sd|std|stdev):?", re.IGNORECASE)
 
 
-def grid_table(rows: Iterable[Numbered], limits: Limits) -> Table:
+def grid_table(rows: Iterable[Numbered], limits: Limits, separator: str) -> Table:
     """Leave out titles, comments, units, repeated headers and totals, and say which rows those were."""
     filled = _filled(rows, limits)
     head = [(number, [cell.strip() for cell in row]) for number, row in islice(filled, _HEAD_ROWS)]
@@ -34,7 +34,9 @@ def grid_table(rows: Iterable[Numbered], limits: Limits) -> Table:
     header = [] if at is None else head[at][1]
     skipped = [number for i, (number, _) in enumerate(head[:start]) if i != at]
     names = _column_names(header, [row for _, row in head[start:]])
-    body = _data_rows(chain(head[start:], filled), header, len(names), skipped)
+    remarked: list[int] = []
+    inside = _within(chain(head[start:], filled), len(names), separator, remarked)
+    body = _data_rows(inside, header, len(names), skipped)
     numbers: list[int] = []
     chunks = []
     columns, ids = unique_names(names), set()
@@ -50,8 +52,10 @@ def grid_table(rows: Iterable[Numbered], limits: Limits) -> Table:
         raise DataError("The file has no rows of data. Expected one row an instance, with numbers in it.")
     cells = pa.concat_tables(chunks)
     used = [j for j, name in enumerate(names) if name or cells.column(j).null_count < len(cells)]
-    note = f"Skipped {counted(len(skipped), 'row')} of titles, comments or totals: row {listing(skipped)}."
-    return Table(cells.select(used), np.array(numbers), (note,) if skipped else (), has_header=bool(header))
+    skips = f"Skipped {counted(len(skipped), 'row')} of titles, comments or totals: row {listing(skipped)}."
+    remarks = f"Ignored text beside the table in row {listing(remarked)}."
+    notes = (skips,) * bool(skipped) + (remarks,) * bool(remarked)
+    return Table(cells.select(used), np.array(numbers), notes, has_header=bool(header), separator=separator)
 
 
 def _filled(rows: Iterable[Numbered], limits: Limits) -> Iterator[Numbered]:
@@ -77,31 +81,39 @@ def _column_names(header: Row, body: list[Row]) -> Row:
     return [header[0].lstrip("# ") or header[0], *header[1:]]
 
 
-def _data_rows(rows: Iterable[Numbered], header: Row, width: int, skipped: list[int]) -> Iterator[Numbered]:
-    last: Numbered | None = None
-    before: Row = [""]
-    remarks: list[Numbered] = []  # A lone cell of text is a footnote only if no data follows it.
+def _within(rows: Iterable[Numbered], width: int, separator: str, remarked: list[int]) -> Iterator[Numbered]:
+    """Without remarks to the right. In text, only an empty cell tells them from a stray separator."""
     for number, row in rows:
+        if len(row) > width and not _is_comment(row):
+            if row[width].strip() and (separator or is_number(row[width])):
+                raise DataError(
+                    f"Row {number} has {len(row)} cells, but the table has {width} columns. "
+                    "A column may lack its name, or a value may hold the separator and need quotes."
+                )
+            remarked.append(number)
+            del row[width:]
+        yield number, row
+
+
+def _data_rows(rows: Iterable[Numbered], header: Row, width: int, skipped: list[int]) -> Iterator[Numbered]:
+    held: dict[int, Row] = {}  # These are totals or footnotes only if no data follows them.
+    last_number, last_id = 0, ""
+    for number, row in rows:
+        is_note = len(row) <= 2 < width and (number > last_number + 1 or (len(row) == 1 and " " in row[0]))
         if row == header or _is_comment(row):
             skipped.append(number)
-        elif len(row) == 1 and width > 2 and " " in row[0].strip():
-            remarks.append((number, row))
-        elif len(row) > width:
-            raise DataError(
-                f"Row {number} has {len(row)} cells, but the table has {width} columns. "
-                "A column may lack its name, or a value may hold the separator and need quotes."
-            )
+        elif last_number and (is_note or (_TOTAL.fullmatch(row[0].strip()) and row[0] != last_id)):
+            if not is_note and row[0] == held.get(number - 1, [""])[0]:
+                last_id = row[0]  # Twice running, "Total" is a bag.
+                yield from [*held.items(), (number, row)]
+                held = {}
+            else:
+                held[number] = row
         else:
-            if last:
-                before = last[1]
-                yield last
-            yield from remarks
-            last, remarks = (number, row), []
-    if last and _TOTAL.fullmatch(last[1][0].strip()) and before[0] not in ("", last[1][0]):
-        skipped.append(last[0])
-    elif last:
-        yield last
-    skipped += [number for number, _ in remarks]
+            yield from held.items()
+            yield number, row
+            held, last_number, last_id = {}, number, row[0]
+    skipped += held
 
 
 def _is_comment(row: Row) -> bool:

@@ -15,6 +15,11 @@ def find_header(rows: Sequence[Row]) -> tuple[int | None, int]:
     >>> find_header([["Tablets"], ["batch", "mass", "size"], ["", "mg", "mm"], ["A", "5", "3"]])
     (1, 3)
     """
+    # pandas numbers the columns of a frame that has no names.
+    top = rows[0][rows[0][0] == "" :]
+    is_numbered = top == [str(j) for j in range(len(top))]
+    if is_numbered and len(rows) > 1 and (len(top) > 3 or not "".join(rows[1]).isdigit()):
+        return None, 1
     with_numbers = [row for row in rows if any(map(is_number, row))]
     if not with_numbers:
         widest = max(range(len(rows)), key=lambda i: len(rows[i]))

@@ -4,10 +4,11 @@ import re
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import ArrayLike
 
 from milcore.bags import Array, DataError
-from milcore.io.numbers import MISSING
+from milcore.io.numbers import MISSING, decimal_mark, is_number, parse_numbers
 from milcore.io.table import listing
 
 # In each pair the positive class sorts second, where scikit-learn expects it.
@@ -15,6 +16,13 @@ _NATURAL_PAIRS: list[set[Any]] = [
     *({0, 1}, {-1, 1}, {"no", "yes"}, {"n", "y"}, {"f", "t"}, {"negative", "positive"}, {"neg", "pos"}),
 ]
 _NO_LABEL = set(MISSING) - {"none", "-"}
+# What people call the class that they are not looking for.
+_ORDINARY = {
+    *("healthy", "normal", "control", "ctrl", "benign", "good", "ok", "sound", "pass", "passed", "clean"),
+    *("inactive", "negative", "absent", "none", "other", "background", "wildtype", "wt", "placebo"),
+    *("stayed", "retained", "legitimate", "genuine", "ham", "safe"),
+}
+_MOST_GRADES = 5
 WHOLE = re.compile(r"([+−-]?[0-9]{1,18})([.,]0*)?")
 
 
@@ -35,20 +43,22 @@ def is_natural_pair(classes: Array) -> bool:
 
 
 def suggested_positive(classes: Array) -> Any:
-    """Of two classes the second, unless it merely denies the first.
+    """Of two classes the second, unless it merely denies the first, or names the ordinary case.
 
     >>> suggested_positive(np.array(["active", "inactive"]))
     'active'
     """
     first, second = classes.tolist()
     denial = re.fullmatch(rf"(in|un|no[nt]?)[ _-]?{re.escape(str(first))}", str(second), re.IGNORECASE)
-    return first if denial else second
+    ordinary = [str(name).casefold() in _ORDINARY for name in (first, second)]
+    return first if denial or ordinary == [False, True] else second
 
 
 def clean_labels(codes: Array, texts: list[str]) -> tuple[Array, Array]:
     """Each row's position among the sorted classes, or -1 for no label, and those classes.
 
-    Spellings that differ only in case or spacing are one class. Whole numbers and truth values are typed.
+    Spellings that differ only in case or spacing are one class. Numbers and truth values are typed,
+    except that a few grades such as 0.5 and 1.5 stay the names of classes.
 
     >>> clean_labels(np.array([0, 1, 2, 3]), ["Yes", "no", "YES", "?"])
     (array([ 1,  0,  1, -1]), array(['no', 'yes'], dtype='<U3'))
@@ -59,6 +69,9 @@ def clean_labels(codes: Array, texts: list[str]) -> tuple[Array, Array]:
     values: dict[int, Any]
     if len(wholes) == len(keys):
         values = {i: int(match[1].replace("−", "-")) for i, match in wholes.items()}
+    elif len(keys) > _MOST_GRADES and all(map(is_number, keys.values())):
+        column = pa.chunked_array([list(keys.values())])
+        values = dict(zip(keys, parse_numbers(column, decimal_mark([column]) or "."), strict=True))
     elif set(keys.values()) <= {"true", "false"}:
         values = {i: key == "true" for i, key in keys.items()}
     elif is_natural_pair(np.array(list(keys.values()))):

@@ -1,8 +1,17 @@
-"""How much a file may hold."""
+"""Where reading stops: at a limit, or at a question that only the user can answer."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from milcore.bags import DataError
+
+
+class QuestionError(DataError):
+    """Reading goes on once ``option`` of ``read_bags`` is given. ``choices`` lists answers."""
+
+    def __init__(self, message: str, option: str = "", choices: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.option, self.choices = option, tuple(choices)
 
 
 @dataclass(frozen=True)
@@ -42,10 +51,7 @@ class Limits:
 
     def error(self, what: str) -> DataError:
         limit = f"{getattr(self, what):,} {'MB after decompression' if what == 'megabytes' else what}"
-        return DataError(
-            f"The file is over the limit of {limit}. "
-            f"Use a part of it, or in Python pass limits=Limits({what}=...)."
-        )
+        return QuestionError(f"The data is over the limit of {limit}. Use a part of it.", "limits", [what])
 
 
 DEFAULT_LIMITS = Limits()

@@ -1,7 +1,6 @@
 """Musk, the field's benchmark, downloaded on request from the UCI Machine Learning Repository."""
 
 import os
-import tempfile
 from contextlib import suppress
 from dataclasses import replace
 from http.client import HTTPException
@@ -11,6 +10,7 @@ from urllib.request import urlopen
 
 from milcore.bags import BagSet, DataError, Progress
 from milcore.io.reading import read_bags
+from milcore.io.writing import whole_file
 
 URLS = {
     1: "https://archive.ics.uci.edu/static/public/74/musk+version+1.zip",
@@ -42,7 +42,9 @@ def fetch_musk(
     content = _download(version, cached, progress)
     data = _checked(content, version)
     try:
-        _store(content, cached)
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        with whole_file(cached) as file:
+            file.write(content)
     except OSError as error:
         return replace(data, notes=(f"The download could not be kept for next time: {error.strerror}.",))
     return data
@@ -86,12 +88,3 @@ def _checked(content: bytes, version: int) -> BagSet:
             f"{wrong} Its bags, positive bags, instances and features number {counts}, not {COUNTS[version]}."
         )
     return replace(data, notes=())
-
-
-def _store(content: bytes, path: Path) -> None:
-    """Written beside its place and then moved, so that nobody reads half a file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder) / path.name
-        draft.write_bytes(content)
-        draft.replace(path)

@@ -5,13 +5,17 @@ import unicodedata
 
 _ID = {"id", "ids", "name", "key", "uid", "uuid"}
 _COUNT = {"no", "nr", "num", "number", "index", "idx", "row", "line", "rowid", "rownames", "unnamed"}
-_GROUP = {
-    *("bag", "batch", "lot", "molecule", "mol", "compound", "patient", "subject", "person", "donor", "case"),
-    *("image", "slide", "scan", "video", "recording", "document", "doc", "customer", "user", "session"),
-    *("group", "sample", "specimen", "object", "team"),
+# Whoever or whatever several bags may come from. Such bags are alike, whatever their labels.
+_SOURCE = {
+    *("patient", "subject", "person", "participant", "donor", "case", "animal", "mouse", "family", "group"),
+    *("customer", "client", "account", "user", "speaker", "author", "molecule", "mol", "compound"),
+}
+_GROUP = _SOURCE | {
+    *("bag", "batch", "lot", "image", "slide", "scan", "video", "recording", "document", "doc", "session"),
+    *("sample", "specimen", "object", "team"),
 }
 _MEMBER = {"instance", "inst", "conformation", "conformer", "patch", "tile", "segment", "replicate", "item"}
-_LABEL = {"label", "labels", "class", "target", "outcome", "diagnosis"}
+_LABEL = {"label", "labels", "class", "target", "targets", "outcome", "diagnosis"}
 
 
 def words(name: str) -> list[str]:
@@ -37,8 +41,13 @@ def suggests_bag(name: str) -> bool:
     return bool(parts) and parts <= _GROUP | _ID | _COUNT and bool(parts & (_GROUP | _ID))
 
 
+def names_the_group(name: str) -> bool:
+    parts = set(words(name))
+    return parts <= _SOURCE | _ID | _COUNT | {"code"} and bool(parts & _SOURCE)
+
+
 def names_the_label(name: str) -> bool:
-    return plain(name).removeprefix("bag") in _LABEL | {"classlabel"}
+    return plain(name).removeprefix("bag").removesuffix("bagtable") in _LABEL | {"classlabel"}
 
 
 def suggests_label(name: str) -> bool:

@@ -4,34 +4,41 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
+import pandas as pd
 
-from milcore.bags import Array, BagSet, DataError, Truth
+from milcore.bags import BagSet, DataError, Truth
+from milcore.io.archives import name_of
 from milcore.io.assemble import assemble
+from milcore.io.columns import Column
+from milcore.io.encoding import source_of, with_encoded
 from milcore.io.features import Missing
-from milcore.io.formats import Source, read_table
-from milcore.io.labels import clean_labels
 from milcore.io.limits import DEFAULT_LIMITS, Limits
-from milcore.io.names import plain
-from milcore.io.roles import Roles, guess_roles
-from milcore.io.table import Table, counted, listing
+from milcore.io.roles import Choice, Roles, guess_roles
+from milcore.io.sheet import stem, with_sheet
+from milcore.io.study import Sources, read_table
+from milcore.io.table import FILE, Table, counted, listing
 
+KNOWN_LABEL = "known label"
+"""The column of the bag table that holds the labels where only some bags have one."""
 _MOSTLY = 0.9
 
 
 def read_new_bags(
-    path: Source,
+    path: Sources,
     like: BagSet,
     *,
-    bag: str | None = None,
+    bag: Choice = None,
     missing: Missing = "error",
     decimal: str | None = None,
     part: str | None = None,
     encoding: str | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    bag_table: Sources | None = None,
 ) -> BagSet:
     """Read bags to predict, with the features of ``like`` matched by name and put in its order.
 
+    Categories, dates and gaps are encoded as in ``like``. A file with no bag column is one bag, as is any
+    with ``bag=False``.
     Labels are kept if every bag has one of the classes of ``like``. ``missing="fill"`` uses the medians of
     ``like``, so that a bag's prediction does not depend on which other bags came with it.
 
@@ -40,28 +47,42 @@ def read_new_bags(
     >>> read_new_bags(BytesIO(b"bag,Size,age,Mass\\nA,1,2,3\\n"), like=known).bags
     [array([[3., 1.]])]
     """
-    table = read_table(path, part=part, encoding=encoding, limits=limits)
-    return assemble_new(table, like, bag, missing=missing, decimal=decimal, limits=limits)
+    table = read_table(path, bag_table=bag_table, part=part, encoding=encoding, limits=limits)
+    return assemble_new(table, like, bag, missing, name=name_of(path), decimal=decimal, limits=limits)
 
 
 def assemble_new(
-    table: Table, like: BagSet, bag: str | None, missing: Missing = "error", **options: Any
+    table: Table, like: BagSet, bag: Choice, missing: Missing = "error", name: str = "", **options: Any
 ) -> BagSet:
-    medians = np.median(np.concatenate(like.bags), axis=0) if missing == "fill" else None
-    table, roles = match_roles(table, like, bag)
-    data = assemble(table, roles, missing=missing, fill_with=medians, **options)
-    label = guess_roles(table, roles.bag, features=roles.features).label
-    labels = _known_labels(table, label, data, like) if label else None
-    used = {roles.bag, *roles.features, None if labels is None else label}
-    ignored = [name for name in table.names if name not in used]
+    given = set(table.names)
+    table, roles, sources = match_roles(table, like, bag, name)
+    fills = missing == "fill" or bool(sources)
+    medians = np.median(np.concatenate(like.bags), axis=0) if fills else None
+    label = guess_roles(table, roles.bag, features=[*{*roles.features, *sources}]).label
+    data = assemble(table, roles, missing=missing, encode=bool(sources), fill_with=medians, **options)
+    known = (
+        _known_labels(Column(table, label), Column(table, str(roles.bag)), data.ids, like) if label else []
+    )
+    labels = np.array(known) if known and None not in known else None
+    about = pd.DataFrame(index=range(len(data))) if data.bag_table is None else data.bag_table
+    about = about.drop(columns=[label] * (labels is not None), errors="ignore")
+    if labels is None and (n_known := len(known) - known.count(None)):
+        about[KNOWN_LABEL] = pd.Series(known, dtype=object)
+    used = {roles.bag, *roles.features, *sources, *about, None if labels is None else label}
+    ignored = [column for column in table.names if column in given - used]
     notes = [f"Ignored {counted(len(ignored), 'column')}: {listing(ignored)}."] if ignored else []
-    if label in ignored:
-        notes.append(f"{label!r} does not give each bag one of the training data's classes.")
-    notes += cautions(data, like)
+    if label and labels is None:
+        notes.append(
+            f"{label!r} gives {n_known:,} of {counted(len(data), 'bag')} one of the training data's classes."
+        )
     names = like.truth and like.truth.class_names
-    truth = Truth(class_names=names) if names and labels is not None else None
     return replace(
-        data, labels=labels, truth=truth, feature_names=like.feature_names, notes=(*data.notes, *notes)
+        data,
+        labels=labels,
+        truth=Truth(class_names=names) if names and labels is not None else None,
+        feature_names=like.feature_names,
+        notes=(*data.notes, *notes, *cautions(data, like)),
+        bag_table=about if about.shape[1] else None,
     )
 
 
@@ -82,27 +103,44 @@ def cautions(new: BagSet, like: BagSet) -> list[str]:
     return found
 
 
-def match_roles(table: Table, like: BagSet, bag: str | None = None) -> tuple[Table, Roles]:
-    table, features = _matching_columns(table, like, bag)
-    return table, guess_roles(table, bag, label=False, concept=False, features=features)
+def match_roles(
+    table: Table, like: BagSet, bag: Choice = None, name: str = ""
+) -> tuple[Table, Roles, list[str]]:
+    """The table with every feature of ``like``, its roles, and the columns that features were made from."""
+    table = with_sheet(table, bag or None)
+    absent = [feature for feature in like.feature_names if not table.get(feature)]
+    sources = {feature: source for feature in absent if (source := source_of(feature, table))}
+    table = with_encoded(table, list(sources)) if sources else table
+    table, features = _matching_columns(table, like, bag or None)
+    taken = [*features, *(set(sources.values()) - set(features))]
+    roles = guess_roles(table, bag or None, label=False, concept=False, features=taken)
+    spare = (Column(table, other) for other in table.names if other not in taken)
+    if bag is False or (not roles.bag and not roles.candidates and not any(map(_might_name_bags, spare))):
+        one = {FILE: [stem(name) or "1"] * len(table.rows)}
+        table = table.with_columns(one, "Read the whole file as one bag.")
+        roles = guess_roles(table, FILE, label=False, concept=False, features=taken)
+    return table, replace(roles, features=tuple(features)), list(sources.values())
+
+
+def _might_name_bags(column: Column) -> bool:
+    return column.is_discrete and column.repeats and len(column.distinct) > 1
 
 
 def _matching_columns(table: Table, like: BagSet, bag: str | None) -> tuple[Table, list[str]]:
-    exact, loose = set(table.names), {plain(name): name for name in table.names}
-    found = {name: name if name in exact else loose.get(plain(name)) for name in like.feature_names}
+    found = {name: table.get(name) for name in like.feature_names}
     absent = [name for name, column in found.items() if column is None]
     if absent and table.sparse and all(name[0] == "f" and name[1:].isdigit() for name in absent):
-        cells, zeros = table.cells, pa.array(np.zeros(len(table.rows)))
-        wider = pa.table([*cells.columns, *[zeros] * len(absent)], names=[*table.names, *absent])
-        return replace(table, cells=wider), like.feature_names
+        return table.with_columns(dict.fromkeys(absent, np.zeros(len(table.rows)))), like.feature_names
     if absent and not table.has_header:
-        guessed = guess_roles(table, bag).features
+        is_bare = len(table.names) == like.n_features and not bag and Column(table, table.names[0]).is_numeric
+        guessed = table.names if is_bare else guess_roles(table, bag).features
         if len(guessed) != like.n_features:
             raise DataError(
                 f"The file has {len(guessed)} unnamed features, where {like.n_features} are expected."
             )
-        note = "The file has no header, so its features were matched by position."
-        return replace(table, notes=(*table.notes, note)), list(guessed)
+        return table.with_columns(
+            {}, "The file has no header, so its features were matched by position."
+        ), list(guessed)
     if absent:
         raise DataError(
             f"The file lacks the feature {listing(absent)}. Its columns are {listing(table.names, 12)}."
@@ -110,17 +148,24 @@ def _matching_columns(table: Table, like: BagSet, bag: str | None) -> tuple[Tabl
     return table, [column for column in found.values() if column]
 
 
-def _known_labels(table: Table, column: str, data: BagSet, like: BagSet) -> Array | None:
-    """One label a bag, coded as the training labels are, if the column gives that."""
-    if like.labels is None or data.rows is None:
-        return None
+def _known_labels(label: Column, bag: Column, ids: list[str], like: BagSet) -> list[Any]:
+    """For each bag, its label coded as the training labels are, or None."""
+    if like.labels is None:
+        return []
     known = np.unique(like.labels).tolist()
     names = like.truth and like.truth.class_names
-    by_text = {str(label).casefold(): label for label in known}
-    by_text |= {names[label].casefold(): label for label in known} if names else {}
-    codes, classes = clean_labels(*table.codes(column))
-    if names and names[0] == f"not {names[1]}":
-        by_text = {str(name).casefold(): 0 for name in classes} | by_text
-    per_bag = [set(codes[np.searchsorted(table.rows, rows)]) - {-1} for rows in data.rows]
-    texts = [str(classes[found.pop()]).casefold() if len(found) == 1 else None for found in per_bag]
-    return np.array([by_text[text] for text in texts if text]) if set(texts) <= set(by_text) else None
+    by_text = {str(each).casefold(): each for each in known}
+    by_text |= {names[each].casefold(): each for each in known} if names else {}
+    if like.labels.dtype.kind == "f":
+        by_text = {str(value): value for value in label.class_values.tolist() if not isinstance(value, str)}
+    rest = 0 if names and names[0] == f"not {names[1]}" else None
+    pairs = (
+        pd.DataFrame({"bag": bag.groups, "class": label.classes})
+        .query("`class` >= 0 and bag >= 0")
+        .drop_duplicates()
+    )
+    texts = {
+        bag.distinct[i]: str(label.class_values[j])
+        for i, j in pairs.drop_duplicates("bag", keep=False).to_numpy()
+    }
+    return [by_text.get(texts[name].casefold(), rest) if name in texts else None for name in ids]

@@ -7,13 +7,14 @@ from typing import Any, Literal
 from milcore.bags import BagSet
 from milcore.io.assemble import assemble, left_out_notes
 from milcore.io.features import Missing
-from milcore.io.formats import Source, read_table
-from milcore.io.limits import DEFAULT_LIMITS, Limits
-from milcore.io.roles import ID, Choice, guess_roles
+from milcore.io.limits import DEFAULT_LIMITS, Limits, QuestionError
+from milcore.io.roles import ID, WHOLE_BAGS, Choice, guess_roles
+from milcore.io.sheet import with_sheet
+from milcore.io.study import Sources, read_table
 
 
 def read_bags(
-    path: Source,
+    path: Sources,
     bag: str | None = None,
     label: Choice = None,
     features: Sequence[str] | None = None,
@@ -26,8 +27,15 @@ def read_bags(
     part: str | None = None,
     encoding: str | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    bag_table: Sources | None = None,
+    group: Choice = None,
+    encode: bool = False,
 ) -> BagSet:
-    """Read bags from CSV or other delimited text, Excel, Parquet, ARFF, MATLAB, or an archive of one.
+    """Read bags from a long table (a file or a DataFrame), or a folder, zip or list with one file a bag.
+
+    ``bag_table`` is a sheet with one row a bag, joined on the bag id. ``group`` names the column that ties
+    related bags together: it is guessed, unless False. ``encode`` turns categories, dates and gaps into
+    features.
 
     ``bag``, ``label``, ``concept`` and ``features`` name columns, and are guessed where not given.
     ``label=False`` reads no labels. ``positive`` names the class that is to be ``classes_[1]``.
@@ -42,18 +50,17 @@ def read_bags(
     >>> data.ids, data.labels.tolist(), data.bags[0].tolist()
     (['A', 'B'], ['yes', 'no'], [[1.5], [2.5]])
     """
-    table = read_table(path, part=part, encoding=encoding, limits=limits)
-    roles = guess_roles(table, bag, label, concept, features)
-    data = assemble(
-        table,
-        roles,
-        positive=positive,
-        missing=missing,
-        mixed_labels=mixed_labels,
-        decimal=decimal,
-        limits=limits,
-    )
+    try:
+        table = read_table(path, bag_table=bag_table, part=part, encoding=encoding, limits=limits)
+        table = with_sheet(table, bag, limits)
+        roles = guess_roles(table, bag, label, concept, features, group, encode)
+        how: dict[str, Any] = {"positive": positive, "missing": missing, "mixed_labels": mixed_labels}
+        data = assemble(table, roles, **how, decimal=decimal, limits=limits, encode=encode)
+    except QuestionError as question:
+        if question.option == "limits":
+            question.args = (f"{question} Or pass limits=Limits({question.choices[0]}=...).",)
+        raise
     for reason, note in left_out_notes(roles).items():
-        if reason != ID:
+        if reason not in (ID, WHOLE_BAGS):
             warnings.warn(note, stacklevel=2)
     return data

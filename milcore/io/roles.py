@@ -1,4 +1,4 @@
-"""Guessing which column is the bag, which the label, and which are features."""
+"""Guessing which column is the bag, which the label or the group, and which are features."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,8 @@ from milcore.bags import DataError
 from milcore.io import names
 from milcore.io.columns import Column, is_copy_of
 from milcore.io.numbers import parse_numbers
-from milcore.io.table import Table, listing
+from milcore.io.table import FOLDER, Table, listing
+from milcore.io.writing import POSITIVE_COLUMN
 
 Choice = str | Literal[False] | None
 """A column's name, None to guess, or False for no column."""
@@ -18,6 +19,7 @@ Choice = str | Literal[False] | None
 ID, TEXT, EMPTY = "an id or a row number", "text", "empty"
 OTHER_LABEL, LABEL_COPY = "another label", "a copy of the label"
 COUNTER = "a running count, and so probably an id"
+WHOLE_BAGS = "describing whole bags (kept in the bag table)"
 
 # With fewer bags than this, an honest feature may well match the label by chance.
 _ENOUGH_BAGS = 8
@@ -34,6 +36,7 @@ class Roles:
     left_out: Mapping[str, str] = field(default_factory=dict)
     """Each column that was not taken as a feature, and what it is instead."""
     notes: tuple[str, ...] = ()
+    group: str | None = None
 
 
 def guess_roles(
@@ -42,9 +45,11 @@ def guess_roles(
     label: Choice = None,
     concept: Choice = None,
     features: Sequence[str] | None = None,
+    group: Choice = None,
+    encode: bool = False,
 ) -> Roles:
     """Take the roles that are given, and guess the others from the columns' names and values."""
-    given = {"bag": bag, "label": label, "concept": concept}
+    given = {"bag": bag, "label": label, "concept": concept, "group": group}
     named = {role: table.find(name) for role, name in given.items() if name is not None and name is not False}
     if isinstance(features, str):
         features = [features]
@@ -54,60 +59,103 @@ def guess_roles(
         twice = {name for name in taken if taken.count(name) > 1}
         raise DataError(f"The column {listing(sorted(twice))} is given twice. A column has one role.")
     columns = {name: Column(table, name) for name in table.names}
-    free = {name: column for name, column in columns.items() if name not in set(taken)}
-    known = table.known_roles or ({} if table.has_header else _by_position(list(columns.values())))
+    free = {name: column for name, column in columns.items() if name not in {*taken, POSITIVE_COLUMN}}
+    known = _known_roles(table, list(columns.values()))
     candidates: dict[str, tuple[str, ...]] = {}
     notes = []
 
     def settle(role: str, search: Callable[[], list[str]]) -> str | None:
         if given[role] is not None:
             return named.get(role)
-        found = [name for name in [known[role]] if name in free] if role in known else search()
+        found = [name for name in known[role] if name in free] if role in known else search()
         if len(found) > 1:
             candidates[role] = tuple(found)
         if len(found) != 1:
             return None
-        if role not in table.known_roles and not names.plain(found[0]).startswith((role, "class")):
+        if (
+            role != "group"
+            and role not in table.known_roles
+            and not names.plain(found[0]).startswith((role, "class"))
+        ):
             notes.append(f"Took {found[0]!r} as the {role} column.")
         return free.pop(found[0]).name
 
     concept = settle("concept", lambda: [name for name in free if names.names_the_concept(name)][:1])
     bag = settle("bag", lambda: _bag_candidates(list(free.values())))
     bag_column = columns[bag] if bag else None
+    group = settle("group", lambda: _group_candidates(list(free.values()), bag_column))
     label = settle("label", lambda: _label_candidates(list(free.values()), bag_column))
+    if bag_column and given["bag"] is None and "bag" not in table.known_roles:
+        alone = label is None and given["label"] is None and "label" not in candidates
+        if _is_doubtful(bag_column, alone):
+            bag, candidates["bag"] = None, (bag_column.name,)
     left_out = {}
     if wanted is None:
         left_out = _not_features(free, bag_column, columns[label] if label else None, known)
+        left_out = {name: why for name, why in left_out.items() if not (encode and why == TEXT)}
         wanted = [name for name in free if name not in left_out]
-    return Roles(bag, label, concept, tuple(wanted), candidates, left_out, tuple(notes))
+    return Roles(bag, label, concept, tuple(wanted), candidates, left_out, tuple(notes), group)
 
 
-def _by_position(columns: list[Column]) -> dict[str, str | None]:
+def bag_choices(table: Table) -> list[str]:
+    """The columns that may be the bag."""
+    columns = [Column(table, name) for name in table.names]
+    return list(_known_roles(table, columns).get("bag", ())) or _bag_candidates(columns)
+
+
+def _known_roles(table: Table, columns: list[Column]) -> dict[str, tuple[str, ...]]:
+    if table.has_header or "bag" in table.known_roles:
+        return dict(table.known_roles)
+    return {role: (name,) for role, name in _by_position(columns).items()}
+
+
+def _by_position(columns: list[Column]) -> dict[str, str]:
     """The layouts that circulate without a header: label first, label second, or label last as in C4.5."""
     if len(columns) < 2:
         return {}
-    if columns[0].counts_rows(None) and "label" in (after_index := _by_position(columns[1:])):
-        return after_index
     first, second, last = columns[0], columns[1], columns[-1]
+    if first.is_discrete and not first.repeats and second.repeats:  # It names the instances.
+        return _by_position(columns[1:])
 
     def labels(label: Column, bag: Column) -> bool:
-        if len(columns) < 3 or not (bag.is_discrete and label.has_few_values(20)):
+        if len(columns) < 3 or not (bag.is_discrete and bag.repeats and label.has_few_values(20)):
             return False
         nested = label.is_constant_in(bag) and (label.n_classes < len(bag.distinct) or label.is_yes_or_no)
-        return nested or (label.is_yes_or_no and bag.is_contiguous and len(bag.distinct) > 2 and bag.repeats)
+        return nested or (label.is_yes_or_no and bag.is_contiguous and len(bag.distinct) > 2)
 
     layouts = [(first, second), (second, first), (last, first)]
     if not first.is_numeric and not second.is_numeric and last.is_numeric:
         layouts.insert(0, layouts.pop())
+    if len(columns) > 3 and not second.repeats:
+        layouts.append((columns[2], first))
     # A column that never changes could be a label, but one that does is the better guess.
-    for label, bag in sorted(
-        layouts, key=lambda pair: not pair[0].has_few_values(20) or pair[0].n_classes < 2
-    ):
+    layouts.sort(key=lambda pair: not pair[0].has_few_values(20) or pair[0].n_classes < 2)
+    for label, bag in layouts:
         if labels(label, bag):
-            return {"bag": bag.name, "label": label.name}
+            marks = [c.name for c in columns[2:5] if _marks_witnesses(c, label, bag)]
+            return dict(zip(("bag", "label", "concept"), (bag.name, label.name, *marks), strict=False))
     if first.is_discrete and first.repeats and (first.is_contiguous or not first.is_numeric):
         return {"bag": first.name}
     return {}
+
+
+def _marks_witnesses(column: Column, label: Column, bag: Column) -> bool:
+    """A yes or no for each instance, with a yes in positive bags only."""
+    if not (label.is_yes_or_no and column.is_yes_or_no and column.n_classes == 2) or column.is_constant_in(
+        bag
+    ):
+        return False
+    enough = len(np.unique(bag.groups[column.classes == 1])) >= _ENOUGH_BAGS / 2
+    return enough and column is not label and (label.classes[column.classes == 1] == 1).all()
+
+
+def _is_doubtful(bag: Column, alone: bool) -> bool:
+    """Whether each bag would be one instance, or what looks like a few bags may well be the classes."""
+    if names.names_the_bag(bag.name) or len(bag.codes) < _ENOUGH_BAGS:
+        return False
+    hinted = names.suggests_bag(bag.name) and names.plain(bag.name) not in ("group", "case")
+    most = _ENOUGH_BAGS if bag.is_contiguous else 20
+    return not bag.repeats or (alone and not hinted and 1 < len(bag.distinct) < most)
 
 
 def _bag_candidates(columns: list[Column]) -> list[str]:
@@ -121,29 +169,61 @@ def _bag_candidates(columns: list[Column]) -> list[str]:
         found = [
             c for c in possible if not c.is_numeric or (names.is_descriptive(c.name) and c.is_contiguous)
         ]
-        found = [column for column in found if column.repeats]
-        found = [column for column in found if not column.is_yes_or_no]
-        found = [column for column in found if not column.is_numeric or len(column.distinct) > 1]
+        found = [
+            c for c in found if c.repeats and not c.is_yes_or_no and (not c.is_numeric or c.distinct[1:])
+        ]
+        found = [column for column in found if not column.is_date] or found
         found = [column for column in found if column.is_contiguous] or found
     found = [column for column in found if len(column.distinct) > 2] or found or hinted
     return [column.name for column in found]
 
 
+def _group_candidates(columns: list[Column], bag: Column | None) -> list[str]:
+    """A patient or the like, with several bags. Of a patient and a family, the family keeps both together."""
+    found = [
+        c for c in columns if bag and names.names_the_group(c.name) and c.is_discrete and c.describes(bag)
+    ]
+    # A "group" with few values is a treatment.
+    found = [
+        c
+        for c in found
+        if bag and (5 if names.plain(c.name) == "group" else 2) < c.n_classes < len(bag.distinct)
+    ]
+    return [column.name for column in sorted(found, key=lambda column: column.n_classes)[:1]]
+
+
 def _label_candidates(columns: list[Column], bag: Column | None) -> list[str]:
     called = [column.name for column in columns if names.names_the_label(column.name)]
     if called:
-        return [name for name in called if names.plain(name) == "label"] or called
+        return [name for name in called if names.plain(name) in ("label", "labelbagtable")] or called
     hinted = [c.name for c in columns if names.suggests_label(c.name) and c.has_few_values(100)]
     if hinted or bag is None:
         return hinted
     found = [column for column in columns if _looks_like_label(column, bag)]
+    # Whoever brings a sheet of one column, or sorts the files into folders, means that as the label.
+    brought = [c for c in columns if c.name in bag.table.of_bags and c.name not in (FOLDER, "column 1")]
+    if (
+        len(brought) == 1
+        and not found
+        and not names.names_an_id(brought[0].name)
+        and "bag" in bag.table.known_roles
+    ):
+        return [brought[0].name]
     found += [] if any(c.is_yes_or_no for c in found) else [c for c in columns if _has_a_slip(c, bag)]
     # An operator or a site is also the same throughout a bag, but is not answered with yes or no.
     return [column.name for column in [column for column in found if column.is_yes_or_no] or found]
 
 
 def _looks_like_label(column: Column, bag: Column) -> bool:
-    if column.is_numeric and (not names.is_descriptive(column.name) and column.name.lower() != "y"):
+    at_an_edge = column.name.startswith("column ") and column.name in (
+        *bag.table.names[:3],
+        bag.table.names[-1],
+    )
+    if column.is_numeric and not (
+        names.is_descriptive(column.name) or column.name.lower() == "y" or at_an_edge
+    ):
+        return False
+    if column.name == FOLDER and {"train", "test"} & set(column.distinct):
         return False
     if not column.has_few_values(5 if column.is_numeric else 20) or not column.is_constant_in(bag):
         return False
@@ -153,28 +233,40 @@ def _looks_like_label(column: Column, bag: Column) -> bool:
 
 
 def _has_a_slip(column: Column, bag: Column) -> bool:
-    """Yes or no for whole bags, but for a few mistyped cells. Taken as the label, it gets them named."""
-    if not (names.is_descriptive(column.name) and column.is_yes_or_no and column.n_classes == 2):
+    """A class for whole bags, but for a few mistyped cells. Taken as the label, it gets them named."""
+    if not (names.is_descriptive(column.name) and column.has_few_values(2 if column.is_numeric else 6)):
         return False
     filled = (column.classes >= 0) & (bag.groups >= 0)
-    sizes = np.bincount(bag.groups[filled])
-    shares = np.bincount(bag.groups[filled], column.classes[filled])[sizes > 2] / sizes[sizes > 2]
-    return bool(0 < ((shares > 0) & (shares < 1)).sum() <= min((shares == 0).sum(), (shares == 1).sum()) / 4)
+    counts = np.zeros((len(bag.distinct), column.n_classes + 2))
+    np.add.at(counts, (bag.groups[filled], column.classes[filled]), 1)
+    present = counts[counts.sum(axis=1) > 2] > 0
+    pure = present.sum(axis=1) == 1
+    return bool(0 < (~pure).sum() <= np.sort(present[pure].sum(axis=0))[-2] / 4)
 
 
 def _not_features(
-    free: dict[str, Column], bag: Column | None, label: Column | None, known: Mapping[str, str | None]
+    free: dict[str, Column], bag: Column | None, label: Column | None, known: Mapping[str, tuple[str, ...]]
 ) -> dict[str, str]:
+    """Of two reasons, the later holds."""
     columns = list(free.values())
-    rivals = [c.name for c in columns if names.suggests_label(c.name) and c.has_few_values(100)]
-    if bag and "label" not in known and not (label and names.suggests_label(label.name)):
-        rivals += [c.name for c in columns if c.is_numeric and _looks_like_label(c, bag)]
     plain = {c.name: EMPTY if c.is_empty else TEXT for c in columns if not c.is_numeric}
-    plain |= {c.name: COUNTER for c in columns if names.is_descriptive(c.name) and c.counts_rows(bag)}
-    plain |= {c.name: ID for c in columns if not c.is_empty and _is_id(c, bag)}
+    leading = [c for c in columns[:3] if c.name.startswith("column ")]
+    plain |= {
+        c.name: COUNTER
+        for c in columns
+        if (names.is_descriptive(c.name) or c in leading) and c.counts_rows(bag)
+    }
+    plain |= {c.name: ID for c in columns if not c.is_empty and not c.is_date and _is_id(c, bag)}
     if bag and bag.name in (groupings := _bag_candidates([bag, *columns])):
-        plain |= {name: ID for name in groupings if name in free}
-    plain |= dict.fromkeys(rivals, OTHER_LABEL)
+        plain |= {name: ID for name in groupings if name in free and free[name].is_numeric}
+    if bag:
+        told = [c for c in columns if c.name in c.table.of_bags or (c.name in plain and len(c.distinct) > 1)]
+        plain |= {c.name: WHOLE_BAGS for c in told if c.describes(bag)}
+    rivals = [c for c in columns if names.suggests_label(c.name) and c.has_few_values(100)]
+    if bag and "label" not in known and not (label and names.suggests_label(label.name)):
+        rivals += [c for c in columns if c.is_numeric and _looks_like_label(c, bag)]
+    rivals += [c for c in columns if c.name in known.get("label", ())]
+    plain |= {c.name: OTHER_LABEL for c in rivals if c.name not in c.table.of_bags}
     rest = [column for column in columns if column.name not in plain]
     copies = [column.name for column in rest if bag and label and _copies_label(column, label, bag)]
     return plain | dict.fromkeys(copies if len(copies) < len(rest) else (), LABEL_COPY)
@@ -185,7 +277,7 @@ def _is_id(column: Column, bag: Column | None) -> bool:
     if not column.is_discrete:
         return False
     if name == table.names[0] == "column 1":
-        return table.has_header or column.counts_rows(None)
+        return table.has_header or not column.repeats
     if names.names_an_id(name):
         return True
     if not column.is_numeric:

@@ -15,9 +15,8 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 
 def _cap_memory(n_bytes: int) -> None:
-    with contextlib.suppress(
-        ImportError, ValueError
-    ):  # Windows has no such cap; a lower one may be in force.
+    # Windows has no such cap, macOS ignores it, and a lower one may be in force.
+    with contextlib.suppress(ImportError, ValueError):
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -25,7 +24,13 @@ def _cap_memory(n_bytes: int) -> None:
 
 
 def _text(cell: Any) -> Any:
-    return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16 else cell
+    if not isinstance(cell, float):
+        return cell
+    if cell.is_integer() and abs(cell) < 1e16:
+        return int(cell)
+    # With a fourth decimal, 1.768 cannot be taken for 1768, whatever the decimal mark of the text cells.
+    digits, e, exponent = repr(cell).partition("e")
+    return digits + "0" * (digits[-4:-3] == ".") + e + exponent
 
 
 def main(memory: int, wanted: str) -> None:

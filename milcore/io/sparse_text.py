@@ -1,4 +1,4 @@
-"""Sparse text, a line an instance: ``instance:bag:label index:value index:value ...``."""
+"""Sparse text, a line an instance: ``instance:bag:label index:value ...``, or the same with commas."""
 
 import re
 from array import array
@@ -11,24 +11,31 @@ from milcore.bags import DataError
 from milcore.io.limits import Limits
 from milcore.io.table import Table, matrix_table, quoted
 
+_PAIR = re.compile(r"\d+:[^:]+")
 
-def is_sparse_text(first_line: str) -> bool:
-    return bool(re.match(r"[^\s:,;]+:[^\s:,;]+:[^\s:,;]+(\s+\d+:[^\s:]+(\s|$)|$)", first_line))
+
+def is_sparse_text(lines: list[str]) -> bool:
+    """With commas it takes two pairs in a line, since one may be a time of day."""
+    pairs = [line.replace(",", " ").split()[3:20] for line in lines]
+    if all(_PAIR.fullmatch(pair) for each in pairs for pair in each) and max(map(len, pairs), default=0) > 1:
+        return True
+    return bool(lines and re.match(r"[^\s:,;]+:[^\s:,;]+:[^\s:,;]+(\s+\d+:[^\s:]+(\s|$)|$)", lines[0]))
 
 
 def read_sparse_text(lines: Iterator[str], limits: Limits) -> Table:
     """Feature ``index`` becomes the column ``f<index>``. Whatever a line does not list is 0."""
-    numbers, bags, labels, counts = [], [], [], []
+    numbers, heads, counts, fixed = [], [], [], True
     indices, entries = array("l"), array("d")
     for number, line in enumerate(lines, 1):
-        fields = line.partition("#")[0].split(maxsplit=limits.features + 2)
+        fields = line.partition("#")[0].replace(",", " ").split(maxsplit=limits.features + 4)
         if not fields:
             continue
-        limits.check_count("features", len(fields) - 1)
-        field = fields[0]
+        field, fixed = fields[0], ":" in fields[0]
+        head, pairs = (field.split(":"), fields[1:]) if fixed else (fields[:3], fields[3:])
+        limits.check_count("features", len(pairs))
         try:
-            _, bag, label = field.split(":")
-            for field in fields[1:]:
+            instance, bag, label = head
+            for field in pairs:
                 index, value = field.split(":")
                 if not index.isdigit():
                     raise ValueError(index)
@@ -39,9 +46,8 @@ def read_sparse_text(lines: Iterator[str], limits: Limits) -> Table:
                 f"Row {number} has {quoted(field)}. Expected instance:bag:label and then index:value pairs."
             ) from None
         numbers.append(number)
-        bags.append(bag)
-        labels.append(label)
-        counts.append(len(fields) - 1)
+        heads.append((instance, bag, label))
+        counts.append(len(pairs))
         limits.check_count("instances", len(numbers))
         limits.check_size(8 * len(entries))
     first, last = min(1, min(indices, default=1)), max(indices, default=0)
@@ -49,6 +55,9 @@ def read_sparse_text(lines: Iterator[str], limits: Limits) -> Table:
     limits.check_matrix(len(numbers), last - first + 1)
     values = np.zeros((len(numbers), last - first + 1))
     values[np.repeat(np.arange(len(numbers)), counts), np.array(indices) - first] = entries
-    roles = {"bag": np.array(bags, dtype=object), "label": np.array(labels, dtype=object)}
-    table = matrix_table(values, roles, [f"f{index}" for index in range(first, last + 1)])
-    return replace(table, rows=np.array(numbers), sparse=True)
+    first_three = np.array(heads, dtype=object).T
+    roles = {"bag": {"bag": first_three[1]}, "label": {"label": first_three[2]}}
+    if not fixed:  # Apart by commas, the three come in any order, as in any table without a header.
+        roles = {"": {f"column {j}": column for j, column in enumerate(first_three, 1)}}
+    table = matrix_table(values, roles, [f"f{index}" for index in range(first, last + 1)], sparse=True)
+    return replace(table, rows=np.array(numbers), known_roles=table.known_roles if fixed else {})

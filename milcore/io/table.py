@@ -1,9 +1,12 @@
 """The long table that every format is read into, before its columns are given roles."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -14,6 +17,10 @@ import pyarrow.compute as pc
 from milcore.bags import Array, DataError
 from milcore.io.names import plain
 from milcore.io.writing import GUARD
+
+FILE, FOLDER = "file name", "folder"
+"""The columns that are added where each file is a bag."""
+_SPACES = re.compile("[ \u00a0\u2007\u202f]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,29 +34,50 @@ class Table:
     notes: tuple[str, ...] = ()
     has_header: bool = True
     """Whether the column names come from the file."""
-    known_roles: Mapping[str, str | None] = field(default_factory=dict)
-    """The bag, label and concept columns, where the format itself fixes them."""
+    known_roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each role that the format itself settles, the columns that may have it."""
     labels_instances: bool = False
     """Whether the format labels instances, and calls a bag positive if any instance is."""
     sparse: bool = False
     """Whether a feature that the file never mentions is 0 throughout."""
-    usual_decimal: str | None = None
-    """The decimal mark to assume where the numbers themselves leave it open."""
+    separator: str = ","
+    """What stood between the cells, which bears on the decimal mark. Nothing does in a workbook."""
     parts: tuple[str, ...] = ()
     """The sheets of a workbook or the files of an archive. The one that was read comes first."""
+    sheet: "Table | None" = None
+    """A table with one row a bag, yet to be joined."""
+    of_bags: tuple[str, ...] = ()
+    """Columns that are known to describe whole bags, and so are no features."""
+    empty_bags: tuple[str, ...] = ()
 
     @property
     def names(self) -> list[str]:
         return self.cells.column_names
 
-    def find(self, name: str) -> str:
+    def get(self, name: str) -> str | None:
         """The column of this name, whatever its letter case and spacing."""
-        if self.cells.schema.get_field_index(str(name)) >= 0:
-            return str(name)
-        similar = [other for other in self.names if plain(other) == plain(str(name))]
-        if len(similar) != 1:
-            raise DataError(f"There is no column {name!r}. The columns are {listing(self.names, 12)}.")
-        return similar[0]
+        if self.cells.schema.get_field_index(name) >= 0:
+            return name
+        similar = self._by_plain_name.get(plain(name), [])
+        return similar[0] if len(similar) == 1 else None
+
+    @cached_property
+    def _by_plain_name(self) -> dict[str, list[str]]:
+        return {key: list(names) for key, names in groupby(sorted(self.names, key=plain), plain)}
+
+    def find(self, name: str) -> str:
+        if found := self.get(str(name)):
+            return found
+        raise DataError(f"There is no column {name!r}. The columns are {listing(self.names, 12)}.")
+
+    def with_columns(self, columns: Mapping[str, Any], *notes: str, **changes: Any) -> "Table":
+        cells = pa.table(dict(zip(self.names, self.cells.columns, strict=True)) | dict(columns))
+        return replace(self, cells=cells, notes=(*self.notes, *notes), **changes)
+
+    def place(self, position: int) -> str:
+        """A row, for a message."""
+        file = f" of {self.cells[FILE][int(position)].as_py()!r}" if FILE in self.of_bags else ""
+        return f"Row {self.rows[position]}{file}"
 
     def codes(self, name: str) -> tuple[Array, list[str]]:
         """The column's distinct texts in order of appearance, and each row's place among them, or -1."""
@@ -67,23 +95,20 @@ class Table:
 
 
 def matrix_table(
-    values: Array, roles: Mapping[str, Array], names: Sequence[str] = (), **details: Any
+    values: Array, roles: Mapping[str, Mapping[str, Array]], names: Sequence[str] = (), **details: Any
 ) -> Table:
-    """A table from a format that keeps the features in a matrix, apart from bag, label and concept."""
+    """A table from a format that keeps the features in a matrix, apart from the columns for each role."""
     features = list(names) or [f"f{number}" for number in range(1, values.shape[1] + 1)]
-    columns = [pa.array(column, from_pandas=True) for column in (*roles.values(), *values.T)]
-    return Table(
-        pa.table(columns, names=unique_names([*roles, *features])),
-        np.arange(1, len(values) + 1),
-        has_header=bool(names),
-        known_roles={role: role if role in roles else None for role in ("bag", "label", "concept")},
-        **details,
-    )
+    others = {name: column for columns in roles.values() for name, column in columns.items()}
+    columns = [pa.array(column, from_pandas=True) for column in (*others.values(), *values.T)]
+    cells = pa.table(columns, names=unique_names([*others, *features]))
+    known = {role: tuple(columns) for role, columns in roles.items()}
+    return Table(cells, np.arange(1, len(values) + 1), has_header=False, known_roles=known, **details)
 
 
 def tidy(text: str) -> str:
-    """One spelling for accents, and without the apostrophe that our own downloads put before a formula."""
-    return GUARD.sub("", unicodedata.normalize("NFC", text))
+    """One spelling for accents and spaces, and without the apostrophe that we write before a formula."""
+    return GUARD.sub("", _SPACES.sub(" ", unicodedata.normalize("NFC", text).replace("\u200b", "")))
 
 
 def unique_names(names: Iterable[str]) -> list[str]:

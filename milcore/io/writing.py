@@ -1,13 +1,23 @@
-"""Tables and bags as CSV that is safe to open in a spreadsheet."""
+"""Tables and bags as CSV that is safe to open in a spreadsheet, and files written whole or not at all."""
 
 import csv
+import os
 import re
-from typing import Any
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
 
-from milcore.bags import BagSet
+from milcore.bags import BagSet, Truth
+from milcore.io.names import names_a_role, names_the_concept, names_the_group
+
+# What a long table cannot say by its values, a download says in its header.
+WHOLE_BAG_MARK, GROUP_MARK, POSITIVE_COLUMN = " (bag)", " (group)", "positive class"
 
 # Text that already starts with apostrophes gets one more, so that reading can always take one off.
 _FORMULA = r"'*(?:\s*[=+\-@]|[\t\r])"
@@ -43,13 +53,72 @@ def bags_to_csv(data: BagSet) -> bytes:
     "1","yes",0.0,1.0
     "1","yes",2.0,3.0
     """
-    roles = {"bag": np.repeat(np.array(data.ids, dtype=object), data.sizes)}
+    # A generator's classes are numbers, and their names only explain them.
+    truth = data.truth or Truth()
+    names = truth.class_names if truth.concept_means is None and truth.concept_names is None else None
+    first, last = {"bag": np.array(data.ids, dtype=object)}, _marked_columns(data)
     if data.labels is not None:
-        roles["label"] = np.repeat(data.labels, data.sizes)
+        first["label"] = np.array(names, dtype=object)[data.labels] if names else data.labels
+        last |= {POSITIVE_COLUMN: np.full(len(data), names[1])} if names and len(names) == 2 else {}
+    bags = np.repeat(np.arange(len(data)), data.sizes)
+    before, after = (
+        pd.DataFrame({name: each[bags] for name, each in part.items()}) for part in (first, last)
+    )
     if data.instance_labels is not None:
-        roles["concept"] = np.concatenate(data.instance_labels)
+        before["concept"] = np.concatenate(data.instance_labels)
     features = pd.DataFrame(np.concatenate(data.bags), columns=data.feature_names)
-    return table_to_csv(pd.concat([pd.DataFrame(roles), features], axis=1))
+    return table_to_csv(pd.concat([before, features, after], axis=1))
+
+
+def _marked_columns(data: BagSet) -> dict[str, Any]:
+    columns = {}
+    for name, column in ({} if data.bag_table is None else data.bag_table.rename(columns=str)).items():
+        if name == data.group_column:
+            columns[name + GROUP_MARK * (not names_the_group(name) or column.nunique() < 6)] = (
+                column.to_numpy()
+            )
+        elif name not in data.feature_names:
+            mistakable = pd.to_numeric(column, errors="coerce").notna().any() or data.labels is None
+            mistakable |= names_a_role(name) or names_the_concept(name)
+            columns[name + WHOLE_BAG_MARK * bool(mistakable)] = column.to_numpy()
+    if data.groups is not None and data.group_column is None:
+        columns["group" + GROUP_MARK] = data.groups
+    return columns
+
+
+def check_writable(path: str | Path) -> None:
+    """Raise now what ``whole_file`` would raise only after the work."""
+    target = Path(path) if _is_stream(path) else Path(path).resolve()
+    if target.is_dir() or not target.parent.is_dir():
+        raise ValueError(f"Cannot write {path}: expected a file's name in a folder that exists.")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise ValueError(f"Cannot write {path}: it is read-only.")
+    if not _is_stream(path):
+        try:
+            TemporaryDirectory(dir=target.parent).cleanup()
+        except OSError as error:
+            raise ValueError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+@contextmanager
+def whole_file(path: str | Path) -> Iterator[BinaryIO]:
+    """A file to write, which takes its place only once it is complete."""
+    if _is_stream(path):
+        with Path(path).open("wb") as file:
+            yield file
+        return
+    target = Path(path).resolve()
+    with TemporaryDirectory(prefix=".", dir=target.parent) as folder:
+        with (draft := Path(folder) / target.name).open("wb") as file:
+            yield file
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
+
+def _is_stream(path: str | Path) -> bool:
+    """A pipe or a device cannot be replaced."""
+    return (Path(path).exists() and not Path(path).is_file()) or str(path) in ("/dev/stdout", "/dev/stderr")
 
 
 def _guarded(cell: Any) -> Any:

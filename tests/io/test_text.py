@@ -170,7 +170,7 @@ def test_dropping_a_whole_bag_is_said(read):
         (CLEAN.replace("7,no,4", '"7,no,4'), "Row 5 opens a quotation"),
         ("x,y\n1.5,2.5\n3.5,4.5\n", "no column of bag ids"),
         ("bag,colour\na,red\nb,blue\n", "no column of numbers"),
-        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "NUL|not text"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "a picture"),
         (b"\x80\x04\x95\x05", "pickle"),
         (b"\x1f\x8b\x08\x00", "damaged"),
         (b"PK\x03\x04junk", "damaged"),

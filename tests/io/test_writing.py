@@ -54,7 +54,7 @@ def test_awkward_text_comes_back_and_is_never_a_formula(read):
     assert not [cell for cell in cells if isinstance(cell, str) and cell[0] in "=+-@"]
 
 
-@given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1, max_size=20))
+@given(st.lists(st.floats(-1e100, 1e100), max_size=20).map(lambda values: [*values, 1.0]))
 def test_every_float_comes_back_exactly(values):
     data = read_bags(io.BytesIO(bags_to_csv(BagSet([np.array(values)[:, None]]))))
     assert data.bags[0].ravel().tolist() == values

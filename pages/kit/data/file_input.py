@@ -1,6 +1,7 @@
 """What the panels that take a file share: the uploader, reading options, and remedies for what is wrong."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, field
 from io import BytesIO
 from typing import Any, TypeVar
@@ -8,9 +9,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from milcore.bags import BagSet, DataError
-from milcore.io.bag_labels import MixedLabelsError
-from milcore.io.features import MissingValuesError
-from milcore.io.formats import read_table
+from milcore.io.study import read_table
 from milcore.io.table import Table
 from pages.kit.layout.messages import md
 from pages.kit.settings import view
@@ -59,7 +58,7 @@ class Upload:
                     self.results[slot] = (inputs, work())
                 except DataError as error:
                     # A copy, because the traceback would keep the whole table alive.
-                    self.results[slot] = (inputs, type(error)(str(error)))
+                    self.results[slot] = (inputs, copy(error))
         return self.results[slot][1]
 
 
@@ -114,11 +113,11 @@ def bags_with_remedies(upload: Upload, build: Callable[..., BagSet], depends_on:
         if isinstance(result, BagSet):
             upload.options |= remedies
             return result
-        if isinstance(result, MixedLabelsError) and "mixed_labels" not in remedies:
+        if getattr(result, "option", "") == "mixed_labels" and "mixed_labels" not in remedies:
             notice = st.empty()
             agreed = st.checkbox("A bag is positive if any instance is", **upload.widget("mixed"))
             option, choice = "mixed_labels", "any" if agreed else None
-        elif isinstance(result, MissingValuesError) and "missing" not in remedies:
+        elif getattr(result, "option", "") == "missing" and "missing" not in remedies:
             notice, option = st.empty(), "missing"
             choice = st.radio(
                 "Missing values", _REMEDIES, None, _REMEDIES.get, horizontal=True, **upload.widget("missing")

@@ -1,0 +1,210 @@
+"""The first stage of reading: from one file or many to one long table, perhaps with a sheet beside it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from milcore.bags import DataError
+from milcore.io.archives import File, Source, among_parts, decompress, list_files, name_of
+from milcore.io.columns import Column
+from milcore.io.formats import parse
+from milcore.io.frames import read_frame
+from milcore.io.limits import DEFAULT_LIMITS, Limits, QuestionError
+from milcore.io.names import suggests_bag
+from milcore.io.roles import bag_choices
+from milcore.io.sheet import best_match, stem
+from milcore.io.table import FILE, FOLDER, Table, counted, listing
+from milcore.io.writing import GROUP_MARK, WHOLE_BAG_MARK
+
+Sources: TypeAlias = Source | Sequence[Source] | pd.DataFrame
+
+_FEW_FILES = 4
+
+
+def read_table(
+    path: Sources,
+    *,
+    bag_table: Sources | None = None,
+    part: str | None = None,
+    encoding: str | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Table:
+    """``part`` names a workbook's sheet, an archive's file or a MATLAB variable."""
+    with _clear_errors():
+        if isinstance(path, pd.DataFrame):
+            table = _checked(read_frame(path, limits), limits)
+        else:
+            files = _Files(list_files(path, limits), encoding, limits)
+            table = files.as_table(name_of(path), part, find_sheet=bag_table is None)
+    if bag_table is not None:
+        with _clear_errors("In the bag table: "):
+            table = replace(table, sheet=read_table(bag_table, encoding=encoding, limits=limits))
+    return _without_marks(table)
+
+
+@contextmanager
+def _clear_errors(where: str = "") -> Iterator[None]:
+    try:
+        yield
+    except DataError as error:
+        error.args = (f"{where}{error}",)
+        raise
+    except MemoryError:
+        raise DataError("The file needs more memory than there is. Use a part of it.") from None
+    except (FileNotFoundError, PermissionError):
+        raise
+    except Exception as error:  # Each library has errors of its own for a damaged file, and few list them.
+        cause = " ".join(str(error).split())[:200] or type(error).__name__
+        raise DataError(f"{where}The file is damaged, or in a form that cannot be read: {cause}") from error
+
+
+def _checked(table: Table, limits: Limits) -> Table:
+    if not len(table.rows):
+        raise DataError("The file has no rows of data.")
+    limits.check_count("instances", len(table.rows))
+    return table
+
+
+def _without_marks(table: Table) -> Table:
+    """Our own downloads say in the header which columns describe whole bags, and which is the group."""
+    bare = {name: name.removesuffix(WHOLE_BAG_MARK).removesuffix(GROUP_MARK) for name in table.names}
+    marked = {name: short for name, short in bare.items() if short != name}
+    names = {name: name if short in bare else short for name, short in marked.items()}
+    group = tuple(names[name] for name in marked if name.endswith(GROUP_MARK))
+    groups = {"group": group} if group else {}
+    cells = table.cells.rename_columns([names.get(name, name) for name in table.names])
+    of_bags = (*table.of_bags, *names.values())
+    return replace(table, cells=cells, of_bags=of_bags, known_roles={**table.known_roles, **groups})
+
+
+class _Files:
+    """Files that came together: long tables, of which one is read, or one file a bag. One may be a sheet."""
+
+    def __init__(self, files: list[File], encoding: str | None, limits: Limits) -> None:
+        def naturally(file: File) -> str:
+            return re.sub(r"\d+", lambda digits: digits[0].zfill(20), file.name)
+
+        self.files = {file.name: file for file in sorted(files, key=naturally)}
+        if len(self.files) < len(files) or not files:
+            raise DataError("Expected one file or more, each with a name of its own.")
+        self.encoding, self.limits, self.n_bytes, self.n_rows = encoding, limits, 0, 0
+
+    def read(self, name: str, part: str | None = None, in_total: bool = False) -> Table:
+        with _clear_errors(f"In {name!r}: " * in_total):
+            content = decompress(self.files[name].read(), self.limits)
+            table = _checked(parse(content, part, self.encoding, self.limits), self.limits)
+        if in_total:
+            packed = any(not pa.types.is_string(kind) for kind in table.cells.schema.types)
+            self.n_bytes += max(len(content), 8 * len(table.rows) * len(table.names) * packed)
+            self.n_rows += len(table.rows)
+            self.limits.check_size(self.n_bytes)
+            self.limits.check_count("instances", self.n_rows - len(self.files))
+        return table
+
+    def as_table(self, archive: str, part: str | None, find_sheet: bool) -> Table:
+        names = list(self.files)
+        if len(names) == 1:
+            return self.read(names[0], None if part == names[0] else part)
+        if part is not None and part not in names:
+            raise DataError(f"There is no file {part!r} in the archive. It holds {listing(names)}.")
+        # A Musk archive may hold both versions, and only its own name says which one is meant.
+        version = re.search(r"musk\W*version\W*(\d)", archive, re.IGNORECASE)
+        meant = [name for name in names if version and f"clean{version[1]}." in name]
+        chosen = part or max(meant or names, key=lambda name: self.files[name].size)
+        with among_parts("file", chosen, names) as marked:
+            table = self.read(chosen)
+        if not part and not self.is_long(table) and (stacked := self.one_file_a_bag(find_sheet)):
+            return stacked
+        if find_sheet and len(names) <= _FEW_FILES:
+            bags = [Column(table, name) for name in bag_choices(table)]
+            for name in set(names) - {chosen}:
+                with suppress(DataError):
+                    sheet = self.read(name)
+                    if any(bag.repeats and _lists(sheet, bag.distinct) for bag in bags):
+                        return table.with_columns({}, f"Took {name!r} as the bag table.", sheet=sheet)
+        return marked(table)
+
+    def is_long(self, table: Table) -> bool:
+        def holds_bags(column: Column) -> bool:
+            plain = suggests_bag(column.name) or not table.has_header or "bag" in table.known_roles
+            likely = plain or (len(self.files) <= _FEW_FILES and column.is_contiguous)
+            return likely and column.repeats and len(column.distinct) > 1
+
+        is_sheet = _lists(table, _ids(list(self.files)))
+        return not is_sheet and any(holds_bags(Column(table, name)) for name in bag_choices(table))
+
+    def one_file_a_bag(self, find_sheet: bool) -> Table | None:
+        self.limits.check_count("bags", len(self.files) - _FEW_FILES)
+        usual = Counter(PurePosixPath(name).suffix for name in self.files).most_common(1)[0][0]
+        tables = {}
+        for name in self.files:
+            try:
+                tables[name] = self.read(name, in_total=True)
+            except DataError as error:
+                if (name.endswith(usual) and len(self.files) > 2) or isinstance(error, QuestionError):
+                    raise
+        columns, count = Counter(frozenset(table.names) for table in tables.values()).most_common(1)[0]
+        if count < 2:
+            return None
+        bags = {name: table for name, table in tables.items() if set(table.names) == columns}
+        sheets = [name for name in tables if name not in bags and _lists(tables[name], _ids(list(bags)))]
+        others = [name for name in self.files if name not in bags and name not in sheets]
+        if odd := [name for name in others if PurePosixPath(name).suffix == PurePosixPath(min(bags)).suffix]:
+            differing = listing(
+                sorted(columns.symmetric_difference(tables.get(odd[0], tables[min(bags)]).names))
+            )
+            raise DataError(
+                f"The file {odd[0]!r} differs from the other bags' files in the columns {differing}."
+            )
+        if find_sheet and len(sheets) > 1:
+            raise QuestionError(f"Several files could be the bag table: {listing(sheets)}.", "bag_table")
+        table = _stacked(bags).with_columns({}, *[f"Did not read {listing(others)}."] * bool(others))
+        if find_sheet and sheets:
+            table = table.with_columns({}, f"Took {sheets[0]!r} as the bag table.", sheet=tables[sheets[0]])
+        return _checked(table, self.limits)
+
+
+def _lists(sheet: Table, ids: list[str]) -> bool:
+    """Whether it is a sheet about these bags, with one row for each of a good part of them."""
+    if len(sheet.rows) > 100 * len(ids):
+        return False
+    match = best_match(sheet, ids, None)
+    # Measurements may match ids that are numbers, but then nothing names the column.
+    named = match.named or not Column(sheet, match.column).is_numeric
+    return named and not match.repeated and 3 * match.count > len(ids)
+
+
+def _ids(files: list[str]) -> list[str]:
+    """File names without their endings, and with as many folders as it takes to tell them apart."""
+    for depth in range(1, 1 + max(name.count("/") + 1 for name in files)):
+        if len(set(ids := [stem(name, depth) for name in files])) == len(files):
+            return ids
+    return files
+
+
+def _stacked(tables: dict[str, Table]) -> Table:
+    first = next(iter(tables.values()))
+    parts = [table.cells.select(first.names) for table in tables.values()]
+    if len({part.schema for part in parts}) > 1:
+        parts = [part.cast(pa.schema(dict.fromkeys(first.names, pa.string()))) for part in parts]
+    files = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+    added = {FILE: _ids(list(tables))}
+    if len(set(folders := [PurePosixPath(name).parent.name or None for name in tables])) > 1:
+        added[FOLDER] = folders  # type: ignore[assignment]
+    notes = Counter(note for table in tables.values() for note in table.notes).most_common(5)
+    return replace(first, cells=pa.concat_tables(parts).combine_chunks(), notes=(), parts=()).with_columns(
+        {name: pa.array(values, pa.string()).take(files) for name, values in added.items()},
+        f"Read {counted(len(parts), 'file')}, each as one bag.",
+        *(f"In {counted(count, 'file')}: {note}" for note, count in notes),
+        rows=np.concatenate([table.rows for table in tables.values()]),
+        known_roles={"bag": (FILE,)},
+        of_bags=tuple(added),
+    )
