@@ -5,7 +5,7 @@ gets a file's long table, and ``assemble.assemble`` turns that and its ``roles.g
 """
 
 from milcore.io.archives import SUFFIXES as SUFFIXES
-from milcore.io.checks import Finding, check_data
+from milcore.io.checks import Finding, check_data, doubtful_positive
 from milcore.io.labels import positive_class
 from milcore.io.limits import Limits
 from milcore.io.new_bags import read_new_bags
@@ -17,6 +17,7 @@ __all__ = [
     "Limits",
     "bags_to_csv",
     "check_data",
+    "doubtful_positive",
     "positive_class",
     "read_bags",
     "read_new_bags",

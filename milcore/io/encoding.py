@@ -42,7 +42,8 @@ def with_encoded(table: Table, features: Sequence[str]) -> Table:
     from sklearn.preprocessing import OneHotEncoder
 
     sources = {feature: source_of(feature, table) for feature in features}
-    made, notes = {}, []
+    made: dict[str, Array] = {}
+    notes = []
     for name in filter(None, dict.fromkeys(sources.values())):
         column = Column(table, name)
         own = [feature for feature in features if sources[feature] == name]

@@ -292,7 +292,7 @@ def _is_id(column: Column, bag: Column | None) -> bool:
 
 def _is_unique_in(column: Column, bag: Column) -> bool:
     pairs = bag.groups.astype(np.int64) * (len(column.distinct) + 1) + column.codes
-    return bag.repeats and len(np.unique(pairs)) == len(pairs)
+    return len(np.unique(pairs)) == len(pairs) >= len(bag.distinct) + _ENOUGH_BAGS
 
 
 def _copies_label(column: Column, label: Column, bag: Column) -> bool:

@@ -20,7 +20,7 @@ class Match(NamedTuple):
     """How a column of the sheet fits the bags' ids. The first three fields say how well."""
 
     same_name: bool
-    count: int
+    joined: int
     named: bool
     column: str
     rows: list[int]
@@ -44,7 +44,7 @@ def stem(path: str, depth: int = 1) -> str:
 def best_match(sheet: Table, ids: list[str], bag: str | None) -> Match:
     """Ids match as typed, or else whatever their letter case, leading zeros, folders and file endings."""
     keys: list[Callable[[str], str]] = [str]
-    keys += [lambda text, n=n: stem(text, n).casefold().lstrip("0") for n in (3, 2, 1)]  # type: ignore[misc]
+    keys += [lambda text, n=n: stem(text, n).casefold().lstrip("0") for n in (3, 2, 1)]
     wanted = {key: found for key in keys if (found := pd.Index(map(key, ids))).is_unique}
     matches = []
     for name in sheet.names[:50]:
@@ -76,10 +76,10 @@ def with_sheet(table: Table, bag: str | None = None, limits: Limits = DEFAULT_LI
         )
     matches = {name: best_match(sheet, Column(table, name).distinct, name) for name in choices}
     bag, match = max(
-        matches.items(), key=lambda item: (not item[1].repeated and item[1].count > 0, item[1][:3])
+        matches.items(), key=lambda item: (not item[1].repeated and item[1].joined > 0, item[1][:3])
     )
     bags = Column(table, bag)
-    if not match.count:
+    if not match.joined:
         raise DataError(
             f"No column of the bag table holds the bags' ids, such as {listing(bags.distinct, 3)}. "
             f"Its columns are {listing(sheet.names, 12)}."

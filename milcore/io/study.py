@@ -179,7 +179,7 @@ def _lists(sheet: Table, ids: list[str]) -> bool:
     match = best_match(sheet, ids, None)
     # Measurements may match ids that are numbers, but then nothing names the column.
     named = match.named or not Column(sheet, match.column).is_numeric
-    return named and not match.repeated and 3 * match.count > len(ids)
+    return named and not match.repeated and 3 * match.joined > len(ids)
 
 
 def _ids(files: list[str]) -> list[str]:

@@ -141,7 +141,7 @@ def test_predictions_keep_class_names_and_hold_no_formula(run, tmp_path):
     ("words", "status", "cause"),
     [
         (["inspect", "absent.csv"], 1, "absent.csv: No such file"),
-        (["inspect", "."], 1, "directory"),
+        (["inspect", "."], 1, "Row 3"),
         (["inspect", "gaps.csv"], 1, "Row 3, column 'x' is empty"),
         (["inspect", "gaps.csv"], 1, "--missing"),
         (["inspect", CONCEPT, "--limit", "bags=5"], 1, "limit of 5 bags"),

@@ -1,10 +1,12 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from milcore import BagSet
 from milcore.datasets import make_distribution
-from milcore.io import check_data
+from milcore.io import check_data, doubtful_positive
 
 DATA = make_distribution(60, random_state=0)
 
@@ -45,3 +47,48 @@ def test_size_that_gives_the_label_away():
     bags = [bag[: 5 + 5 * label] for bag, label in zip(DATA, DATA.labels, strict=True)]
     (finding,) = check_data(replace(DATA, bags=bags))
     assert finding.kind == "bag size" and "AUC of 100" in finding.message
+
+
+def kinds(data):
+    return [finding.kind for finding in check_data(data)]
+
+
+def test_a_column_that_predicts_the_label_is_named():
+    rng = np.random.default_rng(0)
+    slips = rng.random(60) < 0.15
+    table = {"run": np.where(DATA.labels ^ slips, "a", "b"), "site": rng.choice(["x", "y", "z"], 60)}
+    table |= {"age": rng.normal(50 + 20 * DATA.labels, 10), "weight": rng.normal(size=60)}
+    findings = check_data(replace(DATA, bag_table=pd.DataFrame(table)))
+    assert [(each.kind, *each.columns) for each in findings] == [("confounder", "run"), ("confounder", "age")]
+
+
+def test_a_column_that_might_be_a_group():
+    cages = pd.DataFrame({"cage": [f"c{i % 20}" for i in range(60)]})
+    assert kinds(replace(DATA, labels=None, bag_table=cages)) == ["possible group"]
+    assert kinds(replace(DATA, bag_table=cages, groups=cages["cage"])) == []
+
+
+@pytest.mark.parametrize(("width", "each"), [(3, 2), (8, 2), (8, 3), (100, 2)])
+def test_near_identical_bags_are_found_and_unrelated_ones_are_not(width, each):
+    rng = np.random.default_rng(0)
+    groups = np.repeat(np.arange(30), each)
+
+    def around(centres):
+        return BagSet([rng.normal(centre, 0.5, (30, width)) for centre in centres])
+
+    related = around(rng.normal(size=(30, width))[groups])
+    assert kinds(related) == ["similar bags"] and kinds(replace(related, groups=groups)) == []
+    assert not any(kinds(around(rng.normal(size=(len(groups), width)))) for _ in range(10))
+
+
+@pytest.mark.parametrize(
+    ("classes", "other"),
+    [
+        (["disease", "healthy"], "disease"),
+        (["active", "inactive"], "active"),
+        (["control", "ill"], None),
+        ([0, 1], None),
+    ],
+)
+def test_a_positive_class_that_looks_wrong(classes, other):
+    assert doubtful_positive(BagSet([[[0]], [[1]]], classes)) == other

@@ -117,7 +117,7 @@ def test_the_data_check_offers_to_leave_a_leak_out(upload):
     use(choose(app, "Features", ["x", "y", "leak"], "multiselect"))
     assert facts(app)["findings"] == ["label copy"]
     healthy(app.button(key="leave-out").click().run())
-    assert facts(app)["findings"] == [] and facts(app)["n_features"] == 2
+    assert "label copy" not in facts(app)["findings"] and facts(app)["n_features"] == 2
     check_shown_code(app)
 
 

@@ -72,7 +72,7 @@ def _files() -> dict[str, Path]:
         for kind, folder in folders.items()
         if folder
         for path in sorted(Path(folder).glob("[!.~]*"))
-        if path.is_file() and path.suffix.lower() in SUFFIXES
+        if path.suffix.lower() in SUFFIXES or (path.is_dir() and kind == "sample")
     }
 
 
