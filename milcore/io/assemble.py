@@ -11,7 +11,7 @@ from milcore.io.bag_columns import groups_of, whole_bag_columns
 from milcore.io.bag_labels import bag_classes, with_positive_second
 from milcore.io.checks import WHOLE_BAG_FEATURES
 from milcore.io.columns import Column
-from milcore.io.encoding import encoded_names, has_only_gaps, with_encoded
+from milcore.io.encoding import encoded_names, gaps, with_encoded
 from milcore.io.features import Missing, feature_matrix, mend_missing
 from milcore.io.limits import DEFAULT_LIMITS, Limits, QuestionError
 from milcore.io.roles import Roles
@@ -65,11 +65,13 @@ def assemble(
         keep &= ~unlabelled
     values = feature_matrix(encoded, features, decimal, notes)
     if encode and missing == "error":
-        mistyped = [j for j, name in enumerate(features) if not has_only_gaps(encoded, name, values[:, j])]
-        mend_missing(encoded, [features[j] for j in mistyped], values[:, mistyped], missing, None, notes)
-    keep &= mend_missing(
-        encoded, features, values, "fill" if encode and missing == "error" else missing, fill_with, notes
-    )
+        # Gaps are filled, but a mistyped number is no gap.
+        typed = values.copy()
+        for j in np.flatnonzero(np.isnan(values).any(axis=0)):
+            typed[gaps(Column(encoded, features[j])), j] = 0
+        mend_missing(encoded, features, typed, missing, None, notes)
+        missing = "fill"
+    keep &= mend_missing(encoded, features, values, missing, fill_with, notes)
     if not keep.any():
         raise DataError("Every row has a missing value. Fill the gaps, or leave out the emptiest columns.")
 

@@ -20,7 +20,7 @@ _MOST_CATEGORIES = 30
 
 def encoded_names(column: Column) -> list[str]:
     """The features that a column becomes. Rare categories get none, and nor does the no of yes and no."""
-    flag = [column.name + IS_MISSING] * bool(_gaps(column).any())
+    flag = [column.name + IS_MISSING] * bool(gaps(column).any())
     if column.is_numeric or column.is_date:
         return [column.name + DAYS * column.is_date, *flag]
     counts = np.bincount(column.classes[column.classes >= 0])
@@ -47,7 +47,7 @@ def with_encoded(table: Table, features: Sequence[str]) -> Table:
     for name in filter(None, dict.fromkeys(sources.values())):
         column = Column(table, name)
         own = [feature for feature in features if sources[feature] == name]
-        made |= {feature: _gaps(column) * 1.0 for feature in own if feature.endswith(IS_MISSING)}
+        made |= {feature: gaps(column) * 1.0 for feature in own if feature.endswith(IS_MISSING)}
         made |= {feature: _days(column) for feature in own if feature.endswith(DAYS)}
         if own := [feature for feature in own if feature not in made]:
             known = [feature.split("=", name.count("=") + 1)[-1].casefold() for feature in own]
@@ -60,14 +60,8 @@ def with_encoded(table: Table, features: Sequence[str]) -> Table:
     return table.with_columns(made, *notes)
 
 
-def has_only_gaps(table: Table, name: str, values: Array) -> bool:
-    """Whether whatever is no number here is a gap. A mistyped number is none."""
-    return not any(
-        is_word(str(cell or "")) for cell in table.cells[name].filter(np.isnan(values)).unique().to_pylist()
-    )
-
-
-def _gaps(column: Column) -> Array:
+def gaps(column: Column) -> Array:
+    """Where a cell is empty, or says that the value is missing."""
     if not column.is_numeric and not column.is_date:
         return column.classes < 0
     cells = column.table.cells[column.name].to_pandas()
