@@ -9,7 +9,7 @@ from pages.parts.shell import report_failure, run_page
 
 
 def main() -> None:
-    st.set_page_config(page_icon="🍎", layout="wide", initial_sidebar_state=260)
+    st.set_page_config(page_icon="🍎", layout="wide", initial_sidebar_state="collapsed")
     pages = {section: [entry.page() for entry in entries] for section, entries in SECTIONS.items()}
     run_page(st.navigation(pages, position="top"))
 

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from milcore.classify import CLASSIFIERS, AggregateClassifier, DissimilarityClassifier
-from pages.kit.computing.held_out import auc_code, distance_auc, held_out_auc
+from pages.kit.computing.models import held_out, held_out_code
 from pages.kit.drawing.groups import auc_figure
 from pages.kit.drawing.stage import player, plot
 from pages.kit.drawing.text import sentence
@@ -27,7 +27,9 @@ SUMMARIES = {"mean": "Centroid", "minimax": "Minimax box"}
 
 def auc_of(summary: Any) -> float:
     seconds = 10 * CLASSIFIERS[summary].estimated_seconds(study.data)
-    return held_out_auc(study, SUMMARIES[summary], AggregateClassifier(summary, scale=study.scale), seconds)
+    return held_out(
+        study, SUMMARIES[summary], AggregateClassifier(summary, scale=study.scale), seconds=seconds / 10
+    ).auc
 
 
 study = start_page("Aggregation", PRESETS)
@@ -53,7 +55,9 @@ player(
 if not problem:
     st.header("What the collapse costs", anchor="cost")
     reference = DissimilarityClassifier("meanmin", scale=study.scale)
-    whole = distance_auc(study, "meanmin", reference, ChosenDistance("meanmin", {"ground": "euclidean"}))
+    whole = held_out(
+        study, "meanmin", reference, distance=ChosenDistance("meanmin", {"ground": "euclidean"})
+    ).auc
     aucs = {name: auc_of(name) for name in SUMMARIES}
     view.publish(mean_auc=aucs["mean"], minimax_auc=aucs["minimax"], whole_auc=whole)
     say(
@@ -84,4 +88,4 @@ from milcore.evaluation import cross_validate
 model = AggregateClassifier({summary!r}, scale={study.scale!r})
 """
 if not problem:
-    show_code(study, f"{code}auc = {auc_code(study, 'model')}\nprint(auc)")
+    show_code(study, f"{code}auc = {held_out_code(study, 'model')}.auc\nprint(auc)")

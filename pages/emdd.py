@@ -4,12 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from milcore.classify import EMDD
-from pages.kit.computing.positive_class import fitted, model_code
 from pages.kit.data.edits import settled, undo_button
 from pages.kit.layout.page import Presets, control_row, details, need_classes, prose, start_page
 from pages.kit.layout.takeaway import download_csv, show_code
 from pages.kit.settings import controls, view
 from pages.parts.emdd.landscape import in_true_concept
+from pages.parts.emdd.positive_class import fitted, model_code
 from pages.parts.emdd.results import GIVEN, clicked_start, show_auc, show_restarts, show_run
 
 PRESETS: Presets = {

@@ -12,8 +12,8 @@ from pages.teaching.lessons import run as lesson_run
 from pages.teaching.lessons import shelf as lesson_shelf
 from pages.teaching.lessons.shelf import BUNDLED
 
-memory = view.current().memory
-finished = memory.get("finished", {})
+course = view.kept(lesson_run.Course)
+finished = course.finished
 
 
 def score(name: str) -> str:
@@ -52,12 +52,13 @@ def take_upload() -> None:
         try:
             lesson_shelf.keep_upload(file.getvalue())
         except DataError as error:
-            memory["refused"] = f"{file.name}: {error}"
+            course.refusal = f"{file.name}: {error}"
 
 
 st.html(style_sheet("teaching"))
 page_title("Lessons")
-if (last := memory.pop("just-finished", None)) is not None:
+if last := course.just_finished:
+    course.just_finished = ""
     say("You finished <b>{}</b>: {}.", lesson_shelf.load(last).title, score(last))
 else:
     say("Each step opens a real page, asks you to predict or change one thing, and explains the result.")
@@ -74,6 +75,7 @@ with details("Write your own lesson"):
         "Download one to start from", example, "lesson.toml", "application/toml", on_click="ignore"
     )
     st.file_uploader("Your lesson", "toml", key="lesson-file", max_upload_size=1, on_change=take_upload)
-    if refused := memory.pop("refused", None):
-        st.error(md(refused), icon=":material/error:")
+    if course.refusal:
+        st.error(md(course.refusal), icon=":material/error:")
+        course.refusal = ""
     show_cards([name for name in lesson_shelf.names() if name == "upload"], numbered=False)

@@ -20,7 +20,7 @@ from pages.parts.clustering.clusters import (
 )
 from pages.parts.miem.figures import column_order
 from pages.parts.miem.results import show_bic, show_clusters, show_formulas, show_posterior
-from pages.parts.miem.steps import STAGE_MARKS, miem_steps
+from pages.parts.miem.steps import miem_steps
 
 PRESETS: Presets = {
     "The lecture's clusters": {"data": "mixture"},
@@ -58,7 +58,6 @@ player(
     "miem",
     columns=(1.6, 1.3, 0.9, 0.9),
     areas=("0 1 1 1", "0 2 3 4", "side side side side"),
-    marks=STAGE_MARKS,
     pace=1.5,
     on_pick=pick_instance,
     on_click=pick_column,

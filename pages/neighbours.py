@@ -5,7 +5,7 @@ import streamlit as st
 from milcore.classify import BayesKNN, CitationKNN
 from milcore.classify.citation_knn import held_out_neighbourhood
 from pages.kit.computing.compute import compute
-from pages.kit.computing.held_out import auc_code, distance_auc
+from pages.kit.computing.models import held_out, held_out_code
 from pages.kit.drawing.groups import distance_map
 from pages.kit.drawing.stage import Pointer, plot
 from pages.kit.layout.messages import say
@@ -52,7 +52,7 @@ plot(
     on_pick=lambda event: controls.choose_bag(bag=event.id),
     on_click=pick_row,
 )
-auc = distance_auc(study, METHODS[method], model, chosen)
+auc = held_out(study, METHODS[method], model, distance=chosen).auc
 say("Over all bags, {} reaches a cross-validated <b>AUC of {:.0f}</b>.", METHODS[method], 100 * auc)
 view.publish(auc=auc, votes=near.votes, references=near.references, citers=near.citers)
 view.publish(
@@ -84,7 +84,7 @@ from milcore.classify import {name}
 from milcore.evaluation import cross_validate
 model = {name}({n_references}, {n_citers}, {chosen.metric!r}, scale={study.scale!r})
 model.set_params(metric_params={chosen.params!r})
-auc = {auc_code(study, "model")}
+auc = {held_out_code(study, "model")}.auc
 
 others = [i for i in range(len(data)) if i != {bag}]
 model.set_params(scale=None).fit([bags[i] for i in others], data.labels[others])

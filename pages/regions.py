@@ -4,11 +4,11 @@ import streamlit as st
 
 from milcore.classify import CLASSIFIERS
 from pages.kit.computing.compute import compute
-from pages.kit.computing.positive_class import fitted, model_code
 from pages.kit.drawing.stage import plot
 from pages.kit.layout.page import Presets, control_row, details, need_classes, prose, start_page
 from pages.kit.layout.takeaway import show_code
 from pages.kit.settings import controls
+from pages.parts.emdd.positive_class import fitted, model_code
 from pages.parts.regions.figures import region_figures
 from pages.parts.regions.results import show_model, show_overview, tell
 

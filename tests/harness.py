@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -15,7 +16,8 @@ from urllib.request import ProxyHandler, build_opener
 import numpy as np
 from streamlit.testing.v1 import AppTest
 
-from pages.kit.data.sources import Source
+from pages.kit.computing.rehearsal import facts_with
+from pages.kit.data.sources import Source, Uploads
 from pages.kit.layout.sitemap import ENTRIES, SECTIONS
 from pages.kit.settings.view import View
 from pages.teaching.exercises import make_exercise
@@ -28,7 +30,9 @@ def open_page(name, *, upload=None, **settings):
     """A page as a link opens it."""
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=300)
     if upload is not None:
-        app.session_state["_view"] = View(memory={"upload": Source(upload, "upload.csv", "", private=True)})
+        app.session_state["_view"] = View(
+            kept={Uploads: Uploads({"own": Source(upload, "upload.csv", "", private=True)})}
+        )
     app.query_params.update({key: str(value) for key, value in settings.items()})
     return healthy(app.switch_page(f"pages/{name}.py").run())
 
@@ -48,16 +52,34 @@ def state(app):
 
 
 def facts(app):
-    return state(app).facts
+    return state(app).last_run.facts
 
 
 def every_fact(app):
     """What a lesson could quote in this view."""
-    return facts(app)
+    return facts_with(state(app), state(app).last_run)
 
 
 def shows_section(app, section):
+    tabs = component_data(app, "scenes")
+    if tabs and section in tabs[0]["sections"]:
+        return tabs[0]["sections"][section] == state(app).last_run.scene
     return section in [header.proto.anchor for header in app.header]
+
+
+def component_data(app, name):
+    return [
+        json.loads(component.proto.json)
+        for component in app.get("bidi_component")
+        if component.proto.component_name == f"milcore_{name}"
+    ]
+
+
+def control(app, name):
+    """The widget of a setting, or None. Its key changes when something else changes the setting."""
+    kinds = ("selectbox", "multiselect", "slider", "select_slider", "number_input", "button_group", "toggle")
+    widgets = [widget for kind in (*kinds, "text_input", "text_area") for widget in getattr(app, kind)]
+    return next((widget for widget in widgets if (widget.key or "").split("--")[0] == name), None)
 
 
 def act(app, widget):
@@ -87,19 +109,30 @@ def exercise(task, sheet, ground="manhattan"):
 
 
 def stages(app):
-    """Each plot component's steps, by its key. A step has its sentence and its figures as plain dicts."""
+    """Each stage's frames, by its key. A frame has its sentence and its figures as plain dicts."""
     found = {}
-    for component in app.get("bidi_component"):
-        if component.proto.component_name != "milcore_stage":
-            continue
-        content = json.loads(json.loads(component.proto.json)["content"])
-        pool = content["pool"]
-        for step in content["steps"]:
-            step["figures"] = [
-                {"data": [pool[i] for i in f["data"]], "layout": pool[f["layout"]]} for f in step["figures"]
-            ]
-        found[content["name"]] = content["steps"]
+    for data in component_data(app, "stage"):
+        content = json.loads(data["content"])
+        for frame in content["frames"]:
+            frame["figures"] = [_unpacked(figure, content["pool"]) for figure in frame["figures"]]
+        found[content["name"]] = content["frames"]
     return found
+
+
+def _unpacked(figure, pool):
+    """A drawing gets its ``shapes`` by key, and all its ``words``."""
+    if "panels" not in figure:
+        return {"data": [pool[at] for at in figure["data"]], "layout": pool[figure["layout"]]}
+    shapes = [pool[at] for panel in figure["panels"] for at in pool[panel]["shapes"]]
+    keys = [(shape["tag"], shape["key"], repr(shape.get("when"))) for shape in shapes]
+    assert len(set(keys)) == len(keys), [key for key in keys if keys.count(key) > 1][:3]
+    assert not re.search(r"\b(nan|inf|None)\b", repr([shape["attributes"] for shape in shapes]))
+    words = [shape["text"] for shape in shapes if "text" in shape]
+    return {"shapes": {shape["key"]: shape for shape in shapes}, "words": words}
+
+
+def scenes(app):
+    return state(app).last_run.scenes
 
 
 def sentences(app):
@@ -204,7 +237,7 @@ class Visitor:
                 const running = !document.querySelector('[data-test-script-state="notRunning"]')
                 const undrawn = [...document.querySelectorAll('[class*="st-key-stage-"]')]
                     .some((box) => !box.querySelector('.mil-stage[data-draws]'))
-                const unheard = document.querySelector('.mil-stage[aria-busy=true]')
+                const unheard = document.querySelector('[class^=mil-][aria-busy=true], [data-moving]')
                 const loading = document.querySelector('[data-testid="stSkeleton"]')
                 if (running || undrawn || unheard || loading) window.busyAt = performance.now()
                 return performance.now() - window.busyAt > quiet
@@ -225,6 +258,15 @@ class Visitor:
 
     def stage(self, key):
         return self.page.locator(f'.mil-stage[data-stage="{key}"]')
+
+    def shape(self, key):
+        """The middle of a drawing's shape on the screen."""
+        box = self.page.locator(f'[data-key="{key}"]').first.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def scene(self, title):
+        self.page.get_by_role("tab", name=title, exact=True).click()
+        return self.settle()
 
     def pixel(self, key, x, y, figure=0):
         """Where a point of a figure's data is on the screen."""

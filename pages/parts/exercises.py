@@ -1,6 +1,6 @@
 """The Exercises page: one question, its inputs, and the verdict."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
@@ -22,6 +22,12 @@ _HALF_HEIGHT = 270
 class Attempt:
     is_right: bool
     message: str
+
+
+@dataclass
+class _Answers:
+    by_task: dict[str, tuple[str, dict[int, Attempt]]] = field(default_factory=dict)
+    unreadable: str = ""
 
 
 def show_exercise(exercise: Exercise, identity: str) -> None:
@@ -66,7 +72,7 @@ def _figures(question: Question, given: list[Any], attempt: Attempt | None) -> l
 
 def _attempts(identity: str) -> dict[int, Attempt]:
     """The latest attempt at each part. Only one exercise of each task is remembered."""
-    tasks = view.current().memory.setdefault("attempts", {})
+    tasks = view.kept(_Answers).by_task
     task = identity.split("-")[0]
     if task not in tasks or tasks[task][0] != identity:
         tasks[task] = (identity, {})
@@ -79,13 +85,13 @@ def _write(html: Markup) -> None:
 
 def _ask(question: Question, key: str, attempts: dict[int, Attempt], part: int) -> list[Any]:
     keys = [f"answer-{key}-{number}" for number in range(len(question.fields))]
-    memory = view.current().memory
+    answers = view.kept(_Answers)
 
     def check() -> None:
         try:
             fault = question.fault(*(st.session_state[name] for name in keys))
         except DataError as error:
-            memory["unreadable"] = str(error)
+            answers.unreadable = str(error)
         else:
             attempts[part] = Attempt(fault is None, "Right." if fault is None else f"Not quite. {fault}")
 
@@ -97,11 +103,12 @@ def _ask(question: Question, key: str, attempts: dict[int, Attempt], part: int) 
     button: Any = st.form_submit_button if is_typed else st.button
     frame = st.form(f"form-{key}", border=False) if is_typed else st.container()
     with frame, st.container(horizontal=True, vertical_alignment="bottom"):
-        given = [_input(field, name) for field, name in zip(question.fields, keys, strict=True)]
+        given = [_input(each, name) for each, name in zip(question.fields, keys, strict=True)]
         button("Check", key="check", type="primary", on_click=check)
         button("Show the solution", key="give-up", type="tertiary", on_click=give_up)
-    if problem := memory.pop("unreadable", None):
-        st.info(md(problem), icon=":material/edit:")
+    if answers.unreadable:
+        st.info(md(answers.unreadable), icon=":material/edit:")
+        answers.unreadable = ""
     elif question.fields[0].kind == "number" and part not in attempts:
         with prose("typing"):
             st.caption("A fraction will do, or a decimal with at least two significant digits.")

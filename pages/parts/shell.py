@@ -4,11 +4,11 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from milcore.bags import DataError
-from pages.kit.computing.compute import reserve_progress
+from pages.kit.computing.compute import ProgressBar
 from pages.kit.layout.assets import style_sheet
 from pages.kit.layout.messages import PageStop, md
 from pages.kit.layout.page import presenting
-from pages.kit.settings import view
+from pages.kit.settings import controls, links, view
 from pages.teaching.lessons.panel import lesson_panel
 from pages.teaching.lessons.run import turn_page
 
@@ -18,10 +18,13 @@ _STYLES = {False: style_sheet(*_SHEETS), True: style_sheet(*_SHEETS, "presenting
 
 def run_page(page: StreamlitPage) -> None:
     name = page.url_path or "start"
+    view.begin(view.Run())
+    controls.hear_widgets()
     turn_page(name)
-    view.enter(name)
+    links.enter(name)
     st.html(_STYLES[presenting()])
-    reserve_progress()
+    progress = ProgressBar()
+    view.run().waiting = progress.show
     with lesson_panel():
         try:
             page.run()
@@ -30,7 +33,8 @@ def run_page(page: StreamlitPage) -> None:
         except DataError as error:
             st.warning(md(error), icon=":material/warning:")
             _offer_a_fresh_start()
-    view.write_url()
+    progress.hide()
+    links.write_url()
 
 
 def report_failure(_: Exception) -> bool:

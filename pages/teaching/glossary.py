@@ -5,6 +5,10 @@ import tomllib
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
+from markupsafe import Markup
+
+from pages.kit.drawing.text import sentence
+
 
 @dataclass(frozen=True)
 class Term:
@@ -20,6 +24,26 @@ TERMS = [
     for page, entries in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items()
     for entry in entries
 ]
+
+
+def term(words: str, name: str = "") -> Markup:
+    """Words for a sentence that explain themselves on hover or tap. ``name`` is the entry's, if it differs.
+
+    >>> "data-tip" in term("instances", "instance")
+    True
+    """
+    return sentence(
+        '<span class="mil-term" tabindex="0" data-tip="{}">{}</span>', meaning(name or words), words
+    )
+
+
+def meaning(name: str) -> str:
+    """By any of a term's names. milcore's own count first."""
+    for source in ("milcore", "lecture", "paper"):
+        for entry in TERMS:
+            if _letters(name) in map(_letters, getattr(entry, source).split(",")):
+                return entry.meaning
+    raise KeyError(name)
 
 
 def search(query: str) -> list[Term]:

@@ -13,7 +13,7 @@ from pages.parts.data import pen
 
 @pytest.fixture(autouse=True)
 def state(monkeypatch):
-    state = view.View(shared={"data": "drawn"}, memory={"unedited": None})
+    state = view.View(shared={"data": "drawn"})
     monkeypatch.setattr(view, "current", lambda: state)
     return state
 
@@ -47,18 +47,18 @@ def test_a_huge_number_is_refused_and_loses_nothing(state):
     assert play((1, 1), ["set", [0, 0], 1, 1e200], ["set", [0, 0], 0, 0.123456789]) == (
         "1~n1_1_1~m0_0_0.123456789_1"
     )
-    assert "left out" in state.memory["notice"]
+    assert "left out" in state.notice
 
 
 def test_unlabelled_data_stays_so_until_a_label_is_chosen(state):
-    state.memory["unedited"] = BagSet([[[0, 0]]])
+    view.kept(edits.Editing).unedited = BagSet([[[0, 0]]])
     assert play(["new-bag"], (1, 1)) and edits.current_draft().to_data().labels is None
     play(["new-bag"], ["label", 1], (2, 2))
     assert edits.current_draft().to_data().labels.tolist() == [0, 0, 1]
 
 
 def test_a_drag_is_one_edit_in_the_units_that_it_began_in(state):
-    data = state.memory["unedited"] = BagSet([[[1e9, 0], [1e9 + 2, 200]]])
+    data = view.kept(edits.Editing).unedited = BagSet([[[1e9, 0], [1e9 + 2, 200]]])
     for x, continued in [(2, False), (3, True), (3.5, True)]:
         study = make_study(edits.current_draft().to_data() if continued else data, "standard")
         edits.dragger(study)(Pointer(x, 1, id=[0, 1], continued=continued))

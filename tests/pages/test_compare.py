@@ -8,7 +8,7 @@ from milcore.datasets import make_concept
 from milcore.evaluation import compare
 from milcore.io import table_to_csv
 from pages.parts.compare import results as comparison
-from tests.harness import check_shown_code, facts, healthy, open_page, sentences, stages
+from tests.harness import check_shown_code, control, facts, healthy, open_page, sentences, stages
 
 QUICK = {"classifiers": "minmin-parzen,meanmin-parzen"}
 
@@ -25,7 +25,7 @@ QUICK = {"classifiers": "minmin-parzen,meanmin-parzen"}
 def test_each_preset_gets_the_verdict_that_it_is_named_for(monkeypatch, preset, kind):
     monkeypatch.setattr(comparison.Contest, "advance", lambda self, finished: None)
     app = open_page("compare", **QUICK)
-    healthy(app.button_group(key="preset").set_value(preset).run())
+    healthy(control(app, "preset").set_value(preset).run())
     assert facts(app)["kind"] == kind
     assert ("Found nothing" in sentences(app)[0]) == (kind == "nothing")
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from milcore.datasets import make_digits, make_teams
-from tests.harness import check_shown_code, facts, open_page, sentences, stages, with_data
+from tests.harness import check_shown_code, control, facts, open_page, sentences, stages, with_data
 
 
 def test_a_team_goes_from_instances_to_counts_to_its_class():
@@ -17,7 +17,7 @@ def test_a_team_goes_from_instances_to_counts_to_its_class():
 
 def test_without_instance_labels_k_means_finds_the_concepts():
     app = with_data("concepts", replace(make_teams(20, random_state=0), instance_labels=None), concepts=2)
-    assert "Given" not in app.selectbox(key="concepts").options
+    assert "Given" not in control(app, "concepts").options
     assert sorted(facts(app)["counts"]) == [1, 10]
 
 

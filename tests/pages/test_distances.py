@@ -2,14 +2,14 @@ import pytest
 
 from milcore.datasets import make_concept
 from milcore.distances import DISTANCES, GROUNDS, distance
-from tests.harness import facts, healthy, open_page, sentences, stages
+from tests.harness import control, facts, healthy, open_page, sentences, stages
 
 
 def test_two_presets_flip_the_winner_and_the_third_peaks_in_between():
     app = open_page("distances")
     concept, distribution, apples = (
-        dict(facts(healthy(app.button_group(key="preset").set_value(name).run())))
-        for name in app.button_group(key="preset").options
+        dict(facts(healthy(control(app, "preset").set_value(name).run())))
+        for name in control(app, "preset").options
     )
     assert concept["left_auc"] - concept["right_auc"] >= 0.15
     assert distribution["right_auc"] - distribution["left_auc"] >= 0.15
@@ -39,9 +39,9 @@ def test_links_light_up_towards_meanmin_and_go_out_again():
 
 def test_chosen_data_and_distance_follow_the_visitor_and_are_in_the_url():
     app = open_page("distances", bags=20)
-    app.selectbox(key="data").set_value("teams").run()
-    app.number_input(key="seed").set_value(7).run()
-    app.selectbox(key="metric").set_value("hausdorff").run()
+    control(app, "data").set_value("teams").run()
+    control(app, "seed").set_value(7).run()
+    control(app, "metric").set_value("hausdorff").run()
     assert {name: "".join(value) for name, value in app.query_params.items()} == {
         "data": "teams",
         "seed": "7",

@@ -1,7 +1,7 @@
 import pytest
 
 from pages.teaching.exercises import TASKS, make_exercise
-from tests.harness import facts, healthy, open_page, stages
+from tests.harness import control, facts, healthy, open_page, stages
 
 
 def answer(app, values):
@@ -35,7 +35,7 @@ def test_a_wrong_answer_gets_the_worked_step_and_an_unreadable_one_does_not():
     assert working not in text(app) and stages(app) == before
     assert "Not quite" in answer(app, ["99"]).warning[0].value
     assert working in text(app) and stages(app) != before
-    app.number_input(key="sheet").set_value(2).run()
+    control(app, "sheet").set_value(2).run()
     assert not app.warning and facts(app)["tried"] == 0
 
 

@@ -5,7 +5,7 @@ from sklearn.decomposition import KernelPCA
 from milcore.datasets import make_distribution
 from milcore.distances import convolution_kernel
 from milcore.evaluation.kernels import kernel_pca
-from tests.harness import check_shown_code, facts, healthy, open_page
+from tests.harness import check_shown_code, control, facts, healthy, open_page
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def test_the_width_moves_along_the_curve_and_towards_average_link():
     app = open_page("kernels", data="concept", m=7, width=0.0625)
     narrow = dict(facts(app))
     assert narrow["auc"] == pytest.approx(narrow["aucs"][1])
-    wide = facts(healthy(app.select_slider(key="width").set_value(4.0).run()))
+    wide = facts(healthy(control(app, "width").set_value(4.0).run()))
     assert wide["auc"] == pytest.approx(narrow["aucs"][-1])
     assert wide["correlation"] < -0.99 < narrow["correlation"]
 

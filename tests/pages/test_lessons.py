@@ -2,16 +2,23 @@ import pytest
 
 from pages.teaching.lessons.file import read_lesson
 from pages.teaching.lessons.shelf import BUNDLED
-from tests.harness import PAGES, act, facts, healthy, open_page, open_step, panel, press, shows_section, state
+from tests.harness import (
+    PAGES,
+    act,
+    control,
+    facts,
+    healthy,
+    open_page,
+    open_step,
+    panel,
+    press,
+    shows_section,
+    state,
+)
 from tests.teaching.test_lesson_files import EXAMPLE
 
 LESSONS = {name: read_lesson(path.read_bytes(), PAGES) for name, path in BUNDLED.items()}
 STEPS = [(name, number) for name, lesson in LESSONS.items() for number in range(1, len(lesson.steps) + 1)]
-
-
-def control(app, name):
-    widgets = [*app.selectbox, *app.slider, *app.number_input, *app.button_group, *app.toggle]
-    return next((widget for widget in widgets if widget.key == name), None)
 
 
 def assert_is_shown(app, setup):
@@ -80,8 +87,8 @@ def test_an_upload_stays_text_and_outlasts_a_faulty_one():
 def test_a_students_own_change_withdraws_the_explanation_until_the_view_is_restored():
     app = press(open_step("rotten-apple.1"), "lesson-choice-1")
     assert "Not quite" in panel(app, "explain")
-    assert panel(act(app, app.selectbox(key="a").set_value(9)), "explain")
-    act(app, app.selectbox(key="left").set_value("hausdorff"))
+    assert panel(act(app, control(app, "a").set_value(9)), "explain")
+    act(app, control(app, "left").set_value("hausdorff"))
     assert not panel(app, "explain") and "left" in panel(app, "astray")
     assert panel(press(app, "lesson-restore"), "explain")
     assert not panel(press(app, "lesson-leave"), "title")
@@ -89,7 +96,7 @@ def test_a_students_own_change_withdraws_the_explanation_until_the_view_is_resto
 
 def test_a_link_with_a_whole_view_keeps_it():
     app = open_page("data", lesson="rotten-apple.1", data="teams")
-    assert app.selectbox(key="data").value == "teams" and panel(app, "astray")
+    assert control(app, "data").value == "teams" and panel(app, "astray")
     assert panel(press(app, "lesson-restore"), "ask")
 
 

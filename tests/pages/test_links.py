@@ -8,14 +8,14 @@ import pytest
 from milcore import BagSet
 from pages.kit.settings.sharing import view_file
 from pages.kit.settings.view_file import read_view
-from tests.harness import PAGES, ROOT, check_shown_code, facts, healthy, open_page, stages, with_data
+from tests.harness import PAGES, ROOT, check_shown_code, control, facts, healthy, open_page, stages, with_data
 
 FROZEN = ROOT / "tests" / "kit" / "frozen"
 WITH_DATA = [page for page in PAGES if page not in {"paper", "lessons", "exercises", "reference"}]
 
 
 def study(app):
-    return app.session_state["_view"].memory["study"]
+    return app.session_state["_view"].last_run.study
 
 
 def link(app):
@@ -103,14 +103,14 @@ def test_other_data_is_offered_an_empty_start():
 
 def test_a_drawing_waits_in_the_picker_and_survives_a_new_seed():
     app = open_page("data", data="drawn", edits="1~n0_1_1~n1_2_2")
-    app.number_input(key="seed").set_value(3).run()
-    app.selectbox(key="data").set_value("teams").run()
+    control(app, "seed").set_value(3).run()
+    control(app, "data").set_value("teams").run()
     assert len(study(app).data) == 100
-    assert len(study(app.selectbox(key="data").set_value("drawn").run()).data) == 2
+    assert len(study(control(app, "data").set_value("drawn").run()).data) == 2
 
 
 def test_a_new_seed_draws_another_sample_so_edits_are_set_aside():
     app = open_page("data", data="sample:teams.csv", sample=6, edits="1~b0")
     edited = study(app).data.fingerprint
-    assert len(study(app.number_input(key="seed").set_value(3).run()).data) == 6
+    assert len(study(control(app, "seed").set_value(3).run()).data) == 6
     assert study(app.button(key="back-to-edits").click().run()).data.fingerprint == edited

@@ -6,7 +6,7 @@ from milcore import BagSet
 from milcore.datasets import make_concept
 from milcore.distances import GROUNDS, distance, explain, matching_costs
 from milcore.matching import hungarian_steps
-from tests.harness import check_shown_code, facts, healthy, open_page, stages, with_data
+from tests.harness import check_shown_code, control, facts, healthy, open_page, stages, with_data
 
 DATA = make_concept(100, 4, random_state=0)
 A, B = DATA[17], DATA[12]
@@ -50,7 +50,7 @@ def test_every_step_prints_the_computed_matrix_and_ends_with_the_pairing():
 def test_the_penalty_and_the_ground_distance_count(ground):
     app = open_page("matching", ground=ground)
     assert facts(app)["value"] == pytest.approx(distance(A, B, "matching", ground=ground))
-    healthy(app.number_input(key="penalty").set_value(7.0).run())
+    healthy(control(app, "penalty").set_value(7.0).run())
     assert facts(app)["value"] == pytest.approx(distance(A, B, "matching", ground=ground, penalty=7))
     check_shown_code(app)
 

@@ -7,7 +7,7 @@ from milcore.datasets import make_concept_mixture
 from pages.kit.data.study import make_study
 from pages.parts.clustering.clusters import cluster_table
 from pages.parts.miem.figures import concepts_figure
-from tests.harness import check_shown_code, facts, healthy, open_page, stages, with_data
+from tests.harness import check_shown_code, control, facts, healthy, open_page, stages, with_data
 
 
 def test_the_example_steps_through_the_three_stages_to_the_lectures_clusters():
@@ -34,9 +34,9 @@ def test_one_rare_instance_makes_no_cluster():
 def test_a_giant_bag_switches_the_size_term_off():
     data = make_concept_mixture(60, random_state=0)
     app = with_data("miem", BagSet([*data.bags, np.tile(data.bags[0], (100, 1))]))
-    assert not app.toggle(key="sizes").value
+    assert not control(app, "sizes").value
     assert np.bincount(facts(app)["clusters"]).min() > 20
-    healthy(app.toggle(key="sizes").set_value(True).run())
+    healthy(control(app, "sizes").set_value(True).run())
     assert np.bincount(facts(app)["clusters"]).min() == 1
 
 

@@ -9,7 +9,17 @@ from milcore import BagSet
 from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_concept
 from pages.kit.computing import compute
-from tests.harness import ROOT, check_shown_code, facts, healthy, open_page, sentences, stages, with_data
+from tests.harness import (
+    ROOT,
+    check_shown_code,
+    control,
+    facts,
+    healthy,
+    open_page,
+    sentences,
+    stages,
+    with_data,
+)
 
 NEW_FILE = ROOT / "sample_data" / "tablet_batches_new.csv"
 SMALL = {"data": "concept", "m": 3, "bags": 20}
@@ -56,9 +66,9 @@ def test_every_classifier_predicts_and_explains(classifier):
 
 def test_mistakes_are_listed_and_not_their_own_neighbours():
     app = open_page("predict", **SMALL, classifier="mean", show="mistakes")
-    wrong = app.selectbox(key="bag").options
+    wrong = control(app, "bag").options
     assert len(wrong) == facts(app)["mistakes"] > 0
-    healthy(app.selectbox(key="bag").set_value(wrong[-1]).run())
+    healthy(control(app, "bag").set_value(wrong[-1]).run())
     assert f"Bag {wrong[-1]} " in said(app) and "but it is" in said(app)
     assert wrong[-1] not in facts(app)["neighbours"]
     check_shown_code(app)

@@ -5,7 +5,7 @@ import pytest
 
 from milcore.classify import APR
 from milcore.datasets import make_concept
-from tests.harness import check_shown_code, facts, healthy, open_page, stages, with_data
+from tests.harness import check_shown_code, control, facts, healthy, open_page, stages, with_data
 from tests.pages.test_every_page import AWKWARD, assert_figures_are_valid
 
 METHODS = ["diverse-density", "apr", "miles", "mitree"]
@@ -23,11 +23,11 @@ def test_the_presets_keep_their_word():
     app = open_page("regions")
     assert len(aucs(app)) == 5
     assert min(aucs(app)) > 0.85
-    healthy(app.button_group(key="preset").set_value("An irrelevant feature").run())
+    healthy(control(app, "preset").set_value("An irrelevant feature").run())
     (table,) = (each.proto.body for each in app.get("html") if "<table" in each.proto.body)
     assert "<th>x1</th>" in table
     assert "x2" not in table
-    healthy(app.button_group(key="preset").set_value("No single region decides").run())
+    healthy(control(app, "preset").set_value("No single region decides").run())
     assert max(facts(app)["emdd_auc"], facts(app)["apr_auc"]) < 0.75
     assert facts(app)["caught"] - facts(app)["false_alarms"] > 40  # The tree fits its training bags,
     assert facts(app)["mitree_auc"] < 0.7  # and has learned next to nothing.

@@ -41,7 +41,7 @@ def use(app):
     """Press the button, see that the shown code reads the same data, and give that data."""
     healthy(app.button(key="use-upload").click().run())
     check_shown_code(app)
-    source, variables = app.session_state["_view"].memory["upload"], {}
+    source, variables = app.session_state["_view"].last_run.study, {}
     exec(source.code, variables)
     assert content_of(variables["data"]) == content_of(source.data)
     return source.data

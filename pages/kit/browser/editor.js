@@ -29,7 +29,7 @@ export class Editor {
   }
 
   buildTable(side) {
-    const table = element("table", "", element("div", "mil-table", side))
+    const table = element("table", "", element("div", "mil-instances", side))
     const head = table.createTHead().insertRow()
     this.titles = [0, 1, 2, 3].map(() => element("th", "", head, { scope: "col" }))
     this.body = table.createTBody()

@@ -1,53 +1,53 @@
 // One Plotly figure on a stage, sized for the screen and the hall.
-import { element } from "./dom.js"
+import { clamp, element } from "./dom.js"
 import { Pointer } from "./pointer.js"
-
-export const plotlyLoaded = new Promise((onload, onerror) => {
-  element("script", "", document.head, { src: new URL("plotly.min.js", import.meta.url), onload, onerror })
-})
 
 // Heights are designed for a screen of this height, and grow with a taller one.
 const DESIGN_HEIGHT = 768
 const OUT_OF_VIEW_MILLISECONDS = 400
 
+let hasWebGl
+
 export class Figure {
   constructor(stage, index) {
     Object.assign(this, { stage, index, turn: 0 })
     this.node = element("div", "mil-figure", stage.grid)
-    this.node.style.setProperty("--area", `area-${index}`)
-    stage.grid.append(stage.side)
     this.pointer = new Pointer(this)
-    this.observer = new ResizeObserver(() => this.node.clientWidth !== this.width && this.draw(this.figure))
-    this.observer.observe(this.node)
   }
 
-  // Whether a dragged point has just been taken over by Python, so that the figure needs drawing again.
   settled() {
-    return this.pointer.settle()
+    return this.pointer.drag.settle()
+  }
+
+  resize() {
+    if (this.node.clientWidth !== this.width || (this.stage.fills && this.node.clientHeight !== this.height)) this.draw(this.figure)
   }
 
   async draw(figure) {
     this.figure = figure
-    this.node.hidden = !figure
-    this.width = this.node.clientWidth
-    if (!figure || !this.width) return
+    if (this.stage.fills) this.node.style.height = ""
+    Object.assign(this, { width: this.node.clientWidth, height: this.node.clientHeight })
+    if (!this.width) return
     const { template, revision, hears } = this.stage.content
     const zoom = this.stage.present === "1" ? clamp(innerWidth / 1240, 1.1, 1.6) : 1
-    // Plotly writes into what it is given, and steps share their parts.
+    // Plotly writes into what it is given, and frames share their parts.
     const { data, layout } = this.pointer.follow(enlarged({ ...figure, layout: { template, ...figure.layout } }, zoom))
     const taller = innerWidth > innerHeight ? clamp(innerHeight / DESIGN_HEIGHT, 1, 1.5) : 1
-    layout.height = Math.round((layout.height ?? 420) * taller)
+    layout.height = this.stage.fills ? this.height : Math.round((layout.height ?? 420) * taller)
     layout.width = this.width
     layout.uirevision = `${revision} ${layout.uirevision}`
-    // On a phone the legend wraps, and would run into the title.
-    if (innerWidth < 640 && layout.showlegend && layout.title?.text) layout.margin.t += 22
-    // On a touch screen a swipe over a figure scrolls the page.
-    if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false
-    this.node.style.height = `${layout.height}px`
+    if (layout.showlegend && layout.title?.text) layout.margin.t += 22 * zoom * (legendRows(data, this.width / zoom) - 1)
+    for (const trace of data.filter(({ type }) => type === "scattergl")) {
+      if (!(hasWebGl ??= Boolean(document.createElement("canvas").getContext("webgl")))) trace.type = "scatter"
+    }
+    // On a touch screen a swipe over a figure scrolls the page, and a toolbar would cover data.
+    const isTouched = matchMedia("(pointer: coarse)").matches
+    if (isTouched) layout.dragmode = false
+    if (!this.stage.fills) this.node.style.height = `${layout.height}px`
     // Redrawing is the slowest part of any action, so figures out of view wait and unchanged ones are left.
     const turn = ++this.turn
     if (!this.inView()) await new Promise((resume) => setTimeout(resume, OUT_OF_VIEW_MILLISECONDS))
-    const config = hears.includes("click") ? CLICKABLE : CONFIG
+    const config = { ...(hears.includes("click") ? CLICKABLE : CONFIG), displayModeBar: !isTouched && "hover" }
     const wanted = turn === this.turn && JSON.stringify([data, layout, config])
     if (!wanted || wanted === this.drawn) return
     this.drawn = wanted
@@ -61,10 +61,16 @@ export class Figure {
 
   destroy() {
     this.turn++
-    this.observer.disconnect()
     Plotly.purge(this.node)
     this.node.remove()
   }
+}
+
+// A legend that wraps would run into the title. Plotly then gives every entry the width of the widest.
+function legendRows(data, width) {
+  const widths = data.filter((trace) => trace.showlegend).map((trace) => 45 + 7 * trace.name.length)
+  if (widths.reduce((sum, each) => sum + each, 0) <= width - 60) return 1
+  return Math.ceil(widths.length / Math.max(Math.floor((width - 60) / Math.max(...widths)), 1))
 }
 
 function download(format, icon) {
@@ -86,10 +92,6 @@ const CONFIG = {
   modeBarButtons: [["zoom2d", "pan2d", "zoomOut2d", "resetScale2d"], [download("svg", "SVG"), download("png", "PNG")]],
 }
 const CLICKABLE = { ...CONFIG, doubleClick: false }
-
-function clamp(value, low, high) {
-  return Math.min(Math.max(value, low), high)
-}
 
 const LENGTHS = { font: ["size"], marker: ["size"], line: ["width"], margin: ["l", "r", "t", "b"] }
 

@@ -1,7 +1,8 @@
-// The Copy link button. Python writes the link, once it has heard of every step and edit.
+// The Copy link button, and the ways off a page. Both wait until Python has heard of every step, edit and setting.
 import { element, icon } from "./dom.js"
+import { walk } from "./keys.js"
 import { allHeard } from "./outbox.js"
-import { reportSteps } from "./player.js"
+import "./tips.js"
 
 const CHAIN = "M10 14a4 4 0 0 0 6 0l3-3a4 4 0 0 0-6-6l-1 1M14 10a4 4 0 0 0-6 0l-3 3a4 4 0 0 0 6 6l1-1"
 const TICK = "M5 13l4 4L19 7"
@@ -12,7 +13,11 @@ let asked = Date.now()
 export function show(component) {
   latest = component
   const parent = component.parentElement
-  if (parent.querySelector(".mil-link")) return
+  const box = parent.querySelector(".mil-link") ?? build(parent)
+  box.hidden = component.data.query === null
+}
+
+function build(parent) {
   const box = element("div", "mil-link", parent)
   const button = element("button", "", box, { ariaLive: "polite" })
   const field = element("input", "", box, { hidden: true, readOnly: true, ariaLabel: "Link to this view" })
@@ -25,15 +30,21 @@ export function show(component) {
     say(copied ? TICK : CHAIN, copied ? "Copied" : field.hidden ? "Copy link" : "Copy this")
     setTimeout(say, 2500, CHAIN, "Copy link")
   }
+  return box
 }
 
 async function currentLink() {
-  reportSteps()
+  await heard()
+  return new URL(`?${latest.data.query}`, location.href).href
+}
+
+// A request carries every widget's value, so its answer means that Python has them all.
+async function heard() {
+  walk.player?.report()
   await until(allHeard)
   const request = ++asked
   latest.setStateValue("asked", request)
   await until(() => latest.data.answered >= request)
-  return new URL(`?${latest.data.query}`, location.href).href
 }
 
 async function until(condition) {
@@ -57,14 +68,29 @@ async function copy(link, field) {
   }
 }
 
-// Leaving a page drops its unheard edits, so a link to another page waits for them.
+// Streamlit drops a page's widgets on leaving it, with any value that Python has not taken yet.
+let touched = false
+for (const type of ["input", "pointerup"]) {
+  addEventListener(type, ({ target }) => (touched ||= Boolean(target.closest?.(WIDGETS))), true)
+}
+const WIDGETS = '.stNumberInput, .stTextInput, .stTextArea, .stSlider, .stSelectbox, .stMultiSelect, .stCheckbox, .stButtonGroup'
+
 addEventListener("click", (event) => {
-  const link = event.target.closest?.("a[href]")
-  if (!link || !event.isTrusted || allHeard()) return
+  const link = event.target.closest?.("a[href]:not([download], [target=_blank])")
+  if (!link || !event.isTrusted || !latest?.parentElement.isConnected) return
+  if (!touched && allHeard() && !walk.player?.busy) return
   event.preventDefault()
   event.stopPropagation()
-  until(allHeard).finally(() => link.click())
+  touched = false
+  heard().finally(() => link.click())
 }, true)
+
+// The data's name in the title row opens and closes the sidebar.
+addEventListener("click", ({ target }) => {
+  if (!target.closest?.(".mil-data-button")) return
+  const isOpen = document.querySelector('[data-testid="stSidebar"][aria-expanded="true"]')
+  document.querySelector(isOpen ? '[data-testid="stSidebarCollapseButton"] button' : '[data-testid="stExpandSidebarButton"]')?.click()
+})
 
 // Streamlit enters a new page's path and its settings into the history apart, in either order. Back must not
 // stop between the two, so one action of the visitor makes one entry.

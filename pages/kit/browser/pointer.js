@@ -1,12 +1,10 @@
 // Clicks, picks and drags by mouse, pen or finger. Plotly itself reports neither empty space nor drags.
-import { element } from "./dom.js"
-
-const REACH = { mouse: 14, pen: 14, touch: 26 }
-const STILL = { mouse: 4, pen: 6, touch: 10 }
+import { ripple } from "./dom.js"
+import { Drag, REACH, track } from "./drag.js"
 
 export class Pointer {
   constructor(figure) {
-    Object.assign(this, { figure, node: figure.node, outbox: figure.stage.outbox })
+    Object.assign(this, { figure, node: figure.node, outbox: figure.stage.outbox, drag: new Drag(figure) })
     this.node.addEventListener("pointerdown", (event) => this.press(event), true)
     this.node.addEventListener("pointermove", (event) => this.hover(event))
     // A grab must start neither Plotly's zoom box nor the page's scrolling.
@@ -61,67 +59,24 @@ export class Pointer {
     if (!place) return
     const grabbed = (this.grabbed = this.hears("drag") && this.nearest(down, place, "drag"))
     const near = this.nearest(down, place, "pick")
-    const listeners = new AbortController()
-    const listen = (type, listener) => {
-      const ownFinger = (event) => event.pointerId === down.pointerId && listener(event)
-      addEventListener(type, ownFinger, { capture: true, signal: listeners.signal })
-    }
-    let moved = false
-    const follow = (event, held) => {
-      moved ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > (STILL[down.pointerType] ?? STILL.mouse)
-      if (moved && grabbed) this.move(grabbed, this.locate(event, place.plot), held)
-    }
-    listen("pointermove", (event) => follow(event, true))
-    for (const type of ["pointerup", "pointercancel"]) {
-      listen(type, (event) => {
-        listeners.abort()
-        this.grabbed = undefined
-        if (type === "pointercancel") return this.drag?.held && this.move(grabbed, this.drag, false)
-        follow(event, false)
-        // A quick hand slips. That is still a click, unless it moved a point or drew a zoom box.
-        if (moved && (grabbed || this.node._fullLayout.dragmode)) return
-        if (near && this.hears("pick")) this.send("pick", near)
-        else if (this.hears("click")) this.click(down, { id: near?.id, x: place.x, y: place.y })
-      })
-    }
-  }
-
-  // A ring answers at once, while the click is on its way.
-  click({ clientX, clientY }, details) {
-    this.send("click", details)
-    const ring = element("div", "mil-ripple", this.figure.stage.root, { style: `left: ${clientX}px; top: ${clientY}px` })
-    ring.animate({ opacity: [1, 0], scale: [0.5, 1.5] }, 600).onfinish = () => ring.remove()
-  }
-
-  move(grabbed, { x, y }, held) {
-    const continued = this.drag?.grabbed === grabbed
     const { xaxis, yaxis } = this.node._fullLayout
-    const ranges = continued ? this.drag.ranges : { xaxis: [...xaxis.range], yaxis: [...yaxis.range] }
-    this.drag = { grabbed, x, y, held, ranges, sent: continued && this.drag.sent }
-    // One position is on its way at a time, so that Python never falls behind the hand.
-    if (!held || !this.outbox.holds("drag")) this.report()
-    cancelAnimationFrame(this.frame)
-    this.frame = requestAnimationFrame(() => this.figure.draw(this.figure.figure))
-  }
-
-  report() {
-    const { grabbed, x, y, held, sent } = this.drag
-    this.send("drag", { id: grabbed.id, x, y, held, continued: Boolean(sent) })
-    this.drag.sent = { x, y }
-  }
-
-  settle() {
-    if (!this.drag || this.outbox.holds("drag")) return false
-    const { x, y, held, sent } = this.drag
-    if (!held) this.drag = undefined
-    else if (x !== sent.x || y !== sent.y) this.report()
-    return !held
+    const ranges = { xaxis: [...xaxis.range], yaxis: [...yaxis.range] }
+    const moving = (event, held) => grabbed && this.drag.move(grabbed, this.locate(event, place.plot), held, { ranges })
+    track(down, moving, (moved, cancelled) => {
+      this.grabbed = undefined
+      // A quick hand slips. That is still a click, unless it moved a point or drew a zoom box.
+      if (cancelled || (moved && (grabbed || this.node._fullLayout.dragmode))) return
+      if (near && this.hears("pick")) return this.send("pick", near)
+      if (!this.hears("click")) return
+      this.send("click", { id: near?.id, x: place.x, y: place.y })
+      ripple(down, this.figure.stage.root)
+    })
   }
 
   // The figure with the dragged point, and every line that ends on it, under the pointer.
   follow(figure) {
-    if (!this.drag) return figure
-    const { grabbed, x, y, ranges } = this.drag
+    if (!this.drag.state) return figure
+    const { grabbed, x, y, ranges } = this.drag.state
     const id = JSON.stringify(grabbed.id)
     const holder = figure.data.find((trace) => trace.meta?.drag && trace.customdata.some((own) => JSON.stringify(own) === id))
     if (holder) {

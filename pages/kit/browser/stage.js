@@ -1,28 +1,32 @@
-// One stage: a sentence, a grid of figures and perhaps a player. It outlives Streamlit's reruns.
-import { element } from "./dom.js"
+// One stage: a sentence, a grid of figures, and perhaps a formula and a player. It outlives Streamlit's reruns.
+import { clamp, element } from "./dom.js"
+import { Drawing } from "./drawing.js"
 import { Editor } from "./editor.js"
-import { Figure, plotlyLoaded } from "./figure.js"
+import { Figure } from "./figure.js"
+import { needKatex, needPlotly } from "./libraries.js"
 import { outboxFor } from "./outbox.js"
 import { Player } from "./player.js"
+import "./tips.js"
 
+const NARROW = 640
 const stages = new Map()
+const latest = new WeakMap()
 
 export async function show(component) {
-  await plotlyLoaded
-  for (const [parent, stage] of stages) {
-    if (!stage.root.isConnected) {
-      stage.destroy()
-      stages.delete(parent)
-    }
-  }
-  const parent = component.parentElement
-  // The visitor may have left the page while Plotly was loading.
-  if (!parent.isConnected) return
+  const { parentElement: parent, data } = component
+  latest.set(parent, component)
+  await Promise.all(data.needs.map((name) => ({ plotly: needPlotly, katex: needKatex })[name]()))
+  for (const [place, stage] of stages) if (!stage.root.isConnected) stage.destroy(), stages.delete(place)
+  // The visitor may have moved on while a library was loading.
+  if (!parent.isConnected || latest.get(parent) !== component) return
   if (!stages.has(parent)) stages.set(parent, new Stage(parent, component.key))
   stages.get(parent).update(component)
 }
 
 class Stage {
+  figures = []
+  position = 0
+
   constructor(parent, key) {
     this.root = element("div", "mil-stage", parent)
     this.sentence = element("p", "mil-say", this.root, { ariaLive: "polite" })
@@ -30,74 +34,121 @@ class Stage {
     this.side = element("div", "mil-side", this.grid)
     this.code = element("ol", "mil-code", this.side)
     this.note = element("div", "mil-note", this.side)
-    this.figures = []
+    this.footer = element("div", "mil-footer", this.root)
+    this.formula = element("div", "", element("div", "mil-formula", this.footer))
     this.outbox = outboxFor(key)
-    this.position = 0
+    // What stands above the stage decides its room, so the whole page is watched.
+    this.onResize = () => requestAnimationFrame(() => this.content && this.fit(true))
+    this.observer = new ResizeObserver(this.onResize)
+    this.observer.observe(parent.closest('[data-testid="stMainBlockContainer"]') ?? parent)
+    addEventListener("resize", this.onResize)
   }
 
   update({ data, setStateValue }) {
+    const awaited = this.outbox.holds("set")
     this.outbox.connect(this.root, setStateValue, data.heard)
     const dark = isDark(this.root)
-    const isNew = data.content !== this.source
-    const changed = isNew || dark !== this.dark || data.present !== this.present
+    const changed = data.content !== this.source || dark !== this.dark || data.present !== this.present
     if (changed) {
+      const run = this.content?.player?.run
       Object.assign(this, { source: data.content, dark, present: data.present })
       this.content = JSON.parse(dark ? darkened(data.content, data.dark) : data.content)
       this.arrange()
-      if (isNew) this.player?.interrupt()
+      if (run !== this.content.player?.run) this.player?.interrupt()
     }
     // While steps are on their way to Python, its idea of the position is the older one.
-    const ahead = this.player?.busy || this.outbox.holds("step")
-    const position = Math.min(ahead ? this.position : data.step, this.content.steps.length - 1)
+    const ahead = this.player?.busy || this.outbox.holds("frame")
+    const position = Math.min(ahead ? this.position : data.position, this.content.frames.length - 1)
     const dropped = this.figures.filter((figure) => figure.settled())
-    if (changed || position !== this.position || dropped.length) this.go(position)
+    if (changed || awaited || position !== this.position || dropped.length) this.go(position)
   }
 
   arrange() {
-    const { steps, columns, areas, player, editor, name } = this.content
-    const count = Math.max(...steps.map((step) => step.figures.length))
-    while (this.figures.length > count) this.figures.pop().destroy()
-    while (this.figures.length < count) this.figures.push(new Figure(this, this.figures.length))
-    const hasSide = editor || player?.pseudocode.length > 0 || steps.some((step) => step.note)
-    const rows = (areas ?? [[...this.figures.keys(), ...(hasSide ? ["side"] : [])].join(" ")]).map((row) => row.split(" "))
-    const named = rows.map((row) => `"${row.map((area) => `area-${area}`).join(" ")}"`)
-    const widths = (columns ?? rows[0].map(() => 1)).map((share) => `minmax(0, ${share}fr)`)
-    this.grid.style.setProperty("--areas", named.join(" "))
-    this.grid.style.setProperty("--columns", widths.join(" "))
+    const { frames, pool, columns, areas, player, editor, name } = this.content
+    const fullest = frames.reduce((most, frame) => (frame.figures.length > most.figures.length ? frame : most))
+    const hasSide = editor || player?.pseudocode.length > 0 || frames.some((frame) => frame.note)
+    const rows = (areas ?? [[...fullest.figures.keys(), ...(hasSide ? ["side"] : [])].join(" ")]).map((row) => row.split(" "))
+    const heights = rows.map((row) => {
+      const own = row.filter((area) => area !== "side" && rows.filter((other) => other.includes(area)).length === 1)
+      const shares = own.map((area) => pool[fullest.figures[area]?.layout]?.height ?? 420)
+      return shares.length || rows.length === 1 ? `minmax(0, ${Math.max(...shares, 1)}fr)` : "auto"
+    })
+    this.grid.style.setProperty("--areas", rows.map((row) => `"${row.map((area) => `area-${area}`).join(" ")}"`).join(" "))
+    this.grid.style.setProperty("--columns", (columns ?? rows[0].map(() => 1)).map((share) => `minmax(0, ${share}fr)`).join(" "))
+    this.grid.style.setProperty("--rows", heights.join(" "))
     this.root.dataset.stage = name
+    if (player) this.root.dataset.scene = player.scene
     this.side.hidden = !hasSide
     this.sentence.hidden = !player && !editor
+    this.footer.hidden = !player
+    this.formula.parentNode.hidden = !frames.some((frame) => frame.formula)
     this.code.replaceChildren()
     for (const textContent of player?.pseudocode ?? []) element("li", "", this.code, { textContent })
-    if (player) (this.player ??= new Player(this)).configure(player, steps.length)
+    if (player) (this.player ??= new Player(this)).configure(player, frames.length)
     if (editor) (this.editor ??= new Editor(this)).show(editor)
   }
 
+  // A scene takes the rest of the window. On a phone, and outside a scene, figures keep their own heights.
+  fit(redraw) {
+    this.narrow = this.root.clientWidth < NARROW
+    this.fills = Boolean(this.content.player || this.content.editor) && !this.narrow
+    this.root.classList.toggle("mil-filling", this.fills)
+    const scrolled = (this.root.closest('[data-testid="stMain"]') ?? document.documentElement).scrollTop
+    const room = innerHeight - this.grid.getBoundingClientRect().top - scrolled - this.footer.offsetHeight - 14
+    this.grid.style.height = this.fills ? `${Math.round(clamp(room, 300, 0.62 * this.root.clientWidth))}px` : ""
+    const box = this.formula.parentNode
+    const shrink = Math.min(1, box.clientWidth / this.formula.offsetWidth, box.clientHeight / this.formula.offsetHeight)
+    this.formula.style.scale = this.narrow ? Math.max(shrink, 0.7) : shrink
+    if (redraw) for (const figure of this.figures) figure.resize()
+  }
+
   go(position) {
-    const { steps, pool } = this.content
-    const step = steps[(this.position = position)]
-    // Python has escaped whatever came from a user.
-    this.sentence.innerHTML = step.sentence
-    this.note.innerHTML = step.note
-    ;[...this.code.children].forEach((line, index) => line.classList.toggle("mil-marked", index === step.line))
-    this.player?.show(position, step.label || `${position + 1} / ${steps.length}`)
-    const drawn = this.figures.map((figure, index) => {
-      const packed = step.figures[index]
-      return figure.draw(packed && { data: packed.data.map((at) => pool[at]), layout: pool[packed.layout] })
-    })
+    const { frames, pool } = this.content
+    const motion = position === this.position + 1 ? "forward" : "glide"
+    const frame = frames[(this.position = position)]
+    // Python has escaped whatever came from a user, and puts none of it into a formula.
+    this.sentence.innerHTML = frame.sentence
+    this.note.innerHTML = frame.note
+    if (frame.formula) katex.render(`\\displaystyle ${frame.formula}`, this.formula, FORMULAS)
+    else this.formula.replaceChildren()
+    ;[...this.code.children].forEach((line, index) => line.classList.toggle("mil-marked", index === frame.line))
+    this.player?.refresh()
+    while (this.figures.length > frame.figures.length) this.figures.pop().destroy()
+    frame.figures.forEach((packed, index) => this.provide(index, packed.panels ? Drawing : Figure))
+    this.fit(false)
+    const drawn = frame.figures.map((packed, index) => this.figures[index].draw(unpacked(packed, pool), motion))
     const turn = (this.turn = {})
     return Promise.all(drawn).then(() => {
       if (turn !== this.turn) return
-      this.root.dataset.step = position + 1
+      this.root.dataset.frame = position + 1
       this.root.dataset.draws = Number(this.root.dataset.draws ?? 0) + 1
     })
   }
 
+  provide(index, Kind) {
+    if (this.figures[index] instanceof Kind) return
+    this.figures[index]?.destroy()
+    const { node } = (this.figures[index] = new Kind(this, index))
+    node.style.setProperty("--area", `area-${index}`)
+    this.grid.insertBefore(node, this.figures[index + 1]?.node ?? this.side)
+  }
+
   destroy() {
+    this.observer.disconnect()
+    removeEventListener("resize", this.onResize)
     this.player?.destroy()
     this.editor?.destroy()
     for (const figure of this.figures) figure.destroy()
   }
+}
+
+const FORMULAS = { throwOnError: false, strict: false, trust: ({ command }) => command === "\\htmlStyle" }
+
+function unpacked(packed, pool) {
+  const parts = (positions) => positions.map((at) => pool[at])
+  if (!packed.panels) return { data: parts(packed.data), layout: pool[packed.layout] }
+  const panels = parts(packed.panels).map((panel) => ({ ...panel, shapes: parts(panel.shapes), knobs: parts(panel.knobs) }))
+  return { ...packed, panels }
 }
 
 function isDark(node) {

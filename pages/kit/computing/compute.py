@@ -3,15 +3,15 @@
 import inspect
 from collections.abc import Callable
 from concurrent.futures import wait
+from dataclasses import dataclass, field
 from time import monotonic
 from typing import Any, TypeVar
 
 import joblib
 import streamlit as st
-from sklearn.base import clone
 
 from milcore.bags import BagSet, Progress
-from pages.kit.computing.jobs import Abandoned, Job, Results
+from pages.kit.computing.jobs import Abandoned, Results
 from pages.kit.data.study import Study
 from pages.kit.layout.messages import PageStop, md
 from pages.kit.settings import view
@@ -25,6 +25,15 @@ _ASK_FROM_SECONDS = 60
 _SAMPLE_SECONDS = 15
 
 
+@dataclass
+class _Work:
+    private: Results = field(default_factory=lambda: Results(_CAPACITY))
+    stopped: str = ""
+    """The key of the job that the visitor stopped."""
+    patient: str = ""
+    """The key of the study on which they will wait for long work."""
+
+
 def compute(
     study: Study | None,
     label: str,
@@ -36,16 +45,17 @@ def compute(
     """``function(*args, **kwargs)``, computed once. Others may get the same object, so leave it unchanged.
 
     The function runs in a thread: it calls no Streamlit, closes over nothing, and gets ``progress`` if it
-    takes that. ``seconds`` is a rough forecast.
+    takes that. Only there can it be stopped. ``seconds`` is a rough forecast.
     """
-    key = _key(study, function, args, kwargs)
+    key, visitor = _key(study, function, args, kwargs), view.kept(_Work)
     results = results_for(study is not None and study.private)
-    memory = view.current().memory
-    if memory.get("stopped") == key:
+    if visitor.stopped == key:
         st.info(f"Stopped: {md(label)}.", icon=":material/stop_circle:")
-        st.button("Start again", key="resume", type="primary", on_click=memory.pop, args=("stopped", None))
+        st.button(
+            "Start again", key="resume", type="primary", on_click=setattr, args=(visitor, "stopped", "")
+        )
         raise PageStop
-    if study and seconds > _ASK_FROM_SECONDS and key not in results and memory.get("patient") != study.key:
+    if study and seconds > _ASK_FROM_SECONDS and key not in results and visitor.patient != study.key:
         _ask_first(study, label, seconds)
 
     def work(progress: Progress) -> Result:
@@ -55,9 +65,8 @@ def compute(
     while True:
         job = results.job(key, work)
         if not wait([job.future], timeout=0.1).done:
-            _show_progress(job, label, key)
+            view.run().waiting(label, job.share, monotonic() - job.started, key)
         elif not isinstance(job.future.exception(), Abandoned):
-            _hide_progress()
             return job.future.result()
 
 
@@ -66,47 +75,32 @@ def is_computed(study: Study, function: Callable[..., Any], *args: Any, **kwargs
     return results_for(study.private).is_finished(_key(study, function, args, kwargs))
 
 
-def fit(study: Study, label: str, estimator: Result, seconds: float = 0) -> Result:
-    """A copy of the estimator, fitted on all the study's bags."""
-    return compute(study, label, _fitted, estimator, study.data, seconds=seconds)
-
-
-def _fitted(estimator: Any, data: BagSet) -> Any:
-    return clone(estimator).fit(data, data.labels)
-
-
 def results_for(private: bool) -> Results:
     """What comes of an upload stays with its visitor, and goes when they do."""
-    memory = view.current().memory
-    return memory.setdefault("results", Results(_CAPACITY)) if private else _SHARED
+    return view.kept(_Work).private if private else _SHARED
 
 
-def reserve_progress() -> None:
-    """Keep one place for progress. It floats over the page, so nothing moves when it appears."""
-    view.current().memory["progress"] = {"place": st.empty(), "shown": 0, "bar": None}
+class ProgressBar:
+    """One run's progress. It floats over the page, so nothing moves when it appears."""
 
+    def __init__(self) -> None:
+        self.place, self.key = st.empty(), ""
+        self.bar: Any = None
 
-def _show_progress(job: Job, label: str, key: str) -> None:
-    memory = view.current().memory
-    panel, elapsed = memory["progress"], monotonic() - job.started
-    if elapsed < _QUIET_SECONDS:
-        st.session_state.get("_view")  # Lets Streamlit end this run if the visitor has moved on.
-        return
-    if panel["bar"] is None:
-        panel["shown"] += 1
-        box = panel["place"].container(
-            key=f"progress-{panel['shown']}", horizontal=True, vertical_alignment="center"
-        )
-        panel["bar"] = box.empty()
-        box.button("Stop", key=f"stop-{panel['shown']}", on_click=memory.update, args=({"stopped": key},))
-    panel["bar"].progress(min(max(job.share, 0.0), 1.0), f"{md(label)} … {elapsed:.0f} s")
+    def show(self, label: str, share: float, seconds: float, key: str) -> None:
+        self.key = key
+        if self.bar is None and seconds < _QUIET_SECONDS:
+            view.end_if_outdated()
+            return
+        if self.bar is None:
+            box = self.place.container(key="progress", horizontal=True, vertical_alignment="center")
+            self.bar = box.empty()
+            box.button("Stop", key="stop", on_click=lambda: setattr(view.kept(_Work), "stopped", self.key))
+        self.bar.progress(min(max(share, 0.0), 1.0), f"{md(label)} … {seconds:.0f} s")
 
-
-def _hide_progress() -> None:
-    panel = view.current().memory["progress"]
-    if panel["bar"] is not None:
-        panel["place"].empty()
-        panel["bar"] = None
+    def hide(self) -> None:
+        if self.bar is not None:
+            self.place.empty()
 
 
 def _ask_first(study: Study, label: str, seconds: float) -> None:
@@ -119,10 +113,8 @@ def _ask_first(study: Study, label: str, seconds: float) -> None:
             st.button(
                 offer, key="use-sample", type="primary", on_click=view.change_data, kwargs={"sample": size}
             )
-        patient = {"patient": study.key}
-        st.button(
-            "Use all bags, and wait", key="use-all", on_click=view.current().memory.update, args=(patient,)
-        )
+        patience = (view.kept(_Work), "patient", study.key)
+        st.button("Use all bags, and wait", key="use-all", on_click=setattr, args=patience)
     raise PageStop
 
 

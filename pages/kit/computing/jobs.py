@@ -14,7 +14,7 @@ from threadpoolctl import ThreadpoolController
 from milcore.bags import Progress
 
 # A job ends at its next report of progress once no page has asked for it for this many seconds.
-_PATIENCE = 3.0
+_PATIENCE = 1.0
 _SMALLEST_ENTRY = 100_000
 
 # Sending a page takes the interpreter's lock back from a busy job hundreds of times, by default at 5 ms each.

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
 
-from milcore.bags import Array, DataError
+from milcore.bags import Array, BagSet, DataError
 from pages.kit.data.draft import Draft
 from pages.kit.data.edit_log import Edit, read_log, write_log
 from pages.kit.data.study import Study
@@ -14,20 +15,28 @@ from pages.kit.drawing.stage import Pointer
 from pages.kit.settings import view
 
 
+@dataclass
+class Editing:
+    unedited: BagSet | None = None
+    grabbed: Study | None = None
+    """As it was when the drag began."""
+    settled: Study | None = None
+
+
 def current_draft() -> Draft:
     """The data after every edit so far. Handlers need this, since their study is older than a quick click."""
-    return Draft(view.current().memory["unedited"], view.get("edits"))
+    return Draft(view.kept(Editing).unedited, view.get("edits"))
 
 
 def record(edit: Edit, continued: bool = False) -> bool:
     """Add an edit, or say why not. A continued drag replaces its earlier position, and is undone as one."""
-    memory, edits = view.current().memory, read_log(view.get("edits"))
+    edits = read_log(view.get("edits"))
     if continued and edits and (edits[-1].kind, edits[-1].positions) == (edit.kind, edit.positions):
         edits.pop()
     try:
-        Draft(memory["unedited"], write_log([*edits, edit]))
+        Draft(view.kept(Editing).unedited, write_log([*edits, edit]))
     except DataError as error:
-        memory["notice"] = f"The last edit was left out. {error}"
+        view.current().notice = f"The last edit was left out. {error}"
         return False
     _store([*edits, edit])
     return True
@@ -56,11 +65,11 @@ def dragger(study: Study) -> Callable[[Pointer], None] | None:
     """The ``on_drag`` handler that moves an instance, or None where the picture is not the whole space."""
 
     def move(event: Pointer) -> None:
-        memory = view.current().memory
+        editing = view.kept(Editing)
         # Moving an instance changes the standardisation. One drag keeps to the units that it began in.
-        if not event.continued or "grabbed" not in memory:
-            memory["grabbed"] = study
-        start: Study = memory["grabbed"]
+        if not event.continued or editing.grabbed is None:
+            editing.grabbed = study
+        start = editing.grabbed
         bag, instance = event.id
         place = np.array([event.x, event.y])
         # However far the picture is zoomed in, it shows the whole way that the instance has come.
@@ -73,14 +82,14 @@ def dragger(study: Study) -> Callable[[Pointer], None] | None:
 
 def settled(study: Study) -> Study:
     """While an instance is held, the study from before it was grabbed. For results too slow to follow."""
-    state = view.current()
-    if not state.dragging or "settled" not in state.memory:
-        state.memory["settled"] = study
-    return state.memory["settled"]
+    editing = view.kept(Editing)
+    if not view.current().dragging or editing.settled is None:
+        editing.settled = study
+    return editing.settled
 
 
 def undo_button() -> None:
     # It holds its place from the start: a row that wrapped at the first drag would move the picture.
-    study = view.current().memory.get("study")
+    study = view.run().study
     if study is not None and study.data.n_features == 2:
         st.button("Undo", key="undo", icon=":material/undo:", disabled=not view.get("edits"), on_click=undo)

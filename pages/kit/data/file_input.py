@@ -62,17 +62,22 @@ class Upload:
         return self.results[slot][1]
 
 
+@dataclass
+class OpenFiles:
+    by_key: dict[str, Upload] = field(default_factory=dict)
+
+
 def choose_file(key: str, label: str) -> Upload | None:
     """The file stays open while the visitor looks at other pages, until they remove or replace it."""
-    memory = view.current().memory
-    file = st.file_uploader(label, key=key, on_change=memory.pop, args=(key, None))
-    if file is not None and key not in memory:
-        memory[key] = Upload(file.name, file.getvalue(), file.file_id)
-    if file is None and key in memory:
+    files: Any = view.kept(OpenFiles).by_key
+    file = st.file_uploader(label, key=key, on_change=files.pop, args=(key, None))
+    if file is not None and key not in files:
+        files[key] = Upload(file.name, file.getvalue(), file.file_id)
+    if file is None and key in files:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"Still open: **{md(memory[key].name)}**", width="content")
-            st.button("Close it", key=f"close-{key}", type="tertiary", on_click=memory.pop, args=(key, None))
-    return memory.get(key)
+            st.markdown(f"Still open: **{md(files[key].name)}**", width="content")
+            st.button("Close it", key=f"close-{key}", type="tertiary", on_click=files.pop, args=(key, None))
+    return files.get(key)
 
 
 def open_table(upload: Upload, row: Any, options_place: Any) -> Table | None:

@@ -1,11 +1,12 @@
 """The generated data sets on offer, with the settings that a page shows for each."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from milcore import datasets
 from milcore.bags import BagSet
+from pages.kit.data import examples
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,25 @@ def _spread(default: float) -> Setting:
 
 
 _BACKGROUND = Setting("m", "background", "Background instances m", 1, 60, 15)
+_SIZE = Setting("size", "size", "Instances a bag", 3, 40, 8)
 _SEPARATION = Setting("separation", "separation", "Separation", 0.0, 8.0, 4.0, 0.25)
 
 GENERATORS = {
+    "one-decides": Generator(
+        "One instance decides",
+        "Small: one instance decides",
+        examples.one_decides,
+        "A positive bag has one instance at a spot that all other instances keep clear of.",
+        (_bags(20), _SIZE, _spread(0.2)),
+    ),
+    "all-decide": Generator(
+        "All instances decide",
+        "Small: all instances decide",
+        examples.all_decide,
+        "Every bag has two instances in the middle. The rest lie up and right in a positive bag.",
+        (_bags(20), _SIZE, replace(_SEPARATION, default=3.0)),
+    ),
+    "two-bags": Generator("A and B", "Small: two bags", examples.two_bags, "Two bags on squared paper.", ()),
     "concept": Generator(
         "Concept-{background}",
         "Concept",

@@ -24,10 +24,10 @@ from pages.kit.settings import controls, view
 _SCALES = {"auto": "Automatic", "standard": "Standardise", "none": "None"}
 
 
-def choose_study() -> Study | None:
-    """None while the drawing is empty."""
+def choose_study(with_sliders: bool = True) -> Study | None:
+    """None while the drawing is empty. A page may show the generator's sliders itself."""
     with st.sidebar:
-        name = _choose_source()
+        name = _choose_source(with_sliders)
     source = None if name == view.DRAWN else sources.load(name)
     with st.sidebar:
         summary = st.container()
@@ -39,18 +39,17 @@ def choose_study() -> Study | None:
     return study
 
 
-def _choose_source() -> str:
+def _choose_source(with_sliders: bool) -> str:
     options = sources.options()
     if view.get("data") not in options:
-        view.current().memory["notice"] = (
+        view.current().notice = (
             "This link's data is not here: it was an upload, or too large for a link. "
             "Open its file on the Data page. Meanwhile, this is the page's example."
         )
         view.update(**dict.fromkeys(view.DATA_SETTINGS + view.TIED_TO_DATA))
     name = controls.select("data", "Data set", options, setter=_change_source)
-    for setting in GENERATORS[name].settings if name in GENERATORS else ():
-        bounds = (setting.low, setting.high, setting.default, setting.step)
-        controls.slider(setting.name, setting.label, *bounds, setter=view.change_data)
+    if name in GENERATORS and with_sliders:
+        generator_sliders(name)
     controls.number(
         "seed",
         "Seed",
@@ -63,8 +62,17 @@ def _choose_source() -> str:
     return name
 
 
+def generator_sliders(name: str, **widget: Any) -> None:
+    for setting in GENERATORS[name].settings:
+        bounds = (setting.low, setting.high, setting.default, setting.step)
+        controls.slider(setting.name, setting.label, *bounds, setter=view.change_data, **widget)
+
+
 def _change_source(data: str) -> None:
-    view.change_data(data=data, edits=view.current().memory.get("drawing") if data == view.DRAWN else None)
+    drawing = view.current().drawing if data == view.DRAWN else ""
+    view.change_data(
+        data=data, edits=drawing or None, upload=sources.upload_name() if data == "upload" else None
+    )
 
 
 def _keeping_data(**settings: Any) -> None:
@@ -83,7 +91,7 @@ def _prepare(source: Source | None) -> Study | None:
     axes = None
     if source is not None:
         axes, source = _choose_axes(source.data), _choose_sample(source)
-    unedited = view.current().memory["unedited"] = None if source is None else source.data
+    unedited = view.kept(edits.Editing).unedited = None if source is None else source.data
     classes = [] if unedited is None or unedited.labels is None else np.unique(unedited.labels).tolist()
     if source is None or view.get("edits"):
         draft = edits.current_draft()
@@ -173,11 +181,15 @@ def _describe(study: Study, place: Any) -> None:
 
 def _ways_back() -> None:
     state = view.current()
-    if "edited" in state.memory and "edits" not in state.shared:
-        st.button("Back to your edited data", key="back-to-edits", type="tertiary", on_click=_restore_edits)
+    titles = sources.options()
+    uploads = view.kept(sources.Uploads).by_name
+    others = [entry for entry in state.set_aside if not entry.items() <= state.shared.items()]
+    with st.container(gap=None, height=200 if len(others) > 5 else "content", border=False):
+        for position, entry in enumerate(others):
+            upload = uploads.get(entry.get("upload", ""))
+            title = upload.title if upload else titles.get(entry.get("data", ""), "")
+            label = md(f"Back to {title}, with {counted(entry['edits'].count('~'), 'edit')}")
+            key = "back-to-edits" + f"-{position}" * bool(position)
+            st.button(label, key=key, type="tertiary", on_click=view.change_data, kwargs=entry)
     if "data" in state.shared:
         st.button("Use each page's own example", key="examples", type="tertiary", on_click=view.use_examples)
-
-
-def _restore_edits() -> None:
-    view.change_data(**view.current().memory["edited"])

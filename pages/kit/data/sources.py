@@ -1,7 +1,8 @@
 """Where the current data comes from: a generator, a file in the picker, or the visitor's upload."""
 
+import inspect
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +10,12 @@ from milcore import datasets
 from milcore.bags import BagSet
 from milcore.io import SUFFIXES, read_bags
 from pages.kit.computing.compute import compute
+from pages.kit.data import examples
 from pages.kit.data.generators import GENERATORS, Generator
+from pages.kit.layout.sitemap import APP_FOLDER
 from pages.kit.settings import view
 from pages.kit.settings.controls import read_number
 
-APP_FOLDER = Path(__file__).resolve().parents[3]
 LARGEST_SEED = 999_999
 
 
@@ -27,20 +29,35 @@ class Source:
     private: bool = False
 
 
+@dataclass
+class Uploads:
+    by_name: dict[str, Source] = field(default_factory=dict)
+    """The latest last. The setting ``upload`` names one, so that edits never land on another's bags."""
+
+
 def use_data(data: BagSet, title: str, code: str) -> None:
     """Make a visitor's own data current. It stays in their picker until they bring other data."""
-    view.current().memory["upload"] = Source(data, title, code, private=True)
-    view.change_data(data="upload")
-    # Edits of the upload before this one would land on the wrong bags.
-    if view.current().memory.get("edited", {}).get("data") == "upload":
-        del view.current().memory["edited"]
+    name, uploads = data.fingerprint[:8], view.kept(Uploads)
+    view.change_data(data="upload", upload=name)
+    edited = {entry.get("upload") for entry in view.current().set_aside} - {name}
+    uploads.by_name = {other: source for other, source in uploads.by_name.items() if other in edited}
+    uploads.by_name[name] = Source(data, title, code, private=True)
+
+
+def upload_name() -> str:
+    """That of the upload which the view names, or else of the latest."""
+    return view.get("upload") or next(reversed(view.kept(Uploads).by_name), "")
+
+
+def upload() -> Source | None:
+    return view.kept(Uploads).by_name.get(upload_name())
 
 
 def options() -> dict[str, str]:
     """Each data set's value in the URL, and its title."""
-    upload = view.current().memory.get("upload")
+    own = upload()
     return {
-        **({"upload": f"Yours: {upload.title}"} if upload else {}),
+        **({"upload": f"Yours: {own.title}"} if own else {}),
         **{name: generator.menu for name, generator in GENERATORS.items()},
         view.DRAWN: "Your drawing",
         **{name: f"{name.split(':')[0].title()}: {path.name}" for name, path in _files().items()},
@@ -50,7 +67,7 @@ def options() -> dict[str, str]:
 def load(name: str) -> Source:
     """The data set that ``options`` lists under this name. A drawing has none, being all edits."""
     if name == "upload":
-        return view.current().memory["upload"]
+        return view.kept(Uploads).by_name[upload_name()]
     if name in GENERATORS:
         return generate(GENERATORS[name], seed())
     path = _files()[name]
@@ -89,9 +106,12 @@ def generate(generator: Generator, random_state: int, variable: str = "data") ->
     arguments |= {**generator.fixed, "random_state": random_state}
     name = generator.make.__name__
     call = ", ".join(f"{argument}={value!r}" for argument, value in arguments.items())
+    definition = f"from {datasets.__name__} import {name}"
+    if not hasattr(datasets, name):
+        definition = f"{examples.IMPORTS}\n\n{inspect.getsource(generator.make)}"
     return Source(
         compute(None, "Generating bags", generator.make, **arguments),
         generator.title.format(**arguments),
-        f"from {datasets.__name__} import {name}\n\n{variable} = {name}({call})",
+        f"{definition}\n\n{variable} = {name}({call})",
         generator.about,
     )

@@ -9,6 +9,7 @@ import numpy as np
 from milcore.bags import Array, Bags, BagSet, stack, unstack
 from milcore.scaling import Scale, Scaling, fit_scaling
 from pages.kit.data.plane import Plane, feature_plane, principal_plane
+from pages.kit.drawing.text import short_names
 from pages.kit.drawing.theme import MUTED, NEGATIVE, POSITIVE, Style, group_style
 
 
@@ -76,6 +77,16 @@ class Study:
         sizes = self.data.sizes
         bag = np.repeat(np.arange(len(sizes)), sizes)
         return np.column_stack([bag, np.arange(len(bag)) - (sizes.cumsum() - sizes)[bag]])
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The bags' ids, short enough for a picture and still all different."""
+        return short_names(self.data.ids)
+
+    @cached_property
+    def is_positive(self) -> Array:
+        """For methods that learn the positive class against all other bags."""
+        return self.codes == self.class_order[0]
 
     def style_of(self, bag: int) -> Style:
         return self.styles[self.codes[bag]]

@@ -21,6 +21,9 @@ def plane_figure(
     """A figure on the study's plane with equal scales. It frames the points ``around``, or all instances."""
     x_range, y_range = padded_ranges(study.xy if around is None else around)
     x, y = study.plane.titles
+    framed = study.xy if around is None else np.reshape(around, (-1, 2))
+    if beyond := int((np.clip(framed, *np.transpose([x_range, y_range])) != framed).any(axis=1).sum()):
+        x += f" ({beyond:,} more far out: zoom out)"
     layout["xaxis"] = {"range": x_range, **layout.get("xaxis", {})}
     layout["yaxis"] = {"range": y_range, **layout.get("yaxis", {})}
     return figure(traces, **{"x": x, "y": y, "equal": True, **layout})
@@ -39,7 +42,7 @@ def instance_traces(
     """All instances, one trace a class. A picked or dragged one has the id [bag, position in the bag]."""
     rows = shown_rows(study)
     size = 9 if len(rows) < 300 else 7 if len(rows) < 2000 else 6 if len(rows) < 8000 else 4
-    names = np.array([f"bag {plain(name)}" for name in study.data.ids], dtype=object)
+    names = np.array([f"bag {plain(name, 80)}" for name in study.data.ids], dtype=object)
     traces = []
     for rank, code in reversed(list(enumerate(study.class_order))):
         own = rows[study.codes[study.owners[rows, 0]] == code]

@@ -15,11 +15,12 @@ Figure: TypeAlias = dict[str, Any]
 
 # Beyond this many points SVG is slower than WebGL.
 _MOST_SVG_POINTS = 4000
+_FEWEST_WITH_OUTLIERS = 60
 
 
 @dataclass(frozen=True)
 class Frame:
-    """One screen of something that can be stepped through. Steps may share traces, which travel once."""
+    """One step of a scene. Frames may share traces, shapes and panels, which travel once."""
 
     sentence: str
     """From ``text.sentence``. A plain string is shown as text."""
@@ -30,6 +31,10 @@ class Frame:
     """More text, for the panel beside the figures."""
     label: str = ""
     """Beside the scrubber, in place of "3 / 12"."""
+    formula: str = ""
+    """One line of LaTeX, under the picture. It never holds a user's text."""
+    step: int | None = None
+    """The state of the algorithm that it shows, as the setting ``step`` counts those."""
 
 
 def figure(
@@ -136,9 +141,18 @@ def rectangle(low: ArrayLike, high: ArrayLike) -> np.ndarray:
 
 
 def padded_ranges(xy: ArrayLike, margin: float = 0.05) -> tuple[list[float], list[float]]:
-    """Ranges for x and y that hold the points, so that a view stays still while its traces change."""
+    """Ranges for x and y that hold the points, so that a view stays still while its traces change.
+
+    A few points that would squash all others into a corner are left outside. The picture must say so.
+    """
     points = np.asarray(xy, dtype=float).reshape(-1, 2)
     low, high = points.min(axis=0), points.max(axis=0)
+    if len(points) >= _FEWEST_WITH_OUTLIERS:
+        inner_low, inner_high = np.quantile(points, [0.025, 0.975], axis=0)
+        reach = inner_high - inner_low
+        squashed = (high - low > 3 * reach) & (reach > 0)
+        low = np.where(squashed, np.maximum(low, inner_low - reach / 3), low)
+        high = np.where(squashed, np.minimum(high, inner_high + reach / 3), high)
     pad = margin * np.where(high > low, high - low, (high - low).max() or 1 / margin)
     return [low[0] - pad[0], high[0] + pad[0]], [low[1] - pad[1], high[1] + pad[1]]
 

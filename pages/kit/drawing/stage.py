@@ -1,34 +1,78 @@
-"""The one plot component. It keeps zoom, never blanks, reports clicks and drags, and plays steps itself."""
+"""The one picture component. It never blanks, reports clicks and drags, and steps through frames itself."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import orjson
-import streamlit as st
 from markupsafe import escape
 
 from pages.kit.drawing.figure import Figure, Frame
 from pages.kit.drawing.theme import DARK, TEMPLATE
-from pages.kit.layout.assets import loader
 from pages.kit.settings import controls, view
+from pages.kit.settings.events import Handler, mount
+from pages.kit.settings.events import Pointer as Pointer
 
 
-@dataclass(frozen=True)
-class Pointer:
-    """A click or a drag, in the coordinates of the figure's axes."""
+def player(
+    frames: Sequence[Frame],
+    key: str,
+    *,
+    run: Any = None,
+    start: int = 0,
+    columns: Sequence[float] | None = None,
+    areas: Sequence[str] | None = None,
+    pseudocode: Sequence[str] = (),
+    pace: float = 2.5,
+    on_pick: Handler = None,
+    on_click: Handler = None,
+    on_drag: Handler = None,
+    on_set: Callable[..., None] = view.update,
+) -> int:
+    """A scene's screen: one frame or many, filling the window. Returns the position of the one shown.
 
-    x: float
-    y: float
-    figure: int = 0
-    id: Any = None
-    """The point's entry in its trace's ``ids``."""
-    continued: bool = False
-    """Whether an earlier event of the same drag has been handled."""
+    Where the frames are the steps of an algorithm, ``run`` holds its parameters: when they or the data set
+    change, the player goes back to the position ``start``. ``areas`` has a string for each row of the layout,
+    naming figures by position and the pseudocode and note as "side": for example ("0 1", "0 side").
+    ``pace`` is Play's seconds a frame.
+
+    ``on_pick`` hears of clicks on whatever has an id, ``on_click`` of other clicks on axes, and ``on_set`` of
+    a drawing's sliders and menus. Handlers change the view, and call nothing in Streamlit.
+    """
+    scene, identity = view.run().scene, None if run is None else repr((view.data_identity(), run))
+    if identity:
+        view.tie(("frame", "step"), identity)
+    position = _position(frames, start)
+
+    def on_frame(event: Pointer) -> None:
+        state = view.current()
+        # It may come after a click that has opened another scene.
+        if state.link_settings().get("scene", "") == scene:
+            bases = dict(state.bases)
+            view.update(scene=scene or None, frame=event.id + 1, step=frames[event.id].step, section=None)
+            state.bases = bases
+
+    def on_knob(event: Pointer) -> None:
+        on_set(**dict([event.id]))
+
+    steering = {"pseudocode": pseudocode, "pace": pace, "scene": scene, "run": identity}
+    handlers = {"pick": on_pick, "click": on_click, "drag": on_drag, "frame": on_frame, "set": on_knob}
+    _show(key, frames, {"columns": columns, "areas": areas, "player": steering}, handlers, position)
+    state = view.current()
+    if scene:
+        (state.place if view.is_placeless() else state.own[state.page])["frame"] = str(position + 1)
+    return position
 
 
-Handler: TypeAlias = Callable[[Pointer], None] | None
+def _position(frames: Sequence[Frame], start: int) -> int:
+    """By ``frame``, or else by the algorithm's ``step``, which older links and lessons name."""
+    if frame := controls.read_number("frame", 0, 0, len(frames)):
+        return frame - 1
+    step = controls.read_number("step", 0, 0)
+    steps = [each.step for each in frames] if any(each.step for each in frames) else range(1, len(frames) + 1)
+    if step:
+        return -min((abs(own - step), -position) for position, own in enumerate(steps) if own)[1]
+    return len(frames) - 1 if view.is_placeless() else min(start, len(frames) - 1)
 
 
 def plot(
@@ -41,62 +85,14 @@ def plot(
     on_click: Handler = None,
     on_drag: Handler = None,
 ) -> None:
-    """One figure, or several, laid out as in ``player``.
-
-    ``on_pick`` hears of clicks on points that have ids, and ``on_click`` of all other clicks. Handlers run
-    before the page does. They change the view, and call nothing in Streamlit.
-    """
-    step = Frame("", [figures] if isinstance(figures, dict) else figures)
-    _mount(
-        key,
-        [step],
-        {"columns": columns, "areas": areas},
-        {"pick": on_pick, "click": on_click, "drag": on_drag},
-    )
-
-
-def player(
-    steps: Sequence[Frame],
-    key: str,
-    *,
-    name: str = "step",
-    values: Sequence[float] | None = None,
-    default: int = -1,
-    columns: Sequence[float] | None = None,
-    areas: Sequence[str] | None = None,
-    pseudocode: Sequence[str] = (),
-    marks: Mapping[int, str] | None = None,
-    pace: float = 1.0,
-    on_pick: Handler = None,
-    on_click: Handler = None,
-    on_drag: Handler = None,
-) -> int:
-    """Steps with First, Back, Next, Last, Play, a scrubber and keys. Returns the position of the one shown.
-
-    The setting ``name`` holds the step, counted from 1, or its entry in ``values``. ``areas`` has a string
-    for each row of the layout, naming figures by position and the pseudocode and note as "side": for
-    example ("0 1", "0 side"). ``marks`` label steps along the scrubber, and ``pace`` is seconds a step.
-    """
-    settings = list(range(1, len(steps) + 1) if values is None else values)
-    wanted = controls.read_number(name, float(settings[default]))
-    position = int(np.abs(np.array(settings) - wanted).argmin())
-    options = {
-        "columns": columns,
-        "areas": areas,
-        "player": {"pseudocode": pseudocode, "marks": list((marks or {}).items()), "pace": pace},
-    }
-
-    def on_step(event: Pointer) -> None:
-        view.update(**{name: settings[event.id]})
-
-    _mount(
-        key, steps, options, {"pick": on_pick, "click": on_click, "drag": on_drag, "step": on_step}, position
-    )
-    return position
+    """Figures of their own height, for a page that scrolls. The arguments are those of ``player``."""
+    frame = Frame("", [figures] if isinstance(figures, dict) else figures)
+    handlers = {"pick": on_pick, "click": on_click, "drag": on_drag}
+    _show(key, [frame], {"columns": columns, "areas": areas}, handlers)
 
 
 def editor(
-    step: Frame,
+    frame: Frame,
     key: str,
     panel: Mapping[str, Any],
     *,
@@ -106,65 +102,72 @@ def editor(
 ) -> None:
     """A figure with the drawing's buttons and table. A command's ``id`` is its name and arguments."""
     handlers = {"click": on_click, "drag": on_drag, "command": on_command}
-    _mount(key, [step], {"columns": (2, 1), "editor": panel}, handlers)
+    _show(key, [frame], {"columns": (2, 1), "editor": panel}, handlers)
 
 
-def _mount(
-    key: str, steps: Sequence[Frame], options: dict[str, Any], handlers: dict[str, Handler], position: int = 0
+def _show(
+    key: str,
+    frames: Sequence[Frame],
+    options: dict[str, Any],
+    handlers: dict[str, Handler],
+    position: int = 0,
 ) -> None:
-    state, widget = view.current(), f"stage-{key}"
-    heard = state.memory.setdefault(widget, {"client": None, "number": 0})
-    # Zoom is kept until the picture is of other data.
-    revision = [view.get(name) for name in view.DATA_SETTINGS if name not in ("edits", "positive")]
-    common = {"template": TEMPLATE, "hears": [kind for kind, handler in handlers.items() if handler]}
-    content = _json({**_pooled(steps), **options, **common, "name": key, "revision": repr(revision)}).decode()
+    needs = {
+        "plotly": any("data" in figure for frame in frames for figure in frame.figures),
+        "katex": any(frame.formula for frame in frames),
+    }
+    content = {
+        **_pooled(frames),
+        **options,
+        "name": key,
+        "template": TEMPLATE if needs["plotly"] else None,
+        "hears": [kind for kind, handler in handlers.items() if handler],
+        # Zoom is kept until the picture is of other data.
+        "revision": repr(view.data_identity()),
+    }
     data = {
-        "content": content,
-        "step": position,
-        "heard": dict(heard),
+        "content": _json(content).decode(),
+        "position": position,
+        "needs": [name for name, needed in needs.items() if needed],
         "dark": DARK,
         "present": view.get("present"),
     }
-    st.components.v2.component("milcore_stage", js=loader("stage"), isolate_styles=False)(
-        key=widget, data=data, on_log_change=lambda: _hear(st.session_state[widget]["log"], heard, handlers)
-    )
+    if view.run().is_rehearsal:
+        view.run().stages.append(data)
+    else:
+        mount("stage", f"stage-{key}", data, handlers)
 
 
-def _hear(log: dict[str, Any], heard: dict[str, Any], handlers: dict[str, Handler]) -> None:
-    """The browser repeats its numbered events until they are acknowledged. Each is handled exactly once."""
-    state = view.current()
-    with state.lock:
-        if log["client"] != heard["client"]:
-            heard.update(client=log["client"], number=0)
-        for event in log["events"]:
-            if event["number"] > heard["number"]:
-                heard["number"], state.dragging = event["number"], event.get("held", False)
-                if handler := handlers.get(event["kind"]):
-                    place = (float(event.get("x", 0)), float(event.get("y", 0)), event.get("figure", 0))
-                    handler(Pointer(*place, event.get("id"), event.get("continued", False)))
-
-
-def _pooled(steps: Sequence[Frame]) -> dict[str, Any]:
-    """The steps, with each distinct trace and layout written once and named by its position."""
+def _pooled(frames: Sequence[Frame]) -> dict[str, Any]:
+    """The frames, with each distinct trace, layout, shape and panel written once and named by a number."""
     positions: dict[bytes, int] = {}
     seen: dict[int, int] = {}
 
-    def pool(part: dict[str, Any]) -> int:
+    def pool(part: Any) -> int:
         if id(part) not in seen:
-            seen[id(part)] = positions.setdefault(_json(part), len(positions))
+            whole = part
+            if not isinstance(part, dict):
+                whole = vars(part) | {"shapes": [*map(pool, part.shapes)], "knobs": [*map(pool, part.knobs)]}
+            seen[id(part)] = positions.setdefault(_json(whole), len(positions))
         return seen[id(part)]
+
+    def pack(figure: Figure) -> dict[str, Any]:
+        if "panels" in figure:
+            return figure | {"panels": [*map(pool, figure["panels"])]}
+        return {"data": [*map(pool, figure["data"])], "layout": pool(figure["layout"])}
 
     packed = [
         {
-            "sentence": str(escape(step.sentence)),
-            "note": str(escape(step.note)),
-            "line": step.line,
-            "label": step.label,
-            "figures": [{"data": [*map(pool, f["data"])], "layout": pool(f["layout"])} for f in step.figures],
+            "sentence": str(escape(frame.sentence)),
+            "note": str(escape(frame.note)),
+            "formula": frame.formula,
+            "line": frame.line,
+            "label": frame.label,
+            "figures": [*map(pack, frame.figures)],
         }
-        for step in steps
+        for frame in frames
     ]
-    return {"steps": packed, "pool": [*map(orjson.Fragment, positions)]}
+    return {"frames": packed, "pool": [*map(orjson.Fragment, positions)]}
 
 
 def _json(value: Any) -> bytes:

@@ -1,6 +1,10 @@
 """Text for sentences and figures. Whatever came from a user's file passes through here, and stays text."""
 
 import html
+from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
+from string import ascii_letters, digits
 from typing import Any
 
 from markupsafe import Markup
@@ -28,8 +32,43 @@ def plain(text: Any, longest: int = 40) -> str:
     >>> plain("<b>x</b>")
     '&lt;b&gt;x&lt;/b&gt;'
     """
-    whole = str(text)
-    return html.escape(whole if len(whole) <= longest else whole[: longest - 1] + "…", quote=False)
+    return html.escape(shortened(text, longest), quote=False)
+
+
+def shortened(text: Any, longest: int) -> str:
+    """Names mostly differ at their ends, so the middle goes.
+
+    >>> shortened("Patient-sample-0042", 12)
+    'Patie…e-0042'
+    """
+    whole, end = str(text), max(longest, 3) // 2
+    return whole if len(whole) <= longest else f"{whole[: max(longest - end - 1, 1)]}…{whole[-end:]}"
+
+
+def short_names(names: Sequence[str], longest: int = 14) -> list[str]:
+    """Long names lose the words that all of them begin or end with. Any that are then alike get a number.
+
+    >>> short_names(["Patient-sample-0042-left.csv", "Patient-sample-0107-left.csv"])
+    ['…0042…', '…0107…']
+    """
+    if max(map(len, names)) <= longest:
+        return list(names)
+
+    def common(texts: Sequence[str]) -> int:
+        alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
+        return len("".join(letters[0] for letters in alike).rstrip(ascii_letters + digits)) * (len(texts) > 1)
+
+    start = common(names)
+    end = common([name[start:][::-1] for name in names])
+    cores = ["…" * bool(start) + name[start : len(name) - end] + "…" * bool(end) for name in names]
+    short = [shortened(core, longest) for core in cores]
+    counts = Counter(short)
+    return [name if counts[name] == 1 else f"{name} ({place})" for place, name in enumerate(short, 1)]
+
+
+def tinted(latex: str, colour: str) -> str:
+    """Part of a formula, in the colour of what it stands for."""
+    return rf"\htmlStyle{{color:{colour}}}{{{latex}}}"
 
 
 def number(value: float, digits: int = 3) -> str:

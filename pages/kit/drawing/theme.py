@@ -14,6 +14,8 @@ def _colour(light: str, dark: str) -> str:
 PAPER = _colour("255,255,255", "14,17,23")
 INK = _colour("33,37,48", "240,242,246")
 MUTED = _colour("108,115,128", "160,167,180")
+INSTANCE = _colour("84,91,106", "190,196,208")
+"""An instance has no label, and so no colour."""
 FAINT = _colour("190,195,204", "84,91,104")
 GRID = _colour("232,234,239", "38,43,54")
 

@@ -1,9 +1,10 @@
-"""The browser's half of the plot component, and Plotly itself, served from here to work offline."""
+"""The browser's half of the picture component, with Plotly and KaTeX, served from here to work offline."""
 
 import hashlib
 from pathlib import Path
 
 import plotly
+import streamlit
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
@@ -12,6 +13,8 @@ _FOLDER = Path(__file__).parents[1] / "browser"
 _FILES = {path.name: path for path in sorted(_FOLDER.glob("*.js"))}
 _VERSION = hashlib.sha256(b"".join([plotly.__version__.encode(), *map(Path.read_bytes, _FILES.values())]))
 _FILES["plotly.min.js"] = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+# Streamlit carries KaTeX for its own formulas, and every page has its style sheet.
+(_FILES["katex.js"],) = Path(streamlit.__file__).parent.glob("static/static/js/katex.*.js")
 
 ADDRESS = f"milcore-assets/{_VERSION.hexdigest()[:12]}/"
 """Relative to any page, so it holds under a sub-path too. It changes with the files, which never expire."""

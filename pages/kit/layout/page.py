@@ -1,4 +1,4 @@
-"""How a page begins: its title, its presets, and the current data."""
+"""How a page begins: its title, its examples, and the current data."""
 
 import runpy
 from collections.abc import Iterator, Mapping
@@ -8,15 +8,17 @@ from typing import Any, NoReturn, TypeAlias
 import streamlit as st
 
 from pages.kit.data.sidebar import choose_study
-from pages.kit.data.sources import APP_FOLDER
 from pages.kit.data.study import Study
-from pages.kit.drawing.text import counted
+from pages.kit.drawing.text import counted, sentence
 from pages.kit.layout.messages import PageStop, md, unsuited
+from pages.kit.layout.sitemap import APP_FOLDER, ENTRIES
 from pages.kit.settings import controls, view
 from pages.kit.settings.sharing import share_controls
 
 Presets: TypeAlias = Mapping[str, Mapping[str, Any]]
 """Settings by the lesson that they teach. The first names a data set, and is the page's example."""
+
+_NOT_OF_A_PRESET = (*view.PLACE, "step", "present", "lesson")
 
 
 def start_page(title: str, presets: Presets) -> Study:
@@ -26,16 +28,19 @@ def start_page(title: str, presets: Presets) -> Study:
     return study
 
 
-def start_page_even_if_empty(title: str, presets: Presets) -> Study | None:
+def start_page_even_if_empty(title: str, presets: Presets, with_sliders: bool = True) -> Study | None:
     """None while the drawing is empty."""
     state = view.current()
-    state.example = {name: view.as_text(value) for name, value in next(iter(presets.values())).items()}
-    page_title(title, presets)
-    notices = st.empty()
-    study = choose_study()
-    if notice := state.memory.pop("notice", None):
-        notices.warning(md(notice), icon=":material/link_off:")
-    state.memory["study"] = study
+    state.example = _as_texts(next(iter(presets.values())))
+    data_place = page_title(title, presets)
+    notices = st.container(key="notices")
+    view.run().study = study = choose_study(with_sliders)
+    name = "Your drawing" if study is None else f"{study.title}: {counted(len(study.data), 'bag')}"
+    button = '<button class="mil-data-button" title="Choose the data">{}</button>'
+    data_place.html(sentence(button, name), width="content")
+    if state.notice:
+        notices.warning(md(state.notice), icon=":material/link_off:")
+        state.notice = ""
     return study
 
 
@@ -43,43 +48,59 @@ def end_on_empty_drawing() -> NoReturn:
     st.info("The drawing is empty. Draw a few bags first, or choose other data.", icon=":material/draw:")
     with st.container(horizontal=True):
         if st.button("Draw on the Data page", key="go-draw", type="primary"):
-            view.current().own["data"]["tab"] = "draw"
-            st.switch_page(APP_FOLDER / "pages" / "data.py")
+            view.current().own["data"]["scene"] = "draw"
+            st.switch_page(ENTRIES["data"].path)
         st.button("Use this page's example", key="offer", on_click=view.use_examples)
     raise PageStop
 
 
-def page_title(title: str, presets: Presets | None = None) -> None:
-    """All that a page without data needs."""
-    if not view.entered():
+def page_title(title: str, presets: Presets | None = None) -> Any:
+    """All that a page without data needs. Returns the place for the data's name."""
+    if not view.has_begun():
         # Without st.App in charge, as under AppTest, Streamlit runs a file in pages/ by itself.
         runpy.run_path(str(APP_FOLDER / "app.py"), run_name="__main__")
         st.stop()
-    with st.container(key="title", horizontal=True, vertical_alignment="center"):
+    with st.container(key="title", horizontal=True, vertical_alignment="center", gap="small"):
         st.title(title, anchor=False, width="content")
-        with st.container(key="presets", horizontal=True):
-            if presets and len(presets) > 1:
-                _preset_buttons(presets)
-        with st.container(key="sharing", horizontal=True, width="content", vertical_alignment="center"):
-            share_controls()
+        view.run().tabs = st.container(key="tabs")
+        # Examples give way to data of the visitor's own.
+        if presets and len(presets) > 1 and view.get("data") != "upload":
+            with st.container(key="presets", width=215):
+                _choose_preset(presets)
+        data_place = st.container(key="data-name", width="content")
+        if not view.run().is_rehearsal:
+            with st.container(key="sharing", horizontal=True, width="content", vertical_alignment="center"):
+                share_controls()
+    return data_place
 
 
-def _preset_buttons(presets: Presets) -> None:
-    def matches(settings: Mapping[str, Any]) -> bool:
-        named = {name for other in presets.values() for name in other if name not in view.TIED_TO_DATA}
-        return all(view.get(name) == view.as_text(settings.get(name, "")) for name in named | {"edits"})
+def _as_texts(settings: Mapping[str, Any]) -> dict[str, str]:
+    return {name: view.as_text(value) for name, value in settings.items()}
 
-    def apply() -> None:
-        # A click on the active preset unselects it, and is taken as a wish to start it afresh.
-        view.show(presets[st.session_state["preset"] or active or next(iter(presets))])
 
-    def differences(name: str) -> int:
-        """Tells apart presets that differ only in what points into the data."""
-        return sum(view.get(setting) != view.as_text(value) for setting, value in presets[name].items())
+def _choose_preset(presets: Presets) -> None:
+    def essence(settings: Mapping[str, Any]) -> dict[str, str]:
+        return {
+            name: text for name, text in _as_texts(settings).items() if text and name not in _NOT_OF_A_PRESET
+        }
 
-    active = min((name for name in presets if matches(presets[name])), key=differences, default=None)
-    st.session_state["preset"] = active
-    st.pills("Presets", list(presets), key="preset", on_change=apply, label_visibility="collapsed", wrap=True)
+    def apply(preset: str | None) -> None:
+        if preset == next(iter(presets)):
+            view.use_examples()
+        elif preset:
+            view.show(presets[preset])
+
+    names, now = list(presets), essence(view.link_settings())
+    matching = [name for name in names if essence(presets[name]) == now]
+    active = max(matching, key=lambda name: presets[name].get("scene") == view.get("scene"), default=None)
+    st.selectbox(
+        "Example",
+        names,
+        names.index(active) if active else None,
+        placeholder="Examples",
+        label_visibility="collapsed",
+        **controls.bind("preset", active, apply),
+    )
 
 
 def presenting() -> bool:
@@ -103,6 +124,16 @@ def details(label: str) -> Iterator[None]:
     """Formulas, explanation or advanced settings, one click away. Presenting hides them."""
     with prose("".join(filter(str.isalnum, label))), st.expander(label):
         yield
+
+
+def offer_example(reason: str) -> None:
+    """Say in one line why the visitor's data shows little here, and go on. Not for the page's own example."""
+    if "data" in view.current().shared and not view.get("lesson"):
+        with prose("misfit"), st.container(key="misfit", horizontal=True, vertical_alignment="center"):
+            st.html(sentence("<p>{}</p>", reason), width="content")
+            st.button(
+                "Use this page's example", key="own-example", type="tertiary", on_click=view.use_examples
+            )
 
 
 def class_problem(study: Study, at_least: int = 2) -> str:

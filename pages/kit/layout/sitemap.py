@@ -1,11 +1,12 @@
-"""The pages, in the lecture's order. A page's name is its file in pages/ and its path in the URL."""
+"""The pages. A page's name is its file in pages/ and its path in the URL."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from pages.kit.data.sources import APP_FOLDER
+APP_FOLDER = Path(__file__).resolve().parents[3]
 
 
 @dataclass(frozen=True)
@@ -15,38 +16,37 @@ class Entry:
     question: str
     """What a visitor finds out there."""
 
+    @property
+    def path(self) -> Path:
+        return APP_FOLDER / "pages" / f"{self.name}.py"
+
     def page(self) -> StreamlitPage:
-        path = APP_FOLDER / "pages" / f"{self.name}.py"
-        return st.Page(path, title=self.title, url_path=self.name, default=self.name == "start")
+        return st.Page(self.path, title=self.title, url_path=self.name, default=self.name == "start")
 
 
 SECTIONS = {
     "": (
         Entry("start", "Start", "What is a bag?"),
         Entry("data", "Data", "Generate bags, draw them, or bring your own file."),
-    ),
-    "Comparing bags": (
-        Entry("aggregation", "Aggregation", "Can one vector stand for a whole bag?"),
         Entry("distances", "Distances", "When does minmin beat meanmin?"),
         Entry("matching", "Matching", "The Hungarian method, step by step."),
-        Entry("kernels", "Kernels", "What if every pair of instances counts?"),
-    ),
-    "Classifying": (
-        Entry("neighbours", "Neighbours", "References, citers and their vote."),
-        Entry("concepts", "Concepts", "From instances to concepts to a class."),
         Entry("emdd", "EM-DD", "Watch it find the concept."),
-        Entry("regions", "Regions", "Landscapes, boxes, prototypes and rules."),
-    ),
-    "Clustering": (
-        Entry("clustering", "Clustering by distance", "k-medoids, DBSCAN, OPTICS and a dendrogram."),
         Entry("miem", "MI-EM", "Clusters of bags over instance concepts."),
     ),
-    "Results": (
-        Entry("compare", "Compare", "Which method suits this data?"),
-        Entry("paper", "The paper's table", "Our figures beside the published ones."),
-        Entry("predict", "Predict", "Score new bags, and see why."),
+    "More methods": (
+        Entry("aggregation", "Aggregation", "Can one vector stand for a whole bag?"),
+        Entry("kernels", "Kernels", "What if every pair of instances counts?"),
+        Entry("neighbours", "Neighbours", "References, citers and their vote."),
+        Entry("concepts", "Concepts", "From instances to concepts to a class."),
+        Entry("regions", "Regions", "Landscapes, boxes, prototypes and rules."),
+        Entry("clustering", "Clustering by distance", "k-medoids, DBSCAN, OPTICS and a dendrogram."),
     ),
-    "Learn": (
+    "Analysis": (
+        Entry("compare", "Compare", "Which method suits this data?"),
+        Entry("predict", "Predict", "Score new bags, and see why."),
+        Entry("paper", "The paper's table", "Our figures beside the published ones."),
+    ),
+    "Learning": (
         Entry("lessons", "Lessons", "Guided walks through the whole chapter."),
         Entry("exercises", "Exercises", "Work it out on paper, then check."),
         Entry("reference", "Reference", "Terms, and the corrected formulas."),

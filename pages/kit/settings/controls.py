@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -46,7 +47,7 @@ def select(
     value = view.get(name)
     if value not in options:
         value = next(iter(options)) if default is None else default
-    bound = _bind(name, value, setter, options[value]) | widget
+    bound = bind(name, value, setter, options[value]) | widget
     bound["format_func"] = options.__getitem__
     if buttons:
         bound.setdefault("size", "large")
@@ -62,7 +63,7 @@ def select_slider(
     """A slider over uneven values, which ``options`` maps to titles. A link's value goes to the nearest."""
     asked = read_number(name, float(default))
     value = min(options, key=lambda option: abs(option - asked))
-    st.select_slider(label, list(options), value, options.__getitem__, **_bind(name, value) | widget)
+    st.select_slider(label, list(options), value, options.__getitem__, **bind(name, value) | widget)
     return value
 
 
@@ -71,17 +72,18 @@ def select_many(
 ) -> list[str]:
     asked = view.get(name, view.as_text(list(default))).split(",")
     values = [value for value in dict.fromkeys(asked) if value in options]
-    st.multiselect(label, list(options), values, options.__getitem__, **_bind(name, values) | widget)
+    st.multiselect(label, list(options), values, options.__getitem__, **bind(name, values) | widget)
     return values
 
 
 def select_bag(study: Study, name: str = "bag", label: str = "Bag", default: int = 0, **widget: Any) -> int:
     def title(number: int) -> str:
         bag = number - 1
-        return f"{study.data.ids[bag]} ({study.style_of(bag).name})" if study.classes else study.data.ids[bag]
+        name = study.names[bag]
+        return f"{name} ({study.style_of(bag).name})" if study.classes else name
 
     bag = read_bag(study, name, default)
-    bound = _bind(name, bag + 1, title=title(bag + 1)) | widget
+    bound = bind(name, bag + 1, title=title(bag + 1)) | widget
     st.selectbox(label, range(1, len(study.data) + 1), bag, title, **bound)
     return bag
 
@@ -99,7 +101,7 @@ def slider(
 ) -> Number:
     value = read_number(name, default, low, high)
     if low < high:
-        st.slider(label, low, high, value, step, **_bind(name, value, setter) | widget)
+        st.slider(label, low, high, value, step, **bind(name, value, setter) | widget)
     return value
 
 
@@ -115,7 +117,7 @@ def number(
     **widget: Any,
 ) -> Number:
     value = read_number(name, default, low, high)
-    st.number_input(label, low, high, value, step, **_bind(name, value, setter) | widget)
+    st.number_input(label, low, high, value, step, **bind(name, value, setter) | widget)
     return value
 
 
@@ -123,33 +125,73 @@ def optional_number(name: str, label: str, low: float, high: float, **widget: An
     """A number, or None while the field is empty. Say in ``placeholder`` what then happens."""
     value = read_number(name, math.nan)
     chosen = None if math.isnan(value) else min(max(value, low), high)
-    st.number_input(label, low, high, value=None, format="%g", **_bind(name, chosen) | widget)
+    # A number field that has a value cannot be emptied.
+    text = "" if chosen is None else view.as_text(float(chosen))
+    st.text_input(label, text, autocomplete="off", **bind(name, text) | widget)
     return chosen
 
 
 def toggle(name: str, label: str, default: bool = False, **widget: Any) -> bool:
     value = {"1": True, "true": True, "0": False, "false": False}.get(view.get(name).lower(), default)
-    st.toggle(label, value, **_bind(name, value) | widget)
+    st.toggle(label, value, **bind(name, value) | widget)
     return value
 
 
 def text_input(name: str, label: str, **widget: Any) -> str:
     value = view.get(name)
-    st.text_input(label, value, **_bind(name, value) | widget)
+    st.text_input(label, value, **bind(name, value) | widget)
     return value
 
 
 def text_area(name: str, label: str, default: str = "", setter: Setter = view.update, **widget: Any) -> str:
     value = view.get(name, default)
-    st.text_area(label, value, **_bind(name, value, setter) | widget)
+    st.text_area(label, value, **bind(name, value, setter) | widget)
     return value
 
 
-def _bind(name: str, value: Any, setter: Setter = view.update, title: str = "") -> dict[str, Any]:
-    # Writing only on a difference leaves a slider alone while it is being moved. The browser knows a menu's
-    # choice by its title, and mounts every widget anew on another page, so those count as differences.
-    # A widget gets the value as its default too, in case the run that writes it is cut short.
-    shown, now = view.current().memory.setdefault("shown", {}), (view.current().page, title)
-    if name not in st.session_state or (st.session_state[name], shown.get(name)) != (value, now):
-        st.session_state[name], shown[name] = value, now
-    return {"key": name, "on_change": lambda: setter(**{name: st.session_state[name]})}
+@dataclass
+class _Widget:
+    key: str
+    value: Any
+    """The latest that it is known to hold."""
+    title: str
+    page: str
+    setter: Setter
+
+
+@dataclass
+class _Widgets:
+    by_name: dict[str, _Widget] = field(default_factory=dict)
+    made: int = 0
+
+
+def bind(name: str, value: Any, setter: Setter = view.update, title: str = "") -> dict[str, Any]:
+    """The arguments that tie a widget to a setting. Give it ``value`` as its default too.
+
+    Each request from the browser repeats what every widget holds. Were we to write a click's new value into a
+    widget, such a repeat would look like the visitor changing it back. So a value from elsewhere gets a new
+    widget, and a change in one is always the visitor's. The browser knows a menu's choice by its ``title``.
+    """
+    if view.run().is_rehearsal:
+        return {}
+    view.end_if_outdated()
+    widgets, page = view.kept(_Widgets), view.current().page
+    widget = widgets.by_name.get(name)
+    # The title of a choice that the visitor has just made is not known yet.
+    if widget is None or view.as_text(widget.value) != view.as_text(value) or widget.title not in (title, ""):
+        widgets.made += 1
+        key = name if widget is None else f"{name}--{widgets.made}"
+        widget = widgets.by_name[name] = _Widget(key, value, title, page, setter)
+    widget.title, widget.page, widget.setter = title, page, setter
+    return {"key": widget.key, "on_change": hear_widgets}
+
+
+def hear_widgets() -> None:
+    """Take over what the visitor has changed. It also finds a change whose own run was cut short."""
+    state = view.current()
+    for name, widget in list(view.kept(_Widgets).by_name.items()):
+        value = st.session_state.get(widget.key, widget.value) if widget.page == state.page else widget.value
+        with state.lock:
+            if view.as_text(value) != view.as_text(widget.value):
+                widget.value, widget.title = value, ""
+                widget.setter(**{name: value})

@@ -1,37 +1,55 @@
-"""What one visitor is looking at: named settings, held as text and mirrored in the URL.
+"""What one visitor is looking at: named settings, held as text.
 
-Widgets, presets, clicks in plots, lessons and links all write to this one store, which is why widgets are
+Widgets, presets, clicks in pictures, lessons and links all write to this one store, which is why widgets are
 not bound to the URL one by one.
 """
 
 import threading
-from collections import defaultdict, deque
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
-from urllib.parse import urlencode
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+if TYPE_CHECKING:
+    from pages.kit.data.study import Study
+
+State = TypeVar("State")
+
 GENERATOR_SETTINGS = ("bags", "m", "alpha", "size", "spread", "separation", "digit")
-DATA_SETTINGS = ("data", *GENERATOR_SETTINGS, "seed", "sample", "edits", "scale", "x", "y", "positive")
+MAKING_DATA = ("data", "upload", *GENERATOR_SETTINGS, "sample", "edits")
+DATA_SETTINGS = (*MAKING_DATA, "seed", "scale", "x", "y", "positive")
 DISTANCE_SETTINGS = ("metric", "ground", "position", "penalty")
 SHARED = frozenset((*DATA_SETTINGS, *DISTANCE_SETTINGS, "present", "lesson"))
 """These follow the visitor from page to page. Any other setting belongs to one page."""
 
-TIED_TO_DATA = ("step", "a", "b", "bag", "start", "restart")
+PLACE = ("scene", "frame", "section")
+"""Where on its page a view is."""
+TIED_TO_DATA = ("step", "a", "b", "bag", "start", "restart", "radius")
 """Page settings that point into the data, and mean nothing once it changes."""
 
 DRAWN = "drawn"
 """The data set that starts empty."""
 
-LINK_VERSION = "1"
-# Servers and proxies refuse request lines much longer than this.
-LONGEST_LINK = 6000
-TOO_LARGE = {"data": "too-large"}
-"""What the address bar shows in place of settings that do not fit."""
-_MEANWHILE = "This is the page's example."
+
+@dataclass
+class Run:
+    """One run of a page's script. An outdated run may still be going, so each thread has its own."""
+
+    facts: dict[str, Any] = field(default_factory=dict)
+    study: "Study | None" = None
+    scenes: list[str] = field(default_factory=list)
+    scene: str = ""
+    tabs: Any = None
+    """The place in the title row for the scenes' tabs."""
+    waiting: Callable[[str, float, float, str], None] = lambda *_: None
+    """Hears the label, finished share, seconds and key of the work that the page waits for."""
+    is_rehearsal: bool = False
+    """A rehearsal runs a scene for its facts and frames, with no browser."""
+    stages: list[dict[str, Any]] = field(default_factory=list)
+    """What a rehearsal would have sent to the browser."""
 
 
 @dataclass
@@ -41,19 +59,31 @@ class View:
     own: defaultdict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
     example: dict[str, str] = field(default_factory=dict)
     """The page's first preset, which holds until the visitor chooses data."""
-    facts: dict[str, Any] = field(default_factory=dict)
-    """The numbers that the page computed in this run."""
-    memory: dict[str, Any] = field(default_factory=dict)
-    """Whatever else lasts for the visit and is not part of a link."""
-    written: deque[tuple[str, dict[str, str]]] = field(default_factory=lambda: deque(maxlen=30))
+    placeless: set[str] = field(default_factory=set)
+    """Pages set up by a link or a lesson that names no scene or frame. They open on a run's last step."""
+    place: dict[str, str] = field(default_factory=dict)
+    """The scene and frame that such a page came to."""
+    bases: dict[tuple[str, str], str] = field(default_factory=dict)
+    """By page and name, what gave a tied setting its meaning."""
+    set_aside: list[dict[str, str]] = field(default_factory=list)
+    """The data settings of all edited data that was left, the latest first."""
+    drawing: str = ""
+    """The edits of the visitor's own latest drawing."""
+    given_edits: str = ""
+    """Edits that came with a preset or a lesson, and are not the visitor's."""
+    notice: str = ""
     dragging: bool = False
+    last_run: Run = field(default_factory=Run)
+    kept: dict[type, Any] = field(default_factory=dict)
     lock: threading.RLock = field(default_factory=threading.RLock)
 
     def holder(self, name: str) -> dict[str, str]:
         return self.shared if name in SHARED else self.own[self.page]
 
     def link_settings(self) -> dict[str, str]:
-        return ({} if "data" in self.shared else self.example) | self.shared | self.own[self.page]
+        """Everything that a fresh browser needs to show this view."""
+        example = {} if "data" in self.shared else self.example
+        return example | self.shared | self.place | self.own[self.page]
 
 
 _thread = threading.local()
@@ -61,10 +91,42 @@ _thread = threading.local()
 
 def current() -> View:
     # Streamlit may abandon a run at any access to its session state. Asking once keeps a handler atomic.
-    context = get_script_run_ctx()
-    if getattr(_thread, "context", None) is not context:
+    context = get_script_run_ctx(suppress_warning=True)
+    if context is not None and getattr(_thread, "context", None) is not context:
         _thread.view, _thread.context = st.session_state.setdefault("_view", View()), context
     return _thread.view
+
+
+def begin(run: Run, view: View | None = None) -> None:
+    """Make ``run`` this thread's. Outside Streamlit, it needs a ``view`` too."""
+    if view is not None:
+        _thread.view = view
+    current().last_run = _thread.run = run
+
+
+def has_begun() -> bool:
+    return hasattr(_thread, "run")
+
+
+def run() -> Run:
+    return _thread.run
+
+
+def end_if_outdated() -> None:
+    """Streamlit ends a run here if the visitor has moved on, so that it changes nothing of the next."""
+    if not run().is_rehearsal:
+        st.session_state.get("_view")
+
+
+def kept(kind: type[State]) -> State:
+    """The visitor's one instance of a class, for what lasts the visit and is no part of a link."""
+    states = current().kept
+    return states[kind] if kind in states else states.setdefault(kind, kind())
+
+
+def publish(**facts: Any) -> None:
+    """Make the page's numbers known to lessons and tests."""
+    run().facts.update(facts)
 
 
 def get(name: str, default: str = "") -> str:
@@ -77,10 +139,13 @@ def update(**settings: Any) -> None:
     """Change settings. None returns one to its default."""
     view = current()
     for name, value in settings.items():
-        if value is None:
-            view.holder(name).pop(name, None)
-        else:
+        view.bases.pop((view.page, name), None)
+        if value is not None:
             view.holder(name)[name] = as_text(value)
+        elif "data" not in view.shared and name in view.example and name not in DATA_SETTINGS:
+            view.holder(name)[name] = ""  # Or else the example's value would come back.
+        else:
+            view.holder(name).pop(name, None)
 
 
 def as_text(value: Any) -> str:
@@ -95,42 +160,92 @@ def as_text(value: Any) -> str:
     return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
+def tie(names: Iterable[str], *basis: Any) -> None:
+    """End these settings when ``basis``, which gives them their meaning, changes. Call it before use.
+
+    A value that was set together with its new basis, as by a link or a preset, stays.
+    """
+    end_if_outdated()
+    view, now = current(), repr(basis)
+    for name in names:
+        if view.bases.get((view.page, name), now) != now:
+            update(**{name: None})
+        view.bases[view.page, name] = now
+
+
+def data_identity() -> list[str]:
+    """Tells data sets apart, but not a data set from itself after an edit."""
+    return [get(name) for name in DATA_SETTINGS if name not in ("edits", "positive")]
+
+
 def keep_example() -> None:
     """Make the page's example the visitor's own choice, so that it follows them to other pages."""
     view = current()
     if "data" not in view.shared:
-        update(**{name: get(name) for name in view.example})
+        for name, value in view.example.items():
+            view.holder(name).setdefault(name, value)
 
 
 def change_data(**settings: Any) -> None:
     """Change the data set or how it is drawn from its generator, and forget what pointed into the old one."""
     view = current()
-    keep_example()
-    _set_edits_aside()
-    update(**dict.fromkeys(DATA_SETTINGS if "data" in settings else ("edits",)) | settings)
+    if "data" not in settings:
+        keep_example()
+    set_edits_aside()
+    for name in (*DATA_SETTINGS, "penalty") if "data" in settings else ("edits",):
+        view.shared.pop(name, None)
     for own in view.own.values():
         for name in TIED_TO_DATA:
             own.pop(name, None)
+    update(**settings)
 
 
-def _set_edits_aside() -> None:
-    """So that the sidebar can offer them again."""
+def set_edits_aside() -> None:
+    """So that the sidebar can offer them again. An entry gives way only to one that continues it."""
     view = current()
-    if "edits" in view.shared:
-        view.memory["edited"] = {name: view.shared[name] for name in DATA_SETTINGS if name in view.shared}
-        if view.shared.get("data") == DRAWN:
-            view.memory["drawing"] = view.shared["edits"]
+    edits, given, view.given_edits = view.shared.get("edits", ""), view.given_edits, ""
+    if edits in ("", given):
+        return
+    entry = {name: view.shared[name] for name in DATA_SETTINGS if name in view.shared}
+
+    def is_continued(older: dict[str, str]) -> bool:
+        return older | {"edits": edits} == entry and f"{edits}~".startswith(f"{older['edits']}~")
+
+    view.set_aside = [entry, *(older for older in view.set_aside if not is_continued(older))]
+    if view.shared.get("data") == DRAWN and not given and "lesson" not in view.shared:
+        view.drawing = edits
 
 
 def show(settings: Mapping[str, Any], page: str | None = None) -> None:
-    """Replace a page's settings, as a preset or a lesson does. The data changes only if they name some."""
+    """Replace a page's settings. The data changes only if they name some.
+
+    A preset leaves ``page`` out, and the visitor stays in their scene. A lesson or a view file names it.
+    """
+    view, texts = current(), {name: as_text(value) for name, value in settings.items()}
+    if "data" in texts:
+        change_data(data=texts["data"])
+        view.given_edits = texts.get("edits", "")
+    if page is None:
+        texts = {name: value for name, value in view.link_settings().items() if name == "scene"} | texts
+    for name in DISTANCE_SETTINGS:
+        view.shared.pop(name, None)
+    view.shared |= {name: value for name, value in texts.items() if name in SHARED}
+    set_own(page or view.page, texts, from_outside=page is not None)
+
+
+def set_own(page: str, settings: Mapping[str, str], from_outside: bool) -> None:
     view = current()
-    if "data" in settings:
-        change_data(data=settings["data"])
-    update(**dict.fromkeys(DISTANCE_SETTINGS))
-    view.shared.update({name: as_text(value) for name, value in settings.items() if name in SHARED})
-    own = {name: as_text(value) for name, value in settings.items() if name not in SHARED}
-    view.own[view.page if page is None else page] = own
+    view.own[page] = {name: value for name, value in settings.items() if name not in SHARED}
+    view.bases = {(where, name): basis for (where, name), basis in view.bases.items() if where != page}
+    view.place = {}
+    view.placeless.discard(page)
+    if from_outside and not {"scene", "frame"} & settings.keys():
+        view.placeless.add(page)
+
+
+def is_placeless() -> bool:
+    view = current()
+    return view.page in view.placeless and "scene" not in view.own[view.page]
 
 
 def use_examples() -> None:
@@ -140,70 +255,4 @@ def use_examples() -> None:
 
 
 def link_settings() -> dict[str, str]:
-    """Everything that a fresh browser needs to show this view."""
     return current().link_settings()
-
-
-def publish(**facts: Any) -> None:
-    """Make the page's numbers known to lessons and tests."""
-    current().facts.update(facts)
-
-
-def entered() -> bool:
-    return getattr(_thread, "entered", False)
-
-
-def enter(page: str) -> None:
-    """Begin a run. The URL wins if it is news: a first visit, a followed link, or the Back button."""
-    view, url = current(), st.query_params.to_dict()
-    # A quick second action still carries the URL from before the first.
-    echo = page == view.page and (page, url) in view.written
-    echo |= bool(view.written) and url == view.written[-1][1]
-    if getattr(get_script_run_ctx(), "is_history_navigation", False) or (url and not echo):
-        _adopt(url, page)
-    view.dragging &= page == view.page
-    view.page, view.example, view.facts = page, {}, {}
-    _thread.entered = True
-    write_url()
-
-
-def _adopt(url: dict[str, str], page: str) -> None:
-    view = current()
-    settings = view.memory.get("too large", url) if url == TOO_LARGE else url
-    if settings.get("v", LINK_VERSION) != LINK_VERSION:
-        settings, view.memory["notice"] = {}, f"This link is from another version of milcore. {_MEANWHILE}"
-    elif settings is url and len(urlencode(url)) > 4 * LONGEST_LINK:
-        settings, view.memory["notice"] = {}, f"This link is longer than any that milcore makes. {_MEANWHILE}"
-    _set_edits_aside()
-    view.shared = {name: value for name, value in settings.items() if name in SHARED}
-    view.own[page] = {name: value for name, value in settings.items() if name not in SHARED and name != "v"}
-    if view.shared.get("present", "").lower() == "true":
-        view.shared["present"] = "1"
-
-
-def link_query(settings: Mapping[str, str]) -> str:
-    """An address without ``v``, as the address bar shows it, is of version 1 too.
-
-    >>> link_query({"data": "drawn", "edits": "1~n1_2_3"})
-    'v=1&data=drawn&edits=1~n1_2_3'
-    """
-    return urlencode({"v": LINK_VERSION, **settings})
-
-
-def fits_a_link(settings: Mapping[str, str]) -> bool:
-    return len(link_query(settings)) <= LONGEST_LINK
-
-
-def write_url() -> None:
-    view = current()
-    if view.dragging:
-        return
-    settings = view.shared | view.own[view.page]
-    if not fits_a_link(settings):
-        view.memory["too large"], settings = settings, TOO_LARGE
-    # What Streamlit holds to be the URL may be older than what the browser shows.
-    is_new = bool(view.written) and view.written[-1][1] != settings
-    if is_new or settings != st.query_params.to_dict():
-        st.query_params.from_dict(settings)
-    if not view.written or view.written[-1] != (view.page, settings):
-        view.written.append((view.page, settings))

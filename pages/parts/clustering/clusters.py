@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
-from milcore.bags import Array, BagSet, Progress
+from milcore.bags import Array
 from milcore.cluster import MIEM, agreement
 from milcore.cluster.miem import MOST_CONCEPTS, MOST_FITTED
 from milcore.cluster.scores import NOISE
-from pages.kit.computing.compute import compute
+from pages.kit.computing.models import fit
 from pages.kit.data.study import Study
 from pages.kit.drawing.groups import cluster_style
 from pages.kit.layout.messages import say, tabulate
@@ -33,11 +32,7 @@ def fit_miem(study: Study, n_clusters: Any, n_concepts: Any, size_term: bool) ->
     model = MIEM(n_clusters, n_concepts, study.seed, size_term=size_term, scale=study.scale)
     values = min(study.data.sizes.sum(), MOST_FITTED) * (study.data.n_features + 40)
     seconds = 1e-6 * values * (40 if n_concepts == "auto" else n_concepts)
-    return compute(study, "Fitting MI-EM", _fitted, model, study.data, seconds=seconds)
-
-
-def _fitted(model: MIEM, data: BagSet, progress: Progress) -> MIEM:
-    return clone(model).fit(data, progress=progress)
+    return fit(study, "MI-EM", model, seconds=seconds)
 
 
 def show_agreement(study: Study, clusters: Array) -> None:

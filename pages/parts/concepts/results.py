@@ -10,7 +10,7 @@ from sklearn.base import clone
 from milcore.bags import Array, BagSet
 from milcore.classify import CLASSIFIERS, InstanceBayesClassifier, TwoStageClassifier
 from pages.kit.computing.compute import compute
-from pages.kit.computing.held_out import auc_code, held_out_auc
+from pages.kit.computing.models import held_out, held_out_code
 from pages.kit.data.study import Study
 from pages.kit.drawing.stage import Pointer, player, plot
 from pages.kit.drawing.text import coloured, sentence
@@ -83,7 +83,7 @@ def show_two_stages(study: Study, row: Any, bag: int) -> str:
 from milcore.classify import TwoStageClassifier
 model = TwoStageClassifier({n_concepts!r}, {_shared_arguments(study)})
 counts = model.fit(train, train.labels{", train.instance_labels" * given}).concept_counts(data)[{bag}]
-auc = {auc_code(study, "model", ", instance_labels=data.instance_labels" * given)}
+auc = {held_out_code(study, "model", more=", instance_labels=data.instance_labels" * given)}.auc
 print(model.concepts_, counts, model.predict(data)[{bag}], auc)
 """
 
@@ -124,7 +124,7 @@ from milcore.classify import InstanceBayesClassifier
 model = InstanceBayesClassifier({combiner!r}, {_shared_arguments(study)})
 (evidence,) = model.fit(train, train.labels).evidence([data.bags[{bag}]])
 terms, total = evidence.terms, evidence.total
-auc = {auc_code(study, "model")}
+auc = {held_out_code(study, "model")}.auc
 print(evidence.start, terms, total, auc)
 """
 
@@ -153,7 +153,7 @@ def _verdict(study: Study, bag: int, called: int) -> Markup:
 
 
 def _show_auc(study: Study, name: str, model: Any, seconds: float, **more: Any) -> None:
-    auc = held_out_auc(study, name, model, seconds, **more)
+    auc = held_out(study, name, model, seconds=seconds / 10, **more).auc
     view.publish(auc=auc)
     say("Over all bags, the cross-validated AUC of {} is <b>{:.0f}</b>.", name, 100 * auc)
     with prose("split"):

@@ -15,7 +15,7 @@ from pages.kit.drawing.text import coloured, counted, sentence
 from pages.kit.drawing.theme import MUTED, Style
 from pages.kit.layout.messages import md
 from pages.kit.layout.page import prose
-from pages.kit.settings import view
+from pages.kit.settings import links, view
 from pages.parts.data import pen
 from pages.parts.data.canvas import canvas_figure, canvas_frame
 
@@ -79,7 +79,7 @@ def drawing_panel(study: Study | None) -> None:
         on_drag=lambda event: pen.drag(event, spans),
         on_command=pen.command,
     )
-    if not view.fits_a_link(view.link_settings()):
+    if not links.fits(view.link_settings()):
         st.caption(
             "This drawing has outgrown the address bar, so a reload would lose it. Copy link offers a file."
         )

@@ -12,8 +12,7 @@ from pages.kit.drawing.stage import Pointer, player
 from pages.kit.drawing.text import number
 from pages.kit.layout.page import class_problem, prose
 from pages.kit.settings import view
-from pages.kit.settings.distance_choice import DEFAULT_POSITION
-from pages.parts.distances.dial_figures import POSITIONS, STOPS, dial_steps
+from pages.parts.distances.dial_figures import POSITIONS, dial_steps
 
 _BAGS_FITTED_IN_A_SECOND = 2400
 
@@ -44,10 +43,6 @@ def show_dial(study: Study, a: int, b: int, ground: str, rule: str) -> None:
     index = player(
         dial_steps(study, a, b, ground, explanations, curve),
         "dial",
-        name="position",
-        values=POSITIONS.tolist(),
-        default=POSITIONS.tolist().index(DEFAULT_POSITION),
-        marks=STOPS,
         pace=0.4,
         on_click=pick_position,
     )

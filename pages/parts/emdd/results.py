@@ -9,7 +9,6 @@ import streamlit as st
 from milcore.classify.restarts import ConceptStep
 from milcore.evaluation.scores import CrossValidation
 from pages.kit.computing.compute import compute
-from pages.kit.computing.positive_class import held_out
 from pages.kit.data.edits import dragger
 from pages.kit.data.study import Study
 from pages.kit.drawing.stage import Pointer, player, plot
@@ -19,6 +18,7 @@ from pages.kit.layout.messages import say
 from pages.kit.settings import view
 from pages.parts.emdd.figures import PSEUDOCODE, emdd_steps
 from pages.parts.emdd.landscape import in_true_concept, whole_frame
+from pages.parts.emdd.positive_class import held_out
 from pages.parts.emdd.restarts import restart_figures
 
 GIVEN = "given"

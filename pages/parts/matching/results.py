@@ -17,7 +17,7 @@ from pages.kit.layout.messages import say, unsuited
 from pages.kit.layout.page import prose
 from pages.kit.settings import controls, view
 from pages.kit.settings.distance_choice import ChosenDistance
-from pages.parts.matching.figures import bag_steps, round_marks, typed_steps
+from pages.parts.matching.figures import bag_steps, typed_steps
 
 LARGEST = 32
 """The most rows or columns that can be stepped through."""
@@ -78,7 +78,6 @@ def _play(story: Narration, steps: list[Frame], drag: Handler) -> None:
         columns=(39, 35, 26),
         areas=("0 1 side", "0 1 2"),
         pseudocode=list(PSEUDOCODE.values()),
-        marks=round_marks(story),
         pace=2.0 if len(steps) < 25 else 0.6,
         on_drag=drag,
     )

@@ -8,7 +8,7 @@ from milcore.bags import Array
 from milcore.classify import DissimilarityClassifier
 from milcore.evaluation import bag_map
 from pages.kit.computing.compute import compute
-from pages.kit.computing.held_out import auc_code, distance_auc
+from pages.kit.computing.models import held_out, held_out_code
 from pages.kit.data.study import Study
 from pages.kit.drawing.stage import plot
 from pages.kit.layout.messages import say
@@ -31,7 +31,7 @@ def show_two_spaces(study: Study, chosen: ChosenDistance, xy: Array, bag: int) -
         # One rule and one k for both, so that only the space differs.
         rule = KNeighborsClassifier(k, metric=metric)
         model = DissimilarityClassifier(chosen.metric, rule, scale=study.scale, **chosen.params)
-        return distance_auc(study, name, model, chosen)
+        return held_out(study, name, model, distance=chosen).auc
 
     plain_auc, space_auc = auc("k-NN", "precomputed"), auc("k-NN in dissimilarity space", "euclidean")
     shared = len(np.intersect1d(direct, by_rows))
@@ -65,7 +65,7 @@ from milcore.classify import DissimilarityClassifier
 def knn(space):
     rule = KNeighborsClassifier({k}, metric=space)
     return {model}
-plain_auc = {auc_code(study, "knn('precomputed')")}
-space_auc = {auc_code(study, "knn('euclidean')")}
+plain_auc = {held_out_code(study, "knn('precomputed')")}.auc
+space_auc = {held_out_code(study, "knn('euclidean')")}.auc
 print(plain_auc, space_auc)
 """

@@ -1,5 +1,6 @@
 """The paper's page: a row of the table, measured again while the visitor watches."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -18,6 +19,11 @@ from pages.kit.settings import controls, view
 _EFFORTS = {"quick": "Quick: one draw, 1 × 10 folds", "full": "As recorded"}
 
 
+@dataclass
+class _Asked:
+    wish: tuple[str, str, bool] | None = None
+
+
 def show_rerun(row: paper.Row, cells: list[paper.Cell], ground: str) -> None:
     st.header(f"Rerun {row.title}", anchor="rerun")
     draws, private = _at_hand(row)
@@ -28,7 +34,7 @@ def show_rerun(row: paper.Row, cells: list[paper.Cell], ground: str) -> None:
             icon=":material/info:",
         )
         return
-    memory = view.current().memory
+    asked = view.kept(_Asked)
     with control_row("rerun"):
         full = controls.select("effort", "Effort", _EFFORTS, buttons=True) == "full"
         draws, n_repeats = (draws, paper.N_REPEATS) if full else (draws[:1], 1)
@@ -37,8 +43,8 @@ def show_rerun(row: paper.Row, cells: list[paper.Cell], ground: str) -> None:
         wish = (row.name, ground, full)
         forecast = f"{seconds / 60:.0f} minutes" if seconds > 90 else f"{max(5, round(seconds, -1)):.0f} s"
         if st.button(f"Rerun this row (about {forecast})", key="rerun", type="primary"):
-            memory["rerun"] = wish
-    if memory.get("rerun") != wish:
+            asked.wish = wish
+    if asked.wish != wish:
         return
     # The study only tells compute that what comes of an upload stays with its visitor.
     study = make_study(draws[0][:2], private=True) if private else None

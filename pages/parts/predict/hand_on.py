@@ -1,5 +1,7 @@
 """The Predict page: every prediction in a table, and the files to take away."""
 
+from dataclasses import dataclass, field
+
 import pandas as pd
 import streamlit as st
 
@@ -80,13 +82,18 @@ def _report_button(cases: Cases, bag: int) -> None:
     report_button(study, results, verdict, new)
 
 
+@dataclass
+class _Requests:
+    subjects: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+
 def _asked(label: str, cases: Cases) -> bool:
     """A button for slow work. The request holds until the data or the classifier changes."""
-    memory = view.current().memory
+    asked = view.kept(_Requests).subjects
     subject = (cases.owner.key, cases.predicted.data.fingerprint, cases.classifier)
-    if memory.get(label) != subject:
-        st.button(label, key=label, on_click=memory.update, args=({label: subject},))
-    return memory.get(label) == subject
+    if asked.get(label) != subject:
+        st.button(label, key=label, on_click=asked.update, args=({label: subject},))
+    return asked.get(label) == subject
 
 
 def _reasons_for(

@@ -1,6 +1,6 @@
 """The Predict page: the bags to predict. A visitor's file, or else a stand-in for one."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
@@ -10,15 +10,23 @@ from milcore.io import read_new_bags
 from milcore.io.new_bags import cautions
 from pages.kit.computing.compute import compute
 from pages.kit.data import sources
+from pages.kit.data.file_input import OpenFiles
 from pages.kit.data.generators import GENERATORS
 from pages.kit.data.sources import Source
 from pages.kit.data.study import Study
 from pages.kit.layout.messages import md
+from pages.kit.layout.sitemap import APP_FOLDER
 from pages.kit.settings import view
 from pages.parts.predict.upload import new_bags_panel
 
 _EXAMPLE, _EXAMPLE_NEW = "sample:tablet_batches.csv", "sample_data/tablet_batches_new.csv"
 _FRESH_BAGS = 20
+
+
+@dataclass
+class _NewBags:
+    training: str = ""
+    source: Source | None = None
 
 
 def choose_new_bags(study: Study, notices: Any) -> Source | None:
@@ -27,20 +35,20 @@ def choose_new_bags(study: Study, notices: Any) -> Source | None:
         popover = st.popover("Upload new bags", type="primary", icon=":material/upload:")
     with popover.container(width=520):
         panel = new_bags_panel(study.data)
-    memory, training = view.current().memory, study.data.fingerprint
-    last = memory.pop("new-bags", {}).get(training)
+    kept, training = view.kept(_NewBags), study.data.fingerprint
+    last = kept.source if kept.training == training else None
     if panel:
         if last is None or last.data is not panel.data:
             view.update(show=None, bag=None)
         last = Source(panel.data, panel.name, panel.code, f"in {panel.name}", private=True)
-    elif upload := memory.get("new-file"):
+    elif upload := view.kept(OpenFiles).by_key.get("new-file"):
         # The panel names the cause, and whatever was predicted before stays.
         notices.warning(
             f"{md(upload.name)} is not used. See why under **Upload new bags**.", icon=":material/warning:"
         )
     else:
         last = None
-    memory["new-bags"] = {training: last}
+    kept.training, kept.source = training, last
     if last:
         _show_notes(study, last.data, notices)
     return last or _stand_in(study)
@@ -74,4 +82,4 @@ def _stand_in(study: Study) -> Source | None:
 
 
 def _example(like: BagSet) -> BagSet:
-    return read_new_bags(sources.APP_FOLDER / _EXAMPLE_NEW, like)
+    return read_new_bags(APP_FOLDER / _EXAMPLE_NEW, like)

@@ -13,7 +13,8 @@ from milcore.evaluation.comparison import estimated_seconds
 from milcore.evaluation.folds import feasible_folds
 from milcore.evaluation.predictions import prediction_table
 from milcore.evaluation.reasons import held_out_table, refit, training_bags_for
-from pages.kit.computing.compute import compute, fit
+from pages.kit.computing.compute import compute
+from pages.kit.computing.models import fit
 from pages.kit.data.sources import Source
 from pages.kit.data.study import Study
 from pages.kit.settings import view
@@ -114,8 +115,8 @@ def whole_bag_metric(classifier: str) -> str:
 
 
 def _trained(study: Study, classifier: str) -> BagClassifier:
-    label, seconds = f"Training {CLASSIFIERS[classifier].title}", estimated_seconds(classifier, study.data)
-    return fit(study, label, _estimator(study, classifier), seconds)
+    label, seconds = CLASSIFIERS[classifier].title, estimated_seconds(classifier, study.data)
+    return fit(study, label, _estimator(study, classifier), seconds=seconds)
 
 
 def _estimator(study: Study, classifier: str) -> BagClassifier:

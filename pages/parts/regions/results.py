@@ -9,7 +9,6 @@ import streamlit as st
 
 from milcore.classify import CLASSIFIERS
 from pages.kit.computing.compute import compute
-from pages.kit.computing.positive_class import fitted, held_out, is_positive
 from pages.kit.data.study import Study
 from pages.kit.drawing.stage import Pointer, plot
 from pages.kit.drawing.text import coloured, counted, number, sentence
@@ -17,6 +16,7 @@ from pages.kit.drawing.theme import INDIGO, PURPLE
 from pages.kit.layout.messages import say, tabulate
 from pages.kit.settings import view
 from pages.parts.emdd.landscape import vector
+from pages.parts.emdd.positive_class import fitted, held_out, is_positive
 from pages.parts.regions.figures import overview_figures
 
 _MOST_UNSCROLLED = 12

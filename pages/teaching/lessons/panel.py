@@ -8,9 +8,10 @@ import numpy as np
 import streamlit as st
 
 from milcore.bags import DataError
+from pages.kit.computing.rehearsal import facts_with
 from pages.kit.drawing.text import coloured, sentence
 from pages.kit.drawing.theme import GREEN, RED
-from pages.kit.layout.assets import loader, style_sheet
+from pages.kit.layout.assets import style_sheet
 from pages.kit.layout.messages import md
 from pages.kit.settings import view
 from pages.teaching.lessons import run as lesson_run
@@ -38,15 +39,17 @@ def lesson_panel() -> Iterator[None]:
     with heading:
         _show_heading(run)
     yield
-    facts, step = view.current().facts, run.visit.step
-    message = run.visit.message(facts, lesson_run.differences(step.show), lesson_run.differences(step.then))
+    step = run.visit.step
+    quoted = {each.name.removeprefix("before.") for each in (*step.ask.references, *step.references)}
+    facts = facts_with(view.current(), view.run(), quoted)
+    message = run.visit.message(
+        facts, *(lesson_run.differences(step, each) for each in (step.show, step.then))
+    )
     with body:
         _show_message(run, message)
     with heading:
         if run.name not in BUNDLED:
             _show_facts(run, run.visit.known(facts))
-        place = {"section": run.visit.setup.section, "setup": [run.name, run.index, run.setups]}
-        st.components.v2.component("milcore_lesson", js=loader("lesson"))(key="lesson-scroll", data=place)
 
 
 def _begin() -> Run | None:

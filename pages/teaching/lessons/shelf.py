@@ -1,6 +1,7 @@
 """Where lessons come from: the package, the lecturer's folder, and the visitor's upload."""
 
 import os
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -18,9 +19,14 @@ BUNDLED = {
 _PAGES = [name for name in ENTRIES if name != "lessons"]
 
 
+@dataclass
+class _Upload:
+    lesson: Lesson | None = None
+
+
 def names() -> list[str]:
     """Each lesson's value in the URL."""
-    return [*(["upload"] if "own-lesson" in view.current().memory else []), *_files()]
+    return [*(["upload"] if view.kept(_Upload).lesson else []), *_files()]
 
 
 def load(name: str) -> Lesson:
@@ -28,8 +34,8 @@ def load(name: str) -> Lesson:
         raise DataError(
             "This link's lesson is not here. If it was an upload, open its file on the Lessons page."
         )
-    if name == "upload":
-        return view.current().memory["own-lesson"]
+    if name == "upload" and (lesson := view.kept(_Upload).lesson):
+        return lesson
     path = _files()[name]
     try:
         return _read(path, path.stat().st_mtime_ns)
@@ -39,7 +45,7 @@ def load(name: str) -> Lesson:
 
 def keep_upload(content: bytes) -> None:
     """A file that is refused leaves the earlier upload in place."""
-    view.current().memory["own-lesson"] = read_lesson(content, _PAGES)
+    view.kept(_Upload).lesson = read_lesson(content, _PAGES)
 
 
 def _files() -> dict[str, Path]:

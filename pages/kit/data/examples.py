@@ -1,0 +1,40 @@
+"""Data at hand size, on which pages open. Links name it, so its draws never change.
+
+"Show the code" prints a function from here whole, so each uses nothing but np, BagSet and Truth.
+"""
+
+import numpy as np
+
+from milcore.bags import BagSet, Truth
+
+IMPORTS = "import numpy as np\nfrom milcore.bags import BagSet, Truth"
+
+
+def one_decides(n_bags: int = 20, size: int = 8, spread: float = 0.2, random_state: int = 0) -> BagSet:
+    """Noise that keeps clear of (7, 7). A positive bag has one instance there."""
+    rng, spot = np.random.default_rng(random_state), np.array([7.0, 7.0])
+    bags, labels = [], 1 - np.arange(n_bags) % 2
+    for label in labels:
+        noise = rng.uniform(0, 10, (2 * size + 20, 2))
+        bag = noise[np.linalg.norm(noise - spot, axis=1) > 1][:size]
+        if label:
+            bag[rng.integers(size)] = spot + spread * rng.normal(size=2)
+        bags.append(bag)
+    return BagSet(bags, labels, truth=Truth(concept_means=spot[None], concept_spread=spread))
+
+
+def all_decide(n_bags: int = 20, size: int = 8, separation: float = 3.0, random_state: int = 0) -> BagSet:
+    """Every bag has two instances at (5, 5). The rest lie up and right of it, or down and left."""
+    rng = np.random.default_rng(random_state)
+    bags, labels = [], 1 - np.arange(n_bags) % 2
+    for label in labels:
+        shared = 5 + 0.15 * rng.normal(size=(2, 2))
+        rest = 5 + separation * (label - 0.5) + 1.6 * rng.normal(size=(size - 2, 2))
+        bags.append(np.vstack([shared, rest]))
+    return BagSet(bags, labels)
+
+
+def two_bags(random_state: int = 0) -> BagSet:
+    """Under the Manhattan distance, minmin is 2, meanmin 3 and Hausdorff 4."""
+    a, b = np.array([[7, 1], [6, 3], [1, 4], [7, 5]]), np.array([[5, 7], [4, 5], [5, 2]])
+    return BagSet([a, b], ids=["A", "B"])

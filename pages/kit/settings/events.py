@@ -1,0 +1,54 @@
+"""Our own components, and their events. The browser repeats numbered events until they are acknowledged."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import streamlit as st
+
+from pages.kit.layout.assets import loader
+from pages.kit.settings import view
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """A click or a drag, in the coordinates of the axes under it."""
+
+    x: float
+    y: float
+    figure: int = 0
+    id: Any = None
+    """What was picked or dragged. For a click on a drawing, the name of the axes."""
+    continued: bool = False
+    """Whether an earlier event of the same drag has been handled."""
+
+
+Handler: TypeAlias = Callable[[Pointer], None] | None
+
+
+@dataclass
+class _Heard:
+    latest: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+def mount(module: str, key: str, data: Mapping[str, Any], handlers: Mapping[str, Handler]) -> None:
+    """``module`` is in the browser folder. Handlers run before the page does, once for each event."""
+    heard = view.kept(_Heard).latest.setdefault(key, {"client": None, "number": 0})
+    st.components.v2.component(f"milcore_{module}", js=loader(module), isolate_styles=False)(
+        key=key,
+        data={**data, "heard": dict(heard)},
+        on_log_change=lambda: _hear(st.session_state[key]["log"], heard, handlers),
+    )
+
+
+def _hear(log: dict[str, Any], heard: dict[str, Any], handlers: Mapping[str, Handler]) -> None:
+    state = view.current()
+    with state.lock:
+        if log["client"] != heard["client"]:
+            heard.update(client=log["client"], number=0)
+        for event in log["events"]:
+            if event["number"] > heard["number"]:
+                heard["number"], state.dragging = event["number"], event.get("held", False)
+                if handler := handlers.get(event["kind"]):
+                    place = (float(event.get("x", 0)), float(event.get("y", 0)), event.get("figure", 0))
+                    handler(Pointer(*place, event.get("id"), event.get("continued", False)))

@@ -1,0 +1,100 @@
+"""The view in the address bar: what a link sets up, and what the URL says afterwards."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, urlencode
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from pages.kit.settings import view
+
+VERSION = "1"
+# Servers and proxies refuse request lines much longer than this.
+LONGEST = 6000
+TOO_LARGE = {"data": "too-large"}
+"""What the address bar shows in place of settings that do not fit."""
+_MEANWHILE = "This is the page's example."
+
+# The data meant by a link that has settings, but neither data nor a scene.
+_PLACELESS_EXAMPLES = {
+    "start": "data=concept&m=7&bag=3",
+    "data": "data=concept&m=7",
+    "aggregation": "data=centroid-works",
+    "distances": "data=concept&m=15&seed=1&b=13",
+    "matching": "data=concept&m=4&a=18&b=13",
+    "kernels": "data=centroid-fails",
+    "neighbours": "data=distribution&alpha=0.75&bag=8",
+    "concepts": "data=teams",
+    "emdd": "data=concept&m=15&start=70,35",
+    "regions": "data=concept&m=15",
+    "clustering": "data=mixture&bags=150",
+    "miem": "data=mixture",
+}
+_SAYING_NOTHING_OF_DATA = {"present", "lesson", "tab"}
+
+
+@dataclass
+class _Address:
+    written: deque[tuple[str, dict[str, str]]] = field(default_factory=lambda: deque(maxlen=30))
+    too_large: dict[str, str] | None = None
+
+
+def enter(page: str) -> None:
+    """The URL wins if it is news: a first visit, a followed link, or the Back button."""
+    state, written, url = view.current(), view.kept(_Address).written, st.query_params.to_dict()
+    # A quick second action still carries the URL from before the first.
+    echo = page == state.page and (page, url) in written
+    echo |= bool(written) and url == written[-1][1]
+    if getattr(get_script_run_ctx(), "is_history_navigation", False) or (url and not echo):
+        _adopt(url, page)
+    if page != state.page:
+        state.dragging, state.place, state.example = False, {}, {}
+    state.page = page
+    write_url()
+
+
+def _adopt(url: dict[str, str], page: str) -> None:
+    state = view.current()
+    settings = (view.kept(_Address).too_large or url) if url == TOO_LARGE else url
+    if settings.get("v", VERSION) != VERSION:
+        settings, state.notice = {}, f"This link is from another version of milcore. {_MEANWHILE}"
+    elif settings is url and len(urlencode(url)) > 4 * LONGEST:
+        settings, state.notice = {}, f"This link is longer than any that milcore makes. {_MEANWHILE}"
+    settings = {name: value for name, value in settings.items() if name != "v"}
+    if settings.keys() - _SAYING_NOTHING_OF_DATA and not {"data", "scene", "frame"} & settings.keys():
+        settings = dict(parse_qsl(_PLACELESS_EXAMPLES.get(page, ""))) | settings
+    if settings.get("present", "").lower() == "true":
+        settings["present"] = "1"
+    view.set_edits_aside()
+    state.shared = {name: value for name, value in settings.items() if name in view.SHARED}
+    view.set_own(page, settings, from_outside=bool(settings.keys() - {"present", "lesson"}))
+
+
+def query(settings: Mapping[str, str]) -> str:
+    """An address without ``v``, as the address bar shows it, is of version 1 too.
+
+    >>> query({"data": "drawn", "edits": "1~n1_2_3"})
+    'v=1&data=drawn&edits=1~n1_2_3'
+    """
+    return urlencode({"v": VERSION, **settings})
+
+
+def fits(settings: Mapping[str, str]) -> bool:
+    return len(query(settings)) <= LONGEST
+
+
+def write_url() -> None:
+    state, address = view.current(), view.kept(_Address)
+    if state.dragging:
+        return
+    settings = state.shared | state.own[state.page]
+    if not fits(settings):
+        address.too_large, settings = settings, TOO_LARGE
+    # What Streamlit holds to be the URL may be older than what the browser shows.
+    is_new = bool(address.written) and address.written[-1][1] != settings
+    if is_new or settings != st.query_params.to_dict():
+        st.query_params.from_dict(settings)
+    if not address.written or address.written[-1] != (state.page, settings):
+        address.written.append((state.page, settings))
