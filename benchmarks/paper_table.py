@@ -15,12 +15,11 @@ import numpy as np
 
 from milcore import BagSet, read_bags
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation import cross_validate, diagnose, paper
-from milcore.evaluation.folds import shuffled
+from milcore.evaluation import cross_validate, diagnose, paper, shuffled
 
 PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SHUFFLED_ROWS = ("concept_7", "musk1")
-SHUFFLES_FOR_AUC, SHUFFLES_FOR_VERDICT = 5, 10
+SHUFFLES_FOR_AUC = 5
 
 Job = tuple[str, str, Callable[[], dict[str, Any]]]
 """A section, a column, and the work that fills the cell."""
@@ -41,13 +40,7 @@ def shuffled_auc(column: str, draws: list[BagSet], n_jobs: int) -> dict[str, Any
 
 
 def verdicts(draws: list[BagSet]) -> dict[str, Any]:
-    return {
-        "true_labels": [diagnose(data).kind for data in draws],
-        "shuffles": SHUFFLES_FOR_VERDICT,
-        "found_nothing": sum(
-            diagnose(data).kind == "nothing" for data in shuffles(draws, SHUFFLES_FOR_VERDICT)
-        ),
-    }
+    return {"true_labels": [diagnose(data).kind for data in draws]}
 
 
 def jobs(row: paper.Row, draws: list[BagSet], n_jobs: int) -> Iterator[Job]:

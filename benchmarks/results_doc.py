@@ -62,8 +62,8 @@ def verdicts() -> str:
         cell = record[name]["verdict"]
         counts = Counter(cell["true_labels"])
         kinds = ", ".join(f"{kind} ({n} of {counts.total()})" for kind, n in counts.most_common())
-        rows.append((paper.ROWS[name].title, kinds, f"{cell['found_nothing']} of {cell['shuffles']}"))
-    return markdown(["Data", "Verdict", "“Nothing” on shuffled labels"], rows)
+        rows.append((paper.ROWS[name].title, kinds))
+    return markdown(["Data", "Verdict"], rows)
 
 
 def refreshed(text: str) -> str:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from milcore.classify import CLASSIFIERS
 from milcore.classify.registry import USUAL
-from milcore.evaluation.folds import feasible_folds, shuffled
+from milcore.evaluation import feasible_folds, shuffled
 from pages.kit.computing.compute import compute
 from pages.kit.layout.page import Presets, control_row, details, need_classes, prose, start_page
 from pages.kit.layout.takeaway import download_csv, show_code
@@ -26,7 +26,7 @@ with control_row():
     with prose("classifiers"):
         titles = {name: info.title for name, info in CLASSIFIERS.items()}
         chosen = controls.select_many("classifiers", "Classifiers", titles, USUAL)
-    most_folds = feasible_folds(study.codes, 20)
+    most_folds = feasible_folds(study.data, 20)
     n_folds = controls.number("folds", "Folds", 2, most_folds, min(10, most_folds), width=120)
     n_repeats = controls.number("repeats", "Repeats", 1, 10, 1, width=120)
     shuffle = controls.toggle("shuffle", "Shuffle labels")

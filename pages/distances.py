@@ -3,7 +3,7 @@
 import streamlit as st
 
 from milcore.distances import DISTANCES, GROUNDS
-from milcore.evaluation.folds import feasible_folds
+from milcore.evaluation import feasible_folds
 from pages.kit.data.edits import settled, undo_button
 from pages.kit.layout.page import Presets, class_problem, control_row, details, start_page
 from pages.kit.layout.takeaway import show_code
@@ -49,7 +49,7 @@ if not class_problem(study):
     code += f"""
 from milcore.classify import DissimilarityClassifier
 from milcore.evaluation import cross_validate, dial_curve
-folds = dict(n_folds={feasible_folds(study.codes)}, random_state={study.seed})
+folds = dict(n_folds={feasible_folds(study.data)}, random_state={study.seed})
 rule = dict(classifier={rule!r}, scale={study.scale!r})
 left_auc = cross_validate(DissimilarityClassifier({left.code}, **rule), data, **folds).auc
 right_auc = cross_validate(DissimilarityClassifier({right.code}, **rule), data, **folds).auc

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from milcore.distances.kernels import KERNELS, typical_distance
-from milcore.evaluation.folds import feasible_folds
+from milcore.evaluation import feasible_folds
 from pages.kit.computing.compute import compute
 from pages.kit.drawing.text import number
 from pages.kit.layout.page import Presets, class_problem, control_row, details, start_page
@@ -66,7 +66,7 @@ if not class_problem(study):
 from milcore.classify import KernelSVM
 from milcore.evaluation import cross_validate
 model = KernelSVM({arguments}, scale={study.scale!r})
-auc = cross_validate(model, data, n_folds={feasible_folds(study.codes)}, random_state={study.seed}).auc
+auc = cross_validate(model, data, n_folds={feasible_folds(study.data)}, random_state={study.seed}).auc
 print(auc)
 """
 show_code(study, code)

@@ -3,8 +3,11 @@
 import argparse
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
+
+from sklearn.exceptions import ConvergenceWarning
 
 import milcore
 from milcore.cli import cluster, compare, dashboard, distances, inspect, predict
@@ -43,7 +46,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = make_parser().parse_args(argv)
     try:
         console = Console(args)
-        args.run(args, console)
+        with warnings.catch_warnings(record=args.run is not dashboard.run) as caught:
+            args.run(args, console)
+        if any(issubclass(warning.category, ConvergenceWarning) for warning in caught or ()):
+            console.note(
+                "A method stopped before it had fully converged, so its figures may be a little off."
+            )
         console.print_notes()
     except KeyboardInterrupt:
         return 130
@@ -54,7 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     except MemoryError:
-        return _fail("There is not enough memory. Use fewer bags.")
+        return _fail("There is not enough memory. Use fewer bags, or --sample.")
     except ValueError as error:
         return _fail(str(error))
     return 0

@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from milcore.cli import options
+from milcore.cli import large, options
 from milcore.cli.console import Console
 from milcore.cluster import MIEM, DistanceClustering, agreement
 from milcore.cluster.by_distance import NOISE
-from milcore.evaluation.predictions import class_names
+from milcore.evaluation import class_names
 from milcore.io.table import counted
 
 _DISTANCE = ("metric", "ground", "position", "penalty")
@@ -34,16 +34,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--min-bags", type=options.at_least(2), metavar="N", help="for dbscan and optics (default: 5)")
     options.add_distance(parser)
     options.add_computing(parser)
+    large.add_sample(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
     model = _model(args)
-    data = options.read_file(args, console)
+    whole = options.read_file(args, console)
+    data = large.sampled(whole, args, console)
+    if isinstance(model, DistanceClustering):
+        large.forecast_distances(data, args, console)
     with console.progress("Clustering") as progress:
         clusters = model.fit(data, progress=progress).labels_
     known = {} if data.labels is None else {"label": class_names(data.labels, data)}
     found = ["noise" if cluster == NOISE else str(cluster + 1) for cluster in clusters]
-    table = pd.DataFrame({"bag": data.ids, **known, "size": data.sizes, "cluster": found})
+    table = pd.DataFrame({"bag": data.ids, **known, "size": whole.sizes, "cluster": found})
     if isinstance(model, MIEM):
         table["posterior"] = model.predict_proba(data).max(axis=1)
         console.note(f"{counted(model.n_clusters_, 'cluster')} over {counted(model.n_concepts_, 'concept')}.")

@@ -1,19 +1,19 @@
-"""Cross-validate classifiers on the same folds, and say what kind of problem the data is."""
+"""Cross-validate classifiers on the same folds, and name the best and the kind of problem."""
 
 import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import joblib
+import numpy as np
 
-from milcore.bags import check_labels
 from milcore.classify import CLASSIFIERS
 from milcore.classify.registry import USUAL
-from milcore.cli import options
+from milcore.cli import large, options
 from milcore.cli.console import Console
-from milcore.evaluation import compare, comparison_table, diagnose
-from milcore.evaluation.folds import feasible_folds
-from milcore.evaluation.verdict import OWN_FOLDS
+from milcore.evaluation import best_method, compare, comparison_table, diagnose, feasible_folds, sample_for
+from milcore.evaluation.folds import make_folds
+from milcore.io import check_data
 
 _CONNECT_SECONDS = 10
 
@@ -34,22 +34,44 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--repeats", type=options.at_least(1), default=1, help="how often to draw the folds (default: 1)")
     add("--scheduler", metavar="ADDRESS", help="run the folds on this Dask cluster, such as tcp://HOST:8786")
     options.add_computing(parser)
+    large.add_sample(parser, "auto")
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
     data, scale = options.read_file(args, console), options.scale_option(args)
-    n_folds = args.folds or feasible_folds(check_labels(data.labels, len(data)))
+    n_folds = args.folds or feasible_folds(data)
     names = CLASSIFIERS if "all" in args.classifiers else args.classifiers
     models = {name: options.classifier(name, args) for name in names}
+    console.note(*(f"Data check: {finding.message}" for finding in check_data(data)))
+    if sizes := {name: size for name in models if (size := sample_for(models[name], data, args.sample))}:
+        console.note(
+            f"{max(sizes.values()):,} random instances of each bag go to {', '.join(sizes)}, which would be "
+            "slow on all. They may miss a rare population. --sample all switches this off."
+        )
+    make_folds(data, n_folds)  # Labels that allow no folds are refused before anything is timed.
+    seconds = large.forecast_fits(models, data, n_folds * args.repeats, console, args.sample)
+    slowest = max(seconds, key=seconds.__getitem__)
+    console.forecast(
+        sum(seconds.values()), f"The slowest is {slowest}. -c, --sample and --jobs can shorten it."
+    )
+    settings = {
+        "n_folds": n_folds,
+        "n_repeats": args.repeats,
+        "random_state": args.seed,
+        "sample": args.sample,
+    }
     n_jobs = args.jobs or (-1 if args.scheduler else None)
-    folds = {"n_folds": n_folds, "n_repeats": args.repeats, "random_state": args.seed}
     with _workers(args.scheduler), console.progress("Cross-validating") as progress:
-        results = dict(compare(models, data, n_jobs=n_jobs, progress=progress, **folds))
+        # Each method gets the share of the bar that it is expected to take.
+        marks = np.linspace(0, 1, len(models) + 1), np.cumsum([0, *seconds.values()]) / sum(seconds.values())
+        settings["progress"] = lambda share: progress(float(np.interp(share, *marks)))
+        results = dict(compare(models, data, n_jobs=n_jobs, **settings))
     console.write_table(comparison_table(results))
     if not args.quiet:
-        console.note(
-            f"{args.repeats} x {n_folds} stratified folds.", f"{diagnose(data, scale=scale)} {OWN_FOLDS}"
-        )
+        with console.progress("Finding the kind of problem") as progress:
+            verdict = diagnose(data, scale=scale, results=results, sample=args.sample, progress=progress)
+        folds = f"From {results[slowest].folds}.".replace("×", "x")
+        console.note(str(best_method(results)), f"{verdict} {verdict.next_step}", folds)
 
 
 @contextmanager

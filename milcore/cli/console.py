@@ -3,15 +3,19 @@
 import argparse
 import sys
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from time import monotonic
 
 import pandas as pd
 from tqdm import tqdm
 
 from milcore.bags import Progress
 from milcore.io import table_to_csv
+from milcore.io.writing import check_writable, whole_file
+
+LONG_SECONDS = 20
 
 
 class Console:
@@ -20,13 +24,13 @@ class Console:
         self.output, self.quiet = args.output, given.get("quiet", False)
         self.notes: list[str] = []
         # Checked before the work, which may take long.
-        taken = [Path(given[name]).resolve() for name in ("file", "new") if given.get(name)]
+        inputs = ("file", "new", "bag_table", "new_bag_table")
+        taken = [Path(given[name]).resolve() for name in inputs if given.get(name)]
         for name in filter(None, map(given.get, ("output", "instances", "neighbours"))):
             path = Path(name).resolve()
             if path in taken:
                 raise ValueError(f"{name} is also another file of this command, and would be overwritten.")
-            if path.is_dir() or not path.parent.is_dir():
-                raise ValueError(f"Cannot write {name}: expected a file's name in a folder that exists.")
+            check_writable(name)
             taken.append(path)
 
     def note(self, *notes: str) -> None:
@@ -34,14 +38,27 @@ class Console:
         self.notes += notes
 
     def print_notes(self) -> None:
-        for note in () if self.quiet else self.notes:
-            print(note, file=sys.stderr)
+        for note in dict.fromkeys(self.notes):
+            self.tell(note)
+        self.notes = []
 
-    def write(self, content: bytes, path: str | None = None) -> None:
+    def tell(self, text: str) -> None:
+        if not self.quiet:
+            print(text, file=sys.stderr, flush=True)
+
+    def forecast(self, seconds: float, advice: str) -> None:
+        """Before long work, the notes so far come out too, while there is still time to stop."""
+        if seconds > LONG_SECONDS:
+            self.print_notes()
+            self.tell(f"This will take about {_duration(seconds)} on one core. {advice}")
+
+    def write(self, content: bytes | Iterable[bytes], path: str | None = None) -> None:
+        pieces = [content] if isinstance(content, bytes) else content
         if path := path or self.output:
-            Path(path).write_bytes(content)
+            with whole_file(path) as file:
+                file.writelines(pieces)
         else:
-            sys.stdout.buffer.write(content.removeprefix(BOM_UTF8))
+            sys.stdout.buffer.writelines(piece.removeprefix(BOM_UTF8) for piece in pieces)
             sys.stdout.buffer.flush()
 
     def write_table(self, table: pd.DataFrame, path: str | None = None) -> None:
@@ -54,11 +71,22 @@ class Console:
 
     @contextmanager
     def progress(self, label: str) -> Iterator[Progress]:
-        """A bar on a terminal, and nothing in a log."""
-        layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}<{remaining}"
+        """A bar on a terminal. In a log, a line now and then once the work is long."""
+        layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}"
+        start = told = monotonic()
         with tqdm(total=1000, desc=label, bar_format=layout, leave=False, disable=self.quiet or None) as bar:
 
             def show(share: float) -> None:
+                nonlocal told
                 bar.update(int(1000 * min(share, 1)) - bar.n)
+                if bar.disable and monotonic() - told > LONG_SECONDS:
+                    told = monotonic()
+                    self.tell(f"{label}: {share:.0%} after {_duration(told - start)}.")
 
             yield show
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{seconds:.0f} seconds"
+    return f"{seconds / 60:.0f} minutes" if seconds < 6000 else f"{seconds / 3600:.1f} hours"

@@ -3,6 +3,7 @@
 import argparse
 import os
 from pathlib import Path
+from threading import Timer
 
 from milcore.cli.console import Console
 from milcore.cli.options import at_least
@@ -40,6 +41,22 @@ def run(args: argparse.Namespace, _: Console) -> None:
         "server.headless": args.no_browser,
     }
     keep_everything_local()
+    _open_browser_once_listening(args.host)
     # Streamlit reads the .streamlit folder beside the script, whatever the working directory.
     flags = [f"--{name}={value}" for name, value in settings.items() if value]
     streamlit(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit", standalone_mode=False)
+
+
+def _open_browser_once_listening(host: str) -> None:
+    """Streamlit opens no browser for an ``st.App``. The moment to do so is when it would print an advert."""
+    from streamlit import cli_util, config
+    from streamlit.web import bootstrap
+    from streamlit.web.server import server_util
+
+    def open_browser() -> None:
+        if not config.get_option("server.headless"):
+            address = server_util.get_url(server_util.get_display_address(host))
+            # The delay lets the server begin to accept connections.
+            Timer(1, cli_util.open_browser, [address]).start()
+
+    bootstrap._maybe_print_skills_recommendation = open_browser

@@ -1,13 +1,27 @@
-"""Train a classifier on one file, and give a class and a score to each bag of another."""
+"""Train a classifier on one file, and give a class and a probability to each bag of another."""
 
 import argparse
 
+import pandas as pd
+
 from milcore.bags import check_labels
 from milcore.classify import CLASSIFIERS
-from milcore.cli import options
+from milcore.cli import large, options
 from milcore.cli.console import Console
-from milcore.evaluation import instance_table, nearest_bags, prediction_table
-from milcore.evaluation.predictions import class_names
+from milcore.evaluation import (
+    Decisions,
+    can_calibrate,
+    class_names,
+    held_out_table,
+    hold_out,
+    instance_table,
+    nearest_bags,
+    prediction_table,
+)
+from milcore.io import check_data
+
+_FITS = 6
+_MOST_FLAGGED = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,26 +32,63 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-c", "--classifier", choices=CLASSIFIERS, default="auto", metavar="NAME", help=names)
     add("--new-bag", metavar="COLUMN", help="the bag column of NEW, if it is not as in TRAINING")
     add("--new-part", metavar="NAME", help="the sheet or archived file of NEW")
+    add("--new-bag-table", metavar="FILE", help="a sheet with one row per bag of NEW, such as known labels")
     add("--instances", metavar="FILE", help="also write each instance's score, under its row number")
     add("--neighbours", metavar="FILE", help="also write each bag's three nearest training bags")
+    add(
+        "--threshold",
+        type=_probability,
+        metavar="P",
+        help="predict the positive class from this probability up",
+    )
     options.add_computing(parser, jobs=False)
+    large.add_sample(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
     data = options.read_file(args, console)
     new = options.read_new(args, data, console)
-    with console.progress("Training"):
-        model = options.classifier(args.classifier, args).fit(data, check_labels(data.labels, len(data)))
-    table = prediction_table(model, new, data)
+    console.note(*(f"Data check: {finding.message}" for finding in check_data(data)))
+    data, new = large.sampled(data, args, console), large.sampled(new, args, console)
+    labels, model = check_labels(data.labels, len(data)), options.classifier(args.classifier, args)
+    seconds = large.forecast_fits({args.classifier: model}, data, _FITS, console)
+    console.forecast(seconds[args.classifier], large.ADVICE)
+    with console.progress("Training") as progress:
+        model.fit(data, labels, progress=progress)
+    with console.progress("Calibrating") as progress:
+        held_out = hold_out(model, data, progress) if can_calibrate(model, data) else None
+    table = prediction_table(model, new, data, threshold=args.threshold, held_out=held_out)
     console.write_table(table)
     if args.instances:
         with console.progress("Scoring instances") as progress:
             console.write_table(instance_table(model, new, progress=progress), args.instances)
     if args.neighbours:
         console.write_table(nearest_bags(new, data, scale=options.scale_option(args)), args.neighbours)
-    if len(model.classes_) == 2:
-        console.note(f"A score above 0 means {class_names(model.classes_, data)[1]!r}.")
-    if "correct" in table:
+    names = class_names(model.classes_, data)
+    if len(names) == 2:
+        rule = "A score above 0" if args.threshold is None else f"A probability of {args.threshold:g} or more"
+        console.note(f"{rule} means {names[1]!r}.")
+    if held_out:
         console.note(
-            f"{table['correct'].sum():,} of {len(table):,} predictions agree with the file's labels."
+            f"On held-out training bags: {_agreement(held_out_table(held_out, data, args.threshold), names)}"
         )
+    if "correct" in table:
+        console.note(f"By the new file's labels: {_agreement(table, names)}")
+    flagged = table[table["out_of_range"] != ""].head(_MOST_FLAGGED)
+    for bag, value in zip(flagged["bag"], flagged["out_of_range"], strict=True):
+        console.note(f"Do not trust the prediction for bag {bag!r}, which is far out of range in {value}.")
+
+
+def _agreement(table: pd.DataFrame, names: list) -> str:
+    known = table.dropna(subset="correct")
+    if len(names) == 2:
+        return Decisions.of(known, names[1]).describe(names[1], names[0])
+    counts = known["label"].value_counts()
+    right = f"{known['correct'].sum():,} of {len(known):,}"
+    return f"It gets {right} right, and always answering {counts.index[0]!r} gets {counts.iloc[0]:,}."
+
+
+def _probability(text: str) -> float:
+    if not 0 <= pd.to_numeric(text, errors="coerce") <= 1:
+        raise argparse.ArgumentTypeError(f"expected a number from 0 to 1, not {text!r}")
+    return float(text)

@@ -1,17 +1,44 @@
-"""Cross-validation and the comparison of classifiers."""
+"""Cross-validation, the comparison of classifiers, predictions, and what differs between bags."""
 
+# ruff: noqa: F401
+from milcore.evaluation.answer import Answer, best_method
 from milcore.evaluation.comparison import compare, comparison_table
-from milcore.evaluation.dissimilarity import bag_map, dial_curve
-from milcore.evaluation.folds import stratified_sample
-from milcore.evaluation.predictions import instance_table, nearest_bags, prediction_table
+from milcore.evaluation.decisions import Decisions, brier_gain, hold_out
+from milcore.evaluation.differences import ASPECTS, bag_aspects, best_axes, feature_table, outlier_table
+from milcore.evaluation.dissimilarity import DialCurve, bag_map, dial_curve
+from milcore.evaluation.folds import feasible_folds, labelled, shuffled
+from milcore.evaluation.forecast import estimated_seconds, forecast, forecast_folds
+from milcore.evaluation.kernels import against_average_link, kernel_pca
+from milcore.evaluation.populations import Populations, describe_profile, find_populations, population_table
+from milcore.evaluation.predictions import (
+    can_calibrate,
+    class_names,
+    instance_table,
+    nearest_bags,
+    prediction_table,
+    row_numbers,
+    scored_instances,
+)
+from milcore.evaluation.reasons import (
+    Reasons,
+    find_reasons,
+    held_out_table,
+    refit,
+    training_bags_for,
+    unusual_features,
+)
+from milcore.evaluation.samples import sample_for, sample_instances, sample_size, stratified_sample
 from milcore.evaluation.scores import CrossValidation
 from milcore.evaluation.validation import cross_validate
 from milcore.evaluation.verdict import Verdict, diagnose
 
+# The other names above are for the dashboard and the command line.
 __all__ = [
+    "Answer",
     "CrossValidation",
     "Verdict",
     "bag_map",
+    "best_method",
     "compare",
     "comparison_table",
     "cross_validate",
@@ -19,6 +46,7 @@ __all__ = [
     "dial_curve",
     "instance_table",
     "nearest_bags",
+    "population_table",
     "prediction_table",
     "stratified_sample",
 ]

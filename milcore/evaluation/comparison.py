@@ -1,6 +1,7 @@
 """Several classifiers on the same folds, and which of them cannot be told from the best."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,14 +9,17 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from milcore.bags import Array, BagSet, BagsLike, Progress, check_bags, check_per_instance
+from milcore.bags import Array, BagsLike, Progress
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation.folds import make_folds
+from milcore.classify.selection import auc_error
+from milcore.evaluation.folds import Folds, labelled, make_folds
+from milcore.evaluation.samples import Sample
 from milcore.evaluation.scores import CrossValidation
-from milcore.evaluation.validation import own_labels, part, shares_matrix, validate
-from milcore.scaling import Scale
+from milcore.evaluation.validation import part, validate
 
 SIGNIFICANCE = 0.05
+# With fewer cases in a class, the folds' AUCs can agree by luck, so their spread is no guide to the error.
+_FEWEST_FOR_FOLDS = 10
 
 
 def compare(
@@ -30,6 +34,8 @@ def compare(
     instance_labels: Iterable[ArrayLike] | None = None,
     n_jobs: int | None = None,
     progress: Progress | None = None,
+    groups: ArrayLike | None = None,
+    sample: Sample = None,
 ) -> Iterator[tuple[str, CrossValidation]]:
     """Cross-validate each classifier on the same folds, and yield its name and result as it finishes.
 
@@ -43,15 +49,14 @@ def compare(
     1        minimax            False
     """
     estimators = classifiers if isinstance(classifiers, Mapping) else _named(classifiers)
-    checked = check_bags(bags)
-    folds = make_folds(own_labels(bags, labels), len(checked), n_folds, n_repeats, random_state, pos_label)
-    concepts = check_per_instance(instance_labels, checked, "instance labels")
+    data = replace(labelled(bags, labels, groups), instance_labels=instance_labels)  # type: ignore[arg-type]
+    folds = make_folds(data, n_folds, n_repeats, random_state, pos_label)
 
     # The checks above run at the call. A generator would put them off until the first result.
     def results() -> Iterator[tuple[str, CrossValidation]]:
         for number, (name, estimator) in enumerate(estimators.items()):
             step = part(progress, number / len(estimators), (number + 1) / len(estimators))
-            yield name, validate(estimator, checked, folds, concepts=concepts, n_jobs=n_jobs, progress=step)
+            yield name, validate(estimator, data, folds, sample=sample, n_jobs=n_jobs, progress=step)[0]
 
     return results()
 
@@ -64,32 +69,29 @@ def _named(names: Iterable[str]) -> dict[str, Any]:
     return {name: CLASSIFIERS[name].make() for name in listed}
 
 
-def estimated_seconds(name: str, data: BagSet, n_fits: int = 1, scale: Scale = None) -> float:
-    """Roughly how long a registered classifier takes over ``n_fits`` folds."""
-    info = CLASSIFIERS[name]
-    whole = info.cost(len(data), int(data.sizes.sum()), data.n_features)
-    if scale is None and shares_matrix(info.make()):
-        return whole + (n_fits - 1) * info.cost(len(data), 0, data.n_features)
-    return n_fits * whole
-
-
 def comparison_table(results: Mapping[str, CrossValidation]) -> pd.DataFrame:
     """One row a classifier, the best AUC first.
 
     The columns are classifier, auc, standard_error, accuracy, seconds, p_value (against the best, from
-    ``corrected_t_test``) and as_good_as_best (not significantly worse, at the 5 % level).
+    ``corrected_t_test``) and as_good_as_best (not significantly worse, at the 5 % level). If some method saw
+    only a sample of each bag, sample follows with its size.
     """
     ranked = sorted(results.items(), key=lambda item: -item[1].auc)
     rows = []
     for name, result in ranked:
         best = ranked[0][1]
-        if not _same_folds(best, result):
+        if not same_folds(best.folds, result.folds):
             raise ValueError("These results come from different folds, so they cannot be compared in pairs.")
         p_value = corrected_t_test(best.fold_aucs - result.fold_aucs, result.folds.n_folds)
+        if result.folds.counts.min() < _FEWEST_FOR_FOLDS:
+            p_value = 2 * stats.norm.sf((best.auc - result.auc) / sampling_error(0.5, best.folds))
         rows.append((name, result.auc, result.standard_error, result.accuracy, result.seconds, p_value))
     columns = ["classifier", "auc", "standard_error", "accuracy", "seconds", "p_value"]
     table = pd.DataFrame(rows, columns=columns)
-    return table.assign(as_good_as_best=table["p_value"] >= SIGNIFICANCE)
+    table["as_good_as_best"] = table["p_value"] >= SIGNIFICANCE
+    if any(result.sample for result in results.values()):
+        table["sample"] = pd.array([result.sample for _, result in ranked], dtype="Int64")
+    return table
 
 
 def corrected_t_test(differences: Array, n_folds: int) -> float:
@@ -109,6 +111,12 @@ def corrected_t_test(differences: Array, n_folds: int) -> float:
     return float(2 * stats.t.sf(abs(differences.mean()) / error, len(differences) - 1))
 
 
-def _same_folds(a: CrossValidation, b: CrossValidation) -> bool:
-    tests = [[test.tolist() for _, test in each.folds.splits] for each in (a, b)]
+def sampling_error(auc: float, folds: Folds) -> float:
+    """The standard error of an AUC from the number of groups or bags, averaged over the classes."""
+    counts = folds.counts
+    return float(np.mean([auc_error(max(auc, 1 - auc), count, counts.sum() - count) for count in counts]))
+
+
+def same_folds(a: Folds, b: Folds) -> bool:
+    tests = [[test.tolist() for _, test in each.splits] for each in (a, b)]
     return tests[0] == tests[1]

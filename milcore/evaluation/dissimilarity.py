@@ -1,21 +1,21 @@
 """Views of dissimilarity space: the AUC along the dial, and a map of the bags."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.decomposition import PCA
 
-from milcore.bags import Array, Bags, BagsLike, Progress, check_bags
+from milcore.bags import Array, BagsLike, Progress
 from milcore.classify.dissimilarity import DissimilarityClassifier
 from milcore.distances import pairwise_dial
-from milcore.evaluation.folds import make_folds
-from milcore.evaluation.scores import gather
-from milcore.evaluation.validation import Outcome, fit_and_test_matrices, never_scaled, own_labels, part, run
-from milcore.scaling import Scale, fit_scaling
+from milcore.evaluation.folds import labelled, make_folds
+from milcore.evaluation.validation import part, validate
+from milcore.scaling import Scale
 
-# Positions are measured in groups, so that no more than this many distances are held at once.
+# Positions are measured in batches, so that no more than this many distances are held at once.
 _MOST_DISTANCES = 30_000_000
 
 
@@ -47,6 +47,7 @@ def dial_curve(
     random_state: int | None = 0,
     n_jobs: int | None = None,
     progress: Progress | None = None,
+    groups: ArrayLike | None = None,
 ) -> DialCurve:
     """What ``cross_validate`` gives for ``DissimilarityClassifier("dial")`` at each position.
 
@@ -56,35 +57,17 @@ def dial_curve(
     >>> dial_curve(make_rotten_apples(40, random_state=0), positions=[-1, -0.8, 0]).best_position
     -0.8
     """
-    checked = check_bags(bags)
-    folds = make_folds(own_labels(bags, labels), len(checked), n_folds, n_repeats, random_state)
+    data = labelled(bags, labels, groups)
+    folds = make_folds(data, n_folds, n_repeats, random_state)
     dial = np.arange(-10, 11) / 10 if positions is None else np.array(positions, dtype=float, ndmin=1)
     model = DissimilarityClassifier("dial", classifier, ground=ground, scale=scale)
-    model.classes_ = folds.classes
-    shared = never_scaled(checked, folds, scale)
-    n_groups = min(len(dial), 1 + len(dial) * len(checked) ** 2 // _MOST_DISTANCES)
+    n_batches = min(len(dial), 1 + len(dial) * len(data) ** 2 // _MOST_DISTANCES)
     results = []
-    for number, group in enumerate(np.array_split(dial, n_groups)):
-        step = part(progress, number / n_groups, (number + 1) / n_groups)
-        if shared:
-            matrices = pairwise_dial(
-                checked, positions=group, ground=ground, n_jobs=n_jobs, progress=part(step, 0, 0.3)
-            )
-            tasks: list[Any] = [(model, matrices, folds.codes, *split) for split in folds.splits]
-            outcomes = run(fit_and_test_matrices, tasks, n_jobs, part(step, 0.3, 1))
-        else:
-            tasks = [(model, checked, group, folds.codes, *split) for split in folds.splits]
-            outcomes = run(_scale_and_test, tasks, n_jobs, step)
-        results += [gather(folds, at_position, 0) for at_position in zip(*outcomes, strict=True)]
+    for number, batch in enumerate(np.array_split(dial, n_batches)):
+        step = part(progress, number / n_batches, (number + 1) / n_batches)
+        measure = partial(pairwise_dial, positions=batch, ground=ground, n_jobs=n_jobs)
+        results += validate(model, data, folds, measure=measure, n_jobs=n_jobs, progress=step)
     return DialCurve(dial, np.array([r.auc for r in results]), np.array([r.standard_error for r in results]))
-
-
-def _scale_and_test(
-    model: DissimilarityClassifier, bags: Bags, positions: Array, codes: Array, train: Array, test: Array
-) -> list[Outcome]:
-    scaled = fit_scaling([bags[i] for i in train], model.scale).apply(bags)
-    matrices = pairwise_dial(scaled, positions=positions, ground=model.ground)
-    return fit_and_test_matrices(model, matrices, codes, train, test)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
-"""Stratified folds, and stratified samples of large data."""
+"""Stratified folds that keep related bags together."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.model_selection import RepeatedStratifiedKFold
 
-from milcore.bags import Array, BagSet, DataError, check_labels
+from milcore.bags import Array, BagSet, BagsLike, DataError, check_bags, check_groups, check_labels
+from milcore.classify.training import check_classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,73 +23,98 @@ class Folds:
     n_folds: int
     splits: list[tuple[Array, Array]]
     """The training and test bags of each fold, one repeat after another."""
+    groups: Array | None = None
 
     @property
     def labels(self) -> Array:
         return self.classes[self.codes]
 
+    @property
+    def counts(self) -> Array:
+        """The independent cases in each class: its groups, or else its bags."""
+        return count_cases(self.codes, self.groups)
+
+    @property
+    def unit(self) -> str:
+        return "bag" if self.groups is None else "group"
+
+    def __str__(self) -> str:
+        together = "" if self.groups is None else ", with each group's bags kept together"
+        return f"{len(self.splits) // self.n_folds} × {self.n_folds} stratified folds{together}"
+
+
+def labelled(bags: BagsLike, labels: ArrayLike | None = None, groups: ArrayLike | None = None) -> BagSet:
+    """Checked bags with their labels and groups. A BagSet brings those that are not given."""
+    data = as_bag_set(bags)
+    return BagSet(
+        data.bags,
+        check_labels(data.labels if labels is None else labels, len(data)),
+        groups=data.groups if groups is None else check_groups(groups, len(data)),
+    )
+
+
+def as_bag_set(bags: BagsLike) -> BagSet:
+    return bags if isinstance(bags, BagSet) else BagSet(check_bags(bags))
+
 
 def make_folds(
-    labels: ArrayLike | None,
-    n_bags: int,
-    n_folds: int = 10,
-    n_repeats: int = 1,
-    random_state: int | None = 0,
-    pos_label: Any = None,
+    data: BagSet, n_folds: int = 10, n_repeats: int = 1, random_state: int | None = 0, pos_label: Any = None
 ) -> Folds:
-    """The folds of scikit-learn's ``RepeatedStratifiedKFold``, or a DataError that says why not."""
-    classes, codes, counts = np.unique(check_labels(labels, n_bags), return_inverse=True, return_counts=True)
-    names = classes.tolist()
+    """Without groups, the folds of ``RepeatedStratifiedKFold``. A DataError says why there are none."""
+    check_classes(labels := check_labels(data.labels, len(data)))
+    classes, codes = np.unique(labels, return_inverse=True)
+    names, counts = classes.tolist(), count_cases(codes, data.groups)
     if len(names) < 2:
         raise DataError(f"All bags belong to one class, {names[0]!r}. Cross-validation needs at least two.")
     if pos_label is not None and pos_label not in names:
         raise DataError(f"pos_label is {pos_label!r}, but the classes are {names}.")
-    fewest, rarest = counts.min(), names[counts.argmin()]
-    if fewest == 1:
-        raise DataError(
-            f"Class {rarest!r} has only 1 bag, fewer than the {n_folds} folds. "
-            "Cross-validation needs at least 2 bags in each class."
-        )
+    fewest, unit = counts.min(), "bag" if data.groups is None else "group"
     if fewest < n_folds:
-        raise DataError(
-            f"Class {rarest!r} has only {fewest} bags, fewer than the {n_folds} folds. "
-            f"Use at most {fewest} folds."
-        )
+        rarest = f"Class {names[counts.argmin()]!r} has only {fewest} {unit}{'s' if fewest > 1 else ''}"
+        advice = f"Use at most {fewest} folds." if fewest > 1 else f"Each class needs at least 2 {unit}s."
+        raise DataError(f"{rarest}, fewer than the {n_folds} folds. {advice}")
     splitter = RepeatedStratifiedKFold(n_splits=n_folds, n_repeats=n_repeats, random_state=random_state)
+    if data.groups is None:
+        splits = list(splitter.split(codes, codes))
+    else:
+        rng = np.random.default_rng(random_state)
+        splits = [split for _ in range(n_repeats) for split in _deal(codes, data.groups, n_folds, rng)]
+    if any(len(np.unique(codes[test])) < len(names) for _, test in splits):
+        raise DataError(f"These groups cannot give each of {n_folds} folds every class. Use fewer folds.")
     positive = 1 if pos_label is None else names.index(pos_label)
-    return Folds(classes, codes, positive, n_folds, list(splitter.split(codes, codes)))
+    return Folds(classes, codes, positive, n_folds, splits, data.groups)
 
 
-def feasible_folds(labels: ArrayLike, n_folds: int = 10) -> int:
-    """``n_folds``, or as many as the smallest class allows, and at least 2.
+def _deal(
+    codes: Array, groups: Array, n_folds: int, rng: np.random.Generator
+) -> Iterator[tuple[Array, Array]]:
+    """Deal the groups out like cards, class after class, with mixed groups between their classes.
 
-    >>> feasible_folds(["a"] * 4 + ["b"] * 50)
-    4
+    Every fold then has both of two classes, which ``StratifiedGroupKFold`` does not promise.
     """
-    return int(np.clip(np.unique(labels, return_counts=True)[1].min(), 2, n_folds))
+    _, group_of, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    order = np.lexsort((rng.random(len(sizes)), np.bincount(group_of, codes) / sizes))
+    fold_of = (order.argsort() % n_folds)[group_of]
+    return ((np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in range(n_folds))
+
+
+def count_cases(labels: ArrayLike, groups: Array | None) -> Array:
+    classes, codes, counts = np.unique(labels, return_inverse=True, return_counts=True)
+    if groups is None:
+        return counts
+    return np.array([len(np.unique(groups[codes == code])) for code in range(len(classes))])
+
+
+def feasible_folds(data: BagSet, n_folds: int = 10) -> int:
+    """``n_folds``, or as many as the smallest class has bags or groups, and at least 2."""
+    return int(np.clip(count_cases(check_labels(data.labels, len(data)), data.groups).min(), 2, n_folds))
 
 
 def shuffled(data: BagSet, random_state: int) -> BagSet:
-    """The same bags with their labels dealt out at random, so that there is nothing to learn."""
-    labels = check_labels(data.labels, len(data))
-    return replace(data, labels=np.random.default_rng(random_state).permutation(labels))
-
-
-def stratified_sample(data: BagSet, n_bags: int, random_state: int | None = 0, at_least: int = 10) -> BagSet:
-    """About ``n_bags`` random bags in their original order, with the classes in their original shares.
-
-    A rare class keeps ``at_least`` bags, or all that it has, so that it can still be cross-validated.
-
-    >>> from milcore.datasets import make_concept
-    >>> np.bincount(stratified_sample(make_concept(100), 30).labels)
-    array([15, 15])
-    """
-    if n_bags >= len(data):
-        return data
-    rng = np.random.default_rng(random_state)
-    labels = np.zeros(len(data)) if data.labels is None else data.labels
-    _, codes, counts = np.unique(labels, return_inverse=True, return_counts=True)
-    quotas = np.diff(np.round(counts.cumsum() * n_bags / len(data)), prepend=0).astype(int)
-    quotas = np.maximum(quotas, min(at_least, n_bags // len(counts)))
-    chosen = [rng.permutation(np.flatnonzero(codes == code))[:quota] for code, quota in enumerate(quotas)]
-    return data[np.sort(np.concatenate(chosen))]
+    """The same bags with nothing to learn. Where each group has one class, it gets one again."""
+    labels, rng = check_labels(data.labels, len(data)), np.random.default_rng(random_state)
+    if data.groups is not None:
+        _, first, group_of = np.unique(data.groups, return_index=True, return_inverse=True)
+        if (labels[first][group_of] == labels).all():
+            return replace(data, labels=rng.permutation(labels[first])[group_of])
+    return replace(data, labels=rng.permutation(labels))

@@ -1,6 +1,5 @@
 """Predictions as tables to hand on: a class a bag, a score an instance, and similar known bags."""
 
-from copy import copy
 from typing import Any
 
 import numpy as np
@@ -8,17 +7,31 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from milcore.bags import Array, BagSet, BagsLike, Progress, check_bags
-from milcore.classify.base import BagClassifier
 from milcore.distances import pairwise
+from milcore.evaluation.decisions import calibrated, hold_out
+from milcore.evaluation.folds import as_bag_set, count_cases
+from milcore.evaluation.models import instance_scores, judge, positive_code
+from milcore.evaluation.scores import CrossValidation
 from milcore.scaling import Scale, fit_scaling
 
 
-def prediction_table(model: BagClassifier, bags: BagsLike, training: BagSet | None = None) -> pd.DataFrame:
-    """One row a bag: bag, prediction and score, and label and correct if the bags have labels.
+def prediction_table(
+    model: Any,
+    bags: BagsLike,
+    training: BagSet | None = None,
+    *,
+    threshold: float | None = None,
+    held_out: CrossValidation | None = None,
+) -> pd.DataFrame:
+    """One row a bag: bag, prediction and score, and label and correct if some bags have labels.
 
     With two classes, a score above 0 means the positive class. With more, the classes' scores sum to 1:
     ``score`` is the predicted class's, and a column follows for each class. Neither is a probability.
-    ``training`` gives classes the names that they had in its file.
+
+    ``training`` gives classes the names that they had in its file, and adds probability (of the positive
+    class, or with more than two of the predicted one), rank and out_of_range. Probabilities are calibrated
+    on a cross-validation of the training bags, which is run here unless it is given as ``held_out``.
+    With a ``threshold``, a bag is predicted positive from that probability up.
 
     >>> from milcore.classify import AggregateClassifier
     >>> model = AggregateClassifier().fit([[[0]], [[1]], [[8]], [[9]]], ["no", "no", "yes", "yes"])
@@ -28,14 +41,35 @@ def prediction_table(model: BagClassifier, bags: BagsLike, training: BagSet | No
     1   B         no
     """
     data = as_bag_set(bags)
-    if len(model.classes_) == 2:
-        scores = model.decision_function(data) * (1 if model._positive == 1 else -1)
-    else:
-        scores = model.predict_proba(data)
-    return tabulate(data, model.predict(data), scores, model.classes_, training)
+    if held_out is None and training is not None and can_calibrate(model, training):
+        held_out = hold_out(model, training)
+    scores, codes = judge(model, data.bags)
+    table = tabulate(data, scores, codes, model.classes_, positive_code(model), training, held_out, threshold)
+    if training is not None and training.n_features == data.n_features:
+        table["out_of_range"] = out_of_range(data, training)
+    return table
 
 
-def instance_table(model: BagClassifier, bags: BagsLike, *, progress: Progress | None = None) -> pd.DataFrame:
+def can_calibrate(model: Any, training: BagSet) -> bool:
+    if training.labels is None or not np.array_equal(np.unique(training.labels), model.classes_):
+        return False
+    return bool(count_cases(training.labels, training.groups).min() > 1)
+
+
+def out_of_range(data: BagSet, training: BagSet) -> list[str]:
+    """For each bag, its worst value that lies outside the training range by more than that range's width."""
+    known = np.concatenate(training.bags)
+    low, high = known.min(axis=0), known.max(axis=0)
+    width, found = np.where(high > low, high - low, np.inf), []
+    for bag, rows in zip(data, row_numbers(data), strict=True):
+        excess = np.maximum(low - bag, bag - high) / width
+        i, j = np.unravel_index(excess.argmax(), excess.shape)
+        value = f"row {rows[i]}: {training.feature_names[j]} is {bag[i, j]:g}"
+        found.append(f"{value}, and {low[j]:g} to {high[j]:g} in training" if excess[i, j] > 1 else "")
+    return found
+
+
+def instance_table(model: Any, bags: BagsLike, *, progress: Progress | None = None) -> pd.DataFrame:
     """One row an instance: bag, row, score, rank within its bag (1 is the highest score), and its features.
 
     ``row`` is the row of the file that it was read from, or else of the bags' long table, counted from 1.
@@ -50,8 +84,8 @@ def instance_table(model: BagClassifier, bags: BagsLike, *, progress: Progress |
     """
     data = as_bag_set(bags)
     scores = []
-    for bag, label in zip(data, model.predict(data), strict=True):
-        scores += speaking_for(model, label).instance_scores([bag])
+    for bag, code in zip(data, judge(model, data.bags)[1], strict=True):
+        scores.append(instance_scores(model, bag, positive_code(model) if len(model.classes_) == 2 else code))
         if progress:
             progress(len(scores) / len(data))
     return scored_instances(data, scores)
@@ -98,17 +132,46 @@ def nearest_bags(
 
 
 def tabulate(
-    data: BagSet, predicted: Array, scores: Array, classes: Array, training: BagSet | None
+    data: BagSet,
+    scores: Array,
+    codes: Array,
+    classes: Array,
+    positive: int,
+    training: BagSet | None,
+    held_out: CrossValidation | None,
+    threshold: float | None = None,
 ) -> pd.DataFrame:
-    """``prediction_table`` from ready scores: one a bag for two classes, or else bags × classes."""
+    """``prediction_table`` from ready scores (bags × classes) and predicted positions among the classes."""
+    two_classes = len(classes) == 2
+    shown = np.arange(len(data)), np.full(len(data), positive) if two_classes else codes
+    probabilities = None if held_out is None else calibrated(held_out, scores)[shown]
+    if threshold is not None:
+        if probabilities is None or not two_classes or not 0 <= threshold <= 1:
+            raise ValueError("A threshold is from 0 to 1, and needs two classes with 2 training bags each.")
+        codes = np.where(probabilities >= threshold, positive, 1 - positive)
+    predicted = classes[codes]
     table = pd.DataFrame({"bag": data.ids, "prediction": class_names(predicted, training)})
-    table["score"] = scores if scores.ndim == 1 else scores.max(axis=1)
-    if scores.ndim == 2:
+    table["score"] = scores[shown]
+    if not two_classes:
         table[[f"score: {name}" for name in class_names(classes, training)]] = scores
-    if data.labels is not None:
-        table["label"] = class_names(data.labels, data if training is None else training)
-        table["correct"] = [given == own for given, own in zip(predicted, data.labels, strict=True)]
+    if labels := known_labels(data):
+        table["label"] = class_names(np.array(labels, dtype=object), data if training is None else training)
+        correct = [
+            None if own is None else bool(given == own) for given, own in zip(predicted, labels, strict=True)
+        ]
+        table["correct"] = pd.array(correct, dtype="boolean") if None in labels else correct
+    if probabilities is not None:
+        table["probability"] = probabilities
+        table["rank"] = np.lexsort((-scores[shown], -probabilities)).argsort() + 1
     return table
+
+
+def known_labels(data: BagSet) -> list[Any]:
+    """Each bag's label, with None where only some have one. Empty if none has."""
+    if data.labels is not None:
+        return data.labels.tolist()
+    partly = () if data.bag_table is None else data.bag_table.get("known label", ())
+    return [None if pd.isna(label) else label for label in partly]
 
 
 def scored_instances(data: BagSet, scores: list[Array]) -> pd.DataFrame:
@@ -123,15 +186,6 @@ def scored_instances(data: BagSet, scores: list[Array]) -> pd.DataFrame:
     return pd.concat([pd.DataFrame(own), pd.DataFrame(np.concatenate(data.bags), columns=names)], axis=1)
 
 
-def speaking_for(model: BagClassifier, label: Any) -> BagClassifier:
-    """With more than two classes, a view of the model whose instance scores are for this class."""
-    if len(model.classes_) == 2:
-        return model
-    view = copy(model)
-    view._positive = int(np.searchsorted(model.classes_, label))
-    return view
-
-
 def row_numbers(data: BagSet) -> list[Array]:
     if data.rows is not None:
         return data.rows
@@ -142,7 +196,3 @@ def class_names(labels: ArrayLike, training: BagSet | None) -> list[Any]:
     """The labels under the names that their file or generator gave them."""
     names = dict(enumerate(training.truth.class_names or ())) if training and training.truth else {}
     return [names.get(label, label) for label in np.asarray(labels).tolist()]
-
-
-def as_bag_set(bags: BagsLike) -> BagSet:
-    return bags if isinstance(bags, BagSet) else BagSet(check_bags(bags))

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
 from milcore.bags import Array, BagSet, Progress
-from milcore.classify.base import BagClassifier
-from milcore.evaluation.predictions import speaking_for, tabulate
+from milcore.evaluation.folds import labelled
+from milcore.evaluation.models import fit_copy, instance_scores, positive_code
+from milcore.evaluation.predictions import tabulate
 from milcore.evaluation.scores import CrossValidation
 
 _MOST_DECIDING = 6
@@ -36,7 +36,7 @@ class Reasons:
         return list(self.deciding) or ([] if self.strongest is None else [self.strongest])
 
 
-def find_reasons(model: BagClassifier, bag: Array, progress: Progress | None = None) -> Reasons:
+def find_reasons(model: Any, bag: Array, progress: Progress | None = None) -> Reasons:
     """Take out the instance that speaks most for the bag's class, again and again, until the class changes.
 
     Two witnesses hide each other, since the bag keeps its score without either. So the rest are scored anew
@@ -49,15 +49,16 @@ def find_reasons(model: BagClassifier, bag: Array, progress: Progress | None = N
     ((1, 3), 'no')
     """
     (label,) = model.predict([bag]).tolist()
-    speaker = speaking_for(model, label)
-    sign = 1 if label == speaker.classes_[speaker._positive] else -1
-    scores = current = speaker.instance_scores([bag])[0]
+    own = model.classes_.tolist().index(label)
+    code = positive_code(model) if len(model.classes_) == 2 else own
+    sign = 1 if code == own else -1
+    scores = current = instance_scores(model, bag, code)
     kept, removed = np.arange(len(bag)), []
     for step in range(min(_MOST_DECIDING, len(bag) // 2)):
         if progress:
             progress(step / _MOST_DECIDING)
         if step and len(bag) <= _MOST_RESCORED:
-            current = speaker.instance_scores([bag[kept]])[0]
+            current = instance_scores(model, bag[kept], code)
         worst = (sign * current).argmax()
         removed.append(int(kept[worst]))
         kept, current = np.delete(kept, worst), np.delete(current, worst)
@@ -80,11 +81,11 @@ def unusual_features(instance: Array, training: BagSet, count: int = 3) -> list[
     ]
 
 
-def held_out_table(result: CrossValidation, data: BagSet) -> pd.DataFrame:
+def held_out_table(result: CrossValidation, data: BagSet, threshold: float | None = None) -> pd.DataFrame:
     """``prediction_table`` for the first repeat: each bag as judged by the model that did not see it."""
-    classes = result.folds.classes
-    scores = result.scores[0] if len(classes) == 2 else result.class_scores[0]
-    return tabulate(data, result.predictions[0], scores, classes, data)
+    classes, positive = result.folds.classes, result.folds.positive
+    codes = np.searchsorted(classes, result.predictions[0])
+    return tabulate(data, result.class_scores[0], codes, classes, positive, data, result, threshold)
 
 
 def training_bags_for(result: CrossValidation, bag: int) -> Array:
@@ -92,6 +93,5 @@ def training_bags_for(result: CrossValidation, bag: int) -> Array:
     return next(train for train, test in result.folds.splits if bag in test)
 
 
-def refit(estimator: BagClassifier, data: BagSet, positions: Array) -> BagClassifier:
-    training = data[positions]
-    return clone(estimator).fit(training, np.asarray(training.labels))
+def refit(estimator: Any, data: BagSet, positions: Array) -> Any:
+    return fit_copy(estimator, labelled(data[positions]))

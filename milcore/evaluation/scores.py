@@ -25,6 +25,8 @@ class CrossValidation:
     predictions: Array
     """Repeats × bags: the class that this model gave."""
     seconds: float
+    sample: int | None = None
+    """The most instances of a bag that the method saw, if it did not see all."""
 
     def __repr__(self) -> str:
         return (
@@ -77,7 +79,9 @@ class CrossValidation:
         return np.repeat(rates, 2), heights
 
 
-def gather(folds: Folds, outcomes: Sequence[tuple[Array, Array]], seconds: float) -> CrossValidation:
+def gather(
+    folds: Folds, outcomes: Sequence[tuple[Array, Array]], seconds: float, sample: int | None
+) -> CrossValidation:
     """Put together each fold's class scores and predicted class codes."""
     shape = (len(folds.splits) // folds.n_folds, len(folds.codes))
     class_scores, predicted = np.empty((*shape, len(folds.classes))), np.empty(shape, dtype=int)
@@ -86,7 +90,7 @@ def gather(folds: Folds, outcomes: Sequence[tuple[Array, Array]], seconds: float
         repeat = number // folds.n_folds
         class_scores[repeat, test], predicted[repeat, test] = scores, codes
         aucs.append(np.mean([auc(scores[:, c], folds.codes[test] == c) for c in _judged_classes(folds)]))
-    return CrossValidation(folds, np.array(aucs), class_scores, folds.classes[predicted], seconds)
+    return CrossValidation(folds, np.array(aucs), class_scores, folds.classes[predicted], seconds, sample)
 
 
 def _judged_classes(folds: Folds) -> Sequence[int]:

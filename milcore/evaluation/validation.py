@@ -1,26 +1,27 @@
 """Cross-validation that measures distances once wherever that leaks nothing from the test folds."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
 from time import perf_counter
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import ArrayLike
-from scipy.special import softmax
 from sklearn.base import clone
 from sklearn.utils.class_weight import compute_sample_weight
-from sklearn.utils.validation import has_fit_parameter
 
-from milcore.bags import Array, Bags, BagSet, BagsLike, DataError, Progress, check_bags, check_per_instance
-from milcore.classify.base import BagClassifier
+from milcore.bags import Array, BagSet, BagsLike, DataError, Progress
 from milcore.classify.distance_based import DistanceBasedClassifier
-from milcore.evaluation.folds import Folds, make_folds
+from milcore.evaluation.folds import Folds, labelled, make_folds
+from milcore.evaluation.models import Outcome, fit_copy, judge, outcome_of
+from milcore.evaluation.samples import Sample, sample_for, sample_instances
 from milcore.evaluation.scores import CrossValidation, gather
 from milcore.scaling import Scale, fit_scaling
 
-Outcome = tuple[Array, Array]
-"""One fold's class scores and predicted class codes."""
+Measure = Callable[..., Array]
+"""From bags and ``progress`` to one or more square matrices of them."""
 
 
 def cross_validate(
@@ -36,94 +37,98 @@ def cross_validate(
     distances: ArrayLike | None = None,
     n_jobs: int | None = None,
     progress: Progress | None = None,
+    groups: ArrayLike | None = None,
+    sample: Sample = None,
 ) -> CrossValidation:
-    """Fit and test a classifier on repeated stratified folds.
+    """Fit and test a classifier on repeated stratified folds. A BagSet brings its labels and groups.
 
-    The AUCs are those of ``cross_val_score`` with ``RepeatedStratifiedKFold``. A BagSet brings its labels.
-    ``instance_labels`` go to a classifier that learns from them. A distance-based classifier uses
-    ``distances``, the square matrix of all bags, where it is given, and then measures and scales nothing.
+    Bags of one of the ``groups`` stay together, in inner folds too. Without groups, the AUCs are those of
+    ``cross_val_score`` with ``RepeatedStratifiedKFold``. ``instance_labels`` go to a classifier that learns
+    from them. A distance-based classifier uses ``distances``, the square matrix of all bags, where it is
+    given, and then measures and scales nothing. A method whose cost grows with the square of the instances
+    sees at most ``sample`` of each bag.
 
     >>> from milcore.classify import DissimilarityClassifier
     >>> from milcore.datasets import make_distribution
     >>> cross_validate(DissimilarityClassifier(), make_distribution(random_state=0)).auc > 0.99
     True
     """
-    checked = check_bags(bags)
+    data = replace(labelled(bags, labels, groups), instance_labels=instance_labels)  # type: ignore[arg-type]
     if pos_label is None:
         pos_label = getattr(estimator, "pos_label", None)
-    folds = make_folds(own_labels(bags, labels), len(checked), n_folds, n_repeats, random_state, pos_label)
-    concepts = check_per_instance(instance_labels, checked, "instance labels")
-    matrix = None if distances is None else _check_distances(distances, estimator, len(checked))
+    folds = make_folds(data, n_folds, n_repeats, random_state, pos_label)
+    matrices = None if distances is None else _check_distances(distances, estimator, len(data))[None]
     return validate(
-        estimator, checked, folds, concepts=concepts, matrix=matrix, n_jobs=n_jobs, progress=progress
-    )
+        estimator, data, folds, matrices=matrices, sample=sample, n_jobs=n_jobs, progress=progress
+    )[0]
 
 
 def validate(
     estimator: Any,
-    bags: Bags,
+    data: BagSet,
     folds: Folds,
     *,
-    concepts: list[Array] | None = None,
-    matrix: Array | None = None,
+    matrices: Array | None = None,
+    measure: Measure | None = None,
+    sample: Sample = None,
     n_jobs: int | None = None,
     progress: Progress | None = None,
-) -> CrossValidation:
-    """``cross_validate`` on checked bags and ready-made folds."""
-    start = perf_counter()
-    model = clone(estimator)
+) -> list[CrossValidation]:
+    """The loop behind every cross-validation. It gives one result, or one for each matrix of distances.
+
+    Those are given as ``matrices``, or come from ``measure``: once, or in each fold if that scales the bags.
+    """
+    start, model = perf_counter(), clone(estimator)
     if hasattr(model, "pos_label"):
         model.set_params(pos_label=folds.classes.tolist()[folds.positive])
-    if matrix is None and shares_matrix(model) and never_scaled(bags, folds, model.scale):
-        matrix = model._measure(bags, progress=part(progress, 0, 0.5))
+    size = sample_for(model, data, sample) if matrices is None else None
+    data = sample_instances(data, size)
+    if matrices is None and shares_matrix(model) and never_scaled(data, folds, model.scale):
+        first = part(progress, 0, 0.5)
+        matrices = (
+            measure(data.bags, progress=first) if measure else model._measure(data.bags, None, first)[None]
+        )
         progress = part(progress, 0.5, 1)
-    if matrix is None:
-        concepts = concepts if has_fit_parameter(model, "instance_labels") else None
-        tasks: list[Any] = [(model, bags, folds.labels, concepts, *split) for split in folds.splits]
-        outcomes = run(_fit_and_test, tasks, n_jobs, progress)
-    else:
-        model.classes_, model._positive = folds.classes, folds.positive
-        tasks = [(model, matrix[None], folds.codes, *split) for split in folds.splits]
-        outcomes = [outcome for (outcome,) in run(fit_and_test_matrices, tasks, n_jobs, progress)]
-    return gather(folds, outcomes, perf_counter() - start)
+    outcomes, count, alone = [], len(folds.splits), effective_n_jobs(n_jobs) == 1
+    steps = [part(progress if alone else None, fold / count, (fold + 1) / count) for fold in range(count)]
+    test = delayed(partial(_test_fold, model, data, folds, matrices, measure))
+    tasks = (test(*split, step) for split, step in zip(folds.splits, steps, strict=True))
+    for outcome in Parallel(n_jobs, return_as="generator")(tasks):
+        outcomes.append(outcome)
+        if progress:
+            progress(len(outcomes) / count)
+    return [gather(folds, each, perf_counter() - start, size) for each in zip(*outcomes, strict=True)]
 
 
-def fit_and_test_matrices(
-    model: DistanceBasedClassifier, matrices: Iterable[Array], codes: Array, train: Array, test: Array
+def _test_fold(
+    model: Any,
+    data: BagSet,
+    folds: Folds,
+    matrices: Array | None,
+    measure: Measure | None,
+    train: Array,
+    test: Array,
+    progress: Progress | None,
 ) -> list[Outcome]:
-    """One fold's outcome for each matrix of all bags."""
-    weights = compute_sample_weight(model.class_weight, model.classes_[codes[train]])
-    return [_outcome(model._held_out_scores(m, codes[train], weights, train, test)) for m in matrices]
-
-
-def _fit_and_test(
-    model: Any, bags: Bags, labels: Array, concepts: list[Array] | None, train: Array, test: Array
-) -> Outcome:
-    known = {} if concepts is None else {"instance_labels": [concepts[i] for i in train]}
-    fitted = clone(model).fit([bags[i] for i in train], labels[train], **known)
-    held_out = [bags[i] for i in test]
-    if isinstance(fitted, BagClassifier):
-        return _outcome(fitted._class_scores(fitted._scaled(held_out)))
-    # Any other estimator, a Pipeline say, is asked as scikit-learn's AUC scorers ask it.
-    if hasattr(fitted, "decision_function") and (
-        len(fitted.classes_) == 2 or not hasattr(fitted, "predict_proba")
-    ):
-        scores = fitted.decision_function(held_out)
-    else:
-        scores = fitted.predict_proba(held_out)
-    predicted = np.searchsorted(fitted.classes_, fitted.predict(held_out))
-    return (np.column_stack([-scores, scores]) if scores.ndim == 1 else scores), predicted
-
-
-def _outcome(class_scores: Array) -> Outcome:
-    """Scores that compare across bags: the decision function for two classes, and shares for more."""
-    two_classes = class_scores.shape[1] == 2
-    scores = class_scores - class_scores[:, ::-1] if two_classes else softmax(class_scores, axis=1)
-    return scores, class_scores.argmax(axis=1)
+    if matrices is None and measure:
+        matrices = measure(fit_scaling(data[train].bags, model.scale).apply(data.bags), progress=progress)
+    if matrices is None:
+        return [judge(fit_copy(model, data[train], progress), data[test].bags)]
+    model.classes_, model._positive = folds.classes, folds.positive
+    weights = compute_sample_weight(model.class_weight, folds.labels[train])
+    codes, groups = folds.codes[train], None if folds.groups is None else folds.groups[train]
+    return [outcome_of(model._held_out_scores(m, codes, weights, train, test, groups)) for m in matrices]
 
 
 def shares_matrix(model: Any) -> bool:
     return isinstance(model, DistanceBasedClassifier) and model._can_share_matrix()
+
+
+def never_scaled(data: BagSet, folds: Folds, scale: Scale) -> bool:
+    """Whether every fold leaves the bags as they are, so that their distances hold for all folds."""
+    return scale is None or all(
+        fit_scaling(data[train].bags, scale).kind is None for train, _ in folds.splits
+    )
 
 
 def _check_distances(distances: ArrayLike, estimator: Any, n_bags: int) -> Array:
@@ -133,29 +138,6 @@ def _check_distances(distances: ArrayLike, estimator: Any, n_bags: int) -> Array
     if matrix.shape != (n_bags, n_bags) or not np.isfinite(matrix).all():
         raise DataError(f"distances must be a {n_bags} × {n_bags} matrix of finite numbers.")
     return matrix
-
-
-def never_scaled(bags: Bags, folds: Folds, scale: Scale) -> bool:
-    """Whether every fold leaves the bags as they are, so that their distances hold for all folds."""
-    return scale is None or all(
-        fit_scaling([bags[i] for i in train], scale).kind is None for train, _ in folds.splits
-    )
-
-
-def own_labels(bags: BagsLike, labels: ArrayLike | None) -> ArrayLike | None:
-    return bags.labels if labels is None and isinstance(bags, BagSet) else labels
-
-
-def run(
-    task: Callable[..., Any], arguments: Sequence[Any], n_jobs: int | None, progress: Progress | None
-) -> list[Any]:
-    """The task's result for each tuple of arguments, in order."""
-    results = []
-    for result in Parallel(n_jobs, return_as="generator")(delayed(task)(*each) for each in arguments):
-        results.append(result)
-        if progress:
-            progress(len(results) / len(arguments))
-    return results
 
 
 def part(progress: Progress | None, start: float, end: float) -> Progress | None:

@@ -1,33 +1,53 @@
 """Is it a concept problem, a distribution problem, something between, or is there no sign of either?"""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils.class_weight import compute_sample_weight
 
-from milcore.bags import Array, Bags, BagSet, BagsLike, check_bags
-from milcore.classify import AutoClassifier
-from milcore.classify.selection import auc, auc_error
-from milcore.classify.training import Training
-from milcore.classify.vector_rules import Ridge
-from milcore.evaluation.folds import make_folds, stratified_sample
-from milcore.evaluation.validation import own_labels
+from milcore.bags import BagSet, BagsLike, Progress
+from milcore.classify import CLASSIFIERS, DissimilarityClassifier
+from milcore.distances import pairwise_dial
+from milcore.evaluation.answer import chance_level, title_of
+from milcore.evaluation.comparison import sampling_error
+from milcore.evaluation.folds import Folds, feasible_folds, labelled, make_folds
+from milcore.evaluation.samples import Sample, sample_size, stratified_sample
+from milcore.evaluation.scores import CrossValidation
+from milcore.evaluation.validation import part, validate
 from milcore.scaling import Scale
 
-Kind = Literal["concept", "between", "distribution", "nothing"]
+Kind = Literal["concept", "between", "distribution", "nothing", "too few"]
 
-HEADLINES: dict[Kind, str] = {
-    "concept": "This looks like a concept problem.",
-    "between": "This looks like something between a concept and a distribution problem.",
-    "distribution": "This looks like a distribution problem.",
-    "nothing": "Found nothing: there is no sign of a concept or of different distributions.",
+# A headline and a next step for each kind.
+_WORDS: dict[Kind, tuple[str, str]] = {
+    "concept": (
+        "This looks like a concept problem.",
+        "Look at the instances that decide: predictions name their rows.",
+    ),
+    "between": (
+        "This looks like something between a concept and a distribution problem.",
+        "Look for a population of instances whose share differs between the classes.",
+    ),
+    "distribution": (
+        "This looks like a distribution problem.",
+        "Look at which features differ between the classes, in their mean or their spread.",
+    ),
+    "nothing": (
+        "Found nothing: there is no sign of a concept or of different distributions.",
+        "Check the labels, or measure other features.",
+    ),
+    "too few": (
+        "There are too few bags to tell what kind of problem this is.",
+        "Collect more independent bags, above all of the smallest class.",
+    ),
 }
-OWN_FOLDS = "These probes use other folds than the comparison, so their figures can differ."
-# The best of several held-out AUCs strays further from 0.5 than one AUC does, so the bar is high.
-_CHANCE_ERRORS = 4.0
-_MOST_BAGS = 2000
+_DIAL = {-1.0: "minmin", -0.8: "dial −0.8", -0.5: "dial −0.5", 0.0: "meanmin", 1.0: "Hausdorff"}
+_MOST_BAGS = 1000
+# Where luck can pass the first AUC, "nothing" could hide a useful signal. Past the second, no kind can lead.
+_BLIND, _HOPELESS = 0.75, 0.9
 # If the bulk of each bag keeps less than this share of the lead over chance, outliers carry the signal.
 _BULK_SHARE = 2 / 3
 
@@ -53,98 +73,116 @@ class Verdict:
     between: Probe
     distribution: Probe
     chance: float
-    """The AUC that the best probe has to pass. Labels drawn at random stay below it."""
+    """The AUC that the best method has to pass. Labels drawn at random rarely do."""
 
     @property
     def headline(self) -> str:
-        return HEADLINES[self.kind]
+        return _WORDS[self.kind][0]
+
+    @property
+    def next_step(self) -> str:
+        return _WORDS[self.kind][1]
 
     def __str__(self) -> str:
         return f"{self.headline} {self.reason}"
 
 
-def diagnose(bags: BagsLike, labels: ArrayLike | None = None, *, scale: Scale = "auto") -> Verdict:
-    """Say what kind of problem this is, from three groups of methods tested on held-out bags.
+def diagnose(
+    bags: BagsLike,
+    labels: ArrayLike | None = None,
+    *,
+    scale: Scale = "auto",
+    groups: ArrayLike | None = None,
+    results: Mapping[str, CrossValidation] | None = None,
+    sample: Sample = "auto",
+    progress: Progress | None = None,
+) -> Verdict:
+    """Say what kind of problem this is, from three sets of methods tested on the same folds.
 
-    minmin and narrow MILES look at one instance a bag. The dial between minmin and meanmin looks at a few.
-    meanmin looks at all. Hausdorff and a bag's summary count as looking at all, unless they succeed where the
-    bulk of each bag says little. It takes as long as one fit of ``AutoClassifier``.
+    minmin and Diverse Density look at one instance of a bag, the dial between minmin and meanmin at a few,
+    and meanmin and the mean at all. So do Hausdorff and minimax, unless they succeed where the bulk of each
+    bag says little. With the ``results`` of ``compare``, the folds are theirs and their AUCs count too.
 
     >>> from milcore.datasets import make_concept, make_distribution
-    >>> diagnose(make_concept(random_state=0)).kind, diagnose(make_distribution(random_state=0)).kind
+    >>> diagnose(make_concept(40, 7, 0)).kind, diagnose(make_distribution(80, 0.7, 0)).kind
     ('concept', 'distribution')
     """
-    checked = check_bags(bags)
-    codes = make_folds(own_labels(bags, labels), len(checked), n_folds=2).codes
-    data = stratified_sample(BagSet(checked, codes), _MOST_BAGS, at_least=100)
-    model = AutoClassifier(scale=scale).fit(data, sample_codes := np.asarray(data.labels))
-    concept, between, distribution = _probes(model, data.bags, sample_codes)
-    chance = chance_level(sample_codes)
-    best = _best(concept, between, distribution)
-    noise = _error(best.auc, sample_codes)
-
-    kind: Kind
-    if best.auc <= chance:
-        kind = "nothing"
-        reason = f"The best probe reaches {best}, "
-        if chance < 1:
-            reason += f"and with {len(data)} bags luck alone can reach {100 * chance:.0f}."
-        else:
-            reason += "but there are too few bags to tell any result from luck."
-    elif between.auc - max(concept.auc, distribution.auc) > noise:
-        kind = "between"
-        reason = f"A few instances a bag give {between}. A single one gives {concept}, "
-        reason += f"and whole bags give {distribution}."
-    elif abs(concept.auc - distribution.auc) <= noise:
-        kind = "between"
-        reason = f"One instance a bag gives {concept} and whole bags give {distribution}: neither leads."
-    elif concept.auc > distribution.auc:
-        kind = "concept"
-        reason = f"One instance a bag gives {concept}, while whole bags give only {distribution}."
-    else:
-        kind = "distribution"
-        reason = f"Whole bags give {distribution}, while one instance a bag gives only {concept}."
+    whole, results = labelled(bags, labels, groups), results or {}
+    data = stratified_sample(whole, _MOST_BAGS, at_least=100)
+    folds = make_folds(data, feasible_folds(data))
+    if results and not np.array_equal(next(iter(results.values())).folds.labels, np.asarray(whole.labels)):
+        raise ValueError("These results come from other bags or labels.")
+    shared = results if data is whole else {}
+    folds = next((result.folds for result in shared.values()), folds)
+    size = sample_size(data, sample)
+    concept, between, distribution = _probes(data, folds, scale, size, shared, progress)
+    others = [Probe(title_of(name), result.auc) for name, result in results.items()]
+    chance = chance_level(folds, len(results))
+    kind, reason = _weigh(concept, between, distribution, others, chance, folds)
+    if data is not whole:
+        reason += f" This is from a sample of {len(data):,} bags."
+    if size:
+        reason += f" Distances are from {size:,} random instances of each bag."
     return Verdict(kind, reason, concept, between, distribution, chance)
 
 
-def chance_level(labels: ArrayLike) -> float:
-    """The AUC below which the best of several classifiers may be luck, for classes of these sizes."""
-    return 0.5 + _CHANCE_ERRORS * _error(0.5, np.asarray(labels))
+def _weigh(
+    concept: Probe, between: Probe, distribution: Probe, others: list[Probe], chance: float, folds: Folds
+) -> tuple[Kind, str]:
+    leader = _best(concept, between, distribution)
+    best, noise = _best(leader, *others), sampling_error(leader.auc, folds)
+    few = f"With {folds.counts.min():,} {folds.unit}s in the smallest class"
+    if best.auc <= chance or chance > _HOPELESS:
+        reason = f"The best method reaches {best}. {few}, luck alone can reach {100 * min(chance, 1):.0f}."
+        return ("too few", f"{reason} That is too few to tell.") if chance > _BLIND else ("nothing", reason)
+    if leader.auc <= chance and best.auc - leader.auc > noise:
+        return "between", f"There is a signal, {best}, but distances between bags show only {leader}."
+    if between.auc - max(concept.auc, distribution.auc) > noise:
+        return "between", (
+            f"A few instances of each bag give {between}. A single one gives {concept}, "
+            f"and whole bags give {distribution}."
+        )
+    both = f"One instance of each bag gives {concept}, and whole bags give {distribution}"
+    if abs(concept.auc - distribution.auc) <= noise:
+        if chance > _BLIND:
+            return "too few", f"There is a signal. {both}. {few}, that is too few to tell them apart."
+        return "between", f"{both}: neither leads."
+    return "concept" if concept.auc > distribution.auc else "distribution", f"{both}."
 
 
-def _error(value: float, labels: Array) -> float:
-    """The standard error of an AUC, averaged over each class against the rest."""
-    counts = np.unique(labels, return_counts=True)[1]
-    return float(np.mean([auc_error(value, count, len(labels) - count) for count in counts]))
+def _probes(
+    data: BagSet,
+    folds: Folds,
+    scale: Scale,
+    sample: int | None,
+    known: Mapping[str, CrossValidation],
+    progress: Progress | None,
+) -> tuple[Probe, Probe, Probe]:
+    def probe(name: str, bags: BagSet = data, step: Progress | None = None) -> Probe:
+        if name in known and bags is data:
+            return Probe(title_of(name), known[name].auc)
+        (result,) = validate(CLASSIFIERS[name].make(scale=scale), bags, folds, sample=sample, progress=step)
+        return Probe(title_of(name), result.auc)
 
-
-def _probes(model: AutoClassifier, bags: Bags, codes: Array) -> tuple[Probe, Probe, Probe]:
-    """Hausdorff and the summary respond to a wider distribution, and to one outlier too. Which is it here?"""
-    kinds = ("concept", "between", "distribution", "extremes")
-    concept, between, distribution, extremes = (_probe(model, kind) for kind in kinds)
-    bulk = max(between.auc, _quartiles_auc(model.scaling_.apply(bags), codes))
-    beats_meanmin = extremes.auc - distribution.auc > _error(extremes.auc, codes)
-    if beats_meanmin and bulk - 0.5 < _BULK_SHARE * (extremes.auc - 0.5):
-        return _best(concept, extremes), between, distribution
-    return concept, between, _best(distribution, extremes)
+    model, measure = (
+        DissimilarityClassifier("dial", scale=scale),
+        partial(pairwise_dial, positions=list(_DIAL)),
+    )
+    dial = validate(model, data, folds, measure=measure, sample=sample, progress=part(progress, 0, 0.5))
+    minmin, *few, meanmin, hausdorff = (
+        Probe(f"{name} + Parzen", result.auc) for name, result in zip(_DIAL.values(), dial, strict=True)
+    )
+    concept, between = _best(minmin, probe("diverse-density", step=part(progress, 0.5, 1))), _best(*few)
+    # Hausdorff and minimax respond to a wider distribution, and to one outlier too. Which is it here?
+    extremes = _best(hausdorff, probe("minimax"))
+    whole = _best(meanmin, probe("mean"))
+    if extremes.auc - whole.auc > sampling_error(extremes.auc, folds):
+        quartiles = [np.quantile(bag, [0.25, 0.5, 0.75], axis=0).reshape(1, -1) for bag in data]
+        bulk = _best(between, probe("mean", replace(data, bags=quartiles, feature_names=[])))
+        if bulk.auc - 0.5 < _BULK_SHARE * (extremes.auc - 0.5):
+            return _best(concept, extremes), between, whole
+    return concept, between, _best(whole, extremes)
 
 
 def _best(*probes: Probe) -> Probe:
     return max(probes, key=lambda probe: probe.auc)
-
-
-def _quartiles_auc(bags: Bags, codes: Array) -> float:
-    """How well the classes can be told apart by values that a few outliers do not move."""
-    quartiles = np.array([np.quantile(bag, [0.25, 0.5, 0.75], axis=0).ravel() for bag in bags])
-    weights = compute_sample_weight("balanced", codes)
-    scores = Ridge().fit_held_out(quartiles, Training(bags, codes, weights))
-    return float(np.mean([auc(column, codes == code) for code, column in enumerate(scores.T)]))
-
-
-def _probe(model: AutoClassifier, kind: str) -> Probe:
-    best = [
-        next(candidate for candidate in each.candidates_ if candidate.sign_of == kind)
-        for each in getattr(model, "estimators_", [model])
-    ]
-    methods = dict.fromkeys(candidate.name.partition(",")[0] for candidate in best)
-    return Probe(" and ".join(methods), float(np.mean([candidate.auc for candidate in best])))

@@ -11,7 +11,7 @@ import pytest
 
 from milcore import read_bags
 from milcore.classify import CLASSIFIERS
-from milcore.cli import main
+from milcore.cli import console, main
 from milcore.cluster import MIEM, DistanceClustering
 from milcore.distances import pairwise
 from milcore.evaluation import compare, comparison_table
@@ -82,7 +82,37 @@ def expected_aucs():
 def test_compare(run):
     said = run("compare", CONCEPT, "-c", "minimax", "minmin-parzen", "--folds", 4)
     np.testing.assert_allclose(table(said.out).auc, expected_aucs())
-    assert "concept" in said.err
+    assert "minmin + Parzen does best" in said.err and "concept" in said.err
+
+
+def test_a_sample_is_stated_and_goes_to_the_slow_methods_alone(run):
+    said = run("compare", CONCEPT, "-c", "mean", "minmin-parzen", "--folds", 2, "--sample", 3)
+    assert table(said.out).set_index("classifier")["sample"].dropna().to_dict() == {"minmin-parzen": 3}
+    assert "3 random instances of each bag go to minmin-parzen" in said.err
+    assert "sample" not in table(run("compare", CONCEPT, "-qc", "minmin-parzen", "--sample", "all").out)
+
+
+def test_a_log_gets_a_forecast_and_then_progress(run, monkeypatch):
+    monkeypatch.setattr(console, "LONG_SECONDS", 0)
+    said = run("compare", CONCEPT, "-c", "mean", "--folds", 2).err
+    assert 0 <= said.index("This will take about") < said.index("Cross-validating: 50%") and "\r" not in said
+
+
+def test_a_failed_write_leaves_the_earlier_file(run, tmp_path, monkeypatch):
+    def fill_the_disk(*_):
+        yield b"half"
+        raise OSError("No space left")
+
+    (tmp_path / "d.csv").write_text("earlier")
+    monkeypatch.setattr("milcore.cli.distances._csv_pieces", fill_the_disk)
+    run("distances", CONCEPT, "-o", "d.csv", status=1)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_the_matrix_keeps_odd_ids_as_text(run, tmp_path):
+    (tmp_path / "a.csv").write_text('bag,x\n=1,0\n=1,0\n"é ""b"", c",0.5\n"é ""b"", c",0.5\n', "utf-8")
+    matrix = table(run("distances", "a.csv").out, index_col="bag")
+    assert list(matrix) == list(matrix.index) == ["'=1", 'é "b", c'] and matrix.iloc[0, 1] == 0.5
 
 
 def test_compare_on_a_dask_cluster(run):
@@ -127,6 +157,8 @@ def test_predict(run, tmp_path):
     np.testing.assert_allclose(table(said.out).score, model.decision_function(new))
     assert pd.read_csv(tmp_path / "i.csv").row.tolist() == list(range(3, 112))
     assert len(pd.read_csv(tmp_path / "n.csv")) == 36
+    decided = table(run("predict", TABLETS, NEW, "-c", "minimax", "--threshold", 0.2).out)
+    assert ((decided.prediction == "yes") == (table(said.out).probability >= 0.2)).all()
 
 
 def test_predictions_keep_class_names_and_hold_no_formula(run, tmp_path):

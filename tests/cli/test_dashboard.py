@@ -8,6 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from tempfile import SpooledTemporaryFile
 
+import pytest
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 
@@ -37,6 +38,21 @@ with (
 names = ["server.address", "server.baseUrlPath", "browser.gatherUsageStats", "client.showErrorDetails"]
 print(json.dumps([request.call_count, os.environ.get("MILCORE_DATA"), *map(config.get_option, names)]))
 """
+WITH_A_STUB_BROWSER = """
+import json, sys, time
+from unittest import mock
+from milcore.cli import main
+
+with (
+    mock.patch("streamlit.web.server.starlette.starlette_server._bind_server_socket") as bind,
+    mock.patch("uvicorn.Server"),
+    mock.patch("streamlit.cli_util.open_browser") as browser,
+):
+    bind.return_value = mock.Mock(), "127.0.0.1"
+    main(sys.argv[1:])
+    time.sleep(1.5)
+print(json.dumps([call.args[0] for call in browser.call_args_list]))
+"""
 
 
 def test_serving_a_class_asks_nobody_for_the_outside_address(tmp_path):
@@ -53,6 +69,16 @@ def test_serving_a_class_asks_nobody_for_the_outside_address(tmp_path):
         False,
         "none",
     ]
+
+
+@pytest.mark.parametrize(("words", "opened"), [([], ["http://127.0.0.1:8765"]), (["--no-browser"], [])])
+def test_the_browser_opens_and_no_advert_is_printed(words, opened):
+    said = subprocess.check_output(
+        [sys.executable, "-c", WITH_A_STUB_BROWSER, "--port", "8765", *words],
+        env=os.environ | {"PYTHONPATH": str(ROOT), "DISPLAY": ":0"},
+        text=True,
+    )
+    assert json.loads(said.splitlines()[-1]) == opened and "skills" not in said
 
 
 def test_a_large_upload_never_touches_the_disk(monkeypatch):

@@ -1,13 +1,23 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
 
+from benchmarks.trust import weak_shift
 from milcore import BagSet, DataError, read_bags
 from milcore.classify import DissimilarityClassifier
 from milcore.datasets import make_concept, make_distribution, make_rotten_apples
-from milcore.evaluation import compare, comparison_table, cross_validate, diagnose
+from milcore.evaluation import (
+    best_method,
+    compare,
+    comparison_table,
+    cross_validate,
+    diagnose,
+    dial_curve,
+    shuffled,
+)
 from milcore.evaluation.comparison import corrected_t_test
-from milcore.evaluation.folds import shuffled
 
 DATA = make_concept(60, 7, random_state=51)
 
@@ -58,12 +68,11 @@ def test_the_correction_shrinks_the_plain_t_statistic():
         (lambda seed: make_rotten_apples(random_state=seed), "between"),
     ],
 )
-def test_the_verdict_names_the_kind_of_problem_and_nothing_once_shuffled(make, kind, seed):
+def test_the_verdict_names_the_kind_of_problem(make, kind, seed):
     data = make(seed)
     verdict = diagnose(data)
     assert verdict.kind == kind
     assert f"{100 * getattr(verdict, kind).auc:.1f}" in verdict.reason
-    assert diagnose(shuffled(data, seed)).kind == "nothing"
 
 
 def test_the_verdict_takes_three_classes():
@@ -80,8 +89,57 @@ def test_one_outlier_a_bag_is_a_concept_and_a_shift_in_one_feature_is_not():
     assert (diagnose(outlying, labels).kind, diagnose(shifted, labels).kind) == ("concept", "distribution")
 
 
-def test_too_few_bags_are_named_as_the_cause():
-    assert "too few" in diagnose(DATA[:8]).reason
+def test_a_weak_signal_is_mostly_found_and_shuffles_mostly_show_nothing():
+    draws = [weak_shift(seed) for seed in range(5)]
+    assert sum(diagnose(data).kind != "nothing" for data in draws) >= 3
+    assert sum(diagnose(shuffled(data, 1)).kind == "nothing" for data in draws) >= 4
+
+
+@pytest.mark.parametrize("data", [DATA[:8], DATA[:20], shuffled(DATA[:30], 0)], ids=len)
+def test_too_few_bags_are_never_called_nothing(data):
+    verdict = diagnose(data)
+    assert verdict.kind == "too few" and "too few" in verdict.reason
+
+
+def test_the_verdict_shares_the_comparisons_folds():
+    results = dict(compare(["minmin-parzen"], DATA, n_folds=3, random_state=7))
+    dial = dial_curve(DATA, positions=[-0.8, -0.5], n_folds=3, random_state=7)
+    assert diagnose(DATA, results=results).between.auc == pytest.approx(dial.aucs.max())
+    with pytest.raises(ValueError, match="other bags or labels"):
+        diagnose(shuffled(DATA, 0), results=results)
+
+
+def test_two_positives_in_500_rank_nothing_below_the_best():
+    rng, labels = np.random.default_rng(0), np.arange(500) < 2
+    for _ in range(3):
+        results = dict(
+            compare(["mean", "minimax", "minmin-ridge"], rng.normal(size=(500, 3, 2)), labels, n_folds=2)
+        )
+        assert comparison_table(results)["p_value"].is_monotonic_decreasing
+        answer = best_method(results)
+        assert not answer.beats_chance and answer.low < 0.5 < answer.high
+
+
+def test_the_winners_luck_is_taken_off():
+    real = cross_validate(DissimilarityClassifier(), weak_shift(0))
+    rng = np.random.default_rng(0)
+    # Shared training bags move all of a method's folds together.
+    answers = [
+        best_method(
+            {str(i): replace(real, fold_aucs=rng.normal(rng.normal(0.7, 0.04), 0.15, 10)) for i in range(8)}
+        )
+        for _ in range(40)
+    ]
+    assert np.mean([answer.measured for answer in answers]) > 0.75
+    assert np.mean([answer.auc for answer in answers]) == pytest.approx(0.7, abs=0.025)
+    assert sum(answer.low <= 0.7 <= answer.high for answer in answers) >= 38
+    assert best_method({"alone": real}).auc == pytest.approx(real.auc)
+
+
+def test_the_answer_says_whether_the_baseline_is_beaten():
+    answer = best_method(dict(compare(["baseline", "minmin-parzen"], DATA, n_folds=5)))
+    assert answer.name == "minmin-parzen" and answer.beats_chance and answer.beats_baseline
+    assert "beats the baseline" in str(answer)
 
 
 def test_word_frequencies_are_a_distribution_problem(public_data):

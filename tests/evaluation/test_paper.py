@@ -1,4 +1,6 @@
-"""The recorded results reach their targets, and are still what the code gives."""
+"""Each claim about the paper holds in the record, and on a small case that is computed here."""
+
+from functools import cache
 
 import numpy as np
 import pytest
@@ -6,38 +8,58 @@ import pytest
 from benchmarks.results_doc import DOCUMENT, refreshed
 from milcore import read_bags
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation import cross_validate, paper
+from milcore.datasets import make_concept
+from milcore.evaluation import cross_validate, paper, shuffled
 from milcore.evaluation.paper_report import reason, summary
 
 RECORD = paper.recorded()
 CELLS = paper.recorded_cells()
 
 
+@cache
+def fresh(row, column, **params):
+    """AUC × 100 from three folds of a draw that is not among the recorded ones."""
+    data = paper.ROWS[row].generate(random_state=99)
+    return 100 * cross_validate(CLASSIFIERS[column].make(**params), data, n_folds=3).auc
+
+
 def test_the_table_is_whole():
     assert len(CELLS) == 8 * 9
     assert all(len(cell.draws) == (5 if cell.row.generate else 1) for cell in CELLS)
+    cell = paper.measure_cell("meanmin-knn", paper.ROWS["concept_7"].draws(2), n_repeats=1)
+    assert cell.keys() == RECORD["euclidean"]["concept_7"]["meanmin-knn"].keys() and len(cell["draws"]) == 2
 
 
-def test_we_are_at_most_five_points_below_each_strong_result():
+@pytest.mark.parametrize("row", ["concept_7", "distribution_0.5"])
+def test_we_are_at_most_five_points_below_each_strong_result(row):
     totals = summary(CELLS)
     assert totals.n_reached == totals.n_strong == 36
+    for column, published in zip(paper.COLUMNS, paper.ROWS[row].published, strict=True):
+        # One draw in three folds strays further than five draws in fifty.
+        assert published < 80 or fresh(row, column) >= published - 8, column
 
 
 @pytest.mark.parametrize("ground", ["euclidean", "sqeuclidean"])
 def test_every_far_cell_has_a_reason_that_fits_its_side(ground):
     far = [cell for cell in paper.recorded_cells(ground) if cell.is_far_off]
     assert all(reason(cell) and cell.difference > 0 for cell in far)
+    assert (
+        fresh("concept_7", "meanmin-parzen") > fresh("concept_7", "meanmin-parzen", ground="sqeuclidean") + 3
+    )
 
 
 @pytest.mark.parametrize(
     "row", [row for row in paper.TABLE_ROWS if "musk" not in row.name], ids=lambda row: row.name
 )
 def test_the_papers_pattern_holds(row):
-    aucs = {cell.column: cell.auc for cell in CELLS if cell.row is row}
-    local = [aucs[name] for name in ("minmin-knn", "minmin-parzen", "diverse-density", "miles")]
-    whole = [aucs[name] for name in ("meanmin-knn", "meanmin-parzen", "minimax", "citation-knn")]
+    local = ("minmin-knn", "minmin-parzen", "diverse-density", "miles")
+    whole = ("meanmin-knn", "meanmin-parzen", "minimax", "citation-knn")
     leading, trailing = (local, whole) if row.name.startswith("concept") else (whole, local)
-    assert np.mean(leading) > np.mean(trailing) + 3
+    tables = [{cell.column: cell.auc for cell in CELLS if cell.row is row}]
+    if row.name in ("concept_7", "distribution_0.5"):
+        tables.append({column: fresh(row.name, column) for column in paper.COLUMNS})
+    for aucs in tables:
+        assert np.mean([aucs[name] for name in leading]) > np.mean([aucs[name] for name in trailing]) + 3
 
 
 def test_auto_is_good_on_every_row():
@@ -45,11 +67,16 @@ def test_auto_is_good_on_every_row():
     assert summary(CELLS).auto_mean >= summary(CELLS).best_mean
     targets = {"comp_graphics": 87, "rotten_apples": 97, "elephant": 90, "brown_creeper": 98}
     assert all(RECORD["euclidean"][row]["auto"]["auc"] >= least for row, least in targets.items())
+    assert all(fresh(row, "auto") >= 95 for row in ("concept_15", "distribution_0.5", "rotten_apples"))
 
 
-def test_shuffled_labels_give_chance():
-    for name in CLASSIFIERS:
-        assert np.mean([row[name]["auc"] for row in RECORD["shuffled"].values()]) == pytest.approx(50, abs=7)
+@pytest.mark.parametrize("name", CLASSIFIERS)
+def test_shuffled_labels_give_chance(name):
+    data, model = make_concept(120, 3, random_state=99), CLASSIFIERS[name].make()
+    aucs = [cross_validate(model, shuffled(data, seed), n_folds=2).auc for seed in range(2)]
+    assert np.mean(aucs) == pytest.approx(0.5, abs=0.13)
+    recorded = [row[name]["auc"] for row in RECORD["shuffled"].values() if name in row]
+    assert np.mean(recorded or 50) == pytest.approx(50, abs=7)
 
 
 @pytest.mark.parametrize("column", ["minmin-knn", "meanmin-parzen", "citation-knn"])

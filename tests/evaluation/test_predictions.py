@@ -2,14 +2,22 @@ from dataclasses import replace
 from io import BytesIO
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.decomposition import PCA
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import brier_score_loss, confusion_matrix
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from milcore import BagSet, DataError, read_bags
 from milcore.classify import CLASSIFIERS, AggregateClassifier, DissimilarityClassifier
-from milcore.evaluation import cross_validate, instance_table, nearest_bags, prediction_table
+from milcore.evaluation import Decisions, cross_validate, instance_table, nearest_bags, prediction_table
 from milcore.evaluation.reasons import find_reasons, held_out_table, refit, training_bags_for
+from milcore.features import BagSummary, PerInstance
 from milcore.io import read_new_bags
 
 CORNERS = {"east": [9, 0], "north": [0, 9], "west": [-9, 0]}
@@ -103,3 +111,75 @@ def test_the_model_that_explains_a_mistake_is_the_one_that_made_it(classes, scal
         assert bag not in train
         assert again["prediction"][0] == table["prediction"][bag]
         assert again["score"][0] == pytest.approx(table["score"][bag])
+
+
+def customers(n_bags, seed):
+    """About 8 % leave, and those spend a little less."""
+    rng = np.random.default_rng(seed)
+    leaves = rng.random(n_bags) < 0.08
+    return BagSet(list(rng.normal(size=(n_bags, 6, 2)) - 0.45 * leaves[:, None, None]), leaves)
+
+
+def test_probabilities_are_calibrated_and_a_threshold_decides():
+    known, new = customers(600, 0), customers(2000, 1)
+    model = AggregateClassifier().fit(known, known.labels)
+    table = prediction_table(model, new, known)
+    assert table["probability"].mean() == pytest.approx(new.labels.mean(), abs=0.025)
+    assert brier_score_loss(new.labels, table["probability"]) < 0.9 * new.labels.var()
+    assert table.sort_values("rank")["probability"].is_monotonic_decreasing
+    decided = prediction_table(model, new, known, threshold=0.3)
+    assert (decided["prediction"] == (table["probability"] >= 0.3)).all()
+    cleared, false_alarms, missed, found = confusion_matrix(new.labels, decided["prediction"]).ravel()
+    assert Decisions.of(decided, True) == Decisions(found, missed, false_alarms, cleared)
+    assert f"always answering 'no' gets {(~new.labels).sum():,}" in Decisions.of(decided, True).describe(
+        "yes", "no"
+    )
+
+
+@pytest.mark.parametrize("classes", [["east", "plain"], list(CORNERS)])
+def test_the_probability_is_of_the_positive_or_else_the_predicted_class(classes):
+    known, new = planted(classes, 30, 0), planted(classes, 6, 1)
+    model = AggregateClassifier("minimax", pos_label="east").fit(known, known.labels)
+    likely = prediction_table(model, new, known)["probability"] > 0.5
+    assert likely.tolist() == [len(classes) > 2 or label == "east" for label in new.labels]
+
+
+def test_one_bag_of_a_class_gives_predictions_without_probabilities():
+    known = planted(["east", "plain", "plain"], 3, 0)
+    assert "probability" not in prediction_table(AggregateClassifier().fit(known, known.labels), known, known)
+
+
+def test_a_tenfold_typo_is_flagged_with_its_row():
+    known, new = (
+        BagSet([bag + 50 for bag in data], data.labels) for data in (customers(100, 0), customers(40, 1))
+    )
+    new.bags[1][3, 1] *= 10
+    flags = prediction_table(AggregateClassifier().fit(known, known.labels), new, known)["out_of_range"]
+    assert np.flatnonzero(flags != "").tolist() == [1] and flags[1].startswith("row 10: x2 is ")
+
+
+def test_partly_labelled_bags_are_judged_where_they_can_be():
+    known, new = planted(["east", "plain"], 20, 0), planted(["east", "plain"], 4, 1)
+    new = BagSet(new.bags, bag_table=pd.DataFrame({"known label": ["east", None, "plain", None]}))
+    table = prediction_table(AggregateClassifier("minimax").fit(known, known.labels), new)
+    assert table["correct"].tolist() == [True, pd.NA, False, pd.NA]
+    assert Decisions.of(table, "east") == Decisions(1, 0, 1, 0)
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        GridSearchCV(AggregateClassifier(pos_label="west"), {"summary": ["minimax"]}, cv=2),
+        make_pipeline(PerInstance(PCA(1)), AggregateClassifier("minimax")),
+        make_pipeline(BagSummary(), LogisticRegression()),
+        make_pipeline(BagSummary(), RandomForestClassifier(10, random_state=0)),
+    ],
+    ids=["search", "ours last", "linear last", "forest last"],
+)
+def test_a_search_or_a_pipeline_gives_the_same_tables(estimator):
+    known, new = planted(["plain", "west"], 20, 0), planted(["west", "plain"], 4, 1)
+    model = estimator.fit(known.bags, known.labels)
+    table = prediction_table(model, new, known)
+    assert table["correct"].all()
+    assert (table["score"] > 0).tolist() == (table["probability"] > 0.5).tolist() == [True, False] * 2
+    assert instance_table(model, new[[0, 2]]).query("rank == 1")["row"].tolist() == [3, 9]

@@ -7,8 +7,7 @@ from sklearn.base import clone
 from milcore.bags import Array, BagSet, Progress
 from milcore.classify import CLASSIFIERS
 from milcore.distances import estimated_seconds
-from milcore.evaluation import CrossValidation, cross_validate
-from milcore.evaluation.folds import feasible_folds
+from milcore.evaluation import CrossValidation, cross_validate, feasible_folds, labelled
 from pages.kit.computing.compute import Result, compute
 from pages.kit.data.study import Study
 from pages.kit.settings.distance_choice import ChosenDistance, distance_matrix
@@ -68,5 +67,5 @@ def held_out_code(study: Study, model: str, labels: Array | None = None, more: s
 
 
 def _folds(study: Study, labels: Array | None) -> dict[str, Any]:
-    folds = {"n_folds": feasible_folds(study.codes if labels is None else labels), "random_state": study.seed}
+    folds = {"n_folds": feasible_folds(labelled(study.data, labels)), "random_state": study.seed}
     return folds | ({"pos_label": study.positive} if labels is None else {})

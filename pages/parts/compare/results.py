@@ -8,9 +8,14 @@ import streamlit as st
 
 from milcore.bags import BagSet, DataError, Progress
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation import CrossValidation, Verdict, comparison_table, cross_validate, diagnose
-from milcore.evaluation.comparison import estimated_seconds
-from milcore.evaluation.verdict import OWN_FOLDS
+from milcore.evaluation import (
+    CrossValidation,
+    Verdict,
+    comparison_table,
+    cross_validate,
+    diagnose,
+    estimated_seconds,
+)
 from pages.kit.computing.compute import compute, is_computed
 from pages.kit.data.study import Study
 from pages.kit.drawing.stage import plot
@@ -74,7 +79,7 @@ def _validated(
 def show_verdict(study: Study, data: BagSet, results: Results) -> Verdict:
     seconds = estimated_seconds("auto", data)
     verdict = compute(study, "Probing the data", diagnose, data, scale=study.scale, seconds=seconds)
-    told = sentence("<b>{}</b> {} {}", verdict.headline, verdict.reason, OWN_FOLDS)
+    told = sentence("<b>{}</b> {} {}", verdict.headline, verdict.reason, verdict.next_step)
     best = max(results, key=lambda name: results[name].auc, default=None)
     if verdict.kind == "nothing" and best and results[best].auc > verdict.chance:
         extra = " Yet {} reaches {:.1f}, so there may be a signal of another kind."

@@ -4,8 +4,7 @@ import streamlit as st
 
 from milcore.bags import Array
 from milcore.distances import DISTANCES, Explanation, estimated_seconds, explain
-from milcore.evaluation import dial_curve
-from milcore.evaluation.folds import feasible_folds
+from milcore.evaluation import dial_curve, feasible_folds
 from pages.kit.computing.compute import compute
 from pages.kit.data.study import Study
 from pages.kit.drawing.stage import Pointer, player
@@ -25,7 +24,7 @@ def show_dial(study: Study, a: int, b: int, ground: str, rule: str) -> None:
     st.header("The dial", anchor="dial")
     curve = None
     if not class_problem(study):
-        n_folds = feasible_folds(study.codes)
+        n_folds = feasible_folds(study.data)
         curve = compute(
             study,
             "Cross-validating along the dial",

@@ -6,7 +6,7 @@ import numpy as np
 
 from milcore.bags import Array
 from milcore.distances import Explanation
-from milcore.evaluation.dissimilarity import DialCurve
+from milcore.evaluation import DialCurve
 from pages.kit.data.study import Study
 from pages.kit.drawing.figure import Figure, Frame, Trace, figure, line, markers
 from pages.kit.drawing.pair import link_ends, link_path, link_traces, pair_figure, pair_sentence

@@ -7,9 +7,7 @@ import streamlit as st
 
 from milcore.classify import DissimilarityClassifier
 from milcore.distances import estimated_seconds
-from milcore.evaluation import bag_map, cross_validate
-from milcore.evaluation.folds import feasible_folds
-from milcore.evaluation.scores import CrossValidation
+from milcore.evaluation import CrossValidation, bag_map, cross_validate, feasible_folds
 from pages.kit.computing.compute import compute
 from pages.kit.data.study import Study
 from pages.kit.drawing.figure import figure
@@ -57,7 +55,7 @@ def show_side_by_side(study: Study, a: int, b: int, ground: str) -> tuple[list[C
 
 def _cross_validate(study: Study, side: ChosenDistance, rule: str) -> CrossValidation:
     model = DissimilarityClassifier(side.metric, rule, scale=study.scale, **side.params)
-    n_folds = feasible_folds(study.codes)
+    n_folds = feasible_folds(study.data)
     # Scaling is fitted anew on each fold's training bags, and the distances with it.
     matrix = None if study.scale else distance_matrix(study, side)
     seconds = (

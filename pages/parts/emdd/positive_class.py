@@ -4,8 +4,7 @@ from typing import Any
 
 from milcore.bags import Array
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation.folds import feasible_folds
-from milcore.evaluation.scores import CrossValidation
+from milcore.evaluation import CrossValidation, feasible_folds, labelled
 from pages.kit.computing import models
 from pages.kit.data.study import Study
 
@@ -34,7 +33,7 @@ def model_code(study: Study, name: str, **params: Any) -> str:
     if "random_state" in estimator.get_params():
         settings["random_state"] = study.seed
     kind, arguments = type(estimator).__name__, ", ".join(f"{k}={v!r}" for k, v in settings.items())
-    folds = f"n_folds={feasible_folds(is_positive(study))}, random_state={study.seed}"
+    folds = f"n_folds={feasible_folds(labelled(study.data, is_positive(study)))}, random_state={study.seed}"
     return f"""
 from milcore.classify import {kind}
 from milcore.evaluation import cross_validate

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from milcore.classify.restarts import ConceptStep
-from milcore.evaluation.scores import CrossValidation
+from milcore.evaluation import CrossValidation
 from pages.kit.computing.compute import compute
 from pages.kit.data.edits import dragger
 from pages.kit.data.study import Study

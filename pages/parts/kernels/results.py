@@ -10,10 +10,13 @@ import streamlit as st
 from milcore.bags import Array, Progress
 from milcore.classify.kernel_svm import KernelSVM
 from milcore.distances import convolution_kernel, estimated_seconds
-from milcore.evaluation import cross_validate
-from milcore.evaluation.folds import feasible_folds
-from milcore.evaluation.kernels import against_average_link, kernel_pca
-from milcore.evaluation.scores import CrossValidation
+from milcore.evaluation import (
+    CrossValidation,
+    against_average_link,
+    cross_validate,
+    feasible_folds,
+    kernel_pca,
+)
 from pages.kit.computing.compute import compute
 from pages.kit.data.study import Study
 from pages.kit.drawing.matrix import matrix_figure
@@ -133,7 +136,7 @@ def _seconds(study: Study) -> float:
 
 def _fold_seconds(study: Study) -> float:
     """Scaling is fitted anew on each fold's training bags, and the kernel with it."""
-    return (_seconds(study) + _FOLD_SECONDS) * (feasible_folds(study.codes) if study.scale else 1)
+    return (_seconds(study) + _FOLD_SECONDS) * (feasible_folds(study.data) if study.scale else 1)
 
 
 def _model(study: Study, options: dict[str, Any]) -> KernelSVM:
@@ -141,7 +144,7 @@ def _model(study: Study, options: dict[str, Any]) -> KernelSVM:
 
 
 def _tested(study: Study, matrix: Array | None, progress: Progress, **options: Any) -> CrossValidation:
-    folds: dict[str, Any] = {"n_folds": feasible_folds(study.codes), "random_state": study.seed}
+    folds: dict[str, Any] = {"n_folds": feasible_folds(study.data), "random_state": study.seed}
     model = _model(study, options)
     return cross_validate(
         model, study.data, pos_label=study.positive, distances=matrix, progress=progress, **folds

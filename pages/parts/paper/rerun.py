@@ -8,8 +8,7 @@ import streamlit as st
 
 from milcore.bags import BagSet, Progress
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation import paper
-from milcore.evaluation.comparison import estimated_seconds
+from milcore.evaluation import estimated_seconds, paper
 from pages.kit.computing.compute import compute
 from pages.kit.data import sources
 from pages.kit.data.study import make_study

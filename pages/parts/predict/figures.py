@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from milcore.bags import Array, BagSet
-from milcore.evaluation.predictions import class_names, row_numbers, scored_instances
-from milcore.evaluation.reasons import Reasons
+from milcore.evaluation import Reasons, class_names, row_numbers, scored_instances
 from pages.kit.data.study import Study
 from pages.kit.drawing.bags import instance_traces, plane_figure, truth_traces
 from pages.kit.drawing.figure import Figure, figure, line, markers, padded_ranges, rings, segments

@@ -7,11 +7,14 @@ import streamlit as st
 
 from milcore.bags import BagSet, Progress
 from milcore.classify.base import BagClassifier
-from milcore.evaluation import diagnose
-from milcore.evaluation.comparison import estimated_seconds
-from milcore.evaluation.folds import feasible_folds
-from milcore.evaluation.predictions import instance_table
-from milcore.evaluation.reasons import Reasons, find_reasons
+from milcore.evaluation import (
+    Reasons,
+    diagnose,
+    estimated_seconds,
+    feasible_folds,
+    find_reasons,
+    instance_table,
+)
 from pages.kit.computing.compute import compute
 from pages.kit.layout.takeaway import download_csv
 from pages.kit.settings import view
@@ -67,7 +70,7 @@ def _report_button(cases: Cases, bag: int) -> None:
         return
     study = cases.predicted.study
     names = list(dict.fromkeys([cases.classifier, *_RIVALS]))
-    contest = Contest(study, study.data, names, feasible_folds(study.codes), 1)
+    contest = Contest(study, study.data, names, feasible_folds(study.data), 1)
     contest.advance(results := contest.finished())
     seconds = estimated_seconds("auto", study.data)
     verdict = compute(study, "Probing the data", diagnose, study.data, scale=study.scale, seconds=seconds)

@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike
 from milcore.bags import BagSet
 from milcore.classify import CLASSIFIERS
 from milcore.distances import DISTANCES
-from milcore.evaluation.predictions import nearest_bags
-from milcore.evaluation.reasons import Reasons, find_reasons
+from milcore.evaluation import Reasons, find_reasons, nearest_bags
 from pages.kit.computing.compute import compute
 from pages.kit.drawing.stage import Pointer, plot
 from pages.kit.layout.messages import md, say

@@ -8,11 +8,16 @@ import numpy as np
 from milcore.bags import Array, BagSet
 from milcore.classify import CLASSIFIERS
 from milcore.classify.base import BagClassifier
-from milcore.evaluation import CrossValidation, cross_validate
-from milcore.evaluation.comparison import estimated_seconds
-from milcore.evaluation.folds import feasible_folds
-from milcore.evaluation.predictions import prediction_table
-from milcore.evaluation.reasons import held_out_table, refit, training_bags_for
+from milcore.evaluation import (
+    CrossValidation,
+    cross_validate,
+    estimated_seconds,
+    feasible_folds,
+    held_out_table,
+    prediction_table,
+    refit,
+    training_bags_for,
+)
 from pages.kit.computing.compute import compute
 from pages.kit.computing.models import fit
 from pages.kit.data.sources import Source
@@ -60,7 +65,7 @@ def predict_new(study: Study, classifier: str, new: Source) -> Cases:
 
 
 def find_mistakes(study: Study, classifier: str) -> Cases:
-    title, n_folds = CLASSIFIERS[classifier].title, feasible_folds(study.codes)
+    title, n_folds = CLASSIFIERS[classifier].title, feasible_folds(study.data)
     result = compute(
         study,
         f"Cross-validating {title}",
@@ -92,7 +97,7 @@ model = CLASSIFIERS[{cases.classifier!r}].make({settings})"""
     if cases.new is None:
         return f"""{start}
 from milcore.evaluation import cross_validate
-result = cross_validate(model, data, n_folds={feasible_folds(study.codes)}, random_state={study.seed})
+result = cross_validate(model, data, n_folds={feasible_folds(study.data)}, random_state={study.seed})
 wrong = [name for name, rate in zip(data.ids, result.error_rates) if rate]
 mistakes, accuracy, auc = len(wrong), result.accuracy, result.auc
 print(result, wrong)"""

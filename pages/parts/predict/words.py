@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from milcore.evaluation import CrossValidation
-from milcore.evaluation.reasons import Reasons, unusual_features
+from milcore.evaluation import CrossValidation, Reasons, unusual_features
 from pages.kit.drawing.text import coloured, counted, number, sentence
 from pages.kit.drawing.theme import Style
 from pages.parts.predict.figures import Predicted

@@ -7,7 +7,7 @@ import numpy as np
 
 from milcore.bags import Array
 from milcore.classify import CLASSIFIERS, DiverseDensity
-from milcore.evaluation.scores import CrossValidation
+from milcore.evaluation import CrossValidation
 from pages.kit.data.study import Study
 from pages.kit.drawing.bags import truth_traces
 from pages.kit.drawing.figure import Figure, Trace, ellipse, figure, line, markers, rectangle, rings

@@ -11,9 +11,7 @@ from markupsafe import Markup
 
 import milcore
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation import CrossValidation, Verdict, comparison_table
-from milcore.evaluation.reasons import Reasons
-from milcore.evaluation.verdict import OWN_FOLDS
+from milcore.evaluation import CrossValidation, Reasons, Verdict, comparison_table
 from milcore.io import check_data
 from pages.kit.data.study import Study
 from pages.kit.drawing.bags import MOST_POINTS, instance_traces, plane_figure, truth_traces
@@ -61,7 +59,7 @@ def report_html(
         paragraph(f"Made with milcore on {date.today().isoformat()}.", aside=True),
         heading("Verdict"),
         *([paragraph(check)] if shuffled else []),
-        paragraph(sentence("<b>{}</b> {} {}", verdict.headline, verdict.reason, OWN_FOLDS)),
+        paragraph(sentence("<b>{}</b> {} {}", verdict.headline, verdict.reason, verdict.next_step)),
         *(_predictions(new) if new else []),
         *_data(study),
         *_comparison(results),

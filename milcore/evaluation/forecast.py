@@ -1,0 +1,62 @@
+"""How long work will take: a guess from the data's size, or a forecast from timing small pieces of it."""
+
+from collections.abc import Callable
+from time import thread_time
+from typing import Any
+
+import numpy as np
+
+from milcore.bags import BagSet
+from milcore.classify import CLASSIFIERS
+from milcore.evaluation.models import fit_copy, judge
+from milcore.evaluation.samples import Sample, sample_for, sample_instances, stratified_sample
+from milcore.evaluation.validation import shares_matrix
+from milcore.scaling import Scale, fit_scaling
+
+_LONG_ENOUGH = 0.7
+_SMALLEST_PIECE = 1000
+_SMALL_BAG = 30
+
+
+def estimated_seconds(name: str, data: BagSet, n_fits: int = 1, scale: Scale = None) -> float:
+    """A free and rough guess of how long a registered classifier takes over ``n_fits`` folds."""
+    info = CLASSIFIERS[name]
+    whole = info.cost(len(data), int(data.sizes.sum()), data.n_features)
+    if scale is None and shares_matrix(info.make()):
+        return whole + (n_fits - 1) * info.cost(len(data), 0, data.n_features)
+    return n_fits * whole
+
+
+def forecast_folds(estimator: Any, data: BagSet, n_fits: int, sample: Sample = None) -> float:
+    """The seconds that cross-validation will take on one core."""
+    data = sample_instances(data, sample_for(estimator, data, sample))
+    once = forecast(lambda piece: judge(fit_copy(estimator, piece), piece.bags[::10]), data)
+    if shares_matrix(estimator) and fit_scaling(data.bags, estimator.scale).kind is None:
+        # Distances are then measured once, and each fold only fits its rule to them.
+        return once + n_fits * forecast(lambda piece: fit_copy(estimator, piece), sample_instances(data, 1))
+    return n_fits * once
+
+
+def forecast(work: Callable[[BagSet], object], data: BagSet) -> float:
+    """The seconds that ``work(data)`` will take. Pieces double until one takes long enough to extrapolate."""
+    total = data.sizes.sum()
+    sizes, seconds = [], []
+    for halvings in range(max(0, int(np.log2(total / _SMALLEST_PIECE))), -1, -1):
+        piece, start = _piece(data, 0.5**halvings), thread_time()
+        work(piece)
+        sizes.append(piece.sizes.sum())
+        seconds.append(thread_time() - start + 1e-3)
+        if seconds[-1] > _LONG_ENOUGH and len(seconds) > 2:
+            break
+    earlier = max(len(sizes) - 3, 0)
+    growth = np.log(seconds[-1] / seconds[earlier]) / np.log(1.01 * sizes[-1] / sizes[earlier])
+    return float(seconds[-1] * (total / sizes[-1]) ** np.clip(growth, 0.8, 2))
+
+
+def _piece(data: BagSet, share: float) -> BagSet:
+    """About this share of the instances. Large bags shrink first, and then bags are left out."""
+    size = max(_SMALL_BAG, int(share * data.sizes.mean()))
+    smaller = data if share == 1 else sample_instances(data, size)
+    return stratified_sample(
+        smaller, max(20, int(len(data) * share * data.sizes.sum() / smaller.sizes.sum()))
+    )

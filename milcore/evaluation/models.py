@@ -1,0 +1,78 @@
+"""Fitting and asking any classifier of bags: one of ours, or a scikit-learn pipeline or search."""
+
+from copy import copy
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
+
+from milcore.bags import Array, Bags, BagSet, Progress
+from milcore.classify.base import BagClassifier
+from milcore.evaluation.folds import feasible_folds, make_folds
+
+Outcome = tuple[Array, Array]
+"""Bags × classes of scores, and each bag's predicted position among the classes."""
+
+
+def fit_copy(estimator: Any, data: BagSet, progress: Progress | None = None) -> Any:
+    """A fitted copy. Groups, instance labels and progress go to whatever part of it can use them."""
+    model, labels = clone(estimator), np.asarray(data.labels)
+    name, last = model.steps[-1] if isinstance(model, Pipeline) else ("", model)
+    known = {"groups": data.groups, "instance_labels": data.instance_labels, "progress": progress}
+    given = {key: value for key, value in known.items() if value is not None and has_fit_parameter(last, key)}
+    if data.groups is not None and hasattr(last, "cv"):
+        wanted = last.cv if isinstance(last.cv, int) else getattr(last.cv, "n_splits", 5)
+        last.cv = make_folds(data, feasible_folds(data, wanted)).splits
+    return model.fit(data.bags, labels, **{f"{name}__{key}" if name else key: given[key] for key in given})
+
+
+def judge(model: Any, bags: Bags) -> Outcome:
+    """Scores that compare across bags. With two classes they are opposite, and with more they sum to 1."""
+    if isinstance(model, BagClassifier):
+        return outcome_of(model._class_scores(model._scaled(bags)))
+    two_classes = len(model.classes_) == 2
+    if hasattr(model, "decision_function") and (two_classes or not hasattr(model, "predict_proba")):
+        raw = model.decision_function(bags)
+        scores = np.column_stack([-raw, raw]) if two_classes else softmax(raw, axis=1)
+    else:
+        shares = model.predict_proba(bags)
+        scores = shares - shares[:, ::-1] if two_classes else shares
+    return scores, np.searchsorted(model.classes_, model.predict(bags))
+
+
+def outcome_of(class_scores: Array) -> Outcome:
+    two_classes = class_scores.shape[1] == 2
+    scores = class_scores - class_scores[:, ::-1] if two_classes else softmax(class_scores, axis=1)
+    return scores, class_scores.argmax(axis=1)
+
+
+def chosen_model(model: Any) -> Any:
+    """What a search chose, or else the model itself."""
+    return getattr(model, "best_estimator_", model)
+
+
+def positive_code(model: Any) -> int:
+    model = chosen_model(model)
+    return positive_code(model[-1]) if isinstance(model, Pipeline) else getattr(model, "_positive", 1)
+
+
+def instance_scores(model: Any, bag: Array, code: int) -> Array:
+    """How much each instance speaks for the class at this position."""
+    model = chosen_model(model)
+    if isinstance(model, Pipeline) and isinstance(chosen_model(model[-1]), BagClassifier):
+        return instance_scores(model[-1], model[:-1].transform([bag])[0] if len(model) > 1 else bag, code)
+    if isinstance(model, BagClassifier):
+        view = copy(model)
+        view._positive = code
+        return view.instance_scores([bag])[0]
+    # With no model of instances, it is how far the bag's score drops without each. Batches bound the memory.
+    whole = judge(model, [bag])[0][0, code]
+    if len(bag) == 1:
+        return np.array([whole])
+    batches = np.array_split(np.arange(len(bag)), min(len(bag), 1 + len(bag) * bag.size // 4_000_000))
+    return whole - np.concatenate(
+        [judge(model, [np.delete(bag, i, 0) for i in b])[0][:, code] for b in batches]
+    )

@@ -1,0 +1,86 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from benchmarks.trust import MARKERS, patients
+from milcore import BagSet
+from milcore.evaluation import best_axes, feature_table, find_populations, outlier_table, population_table
+from milcore.evaluation.differences import class_p_values
+
+LABELS = np.arange(60) % 2
+
+
+def noise(seed=0):
+    return np.random.default_rng(seed).normal(size=(60, 200, 5))
+
+
+def test_the_rare_population_comes_first_and_is_described():
+    data = patients(100, 0.02)
+    found = find_populations(data)
+    first, instances = found.table.iloc[0], np.vstack(data.bags)
+    assert first["p_adjusted"] < 0.01
+    assert first["share: disease"] == pytest.approx(0.02, abs=0.006) and first["share: healthy"] < 0.005
+    np.testing.assert_allclose(first[MARKERS], instances[found.members == 0].mean(axis=0))
+    np.testing.assert_allclose(found.shares[:, 0], (found.members.reshape(60, -1) == 0).mean(axis=1))
+    assert all(word in found.describe() for word in ("high in", "CD8", "HLA-DR", "in disease against"))
+
+
+def test_no_effect_gives_no_claim_although_patients_differ():
+    assert (
+        sum(population_table(patients(seed, n_instances=50))["p_adjusted"].min() < 0.05 for seed in range(10))
+        <= 1
+    )
+
+
+def test_the_test_counts_groups_and_pairs_them_where_it_can():
+    values, groups = np.random.default_rng(0).normal(size=(60, 2)), np.arange(60) // 2
+    means = values.reshape(30, 2, 2).mean(axis=1)
+    apart, paired = (BagSet(list(noise()), labels, groups=groups) for labels in (groups % 2, LABELS))
+    np.testing.assert_allclose(
+        class_p_values(values, apart), stats.mannwhitneyu(means[::2], means[1::2]).pvalue
+    )
+    np.testing.assert_allclose(
+        class_p_values(values, paired), stats.wilcoxon(values[::2], values[1::2]).pvalue
+    )
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("labels", [None, [0] * 4, [0, 0, 1, 1], [0, 1, 2, 2]])
+@pytest.mark.parametrize("bags", [np.ones((4, 1, 1)), noise()[:4, :3]], ids=["all alike", "tiny"])
+def test_any_data_gives_tables(bags, labels):
+    data = BagSet(list(bags), labels)
+    found, features = find_populations(data), feature_table(data)
+    assert found.table["share"].sum() == pytest.approx(1) and str(found)
+    assert ("p_adjusted" in found.table) == (len(set(labels or [])) > 1)
+    assert features["strength"].between(0, 1).all() and max(best_axes(data, features)) < data.n_features
+    assert np.isfinite(outlier_table(data)["outlier_score"]).all()
+
+
+def test_features_are_ranked_with_the_way_in_which_they_differ():
+    bags = noise()
+    bags[LABELS == 1, :, 1] += 0.15
+    bags[LABELS == 0, :, 2] *= 1.1
+    bags[LABELS == 1, :1, 4] += 4
+    data = BagSet(list(bags), LABELS)
+    claimed = feature_table(data).query("p_adjusted < 0.05").sort_values("feature")
+    assert claimed[["feature", "aspect", "higher"]].to_numpy().tolist() == [
+        ["x2", "mean", 1],
+        ["x3", "spread", 0],
+        ["x5", "high tail", 1],
+    ]
+    assert set(best_axes(data, feature_table(data))) < {1, 2, 4}
+    bags[:, :, 3] += np.arange(60)[:, None]
+    assert feature_table(replace(data, bags=list(bags), labels=None))["feature"][0] == "x4"
+
+
+def test_odd_bags_score_highest_and_say_why():
+    bags = list(noise())
+    bags[7][:, 2] += 1
+    bags[9] = np.tile(bags[9], (20, 1))
+    table = outlier_table(BagSet(bags))
+    assert set(table.nlargest(2, "outlier_score").index) == {7, 9}
+    assert table["reason"][7].startswith("The mean of x3") and table["reason"][9].startswith(
+        "Its size is 4000"
+    )
