@@ -73,8 +73,8 @@ def find_populations(data: BagSet, n_populations: int | None = None, random_stat
     instances = stack(data.bags)[0]
     members = _cluster(fit_scaling(data.bags).scaled(instances), n_populations, random_state)
     count, owners = members.max() + 1, np.repeat(np.arange(len(data)), data.sizes)
-    shares = np.bincount(owners * count + members, minlength=len(data) * count).reshape(len(data), count)
-    shares = shares / data.sizes[:, None]
+    cells = np.bincount(owners * count + members, minlength=len(data) * count)
+    shares = cells.reshape(len(data), count) / data.sizes[:, None]
     figures = pd.DataFrame({"share": shares.mean(axis=0)})
     if has_classes(data):
         by_class = pd.DataFrame(shares).groupby(np.asarray(data.labels)).mean()

@@ -90,9 +90,9 @@ def test_one_outlier_a_bag_is_a_concept_and_a_shift_in_one_feature_is_not():
 
 
 def test_a_weak_signal_is_mostly_found_and_shuffles_mostly_show_nothing():
-    draws = [weak_shift(seed) for seed in range(5)]
-    assert sum(diagnose(data).kind != "nothing" for data in draws) >= 3
-    assert sum(diagnose(shuffled(data, 1)).kind == "nothing" for data in draws) >= 4
+    draws = [weak_shift(seed) for seed in range(12)]
+    assert sum(diagnose(data).kind != "nothing" for data in draws) > 6
+    assert sum(diagnose(shuffled(data, 1)).kind == "nothing" for data in draws[:6]) >= 5
 
 
 @pytest.mark.parametrize("data", [DATA[:8], DATA[:20], shuffled(DATA[:30], 0)], ids=len)
