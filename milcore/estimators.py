@@ -1,12 +1,15 @@
 """What every estimator of bags shares: scikit-learn's ``X=``, a clean start, and features checked by name."""
 
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from milcore.bags import Bags, BagSet, BagsLike, DataError, check_bags
@@ -23,6 +26,14 @@ def accepts_X(method: Method) -> Method:
         return method(*args, **bags, **kwargs)
 
     return cast(Method, renamed)
+
+
+@contextmanager
+def quiet_solver() -> Iterator[None]:
+    """A solver that stops early still gives a usable model, and its advice names settings that we hide."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        yield
 
 
 class BagEstimator(BaseEstimator):

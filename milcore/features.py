@@ -1,7 +1,7 @@
 """Transformers from bags to one row per bag, so that any scikit-learn estimator can follow in a pipeline."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from sklearn.utils import check_random_state
 
 from milcore.bags import Array, Bags, BagSet, BagsLike, bag_sizes, check_bags, stack, unstack
 from milcore.distances import pairwise
-from milcore.estimators import BagEstimator, accepts_X
+from milcore.estimators import BagEstimator, accepts_X, quiet_solver
 from milcore.scaling import Scale, fit_scaling
 
 __all__ = ["BagDistances", "BagSummary", "ConceptShares", "PerInstance"]
@@ -49,6 +49,7 @@ def summarise(bags: Bags, statistics: Sequence[str | float] = STATISTICS) -> Arr
     return np.hstack([columns(statistic) for statistic in statistics], dtype=float)
 
 
+@dataclass(eq=False, repr=False)
 class BagSummary(TransformerMixin, BagEstimator):
     """Each feature's ``statistics`` over the bag: "mean", "std", "min", "max", "sum", or a quantile.
 
@@ -58,17 +59,15 @@ class BagSummary(TransformerMixin, BagEstimator):
     array([[0., 1., 1., 3., 2.]])
     """
 
-    def __init__(self, statistics: Sequence[str | float] = STATISTICS) -> None:
-        self.statistics = statistics
+    statistics: Sequence[str | float] = STATISTICS
 
     @accepts_X
     def fit(self, bags: BagsLike, y: Any = None) -> Self:
         self._training_bags(bags)
         return self
 
-    @accepts_X
-    def transform(self, bags: BagsLike) -> Array:
-        return summarise(self._new_bags(bags), np.array(self.statistics, dtype=object, ndmin=1).tolist())
+    def transform(self, X: BagsLike) -> Array:
+        return summarise(self._new_bags(X), np.array(self.statistics, dtype=object, ndmin=1).tolist())
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         numbered = [f"x{number + 1}" for number in range(self.n_features_in_)]
@@ -80,6 +79,7 @@ class BagSummary(TransformerMixin, BagEstimator):
         return np.concatenate(names).astype(object)
 
 
+@dataclass(eq=False, repr=False)
 class BagDistances(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BagEstimator):
     """Dissimilarity space: a bag's distances to the training bags, or to ``prototypes`` drawn from them.
 
@@ -90,22 +90,13 @@ class BagDistances(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BagEstimat
     array([[1., 3.]])
     """
 
-    def __init__(
-        self,
-        metric: str = "meanmin",
-        *,
-        metric_params: dict[str, Any] | None = None,
-        prototypes: int | None = None,
-        scale: Scale = "auto",
-        random_state: Any = 0,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.metric = metric
-        self.metric_params = metric_params
-        self.prototypes = prototypes
-        self.scale = scale
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    metric: str = "meanmin"
+    _: KW_ONLY
+    metric_params: dict[str, Any] | None = None
+    prototypes: int | None = None
+    scale: Scale = "auto"
+    random_state: Any = 0
+    n_jobs: int | None = None
 
     @accepts_X
     def fit(self, bags: BagsLike, y: Any = None) -> Self:
@@ -116,12 +107,12 @@ class BagDistances(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BagEstimat
         self._n_features_out = len(self.bags_)
         return self
 
-    @accepts_X
-    def transform(self, bags: BagsLike) -> Array:
-        checked, params = self._new_bags(bags), self.metric_params or {}
+    def transform(self, X: BagsLike) -> Array:
+        checked, params = self._new_bags(X), self.metric_params or {}
         return pairwise(self.scaling_.apply(checked), self.bags_, self.metric, n_jobs=self.n_jobs, **params)
 
 
+@dataclass(eq=False, repr=False)
 class ConceptShares(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BagEstimator):
     """The share of a bag's instances in each of ``n_concepts`` concepts, which k-means finds.
 
@@ -132,10 +123,10 @@ class ConceptShares(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BagEstima
     np.float64(0.75)
     """
 
-    def __init__(self, n_concepts: int = 16, *, scale: Scale = "auto", random_state: Any = 0) -> None:
-        self.n_concepts = n_concepts
-        self.scale = scale
-        self.random_state = random_state
+    n_concepts: int = 16
+    _: KW_ONLY
+    scale: Scale = "auto"
+    random_state: Any = 0
 
     @accepts_X
     def fit(self, bags: BagsLike, y: Any = None) -> Self:
@@ -146,13 +137,13 @@ class ConceptShares(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BagEstima
         self._n_features_out = len(self.centres_)
         return self
 
-    @accepts_X
-    def transform(self, bags: BagsLike) -> Array:
-        checked = self._new_bags(bags)
+    def transform(self, X: BagsLike) -> Array:
+        checked = self._new_bags(X)
         concepts = assign_concepts(self.kmeans_, self.scaling_.apply(checked))
         return as_shares(count_concepts(concepts, len(self.centres_)))
 
 
+@dataclass(eq=False, repr=False)
 class PerInstance(BagEstimator):
     """Apply a scikit-learn transformer to every instance. Bags stay bags, and a BagSet stays a BagSet.
 
@@ -163,8 +154,7 @@ class PerInstance(BagEstimator):
     array([[1.]])
     """
 
-    def __init__(self, transformer: Any) -> None:
-        self.transformer = transformer
+    transformer: Any
 
     @accepts_X
     def fit(self, bags: BagsLike, y: ArrayLike | None = None) -> Self:
@@ -212,7 +202,8 @@ def find_concepts(bags: Bags, numbers: Sequence[Any], random_state: Any) -> list
     instances, rng = np.concatenate(bags), check_random_state(random_state)
     sample = instances[rng.permutation(len(instances))[:_MOST_CLUSTERED]]
     possible = np.unique(np.minimum(numbers, len(np.unique(sample, axis=0))))
-    return [KMeans(k, max_iter=30, random_state=rng.randint(2**31)).fit(sample) for k in possible]
+    with quiet_solver():
+        return [KMeans(k, max_iter=30, random_state=rng.randint(2**31)).fit(sample) for k in possible]
 
 
 def assign_concepts(model: Any, bags: Bags) -> list[Array]:

@@ -1,5 +1,6 @@
 """Aggregation: each bag collapses to one vector, and an ordinary classifier does the rest."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -8,10 +9,9 @@ from sklearn.svm import LinearSVC
 
 from milcore import features
 from milcore.bags import Array, Bags
-from milcore.classify.base import BagClassifier, ClassWeight
+from milcore.classify.base import BagClassifier
 from milcore.classify.training import Training
 from milcore.classify.wrapped import best_candidate, class_scores, fit_weighted
-from milcore.scaling import Scale
 
 Summary: TypeAlias = Literal["mean", "minimax", "statistics"]
 
@@ -26,6 +26,7 @@ def summarise(bags: Bags, summary: Summary) -> Array:
     return features.summarise(bags, _STATISTICS[summary])
 
 
+@dataclass(eq=False, repr=False)
 class AggregateClassifier(BagClassifier):
     """Classify each bag's mean, or its minimax box: every feature's minimum and maximum.
 
@@ -39,22 +40,10 @@ class AggregateClassifier(BagClassifier):
     array([1])
     """
 
-    def __init__(
-        self,
-        summary: Summary = "mean",
-        estimator: Any = None,
-        *,
-        unit_length: bool | Literal["auto"] = "auto",
-        scale: Scale = "auto",
-        class_weight: ClassWeight = "balanced",
-        pos_label: Any = None,
-    ) -> None:
-        self.summary = summary
-        self.estimator = estimator
-        self.unit_length = unit_length
-        self.scale = scale
-        self.class_weight = class_weight
-        self.pos_label = pos_label
+    summary: Summary = "mean"
+    estimator: Any = None
+    _: KW_ONLY
+    unit_length: bool | Literal["auto"] = "auto"
 
     def _fit(self, data: Training) -> None:
         summaries = summarise(data.bags, self.summary)

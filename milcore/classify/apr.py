@@ -1,16 +1,15 @@
 """APR: an axis-parallel rectangle with an instance of each positive bag and few negative instances."""
 
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from milcore.bags import Array, Bags, stack, unstack
-from milcore.classify.base import BinaryBagClassifier, ClassWeight
+from milcore.classify.base import BinaryBagClassifier
 from milcore.classify.restarts import best_starts, candidate_starts
 from milcore.classify.selection import best_threshold
 from milcore.classify.training import Training
-from milcore.scaling import Scale
 
 _ROUNDS = 4
 # An irrelevant feature misleads the growth. With at most this many, each is also tried on its own.
@@ -22,6 +21,7 @@ def box_margins(instances: Array, box: Array) -> Array:
     return np.minimum(instances - box[0], box[1] - instances).min(axis=1)
 
 
+@dataclass(eq=False, repr=False)
 class APR(BinaryBagClassifier):
     """An axis-parallel rectangle by iterated discrimination (Dietterich, Lathrop and Lozano-Pérez, 1997).
 
@@ -36,20 +36,9 @@ class APR(BinaryBagClassifier):
     array([4., 7.])
     """
 
-    def __init__(
-        self,
-        n_restarts: int = 3,
-        *,
-        scale: Scale = "auto",
-        class_weight: ClassWeight = "balanced",
-        pos_label: Any = None,
-        random_state: Any = 0,
-    ) -> None:
-        self.n_restarts = n_restarts
-        self.scale = scale
-        self.class_weight = class_weight
-        self.pos_label = pos_label
-        self.random_state = random_state
+    n_restarts: int = 3
+    _: KW_ONLY
+    random_state: Any = 0
 
     def _fit_binary(self, data: Training) -> None:
         bags, positive, weights = data.bags, data.positive, data.weights

@@ -1,5 +1,6 @@
 """A small neural network that learns which instances of a bag to attend to."""
 
+from dataclasses import KW_ONLY, dataclass
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -9,9 +10,8 @@ from scipy.special import expit
 from sklearn.utils import check_random_state
 
 from milcore.bags import Array, Bags, bag_sizes, stack, unstack
-from milcore.classify.base import BinaryBagClassifier, ClassWeight
+from milcore.classify.base import BinaryBagClassifier
 from milcore.classify.training import Training
-from milcore.scaling import Scale
 
 
 class Network(NamedTuple):
@@ -54,6 +54,7 @@ class Network(NamedTuple):
         return float(weights @ np.logaddexp(0, np.where(positive, -log_odds, log_odds))), gradient
 
 
+@dataclass(eq=False, repr=False)
 class AttentionMIL(BinaryBagClassifier):
     """An instance encoder with attention pooling (Ilse, Tomczak and Welling, ICML 2018), in NumPy.
 
@@ -66,24 +67,11 @@ class AttentionMIL(BinaryBagClassifier):
     array([1, 0])
     """
 
-    def __init__(
-        self,
-        n_hidden: int = 24,
-        *,
-        alpha: float = 0.02,
-        max_iter: int = 200,
-        scale: Scale = "auto",
-        class_weight: ClassWeight = "balanced",
-        pos_label: Any = None,
-        random_state: Any = 0,
-    ) -> None:
-        self.n_hidden = n_hidden
-        self.alpha = alpha
-        self.max_iter = max_iter
-        self.scale = scale
-        self.class_weight = class_weight
-        self.pos_label = pos_label
-        self.random_state = random_state
+    n_hidden: int = 24
+    _: KW_ONLY
+    alpha: float = 0.02
+    max_iter: int = 200
+    random_state: Any = 0
 
     def _fit_binary(self, data: Training) -> None:
         bags, positive, weights = data.bags, data.positive, data.weights

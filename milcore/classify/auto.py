@@ -1,23 +1,21 @@
-"""A classifier with no settings: it tries concept and distribution methods, and averages the best few."""
+"""A classifier with no settings: it tries methods for each kind of problem, and averages the best few."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.utils import check_random_state
 
-from milcore.bags import Array, Bags, bag_sizes
-from milcore.classify.aggregate import summarise
-from milcore.classify.base import BinaryBagClassifier, ClassWeight
-from milcore.classify.leave_out import dial_without_each
-from milcore.classify.miles import WIDTHS, Embedding, SelectedInstances
+from milcore.bags import Array, Bags, bag_sizes, unstack
+from milcore.classify.base import BinaryBagClassifier
+from milcore.classify.forest import Forest
+from milcore.classify.miles import WIDTHS, Embedding
 from milcore.classify.selection import auc, auc_error, mended_threshold
-from milcore.classify.training import Training
+from milcore.classify.training import Training, inner_folds
 from milcore.classify.vector_rules import Parzen, Ridge
-from milcore.distances import pairwise_dial
-from milcore.distances.blocks import chunks
-from milcore.features import draw_prototypes
-from milcore.scaling import Scale
+from milcore.classify.views import Contrast, Dial, Pooled, Shares, View
+from milcore.features import STATISTICS, draw_prototypes
 
 POSITIONS = {
     -1.0: ("minmin", "concept"),
@@ -26,13 +24,18 @@ POSITIONS = {
     0.0: ("meanmin", "distribution"),
     1.0: ("Hausdorff", "extremes"),
 }
-# A candidate more than this many standard errors behind the best is left out.
-_REACH = 3.0
-# Large data is measured against a sample of its bags: within this range, as many as the work allows.
-_PROTOTYPES = (20, 300)
+# A candidate that is z standard errors behind the best gets the weight exp(−_DECAY z), up to z = _REACH.
+_DECAY, _REACH = 1.5, 3.0
+# Once a candidate has this AUC, the dearer ones are not tried.
+_NEAR_PERFECT = 0.995
+# Large data is measured against a sample of its bags, and then of their instances, to keep to this work.
 _MOST_INSTANCE_PAIRS = 1e9
-# Parzen holds a table of bags × bags.
-_MOST_PARZEN_BAGS = 3000
+_PROTOTYPES = (20, 300)
+_LEAST_PROTOTYPE_SIZE = 100
+# Parzen's time grows with the square of the bags, and a contrast's with the cube of the features.
+_MOST_PARZEN_BAGS, _MOST_CONTRAST_FEATURES = 3000, 2048
+# New bags are scored about this many instances at a time.
+_BATCH = 10_000
 
 
 @dataclass(frozen=True)
@@ -48,139 +51,192 @@ class Candidate:
 
 @dataclass(frozen=True, eq=False)
 class _Trial:
+    """A fitted rule on one table of a view, and each training bag's held-out margin."""
+
     name: str
     held_out: Array
-    sign_of: str | None
-    view: int | None = None
-    """Which of the bags' vectors the rule reads. MILES reads the bags themselves."""
-    rule: Any = None
-    width: float = 0.0
+    rule: Any
+    view: View
+    table: int = 0
+    sign_of: str | None = None
 
 
+@dataclass(eq=False, repr=False)
 class AutoClassifier(BinaryBagClassifier):
-    """Weigh sixteen candidates on the training bags alone, and average the scores of the best.
+    """Weigh up to twenty candidates on the training bags alone, and average the scores of the best.
 
-    The candidates are Parzen and ridge at five positions of the dial, ridge on each feature's minimum,
-    maximum, mean and deviation, and MILES at five widths. Each is scored on training bags that it did not
-    see. One that is z standard errors behind the best AUC gets the weight exp(−z): picking a single winner
-    from a hundred bags would mostly pick luck.
+    Each is scored on training bags that it did not see, and a bag is held out with its group. Picking a
+    single winner from a hundred bags would mostly pick luck, so those close to the best AUC vote too.
+    docs/classifiers.md lists the candidates, and says where large data is sampled.
 
     Attributes
     ----------
     candidates_
-        Every candidate's ``name``, held-out ``auc`` and ``weight``, the heaviest first.
+        The ``name``, held-out ``auc`` and ``weight`` of each that was tried, the heaviest first.
     choice_
-        The same in one line of words.
+        The same in one sentence.
 
     >>> from milcore.datasets import make_concept
     >>> AutoClassifier().fit(data := make_concept(60, 30, 0), data.labels).candidates_[0].name[:5]
     'MILES'
     """
 
-    def __init__(
-        self,
-        *,
-        scale: Scale = "auto",
-        class_weight: ClassWeight = "balanced",
-        pos_label: Any = None,
-        random_state: Any = 0,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.scale = scale
-        self.class_weight = class_weight
-        self.pos_label = pos_label
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    _: KW_ONLY
+    random_state: Any = 0
+    n_jobs: int | None = None
 
     @property
     def choice_(self) -> str:
         if len(self.classes_) > 2:
             pairs = zip(self.classes_.tolist(), self.estimators_, strict=True)
-            return " | ".join(f"{name}: {model.choice_}" for name, model in pairs)
-        return "; ".join(f"{each.name} ({each.weight:.0%})" for each in self.candidates_ if each.weight)
+            leads = (f"{model.candidates_[0].name} for {name}" for name, model in pairs)
+            return f"Best on held-out training bags: {'; '.join(leads)}."
+        best, *others = (each for each in self.candidates_ if each.weight)
+        rest = others[0].name if len(others) == 1 else f"{len(others)} other methods"
+        vote = f"has {best.weight:.0%} of the vote, beside {rest}" if others else "decides alone"
+        return f"{best.name} did best on held-out training bags, and {vote}."
 
     def _fit_binary(self, data: Training) -> None:
-        bags, positive, weights = data.bags, data.positive, data.weights
-        chosen = draw_prototypes(positive, _prototype_count(bags), self.random_state)
-        self._prototypes = [bags[i] for i in chosen]
-        trials = list(self._vector_trials(data.part(0, 0), chosen))
-        embedding = Embedding(data.part(0.5, 0.9), 1.0, self.random_state)
-        for share in WIDTHS:
-            width = share * embedding.typical
-            held_out, sign_of = embedding.held_out_margins(width), "concept" if share < 1 else None
-            trials.append(_Trial(f"MILES, σ = {width:.3g}", held_out, sign_of, width=width))
-
-        aucs = np.array([auc(trial.held_out, positive) for trial in trials])
+        positive = data.positive
+        trials: list[_Trial] = []
+        stages = (self._distance_trials, self._miles_trials, self._spread_trials, self._share_trials)
+        for number, stage in enumerate(stages):
+            trials += stage(data.part(number / len(stages), (number + 1) / len(stages)))
+            aucs = np.array([auc(trial.held_out, positive) for trial in trials])
+            if aucs.max() >= _NEAR_PERFECT:
+                break
         behind = (aucs.max() - aucs) / auc_error(aucs.max(), positive.sum(), (~positive).sum())
-        shares = np.exp(-behind) * (behind <= _REACH)
+        shares = np.exp(-_DECAY * behind) * (behind <= _REACH)
         shares /= shares.sum()
-
-        self._rules: list[tuple[float, int, Any]] = []
-        self._selections: list[tuple[float, SelectedInstances]] = []
-        vote = np.zeros(len(bags))
-        for trial, share in zip(trials, shares, strict=True):
-            # Scores come in different units, so each is divided by its usual size.
-            size = np.sqrt(np.mean(trial.held_out**2))
-            factor = share / size if size > 1e-9 else share
-            vote += factor * trial.held_out
-            if share and trial.view is None:
-                self._selections.append((factor, embedding.select(trial.width)))
-            elif share and trial.view is not None:
-                self._rules.append((factor, trial.view, trial.rule))
-        self._threshold = mended_threshold(vote, positive, weights)
+        # Scores come in different units, so each is divided by its usual size.
+        sizes = np.sqrt([np.mean(trial.held_out**2) for trial in trials])
+        factors = shares / np.where(sizes > 1e-9, sizes, 1)
+        self._voters = [(factor, trial) for factor, trial in zip(factors, trials, strict=True) if factor]
+        vote = factors @ [trial.held_out for trial in trials]
+        self._threshold = mended_threshold(vote, positive, data.weights)
         order = np.argsort(-aucs, kind="stable")
         self.candidates_ = [
             Candidate(trials[i].name, float(aucs[i]), float(shares[i]), trials[i].sign_of) for i in order
         ]
 
     def _margin(self, bags: Bags) -> Array:
-        return self._vote(
-            bags, pairwise_dial(bags, self._prototypes, positions=POSITIONS, n_jobs=self.n_jobs)
+        return np.concatenate([self._vote(self._tables(batch)) for batch in _batches(bags)])
+
+    def _vote(self, tables: dict[View, Any]) -> Array:
+        votes = (factor * _margins(each.rule, tables[each.view][each.table]) for factor, each in self._voters)
+        return np.sum(list(votes), axis=0) - self._threshold
+
+    def _tables(self, bags: Bags) -> dict[View, Any]:
+        return {view: view.vectors(bags) for view in dict.fromkeys(each.view for _, each in self._voters)}
+
+    def _instance_margins(self, bags: Bags) -> list[Array]:
+        """About how far the bag's score drops without each instance."""
+        return [drops for batch in _batches(bags) for drops in unstack(self._drops(batch), batch)]
+
+    def _drops(self, bags: Bags) -> Array:
+        sizes, tables = bag_sizes(bags), self._tables(bags)
+        smaller = {view: view.without_each(bags, wholes) for view, wholes in tables.items()}
+        drops = np.zeros(sizes.sum())
+        for factor, each in self._voters:
+            whole, fewer = tables[each.view][each.table], smaller[each.view][each.table]
+            drops += factor * (_trend(each.rule, whole).repeat(sizes) - _trend(each.rule, fewer))
+        # An empty bag is evidence for neither class.
+        return np.where(sizes.repeat(sizes) == 1, self._vote(tables).repeat(sizes), drops)
+
+    def _distance_trials(self, data: Training) -> Iterator[_Trial]:
+        chosen, prototypes = _prototypes(data, self.random_state)
+        dial = Dial(prototypes, tuple(POSITIONS), self.n_jobs)
+        tables, data = dial.vectors(data.bags, data.part(0, 0.9).progress), data.part(0.9, 0.9)
+        for table, (name, sign_of) in enumerate(POSITIONS.values()):
+            if len(data.bags) <= _MOST_PARZEN_BAGS:
+                yield _trial(f"{name} + Parzen", Parzen(), dial, tables, data, table, chosen, sign_of)
+            yield _trial(f"{name} + ridge", Ridge(), dial, tables, data, table)
+        summary = Pooled(STATISTICS)
+        yield _trial(
+            "bag summary + ridge", Ridge(), summary, summary.vectors(data.bags), data, sign_of="extremes"
         )
 
-    def _margins_without(self, bag: Array) -> Array:
-        if len(bag) == 1:
-            return np.zeros(1)
-        distances = dial_without_each(bag, self._prototypes, POSITIONS)
-        margins = [
-            self._vote([np.delete(bag, i, axis=0) for i in range(len(bag))[rows]], distances[:, rows])
-            for rows in chunks(len(bag), bag.size)
-        ]
-        return np.concatenate(margins)
+    def _miles_trials(self, data: Training) -> Iterator[_Trial]:
+        embedding = Embedding(data.part(0, 0.6), 1.0, self.random_state)
+        for number, share in enumerate(WIDTHS[:-1]):
+            data.report(0.6 + number / 10)
+            held_out, selected = (
+                embedding.held_out_margins(width := share * embedding.typical),
+                embedding.select(width),
+            )
+            view = Pooled(("max",), selected.similarities)
+            yield _Trial(
+                f"MILES, σ = {width:.3g}", held_out, selected, view, 0, "concept" if share < 1 else None
+            )
 
-    def _vote(self, bags: Bags, distances: Array) -> Array:
-        views, margin = [*distances, _summaries(bags)], np.full(len(bags), -self._threshold)
-        for factor, view, rule in self._rules:
-            margin += factor * _difference(rule.scores(views[view]))
-        for factor, selection in self._selections:
-            margin += factor * selection.margin(bags)
-        return margin
+    def _spread_trials(self, data: Training) -> Iterator[_Trial]:
+        summary, data = Pooled(STATISTICS), data.part(0, 0)
+        tables, seed = summary.vectors(data.bags), self.random_state
+        yield _trial("bag summary + forest", Forest("sqrt", 1, seed), summary, tables, data)
+        yield _trial("bag summary + coarser forest", Forest(0.2, 2, seed), summary, tables, data)
+        if self.n_features_in_ > _MOST_CONTRAST_FEATURES:
+            return
 
-    def _vector_trials(self, data: Training, chosen: Array) -> Iterator[_Trial]:
-        bags = data.bags
-        prototypes = self._prototypes if len(chosen) < len(bags) else None
-        views = [*pairwise_dial(bags, prototypes, positions=POSITIONS, n_jobs=self.n_jobs), _summaries(bags)]
+        def fit(train: Array) -> tuple[Ridge, Pooled]:
+            data.report(0)
+            bags = [data.bags[i] for i in train]
+            view = Pooled(("std", "min", "max"), Contrast(bags, data.positive[train]))
+            return Ridge().fit(
+                view.vectors(bags)[0], Training(bags, data.codes[train], data.weights[train])
+            ), view
 
-        def trial(name: str, sign_of: str | None, view: int, rule: Parzen | Ridge) -> _Trial:
-            held_out = rule.fit_held_out(views[view], data, chosen)
-            return _Trial(name, _difference(held_out), sign_of, view, rule)
+        # The direction is learnt from the labels, so it is learnt anew for the bags that are held out.
+        held_out = np.zeros(len(data.bags))
+        for train, test in inner_folds(data.codes, data.groups, 4, seed):
+            rule, view = fit(train)
+            held_out[test] = _margins(rule, view.vectors([data.bags[i] for i in test])[0])
+        yield _Trial("spread along one direction", held_out, *fit(np.arange(len(held_out))))
 
-        for view, (name, sign_of) in enumerate(POSITIONS.values()):
-            if len(bags) <= _MOST_PARZEN_BAGS:
-                yield trial(f"{name} + Parzen", sign_of, view, Parzen())
-            # Ridge can dig a concept out of meanmin, so its success says little about the kind of problem.
-            yield trial(f"{name} + ridge", None, view, Ridge())
-        yield trial("bag summary + ridge", "extremes", len(POSITIONS), Ridge())
-
-
-def _summaries(bags: Bags) -> Array:
-    return np.hstack([summarise(bags, "minimax"), summarise(bags, "mean"), [bag.std(axis=0) for bag in bags]])
-
-
-def _difference(class_scores: Array) -> Array:
-    return class_scores[:, 1] - class_scores[:, 0]
+    def _share_trials(self, data: Training) -> Iterator[_Trial]:
+        for centred, name in enumerate(
+            ["concept shares + forest", "concept shares in centred bags + forest"]
+        ):
+            (half := data.part(centred / 2, (centred + 1) / 2)).report(0)
+            view = Shares(data.bags, bool(centred), self.random_state)
+            half.report(0)
+            yield _trial(name, Forest(0.5, 2, self.random_state), view, view.vectors(data.bags), half)
 
 
-def _prototype_count(bags: Bags) -> int:
-    sizes = bag_sizes(bags)
-    return int(np.clip(_MOST_INSTANCE_PAIRS / (sizes.sum() * sizes.mean()), *_PROTOTYPES))
+def _trial(
+    name: str,
+    rule: Any,
+    view: View,
+    tables: list[Array],
+    data: Training,
+    table: int = 0,
+    prototypes: Array | None = None,
+    sign_of: str | None = None,
+) -> _Trial:
+    return _Trial(
+        name, rule.fit_held_out(tables[table], data, prototypes) @ [-1, 1], rule, view, table, sign_of
+    )
+
+
+def _margins(rule: Any, vectors: Array) -> Array:
+    return rule.scores(vectors) @ [-1, 1]
+
+
+def _trend(rule: Any, vectors: Array) -> Array:
+    return vectors @ rule.slopes_ if isinstance(rule, Forest) else _margins(rule, vectors)
+
+
+def _prototypes(data: Training, random_state: Any) -> tuple[Array, Bags]:
+    """The bags to measure against: their positions, and as many of their instances as the work allows."""
+    sizes, rng = bag_sizes(data.bags), check_random_state(random_state)
+    affordable = _MOST_INSTANCE_PAIRS / sizes.sum()
+    chosen = draw_prototypes(data.codes, int(np.clip(affordable / sizes.mean(), *_PROTOTYPES)), rng)
+    bags = data.bags if len(chosen) == len(sizes) else [data.bags[i] for i in chosen]
+    if sizes[chosen].sum() <= 2 * affordable:
+        return chosen, bags
+    most = max(_LEAST_PROTOTYPE_SIZE, int(affordable / len(chosen)))
+    return chosen, [rng.permutation(bag)[:most] for bag in bags]
+
+
+def _batches(bags: Bags) -> list[Bags]:
+    numbers = bag_sizes(bags).cumsum() // _BATCH
+    return [[bags[i] for i in np.flatnonzero(numbers == number)] for number in np.unique(numbers)]

@@ -1,7 +1,7 @@
 """What every classifier of bags shares: checks, scaling, labels, and one class against the rest."""
 
 import warnings
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -30,16 +30,17 @@ ClassWeight: TypeAlias = str | dict[Any, float] | None
 _LEAVE_OUT_BATCH = 4_000_000
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class BagClassifier(ClassifierMixin, BagEstimator):
     """A method that handles any number of classes itself.
 
-    A subclass takes ``scale``, ``class_weight`` and ``pos_label``, and writes ``_fit`` and ``_class_scores``.
+    A subclass lists its further parameters as dataclass fields, and writes ``_fit`` and ``_class_scores``.
     Both see checked, scaled bags.
     """
 
-    scale: Scale
-    class_weight: ClassWeight
-    pos_label: Any
+    scale: Scale = "auto"
+    class_weight: ClassWeight = "balanced"
+    pos_label: Any = None
 
     def _fit(self, data: Training) -> None:
         raise NotImplementedError

@@ -1,16 +1,15 @@
 """Bayes-kNN (Wang and Zucker, 2000): learn what the neighbours' labels imply, instead of following them."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from milcore.bags import Array
-from milcore.classify.base import ClassWeight
 from milcore.classify.citation_knn import CitationKNN, Poll, reach
 from milcore.classify.training import Training
-from milcore.scaling import Scale
 
 
+@dataclass(eq=False, repr=False)
 class BayesKNN(CitationKNN):
     """P(c | votes) ∝ P(c) P(votes | c), where the votes are the class counts among a bag's neighbours.
 
@@ -25,28 +24,8 @@ class BayesKNN(CitationKNN):
     {(2, 0): array([3, 0]), (0, 2): array([0, 3])}
     """
 
-    def __init__(
-        self,
-        n_references: int = 3,
-        n_citers: int = 0,
-        metric: str = "hausdorff",
-        *,
-        metric_params: dict[str, Any] | None = None,
-        scale: Scale = "auto",
-        class_weight: ClassWeight = None,
-        pos_label: Any = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        super().__init__(
-            n_references,
-            n_citers,
-            metric,
-            metric_params=metric_params,
-            scale=scale,
-            class_weight=class_weight,
-            pos_label=pos_label,
-            n_jobs=n_jobs,
-        )
+    n_references: int = 3
+    n_citers: int = 0
 
     def _fit_matrix(self, matrix: Array, data: Training) -> None:
         super()._fit_matrix(matrix, data)

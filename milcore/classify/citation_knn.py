@@ -1,7 +1,7 @@
 """Citation-kNN (Wang and Zucker, 2000): a vote of a bag's neighbours and of the bags that it neighbours."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,6 @@ from milcore.classify.leave_out import dial_without_each
 from milcore.classify.training import Training
 from milcore.distances import pairwise
 from milcore.distances.registry import DIAL_STOPS
-from milcore.scaling import Scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +45,7 @@ class Poll:
     """One vote, shared among the classes in inverse proportion to the distance of their nearest bags."""
 
 
+@dataclass(eq=False, repr=False)
 class CitationKNN(DistanceBasedClassifier):
     """A vote of a bag's R nearest training bags, and of those that would count it among their C nearest.
 
@@ -60,26 +60,13 @@ class CitationKNN(DistanceBasedClassifier):
     (array([3]), array([3, 4]), array([0, 3]))
     """
 
-    def __init__(
-        self,
-        n_references: int = 2,
-        n_citers: int = 4,
-        metric: str = "hausdorff",
-        *,
-        metric_params: dict[str, Any] | None = None,
-        scale: Scale = "auto",
-        class_weight: ClassWeight = None,
-        pos_label: Any = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.n_references = n_references
-        self.n_citers = n_citers
-        self.metric = metric
-        self.metric_params = metric_params
-        self.scale = scale
-        self.class_weight = class_weight
-        self.pos_label = pos_label
-        self.n_jobs = n_jobs
+    n_references: int = 2
+    n_citers: int = 4
+    metric: str = "hausdorff"
+    _: KW_ONLY
+    metric_params: dict[str, Any] | None = None
+    class_weight: ClassWeight = None
+    n_jobs: int | None = None
 
     def neighbourhoods(self, bags: BagsLike) -> list[Neighbourhood]:
         """Each bag's references, citers and vote."""
@@ -104,7 +91,7 @@ class CitationKNN(DistanceBasedClassifier):
         position = params.get("position") or 0.0 if self.metric == "dial" else DIAL_STOPS.get(self.metric)
         if position is None or len(bag) == 1:
             return super()._margins_without(bag)
-        (matrix,) = dial_without_each(bag, self.bags_, [position], params.get("ground") or "euclidean")
+        matrix = dial_without_each(bag, self.bags_, position, params.get("ground") or "euclidean")
         return self._lead(self._score_matrix(matrix))
 
     def _neighbourhoods(self, matrix: Array) -> Iterator[Neighbourhood]:

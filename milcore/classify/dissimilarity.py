@@ -1,10 +1,9 @@
 """Classification in dissimilarity space: a bag becomes its vector of distances to the training bags."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from milcore.bags import Array, Bags, Progress
-from milcore.classify.base import ClassWeight
 from milcore.classify.distance_based import DistanceBasedClassifier
 from milcore.classify.leave_out import dial_without_each
 from milcore.classify.training import Training
@@ -13,11 +12,11 @@ from milcore.classify.wrapped import class_scores, fit_weighted
 from milcore.distances import pairwise
 from milcore.distances.registry import DIAL_STOPS
 from milcore.features import draw_prototypes
-from milcore.scaling import Scale
 
 RULES: dict[str, Any] = {"parzen": Parzen, "knn": NearestNeighbours, "ridge": Ridge}
 
 
+@dataclass(eq=False, repr=False)
 class DissimilarityClassifier(DistanceBasedClassifier):
     """A bag B becomes its vector (d(B, P₁), …, d(B, Pₙ)) to prototype bags, and a vector rule decides.
 
@@ -48,32 +47,15 @@ class DissimilarityClassifier(DistanceBasedClassifier):
     Reference: Cheplygina, Tax and Loog, "Does one rotten apple spoil the whole barrel?" (2012).
     """
 
-    def __init__(
-        self,
-        metric: str = "meanmin",
-        classifier: Any = "parzen",
-        *,
-        ground: str = "euclidean",
-        position: float = 0.0,
-        penalty: float | None = None,
-        prototypes: int | None = None,
-        scale: Scale = "auto",
-        class_weight: ClassWeight = "balanced",
-        pos_label: Any = None,
-        random_state: Any = 0,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.metric = metric
-        self.classifier = classifier
-        self.ground = ground
-        self.position = position
-        self.penalty = penalty
-        self.prototypes = prototypes
-        self.scale = scale
-        self.class_weight = class_weight
-        self.pos_label = pos_label
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    metric: str = "meanmin"
+    classifier: Any = "parzen"
+    _: KW_ONLY
+    ground: str = "euclidean"
+    position: float = 0.0
+    penalty: float | None = None
+    prototypes: int | None = None
+    random_state: Any = 0
+    n_jobs: int | None = None
 
     def _measure(self, bags: Bags, other: Bags | None = None, progress: Progress | None = None) -> Array:
         own: dict[str, Any] = {"dial": {"position": self.position}, "matching": {"penalty": self.penalty}}
@@ -102,7 +84,7 @@ class DissimilarityClassifier(DistanceBasedClassifier):
         position = self.position if self.metric == "dial" else DIAL_STOPS.get(self.metric)
         if position is None or len(bag) == 1:
             return super()._margins_without(bag)
-        return self._lead(self._rule.scores(dial_without_each(bag, self.bags_, [position], self.ground)[0]))
+        return self._lead(self._rule.scores(dial_without_each(bag, self.bags_, position, self.ground)))
 
     def _fit_matrix(self, matrix: Array, data: Training) -> None:
         self.prototypes_ = draw_prototypes(data.codes, self.prototypes, self.random_state)

@@ -1,18 +1,18 @@
 """Diverse Density: find the point that is near every positive bag and far from all negative instances."""
 
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from milcore.bags import Array
-from milcore.classify.base import ClassWeight
 from milcore.classify.nldd import TrainingBags, descend, noisy_or
 from milcore.classify.restarts import ConceptClassifier, ConceptStep
-from milcore.scaling import Scale
 
 
+@dataclass(eq=False, repr=False)
 class DiverseDensity(ConceptClassifier):
     """Diverse Density with the noisy-or model (Maron and Lozano-Pérez, NIPS 10, 1998).
 
@@ -32,28 +32,13 @@ class DiverseDensity(ConceptClassifier):
     _pool = staticmethod(noisy_or)
     _starts_apart = False  # Neighbouring optima are what the average is taken over.
 
-    def __init__(
-        self,
-        n_restarts: int = 8,
-        *,
-        start: ArrayLike | None = None,
-        max_iter: int = 50,
-        average: bool = True,
-        scale: Scale = "auto",
-        class_weight: ClassWeight = "balanced",
-        pos_label: Any = None,
-        n_jobs: int | None = None,
-        random_state: Any = 0,
-    ) -> None:
-        self.n_restarts = n_restarts
-        self.start = start
-        self.max_iter = max_iter
-        self.average = average
-        self.scale = scale
-        self.class_weight = class_weight
-        self.pos_label = pos_label
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    n_restarts: int = 8
+    _: KW_ONLY
+    start: ArrayLike | None = None
+    max_iter: int = 50
+    average: bool = True
+    n_jobs: int | None = None
+    random_state: Any = 0
 
     def _run(
         self, data: TrainingBags, h: Array, s: Array, tick: Callable[[], None] | None = None

@@ -1,17 +1,17 @@
 """EM-DD: find the concept by turns of choosing instances and fitting to them."""
 
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from milcore.bags import Array
-from milcore.classify.base import ClassWeight
 from milcore.classify.nldd import TrainingBags, descend, largest_p
 from milcore.classify.restarts import ConceptClassifier, ConceptStep
-from milcore.scaling import Scale
 
 
+@dataclass(eq=False, repr=False)
 class EMDD(ConceptClassifier):
     """Expectation-maximisation diverse density (Zhang and Goldman, NIPS 14, 2001).
 
@@ -30,30 +30,14 @@ class EMDD(ConceptClassifier):
     array([5.1])
     """
 
-    def __init__(
-        self,
-        n_restarts: int = 6,
-        *,
-        start: ArrayLike | None = None,
-        max_iter: int = 15,
-        tol: float = 0.1,
-        scale: Scale = "auto",
-        class_weight: ClassWeight = "balanced",
-        pos_label: Any = None,
-        n_jobs: int | None = None,
-        random_state: Any = 0,
-        m_step_iter: int = 10,
-    ) -> None:
-        self.n_restarts = n_restarts
-        self.start = start
-        self.max_iter = max_iter
-        self.tol = tol
-        self.scale = scale
-        self.class_weight = class_weight
-        self.pos_label = pos_label
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-        self.m_step_iter = m_step_iter
+    n_restarts: int = 6
+    _: KW_ONLY
+    start: ArrayLike | None = None
+    max_iter: int = 15
+    tol: float = 0.1
+    n_jobs: int | None = None
+    random_state: Any = 0
+    m_step_iter: int = 10
 
     def _run(
         self, data: TrainingBags, h: Array, s: Array, tick: Callable[[], None] | None = None

@@ -1,11 +1,10 @@
 """Instance Bayes: instances inherit their bag's label, and their evidence is combined."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.base import clone
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -16,8 +15,7 @@ from milcore.bags import Array, Bags, BagsLike, bag_sizes, unstack
 from milcore.classify.base import BagClassifier, ClassWeight
 from milcore.classify.selection import best_threshold
 from milcore.classify.training import Training
-from milcore.classify.wrapped import log_posteriors
-from milcore.scaling import Scale
+from milcore.classify.wrapped import fit_weighted, log_posteriors
 
 Combiner: TypeAlias = Literal["product", "max", "mean", "vote"]
 
@@ -42,6 +40,7 @@ class Evidence:
         return float(self.start + self.terms.sum())
 
 
+@dataclass(eq=False, repr=False)
 class InstanceBayesClassifier(BagClassifier):
     """P(c | bag) ∝ P(c) Π P(c | x) / P_instances(c), with P(c | x) learnt from inherited labels.
 
@@ -57,22 +56,11 @@ class InstanceBayesClassifier(BagClassifier):
     array([-1.,  1.,  1.])
     """
 
-    def __init__(
-        self,
-        combiner: Combiner = "product",
-        estimator: Any = None,
-        *,
-        scale: Scale = "auto",
-        class_weight: ClassWeight = None,
-        pos_label: Any = None,
-        random_state: int | np.random.RandomState | None = None,
-    ) -> None:
-        self.combiner = combiner
-        self.estimator = estimator
-        self.scale = scale
-        self.class_weight = class_weight
-        self.pos_label = pos_label
-        self.random_state = random_state
+    combiner: Combiner = "product"
+    estimator: Any = None
+    _: KW_ONLY
+    class_weight: ClassWeight = None
+    random_state: int | np.random.RandomState | None = None
 
     def evidence(self, bags: BagsLike) -> list[Evidence]:
         """For each bag, the terms of the positive class's score against its strongest rival."""
@@ -97,8 +85,8 @@ class InstanceBayesClassifier(BagClassifier):
         shuffled = rng.permutation(len(inherited))
         kept = np.concatenate([shuffled[inherited[shuffled] == c][:_MOST_PER_CLASS] for c in classes])
         instances = np.concatenate(bags)[kept]
-        estimator = _kernel_logistic(instances, rng) if self.estimator is None else clone(self.estimator)
-        self.estimator_ = estimator.fit(instances, inherited[kept])
+        estimator = _kernel_logistic(instances, rng) if self.estimator is None else self.estimator
+        self.estimator_ = fit_weighted(estimator, instances, inherited[kept])
         self.instance_priors_ = np.bincount(inherited[kept]) / len(kept)
         self.priors_ = np.bincount(codes, weights) / weights.sum()
         if self.combiner == "product":

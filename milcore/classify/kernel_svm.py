@@ -1,17 +1,16 @@
 """A support vector machine on the convolution kernel."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 from sklearn.svm import SVC
 
 from milcore.bags import Array, Bags, Progress, unstack
-from milcore.classify.base import ClassWeight
 from milcore.classify.distance_based import DistanceBasedClassifier
 from milcore.classify.training import Training, inner_folds
 from milcore.distances.blocks import chunks
 from milcore.distances.kernels import Normalise, convolution_kernel, typical_distance
-from milcore.scaling import Scale
 
 # The widths tried, as shares of the typical distance between instances. A tie goes to the earlier one.
 WIDTH_SHARES = (1, 1 / 2, 1 / 4, 1 / 8, 1 / 16, 1 / 32)
@@ -19,6 +18,7 @@ WIDTH_SHARES = (1, 1 / 2, 1 / 4, 1 / 8, 1 / 16, 1 / 32)
 _SEARCH_BAGS, _SEARCH_INSTANCES = 200, 4000
 
 
+@dataclass(eq=False, repr=False)
 class KernelSVM(DistanceBasedClassifier):
     """An SVM on K(A, B) = Σ over a in A and b in B of k(a, b). With more classes, one against the rest.
 
@@ -42,26 +42,12 @@ class KernelSVM(DistanceBasedClassifier):
     Reference: Gärtner, Flach, Kowalczyk and Smola, "Multi-instance kernels" (2002).
     """
 
-    def __init__(
-        self,
-        kernel: str = "rbf",
-        *,
-        width: float | None = None,
-        normalise: Normalise = True,
-        C: float = 1.0,
-        scale: Scale = "auto",
-        class_weight: ClassWeight = "balanced",
-        pos_label: Any = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.kernel = kernel
-        self.width = width
-        self.normalise = normalise
-        self.C = C
-        self.scale = scale
-        self.class_weight = class_weight
-        self.pos_label = pos_label
-        self.n_jobs = n_jobs
+    kernel: str = "rbf"
+    _: KW_ONLY
+    width: float | None = None
+    normalise: Normalise = True
+    C: float = 1.0
+    n_jobs: int | None = None
 
     def _can_share_matrix(self) -> bool:
         return self.width is not None or self.kernel == "linear"

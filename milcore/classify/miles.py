@@ -1,18 +1,18 @@
 """MILES: every training instance becomes a feature of bags, and a sparse SVM selects a few."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
-from milcore.bags import Array, Bags, Progress, bag_sizes, unstack
-from milcore.classify.base import BinaryBagClassifier, ClassWeight
+from milcore.bags import Array, Bags, Progress, bag_sizes
+from milcore.classify.base import BinaryBagClassifier
 from milcore.classify.selection import auc
 from milcore.classify.sparse_svm import fit_sparse_svm
 from milcore.classify.training import Training, inner_folds
 from milcore.distances import nearest_distances
 from milcore.features import draw_prototypes
-from milcore.scaling import Scale
 
 # The widths tried, as multiples of the median distance from an instance to its nearest one in another bag.
 WIDTHS = (0.25, 0.5, 1.0, 2.0, 4.0)
@@ -37,18 +37,12 @@ class SelectedInstances:
     intercept: float
     width: float
 
-    def margin(self, bags: Bags) -> Array:
-        if not len(self.instances):
-            return np.full(len(bags), self.intercept)
-        return self.weights @ similarity(nearest_distances(self.instances, bags), self.width) + self.intercept
+    def similarities(self, bags: Bags) -> Bags:
+        return [similarity(cdist(bag, self.instances), self.width) for bag in bags]
 
-    def instance_margins(self, bags: Bags) -> list[Array]:
-        """The score that each instance would get as a bag of its own."""
-        points = np.concatenate(bags)
-        margins = np.full(len(points), self.intercept)
-        for instance, weight in zip(self.instances, self.weights, strict=True):
-            margins += weight * similarity(np.linalg.norm(points - instance, axis=1), self.width)
-        return unstack(margins, bags)
+    def scores(self, similarities: Array) -> Array:
+        """Rows × the two classes."""
+        return np.outer(similarities @ self.weights + self.intercept, [0, 1])
 
 
 class Embedding:
@@ -98,6 +92,7 @@ class Embedding:
         return max(widths, key=merit)
 
 
+@dataclass(eq=False, repr=False)
 class MILES(BinaryBagClassifier):
     """Each training instance x gives a bag the feature max over b of exp(−‖x − b‖² / σ²). An L1 SVM decides.
 
@@ -117,22 +112,10 @@ class MILES(BinaryBagClassifier):
     Reference: Chen, Bi and Wang, "MILES: Multiple-instance learning via embedded instance selection" (2006).
     """
 
-    def __init__(
-        self,
-        width: float | None = None,
-        C: float = 1.0,
-        *,
-        scale: Scale = "auto",
-        class_weight: ClassWeight = "balanced",
-        pos_label: Any = None,
-        random_state: Any = 0,
-    ) -> None:
-        self.width = width
-        self.C = C
-        self.scale = scale
-        self.class_weight = class_weight
-        self.pos_label = pos_label
-        self.random_state = random_state
+    width: float | None = None
+    C: float = 1.0
+    _: KW_ONLY
+    random_state: Any = 0
 
     def _fit_binary(self, data: Training) -> None:
         if self.C <= 0 or (self.width is not None and self.width <= 0):
@@ -144,7 +127,9 @@ class MILES(BinaryBagClassifier):
         self.coef_, self.intercept_ = self._selected.weights, self._selected.intercept
 
     def _margin(self, bags: Bags) -> Array:
-        return self._selected.margin(bags)
+        largest = [self._selected.similarities([bag])[0].max(axis=0) for bag in bags]
+        return self._selected.scores(np.array(largest))[:, 1]
 
     def _instance_margins(self, bags: Bags) -> list[Array]:
-        return self._selected.instance_margins(bags)
+        """The score that each instance would get as a bag of its own."""
+        return [self._selected.scores(each)[:, 1] for each in self._selected.similarities(bags)]

@@ -2,17 +2,15 @@
 
 import heapq
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import count
-from typing import Any
 
 import numpy as np
 
 from milcore.bags import Array, Bags, bag_sizes, unstack
-from milcore.classify.base import BinaryBagClassifier, ClassWeight
+from milcore.classify.base import BinaryBagClassifier
 from milcore.classify.mitree_splits import best_split
 from milcore.classify.training import Training
-from milcore.scaling import Scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +39,7 @@ class Rule:
         return " and ".join(parts) or "any values"
 
 
+@dataclass(eq=False, repr=False)
 class MITree(BinaryBagClassifier):
     """A tree grown best-first on instances, after Blockeel, Page and Srinivasan (ICML 2005).
 
@@ -56,22 +55,10 @@ class MITree(BinaryBagClassifier):
     otherwise 0
     """
 
-    def __init__(
-        self,
-        *,
-        purity: float = 0.95,
-        min_support: float = 0.05,
-        max_depth: int = 30,
-        scale: Scale = "auto",
-        class_weight: ClassWeight = "balanced",
-        pos_label: Any = None,
-    ) -> None:
-        self.purity = purity
-        self.min_support = min_support
-        self.max_depth = max_depth
-        self.scale = scale
-        self.class_weight = class_weight
-        self.pos_label = pos_label
+    _: KW_ONLY
+    purity: float = 0.95
+    min_support: float = 0.05
+    max_depth: int = 30
 
     def _fit_binary(self, data: Training) -> None:
         bags, positive, weights = data.bags, data.positive, data.weights

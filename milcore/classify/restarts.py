@@ -66,7 +66,7 @@ class ConceptClassifier(BinaryBagClassifier):
         if self.start is None:
             candidates = candidate_starts(training, self.random_state)
         else:
-            self._unused("with a given start", n_restarts=type(self)().n_restarts)
+            self._unused("with a given start", n_restarts=type(self).n_restarts)
             candidates = self.scaling_.scaled(self._checked_start())[None]
         starts = best_starts(training.part(0, 0.4), candidates, self.n_restarts, self._starts_apart)
         centre = np.concatenate(bags).mean(axis=0)

@@ -5,7 +5,8 @@ from sklearn import config_context
 from sklearn.svm import LinearSVC
 
 from milcore.bags import Array
-from milcore.classify.wrapped import quiet_solver, solver_lock
+from milcore.classify.wrapped import solver_lock
+from milcore.estimators import quiet_solver
 
 _NEW_FEATURES = 30
 _TOLERANCE = 0.05

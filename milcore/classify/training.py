@@ -20,10 +20,11 @@ class Training:
     progress: Progress | None = None
 
     def __post_init__(self) -> None:
-        # Groups are numbered from 0. One group of all bags, or one for each bag, says nothing.
+        # Groups are numbered from 0. They are of no use unless two classes can each spare one.
         if self.groups is not None:
-            names, numbers = np.unique(self.groups, return_inverse=True)
-            object.__setattr__(self, "groups", numbers if 1 < len(names) < len(numbers) else None)
+            numbers = np.unique(self.groups, return_inverse=True)[1]
+            spare = [len(set(numbers[self.codes == code])) > 1 for code in np.unique(self.codes)]
+            object.__setattr__(self, "groups", numbers if sum(spare) > 1 else None)
 
     @property
     def positive(self) -> Array:

@@ -1,27 +1,27 @@
 """Two stages (after Weidmann, Frank and Pfahringer, 2003): instances to concepts, concept counts to class."""
 
 from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import clone
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
 
 from milcore.bags import Array, Bags, BagsLike, DataError, Progress, check_per_instance
-from milcore.classify.base import BagClassifier, ClassWeight
+from milcore.classify.base import BagClassifier
 from milcore.classify.training import Training
 from milcore.classify.wrapped import best_candidate, class_scores, fit_weighted
 from milcore.estimators import accepts_X
 from milcore.features import as_shares, assign_concepts, count_concepts, find_concepts
-from milcore.scaling import Scale
 
 _CONCEPT_NUMBERS = (2, 3, 4, 8, 16, 32, 64)
 
 
+@dataclass(eq=False, repr=False)
 class TwoStageClassifier(BagClassifier):
     """Give each instance a concept, count each bag's concepts, and classify the counts.
 
@@ -38,26 +38,12 @@ class TwoStageClassifier(BagClassifier):
     ([[1, 10], [5, 1]], [1, 0])
     """
 
-    def __init__(
-        self,
-        n_concepts: int | str = "auto",
-        concept_estimator: Any = None,
-        estimator: Any = None,
-        *,
-        shares: bool = False,
-        scale: Scale = "auto",
-        class_weight: ClassWeight = "balanced",
-        pos_label: Any = None,
-        random_state: int | np.random.RandomState | None = None,
-    ) -> None:
-        self.n_concepts = n_concepts
-        self.concept_estimator = concept_estimator
-        self.estimator = estimator
-        self.shares = shares
-        self.scale = scale
-        self.class_weight = class_weight
-        self.pos_label = pos_label
-        self.random_state = random_state
+    n_concepts: int | str = "auto"
+    concept_estimator: Any = None
+    estimator: Any = None
+    _: KW_ONLY
+    shares: bool = False
+    random_state: int | np.random.RandomState | None = None
 
     @accepts_X
     def fit(
@@ -101,8 +87,8 @@ class TwoStageClassifier(BagClassifier):
         except TypeError:
             raise DataError("Some instance labels are missing, or they mix numbers and text.") from None
         neighbours = KNeighborsClassifier(min(5, len(instances)), weights="distance")
-        estimator = neighbours if self.concept_estimator is None else clone(self.concept_estimator)
-        self.concept_estimator_ = estimator.fit(instances, concepts)
+        estimator = neighbours if self.concept_estimator is None else self.concept_estimator
+        self.concept_estimator_ = fit_weighted(estimator, instances, concepts)
 
     def _find_concepts(self, data: Training, rng: np.random.RandomState) -> None:
         models = find_concepts(

@@ -1,14 +1,12 @@
 """Helpers for methods that turn bags into vectors and hand them to a scikit-learn classifier."""
 
 import threading
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.pipeline import Pipeline
 from sklearn.svm import LinearSVC
 from sklearn.utils.validation import has_fit_parameter
@@ -16,6 +14,7 @@ from sklearn.utils.validation import has_fit_parameter
 from milcore.bags import Array
 from milcore.classify.selection import auc
 from milcore.classify.training import Training, inner_folds
+from milcore.estimators import quiet_solver
 
 # liblinear draws from one generator for the whole process, so two solves at once would disturb each other.
 solver_lock = threading.RLock()
@@ -23,7 +22,7 @@ solver_lock = threading.RLock()
 _LEAST_PROBABILITY = 1e-3
 
 
-def fit_weighted(estimator: Any, vectors: Array, codes: Array, weights: Array) -> Any:
+def fit_weighted(estimator: Any, vectors: Array, codes: Array, weights: Array | None = None) -> Any:
     """A fitted copy of the estimator. It gets the weights if it can take them."""
     model = clone(estimator)
     name, last = model.steps[-1] if isinstance(model, Pipeline) else ("", model)
@@ -37,14 +36,6 @@ def fit_weighted(estimator: Any, vectors: Array, codes: Array, weights: Array) -
 def _uses_liblinear(model: Any) -> bool:
     parts = [model, *model.get_params().values()]
     return any(isinstance(part, LinearSVC) or getattr(part, "solver", None) == "liblinear" for part in parts)
-
-
-@contextmanager
-def quiet_solver() -> Iterator[None]:
-    """A solver that stops early still gives a usable model, and its advice names settings that we hide."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        yield
 
 
 def log_posteriors(model: Any, vectors: Array) -> Array:

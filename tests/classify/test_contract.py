@@ -3,6 +3,7 @@
 import functools
 import pickle
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,9 @@ from sklearn.preprocessing import FunctionTransformer
 
 from milcore import BagSet, DataError, classify
 from milcore.classify import CLASSIFIERS
+from milcore.datasets import make_distribution
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+pytestmark = pytest.mark.filterwarnings("error")
 
 CENTRES = np.array([[20, 20], [80, 30], [40, 90]])
 
@@ -95,6 +97,47 @@ def test_fit_repeats_itself_and_changes_neither_settings_nor_data(name):
     assert model.fit(*separable([4, 4, 4])).fit(bags, LABELS) is model
     assert model.get_params() == settings
     assert_same_scores(model, name)
+
+
+def test_no_fitted_attribute_outlives_its_fit(name):
+    def attributes(model):
+        return {each for each in vars(model) if each.endswith("_")}
+
+    three, named = separable([4, 4, 4]), [pd.DataFrame(bag, columns=["a", "b"]) for bag in BAGS]
+    model = make(name).fit(named, LABELS).fit(*three)
+    assert attributes(model) == attributes(make(name).fit(*three))
+    assert attributes(model.fit(BAGS, LABELS)) == attributes(fitted(name))
+
+
+def test_scikit_learns_name_for_the_bags(name):
+    model = make(name).fit(X=BAGS, y=LABELS)
+    assert model.predict(X=NEW_BAGS).tolist() == model.predict(bags=NEW_BAGS).tolist() == NEW_LABELS.tolist()
+
+
+def test_named_columns_are_matched_by_name(name):
+    model = make(name).fit([pd.DataFrame(bag, columns=["a", "b"]) for bag in BAGS], LABELS)
+    swapped = [bag[:, ::-1] for bag in NEW_BAGS]
+    assert_same_scores(model, name, [pd.DataFrame(bag, columns=["b", "a"]) for bag in swapped])
+    assert_same_scores(model, name, BagSet(swapped, feature_names=["b", "a"]))
+    with pytest.raises(DataError, match=r"Missing: b\. Unknown: c\."):
+        model.predict([pd.DataFrame(NEW_BAGS[0], columns=["a", "c"])])
+
+
+@pytest.mark.parametrize("size", [2, 5, 9, 18])
+def test_a_bag_set_brings_its_groups_and_any_grouping_works(name, size):
+    groups = np.arange(len(BAGS)) // size
+    given = make(name).fit(BAGS, LABELS, groups=[f"patient {group}" for group in groups])
+    brought = make(name).fit(BagSet(BAGS, groups=groups), LABELS)
+    np.testing.assert_allclose(brought.decision_function(NEW_BAGS), given.decision_function(NEW_BAGS))
+    assert given.predict(NEW_BAGS).tolist() == NEW_LABELS.tolist()
+
+
+def test_progress_rises_to_one_and_can_stop_the_fit(name):
+    shares = []
+    make(name).fit(*separable([5, 5, 5]), progress=shares.append)
+    assert (np.diff(shares) > -1e-12).all() and shares[0] >= 0 and shares[-1] == 1
+    with pytest.raises(ZeroDivisionError):
+        make(name).fit(BAGS, LABELS, progress=lambda share: 1 / 0)
 
 
 def test_pickling(name):
@@ -189,6 +232,9 @@ def test_bad_input_gets_its_cause(name):
         make(name).fit(BAGS, np.column_stack([LABELS, LABELS]))
     with pytest.raises(DataError, match="row 1, column 0"):
         make(name).fit([*BAGS, [[0, 0], [np.nan, 0]]], [*LABELS, 0])
+    for quantity in (np.linspace(0, 1, len(BAGS)), np.arange(len(BAGS))):
+        with pytest.raises(DataError, match=r"is a quantity.*regression"):
+            make(name).fit(BAGS, quantity)
     with pytest.raises(DataError, match="pos_label"):
         make(name, pos_label="yes").fit(BAGS, LABELS)
     with pytest.raises(DataError, match="3 features"):
@@ -207,3 +253,26 @@ def test_large_bags_need_no_matrix_of_all_instances(name):
         tracemalloc.stop()
     assert predicted.tolist() == [0, 1]
     assert peak < 8 * (20 * 600) ** 2 / 4
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        classify.DissimilarityClassifier(position=0.5),
+        classify.DissimilarityClassifier("dial", penalty=1),
+        classify.KernelSVM("linear", width=2),
+        classify.EMDD(2, start=[0, 0]),
+        classify.TwoStageClassifier(concept_estimator="never used"),
+    ],
+    ids=repr,
+)
+def test_a_parameter_that_does_not_apply_warns(model):
+    with pytest.warns(UserWarning, match="has no effect"):
+        model.fit(BAGS, LABELS)
+
+
+def test_threads_do_not_disturb_liblinear():
+    data = make_distribution(60, 0.75, random_state=0)
+    with ThreadPoolExecutor(4) as pool:
+        models = list(pool.map(lambda _: make("miles").fit(data, data.labels), range(6)))
+    assert len({model.coef_.tobytes() for model in models}) == 1

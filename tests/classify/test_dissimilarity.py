@@ -112,7 +112,9 @@ def test_leaving_out_each_instance_equals_measuring_the_smaller_bags(ground, siz
     positions = [-1, -0.6, 0, 0.3, 1]
     smaller = [np.delete(bag, i, axis=0) for i in range(size)]
     expected = pairwise_dial(smaller, others, positions=positions, ground=ground)
-    np.testing.assert_allclose(dial_without_each(bag, others, positions, ground), expected, atol=1e-9)
+    np.testing.assert_allclose(
+        [dial_without_each(bag, others, t, ground) for t in positions], expected, atol=1e-9
+    )
 
 
 @pytest.mark.parametrize("metric", ["minmin", "hausdorff", "centroid"])

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.model_selection import cross_val_score
 
+from benchmarks.studies import rare_population
 from milcore import DataError
 from milcore.classify.base import BagClassifier
 from milcore.classify.two_stage import TwoStageClassifier
@@ -44,3 +45,10 @@ def test_instance_scores_equal_leaving_each_instance_out():
 def test_instance_labels_of_the_wrong_shape_are_refused():
     with pytest.raises(DataError, match="one array a bag"):
         TwoStageClassifier().fit(TEAMS, TEAMS.labels, TEAMS.instance_labels[1:])
+
+
+def test_shares_do_not_depend_on_how_many_instances_were_measured():
+    data = rare_population(seed=0)
+    model = TwoStageClassifier(shares=True, random_state=0).fit(data[:40], data.labels[:40])
+    fourfold = [np.tile(bag, (4, 1)) for bag in data[40:]]
+    np.testing.assert_allclose(model.decision_function(fourfold), model.decision_function(data[40:]))

@@ -99,15 +99,14 @@ def test_a_released_call_means_the_same(path):
         return
     # What was required may become optional.
     required = {name for name, _, default in released if default is None}
+    is_record = dataclasses.is_dataclass(target) and not hasattr(target, "fit")
     now = [[name, kind, None if name in required else default] for name, kind, default in parameters(target)]
     assert [each for each in released if each not in now] == []
     positional = [[each for each in listed if "POSITIONAL" in each[1]] for listed in (released, now)]
     assert positional[1][: len(positional[0])] == positional[0]
     for name, kind, default in (each for each in now if each not in released):
         assert default is not None or kind.startswith("VAR"), f"{name} is new and has no default"
-        assert kind != "POSITIONAL_OR_KEYWORD" or dataclasses.is_dataclass(target), (
-            f"{name} is not keyword-only"
-        )
+        assert kind != "POSITIONAL_OR_KEYWORD" or is_record, f"{name} is not keyword-only"
 
 
 @pytest.mark.parametrize("command", FLAGS)

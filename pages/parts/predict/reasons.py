@@ -57,7 +57,7 @@ def show_reasons(cases: Cases, bag: int) -> Reasons:
             )
         )
         info = CLASSIFIERS[cases.classifier]
-        st.caption(f"**{info.title} chose** {md(choice)}." if choice else f"**{info.title}.** {info.summary}")
+        st.caption(f"**{info.title}.** {md(choice) or info.summary}")
     instances, neighbours = st.columns([3, 2])
     with instances:
         _show_instances(cases, bag, reasons)
