@@ -1,47 +1,36 @@
-"""What a bag is, and a way into each page."""
+"""What a bag is, and the ways on from there."""
 
 import streamlit as st
 
-from pages.kit.drawing.stage import plot
-from pages.kit.drawing.text import coloured, counted
-from pages.kit.layout.messages import say
-from pages.kit.layout.page import Presets, prose, start_page
-from pages.kit.layout.sitemap import SECTIONS
+from pages.kit.drawing.stage import player
+from pages.kit.layout.page import Presets, page_title, start_page
+from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.settings import controls, view
-from pages.parts.data.figures import highlight_figure
+from pages.parts.data.look import look_frame, pick_bag, pick_nearest
+from pages.parts.start.story import story
+from pages.parts.start.ways_on import show_ways_on
 
-PRESETS: Presets = {"Concept-7": {"data": "concept", "m": 7, "bag": 3}}
+PRESETS: Presets = {"One instance decides": {"data": "one-decides"}}
 
-study = start_page("Objects that are bags of points", PRESETS)
-bag = controls.read_bag(study)
-style, size = study.style_of(bag), len(study.bags[bag])
-view.publish(size=size, n_bags=len(study.data), bag_class=style.name)
 
-picture, words = st.columns([5, 4], gap="medium", vertical_alignment="center")
-with picture:
-    plot(highlight_figure(study, bag, 470), "bag", on_pick=lambda event: controls.choose_bag(bag=event.id[0]))
-with words:
-    say(
-        "A <b>bag</b> is one object described by a set of points, its <b>instances</b>: "
-        "a molecule by its shapes, a team by its players, a video by its shots."
-    )
-    say(
-        "Here {} ties {} together{}, and a click on any point shows the bag that it belongs to.",
-        coloured(f"bag {study.data.ids[bag]}", style.colour),
-        counted(size, "instance"),
-        f" under the one label “{style.name}”" if study.classes else "",
-    )
-    say(
-        "Only whole bags have labels, so a method has to find out whether <b>one instance</b> decides, "
-        "like a rotten apple in a barrel, or <b>all of them together</b>."
-    )
+def what_is_a_bag() -> None:
+    with view.run().tabs:
+        st.html('<p class="mil-tagline">See, teach and analyse objects that are bags of points.</p>')
+    player(story(), "story", pace=4)
 
-with prose("ways-in"):
-    for column, (section, entries) in zip(
-        st.columns(len(SECTIONS), gap="xsmall"), SECTIONS.items(), strict=True
-    ):
-        with column, st.container(key=f"way-in-{section or 'data'}", gap=None):
-            st.markdown(f"**{section or 'Your bags'}**")
-            for entry in entries:
-                if entry.name != "start":
-                    st.page_link(entry.page(), help=entry.question)
+
+def linked_bag() -> None:
+    bag = controls.read_bag(study)
+    view.publish(size=len(study.bags[bag]), n_bags=len(study.data), bag_class=study.style_of(bag).name)
+    player([look_frame(study, bag)], "bag", on_pick=pick_bag, on_click=pick_nearest(study))
+
+
+scenes = [Scene("story", "What is a bag?", what_is_a_bag)]
+# The story has data of its own. A link that names other data gets a scene for it.
+if view.is_placeless() or view.get("scene") == "bag":
+    study = start_page("milcore", PRESETS)
+    scenes.append(Scene("bag", "This link's bags", linked_bag))
+else:
+    page_title("milcore")
+show_scenes(*scenes, placeless="bag")
+show_ways_on()

@@ -35,7 +35,7 @@ def test_the_version_1_link_opens():
     assert [bag.tolist() for bag in data.bags] == [[[0, 0], [3, 4]], [[0, 1], [3, 1]], [[-2.5, 0.001]]]
     assert data.labels.tolist() == [1, 0, 1]
     assert facts(app)["value"] == 1 + 3
-    assert link(app) == dict(parse_qsl(query))
+    assert link(app).items() >= dict(parse_qsl(query)).items()
 
 
 def test_the_version_1_file_opens_its_page():
@@ -59,7 +59,10 @@ def test_a_file_restores_a_view_whose_edits_would_switch_scaling_on():
 
 
 def test_a_link_names_the_example_so_that_it_outlives_a_change_of_examples():
-    assert link(open_page("start")).items() >= {"v": "1", "data": "concept", "m": "7"}.items()
+    assert (
+        link(open_page("data").run()).items()
+        >= {"data": "one-decides", "scene": "look", "frame": "1"}.items()
+    )
 
 
 @pytest.mark.parametrize(
@@ -75,7 +78,7 @@ def test_a_link_names_the_example_so_that_it_outlives_a_change_of_examples():
     ],
 )
 def test_a_link_that_cannot_be_shown_says_why(settings, message):
-    assert message in open_page("start", **settings).warning[0].value
+    assert message in open_page("data", **settings).warning[0].value
 
 
 @pytest.mark.parametrize("page", WITH_DATA)

@@ -41,7 +41,6 @@ export class Drawing {
     Object.assign(this, { figure, narrow: this.stage.narrow })
     const { width, height, panels } = flow(figure, this.narrow)
     this.panels = panels
-    this.svg.setAttribute("viewBox", `0 0 ${width} ${height}`)
     this.svg.ariaLabel = figure.label
     this.knobs.show(panels)
     const wanted = panels
@@ -49,6 +48,7 @@ export class Drawing {
       .sort((a, b) => a.shape.layer - b.shape.layer)
     const usual = motion === "follow" ? FOLLOW_MILLISECONDS : STEP_MILLISECONDS
     const milliseconds = motion === "jump" || wanted.length > MOST_GLIDING ? 0 : usual
+    this.tweens.to(this.svg, { viewBox: `0 0 ${width} ${height}` }, milliseconds)
     const leaving = new Map(this.shapes)
     let place = this.canvas.firstChild
     for (const { shape, panel } of wanted) {

@@ -88,13 +88,15 @@ class Stage {
     if (editor) (this.editor ??= new Editor(this)).show(editor)
   }
 
-  // A scene takes the rest of the window. On a phone, and outside a scene, figures keep their own heights.
+  // A scene takes the rest of the window, less what its page keeps "below" it.
+  // On a phone, and outside a scene, figures keep their own heights.
   fit(redraw) {
     this.narrow = this.root.clientWidth < NARROW
     this.fills = Boolean(this.content.player || this.content.editor) && !this.narrow
     this.root.classList.toggle("mil-filling", this.fills)
     const scrolled = (this.root.closest('[data-testid="stMain"]') ?? document.documentElement).scrollTop
-    const room = innerHeight - this.grid.getBoundingClientRect().top - scrolled - this.footer.offsetHeight - 14
+    const below = document.querySelector(".st-key-prose-below")?.offsetHeight ?? 0
+    const room = innerHeight - this.grid.getBoundingClientRect().top - scrolled - this.footer.offsetHeight - below - 14
     this.grid.style.height = this.fills ? `${Math.round(clamp(room, 300, 0.62 * this.root.clientWidth))}px` : ""
     const box = this.formula.parentNode
     const shrink = Math.min(1, box.clientWidth / this.formula.offsetWidth, box.clientHeight / this.formula.offsetHeight)

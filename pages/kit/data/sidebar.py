@@ -24,10 +24,12 @@ from pages.kit.settings import controls, view
 _SCALES = {"auto": "Automatic", "standard": "Standardise", "none": "None"}
 
 
-def choose_study(with_sliders: bool = True) -> Study | None:
-    """None while the drawing is empty. A page may show the generator's sliders itself."""
+def choose_study(row: Any = None) -> Study | None:
+    """None while the drawing is empty. With a ``row``, the data set is chosen there, not in the sidebar."""
+    with row or st.sidebar:
+        name = _choose_source(220 if row else "stretch")
     with st.sidebar:
-        name = _choose_source(with_sliders)
+        _choose_seed(name)
     source = None if name == view.DRAWN else sources.load(name)
     with st.sidebar:
         summary = st.container()
@@ -39,7 +41,7 @@ def choose_study(with_sliders: bool = True) -> Study | None:
     return study
 
 
-def _choose_source(with_sliders: bool) -> str:
+def _choose_source(width: Any) -> str:
     options = sources.options()
     if view.get("data") not in options:
         view.current().notice = (
@@ -47,9 +49,14 @@ def _choose_source(with_sliders: bool) -> str:
             "Open its file on the Data page. Meanwhile, this is the page's example."
         )
         view.update(**dict.fromkeys(view.DATA_SETTINGS + view.TIED_TO_DATA))
-    name = controls.select("data", "Data set", options, setter=_change_source)
-    if name in GENERATORS and with_sliders:
-        generator_sliders(name)
+    name = controls.select("data", "Data set", options, setter=_change_source, width=width)
+    for setting in GENERATORS[name].settings if name in GENERATORS else ():
+        bounds = (setting.low, setting.high, setting.default, setting.step)
+        controls.slider(setting.name, setting.label, *bounds, setter=view.change_data)
+    return name
+
+
+def _choose_seed(name: str) -> None:
     controls.number(
         "seed",
         "Seed",
@@ -59,13 +66,6 @@ def _choose_source(with_sliders: bool) -> str:
         setter=view.change_data if name in GENERATORS or view.get("sample") else _keeping_data,
         help="Decides the generated bags, the folds and the restarts.",
     )
-    return name
-
-
-def generator_sliders(name: str, **widget: Any) -> None:
-    for setting in GENERATORS[name].settings:
-        bounds = (setting.low, setting.high, setting.default, setting.step)
-        controls.slider(setting.name, setting.label, *bounds, setter=view.change_data, **widget)
 
 
 def _change_source(data: str) -> None:

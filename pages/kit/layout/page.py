@@ -1,7 +1,7 @@
 """How a page begins: its title, its examples, and the current data."""
 
 import runpy
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NoReturn, TypeAlias
 
@@ -28,13 +28,22 @@ def start_page(title: str, presets: Presets) -> Study:
     return study
 
 
-def start_page_even_if_empty(title: str, presets: Presets, with_sliders: bool = True) -> Study | None:
-    """None while the drawing is empty."""
+def start_page_even_if_empty(
+    title: str, presets: Presets, beside_data: Callable[[Study], None] | None = None
+) -> Study | None:
+    """None while the drawing is empty.
+
+    With ``beside_data``, the data is chosen in a row of the page, to which it adds further controls.
+    """
     state = view.current()
     state.example = _as_texts(next(iter(presets.values())))
     data_place = page_title(title, presets)
     notices = st.container(key="notices")
-    view.run().study = study = choose_study(with_sliders)
+    row = control_row("data") if beside_data else None
+    view.run().study = study = choose_study(row)
+    if row and beside_data and study:
+        with row:
+            beside_data(study)
     name = "Your drawing" if study is None else f"{study.title}: {counted(len(study.data), 'bag')}"
     button = '<button class="mil-data-button" title="Choose the data">{}</button>'
     data_place.html(sentence(button, name), width="content")
@@ -62,7 +71,7 @@ def page_title(title: str, presets: Presets | None = None) -> Any:
         st.stop()
     with st.container(key="title", horizontal=True, vertical_alignment="center", gap="small"):
         st.title(title, anchor=False, width="content")
-        view.run().tabs = st.container(key="tabs")
+        view.run().tabs = st.container(key="tabs", horizontal=True, vertical_alignment="center")
         # Examples give way to data of the visitor's own.
         if presets and len(presets) > 1 and view.get("data") != "upload":
             with st.container(key="presets", width=215):

@@ -1,6 +1,7 @@
 """What a visitor can take away from a page: tables, and the code that gives its numbers."""
 
 from collections.abc import Callable
+from mimetypes import guess_type
 from textwrap import dedent
 
 import pandas as pd
@@ -9,19 +10,20 @@ import streamlit as st
 from milcore.io import table_to_csv
 from pages.kit.data.study import Study
 from pages.kit.layout.page import details
+from pages.kit.settings import view
+
+
+def download(label: str, file_name: str, content: Callable[[], bytes | str]) -> None:
+    """``content`` runs on the click, in another thread, so it calls no Streamlit."""
+    if not view.run().is_rehearsal:
+        key, icon = f"download-{file_name}", ":material/download:"
+        st.download_button(
+            label, content, file_name, guess_type(file_name)[0], key, on_click="ignore", icon=icon
+        )
 
 
 def download_csv(label: str, file_name: str, table: Callable[[], pd.DataFrame]) -> None:
-    """``table`` runs on the click, in another thread, so it calls no Streamlit."""
-    st.download_button(
-        label,
-        lambda: table_to_csv(table()),
-        file_name,
-        "text/csv",
-        key=f"download-{file_name}",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    download(label, file_name, lambda: table_to_csv(table()))
 
 
 def show_code(study: Study | None, body: str) -> None:

@@ -6,7 +6,7 @@ from milcore.bags import DataError
 from milcore.io import musk
 from pages.kit.data import sources
 from pages.kit.layout.messages import md
-from pages.kit.settings import view
+from pages.kit.layout.scenes import open_scene
 
 
 def musk_buttons() -> None:
@@ -41,5 +41,5 @@ def _fetch(version: int) -> None:
         return
     code = f"from milcore.datasets import fetch_musk\n\ndata = fetch_musk({version})"
     sources.use_data(data, f"Musk{version}", code)
-    view.update(tab=None)
+    open_scene("look")
     st.rerun()
