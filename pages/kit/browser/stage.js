@@ -110,6 +110,7 @@ class Stage {
     const frame = frames[(this.position = position)]
     // Python has escaped whatever came from a user, and puts none of it into a formula.
     this.sentence.innerHTML = frame.sentence
+    if (frame.hint && this.content.hears.length) element("span", "mil-hint", this.sentence, { textContent: ` ${frame.hint}` })
     this.note.innerHTML = frame.note
     if (frame.formula) katex.render(`\\displaystyle ${frame.formula}`, this.formula, FORMULAS)
     else this.formula.replaceChildren()

@@ -33,6 +33,8 @@ class Frame:
     """Beside the scrubber, in place of "3 / 12"."""
     formula: str = ""
     """One line of LaTeX, under the picture. It never holds a user's text."""
+    hint: str = ""
+    """What the visitor can click or drag. It follows the sentence wherever Python is there to answer."""
     step: int | None = None
     """The state of the algorithm that it shows, as the setting ``step`` counts those."""
 

@@ -160,6 +160,7 @@ def _pooled(frames: Sequence[Frame]) -> dict[str, Any]:
         {
             "sentence": str(escape(frame.sentence)),
             "note": str(escape(frame.note)),
+            "hint": frame.hint,
             "formula": frame.formula,
             "line": frame.line,
             "label": frame.label,

@@ -19,6 +19,7 @@ from pages.kit.drawing.theme import INDIGO, INK, MUTED, fade
 from pages.kit.settings import controls, view
 
 CARDS = 8
+_HINT = "Point at a bag to find it in the other picture."
 _SIDE = 148
 _MOST_NAMED = 200
 _MOST_SPOKES = 200
@@ -53,7 +54,9 @@ def look_frame(study: Study, bag: int) -> Frame:
     )
     axes = Axes.around(study.xy, (66, 34, 440, 370))
     panels = [_cards(study, shown, bag), _overlay(study, shown, bag, axes)]
-    return Frame(describe(study, bag), [drawing(panels, "Some bags as cards, and all bags in one plot")])
+    return Frame(
+        describe(study, bag), [drawing(panels, "Some bags as cards, and all bags in one plot")], hint=_HINT
+    )
 
 
 def describe(study: Study, bag: int) -> Markup:
