@@ -4,12 +4,14 @@ import streamlit as st
 
 from milcore.classify import CLASSIFIERS
 from milcore.classify.registry import USUAL
-from milcore.evaluation import feasible_folds, shuffled
+from milcore.evaluation import feasible_folds, sample_size, shuffled
 from pages.kit.computing.compute import compute
-from pages.kit.layout.page import Presets, control_row, details, need_classes, prose, start_page
+from pages.kit.layout.page import Presets, control_row, need_classes, prose, start_page
 from pages.kit.layout.takeaway import download_csv, show_code
 from pages.kit.settings import controls
-from pages.parts.compare.results import Contest, show_results, show_verdict, titled_table
+from pages.parts.compare import screen
+from pages.parts.compare.results import Contest, misleading, publish, script
+from pages.parts.compare.words import titled_table
 from pages.parts.report.button import report_button
 
 PRESETS: Presets = {
@@ -21,66 +23,36 @@ PRESETS: Presets = {
 
 study = start_page("Compare", PRESETS)
 need_classes(study, PRESETS)
-top = st.container()
 with control_row():
-    with prose("classifiers"):
+    with st.popover("Classifiers and folds", icon=":material/tune:"), st.container(width=560):
         titles = {name: info.title for name, info in CLASSIFIERS.items()}
         chosen = controls.select_many("classifiers", "Classifiers", titles, USUAL)
-    most_folds = feasible_folds(study.data, 20)
-    n_folds = controls.number("folds", "Folds", 2, most_folds, min(10, most_folds), width=120)
-    n_repeats = controls.number("repeats", "Repeats", 1, 10, 1, width=120)
-    shuffle = controls.toggle("shuffle", "Shuffle labels")
+        with st.container(horizontal=True):
+            most_folds = feasible_folds(study.data, 20)
+            n_folds = controls.number("folds", "Folds", 2, most_folds, min(10, most_folds))
+            n_repeats = controls.number("repeats", "Repeats", 1, 10, 1)
+    shuffle = controls.toggle("shuffle", "Shuffle labels", help="A check: then there is nothing to find.")
+    sample = sample_size(study.data, "auto")
+    if sample and not controls.toggle("thin", f"Slow methods see {sample:,} instances of each bag", True):
+        sample = None
+
 data = compute(study, "Shuffling", shuffled, study.data, study.seed) if shuffle else study.data
-contest = Contest(study, data, chosen, n_folds, n_repeats)
-results = contest.finished()
-with top:
-    verdict = show_verdict(study, data, results)
-if chosen:
-    show_results(results, chosen)
-else:
-    st.info("Choose one or more classifiers.", icon=":material/info:")
+contest = Contest(study, data, chosen, n_folds, n_repeats, sample)
+doubts = [] if shuffle else compute(study, "Checking the data", misleading, data)
+standing = contest.standing()
+publish(standing)
 
-if results:
+screen.show_doubts(doubts)
+questions = st.container()
+screen.show_standing(standing, chosen)
+if standing.results:
+    screen.show_table(standing.results)
     with prose("downloads"), st.container(horizontal=True):
-        download_csv("Download the comparison", "comparison.csv", lambda: titled_table(results))
-        report_button(study, results, verdict)
+        download_csv("Download the comparison", "comparison.csv", lambda: titled_table(standing.results))
+        if standing.verdict:
+            report_button(study, standing.results, standing.verdict)
+screen.show_background(standing.verdict)
+show_code(study, script(contest))
 
-with details("The classifiers"):
-    st.markdown("\n".join(f"- **{info.title}.** {info.summary}" for info in CLASSIFIERS.values()))
-with details("How this is measured"):
-    st.markdown(
-        f"Every classifier gets the same {n_repeats} × {n_folds} stratified folds. Scaling and settings are "
-        "chosen inside the training folds, and no classifier sees instance labels. With more than two "
-        "classes, AUC is the mean of each class against the rest.\n\n"
-        "Folds share training bags, so the test is Nadeau and Bengio's corrected t-test, two-sided at 5 %, "
-        "on the $n$ differences $d$ in AUC from $k$ folds a repeat:"
-    )
-    st.latex(r"t = \bar d \Big/ \sqrt{\left(\tfrac{1}{n} + \tfrac{1}{k - 1}\right) s_d^2}")
-    st.markdown(
-        "The verdict does not depend on the classifiers that you choose. It has probes of its own, tested by "
-        "leave-one-out (MILES by three folds), so their AUCs differ a little from those in the table. "
-        "Hausdorff and a bag's summary count for whole bags, unless only outlying instances carry the signal."
-    )
-    st.markdown(
-        f"- One instance a bag, such as minmin and narrow MILES: {verdict.concept}\n"
-        f"- A few instances, the dial at −0.8 and −0.5: {verdict.between}\n"
-        f"- Whole bags, such as meanmin: {verdict.distribution}\n"
-        f"- To count as a finding, one must pass {100 * min(verdict.chance, 1):.0f}."
-    )
-
-labels = f"np.random.default_rng({study.seed}).permutation(data.labels)" if shuffle else "data.labels"
-code = f"""{"import numpy as np" if shuffle else ""}
-from milcore.classify import CLASSIFIERS
-from milcore.evaluation import compare, comparison_table, diagnose
-labels = {labels}
-verdict = diagnose(data, labels, scale={study.scale!r})
-classifiers = {{name: CLASSIFIERS[name].make(scale={study.scale!r}) for name in {chosen}}}
-folds = dict(n_folds={n_folds}, n_repeats={n_repeats}, random_state={study.seed})
-results = dict(compare(classifiers, data, labels, pos_label={study.positive!r}, **folds))
-kind, aucs = verdict.kind, [result.auc for result in results.values()]
-print(verdict, comparison_table(results), sep="\\n")
-"""
-show_code(study, code)
-
-with top:
-    contest.advance(results)
+with questions:
+    contest.advance(standing)

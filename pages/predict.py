@@ -3,13 +3,15 @@
 import streamlit as st
 
 from milcore.classify import CLASSIFIERS
-from pages.kit.layout.page import Presets, control_row, details, need_classes, prose, start_page
+from pages.kit.computing.compute import compute
+from pages.kit.layout.page import Presets, control_row, need_classes, prose, start_page
 from pages.kit.layout.takeaway import show_code
 from pages.kit.settings import controls, view
-from pages.parts.predict.hand_on import show_downloads
-from pages.parts.predict.new_bags import choose_new_bags
-from pages.parts.predict.reasons import choose_case, show_reasons
-from pages.parts.predict.results import find_mistakes, predict_new, script
+from pages.parts.compare.results import misleading
+from pages.parts.compare.screen import show_doubts
+from pages.parts.predict import hand_on, screen
+from pages.parts.predict.new_bags import choose_new_bags, example_hint
+from pages.parts.predict.results import explain, judge, script, train
 
 PRESETS: Presets = {
     "One bad tablet": {"data": "sample:tablet_batches.csv"},
@@ -23,7 +25,7 @@ row, notices = control_row(), st.container()
 with row:
     titles = {name: info.title for name, info in CLASSIFIERS.items()}
     classifier = controls.select("classifier", "Classifier", titles, "auto", width=190)
-    show_place, bag_place = st.container(width="content"), st.container(width="content")
+    show_place, threshold_place, bag_place = (st.container(width="content") for _ in range(3))
     new = choose_new_bags(study, notices)
 with show_place:
     show = controls.select(
@@ -36,27 +38,35 @@ with show_place:
     )
 if new is None:
     notices.caption("Upload new bags to predict them. Until then, this is how the classifier does on yours.")
-cases = predict_new(study, classifier, new) if new and show == "new" else find_mistakes(study, classifier)
-with bag_place:
-    bag = choose_case(cases)
-reasons = show_reasons(cases, bag)
-with prose("downloads"):
-    downloads = st.container()
+new = new if show == "new" else None
 
-with details("How to read this"):
-    st.markdown(
-        "**Instance scores.** A method with a model of instances, such as EM-DD, gives its own. "
-        "For any other, an instance's score is how far the bag's score $f$ drops without it:"
-    )
-    st.latex(r"s(x) = f(B) - f(B \setminus \{x\})")
-    st.markdown(
-        "**Deciding rows.** The instance that speaks most for the bag's class is taken out and the rest are "
-        "scored again, until the class changes. The search ends after six instances, or half the bag. "
-        "It shows what the classifier relies on, which need not be the cause.\n\n"
-        "**Row numbers** are those of the file, with its title and header rows counted. Generated "
-        "instances are counted from 1, bag after bag.\n\n"
-        "**New bags** need the training features under the same names, in any order."
-    )
+# The threshold's default and the bags to choose from are results themselves.
+trained, threshold = train(study, classifier, new is not None), None
+if len(study.classes) == 2:
+    own = min(max(round(trained.own_threshold, 2), 0.01), 0.99)
+    advice = "Bags from this probability up are called positive. Lower it to miss fewer."
+    with threshold_place:
+        moved = controls.slider("threshold", "Threshold", 0.01, 0.99, own, 0.01, width=190, help=advice)
+    threshold = None if moved == own else moved
+cases = judge(trained, new, threshold)
+with bag_place:
+    ids = {str(bag + 1): cases.predicted.data.ids[bag] for bag in cases.shown}
+    bag = int(controls.select("bag", "Bag", ids, width=140)) - 1
+why, doubts = explain(cases, bag), compute(study, "Checking the data", misleading, study.data)
+
+show_doubts(doubts)
+screen.show_ranking(cases, why, example_hint())
+screen.show_trust(cases)
+with prose("downloads"):
+    st.subheader("All predictions" if new else "All bags, each held out", anchor=False)
+    downloads = st.container(horizontal=True)
+    screen.show_table(cases.predicted)
+    screen.show_evidence(cases, why)
+screen.show_background()
 show_code(study, script(cases, bag))
+
+# Slow downloads are prepared last, and only on request.
 with downloads:
-    show_downloads(cases, bag, reasons)
+    hand_on.offer_predictions(cases)
+    hand_on.offer_instance_scores(cases, why)
+    hand_on.offer_report(cases)

@@ -13,7 +13,6 @@ from milcore.evaluation import (
     estimated_seconds,
     forecast,
     forecast_folds,
-    sample_for,
     sample_instances,
     sample_size,
 )
@@ -49,10 +48,9 @@ def forecast_fits(
     """Seconds for each registered classifier, timed on small pieces if a first guess says that it is slow."""
     seconds = {}
     for name, model in models.items():
-        seen = sample_instances(data, sample_for(model, data, sample))
-        seconds[name] = estimated_seconds(name, seen, n_fits, model.scale)
+        seconds[name] = estimated_seconds(name, data, n_fits, model.scale, sample)
         if seconds[name] > LONG_SECONDS and not console.quiet:
-            seconds[name] = forecast_folds(model, seen, n_fits)
+            seconds[name] = forecast_folds(model, data, n_fits, sample)
     return seconds
 
 

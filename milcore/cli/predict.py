@@ -9,9 +9,9 @@ from milcore.classify import CLASSIFIERS
 from milcore.cli import large, options
 from milcore.cli.console import Console
 from milcore.evaluation import (
-    Decisions,
     can_calibrate,
     class_names,
+    describe_agreement,
     held_out_table,
     hold_out,
     instance_table,
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
     with console.progress("Training") as progress:
         model.fit(data, labels, progress=progress)
     with console.progress("Calibrating") as progress:
-        held_out = hold_out(model, data, progress) if can_calibrate(model, data) else None
+        held_out = hold_out(model, data, None, progress) if can_calibrate(model, data) else None
     table = prediction_table(model, new, data, threshold=args.threshold, held_out=held_out)
     console.write_table(table)
     if args.instances:
@@ -69,23 +69,13 @@ def run(args: argparse.Namespace, console: Console) -> None:
         rule = "A score above 0" if args.threshold is None else f"A probability of {args.threshold:g} or more"
         console.note(f"{rule} means {names[1]!r}.")
     if held_out:
-        console.note(
-            f"On held-out training bags: {_agreement(held_out_table(held_out, data, args.threshold), names)}"
-        )
+        known = held_out_table(held_out, data, args.threshold)
+        console.note(f"On held-out training bags: {describe_agreement(known, names)}")
     if "correct" in table:
-        console.note(f"By the new file's labels: {_agreement(table, names)}")
+        console.note(f"By the new file's labels: {describe_agreement(table, names)}")
     flagged = table[table["out_of_range"] != ""].head(_MOST_FLAGGED)
     for bag, value in zip(flagged["bag"], flagged["out_of_range"], strict=True):
         console.note(f"Do not trust the prediction for bag {bag!r}, which is far out of range in {value}.")
-
-
-def _agreement(table: pd.DataFrame, names: list) -> str:
-    known = table.dropna(subset="correct")
-    if len(names) == 2:
-        return Decisions.of(known, names[1]).describe(names[1], names[0])
-    counts = known["label"].value_counts()
-    right = f"{known['correct'].sum():,} of {len(known):,}"
-    return f"It gets {right} right, and always answering {counts.index[0]!r} gets {counts.iloc[0]:,}."
 
 
 def _probability(text: str) -> float:

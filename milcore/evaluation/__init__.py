@@ -3,7 +3,7 @@
 # ruff: noqa: F401
 from milcore.evaluation.answer import Answer, best_method
 from milcore.evaluation.comparison import compare, comparison_table
-from milcore.evaluation.decisions import Decisions, brier_gain, hold_out
+from milcore.evaluation.decisions import brier_gain, calibrated, describe_agreement, hold_out
 from milcore.evaluation.differences import ASPECTS, bag_aspects, best_axes, feature_table, outlier_table
 from milcore.evaluation.dissimilarity import DialCurve, bag_map, dial_curve
 from milcore.evaluation.folds import feasible_folds, labelled, shuffled
@@ -44,9 +44,11 @@ __all__ = [
     "cross_validate",
     "diagnose",
     "dial_curve",
+    "held_out_table",
     "instance_table",
     "nearest_bags",
     "population_table",
     "prediction_table",
+    "shuffled",
     "stratified_sample",
 ]

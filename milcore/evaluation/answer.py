@@ -12,7 +12,7 @@ from milcore.evaluation.folds import Folds
 from milcore.evaluation.scores import CrossValidation
 
 # Folds share training bags, so their mean AUC strays further than that of one test set of the same size.
-_SHARED_TRAINING = 1.35
+_SHARED_TRAINING = 1.3
 # A shorter list is held to the same bar, since the verdict adds its own probes.
 _USUAL_TRIES = 8
 

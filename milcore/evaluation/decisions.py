@@ -1,6 +1,5 @@
 """From scores to decisions: probabilities calibrated on held-out bags, and what a threshold would do."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,20 +10,18 @@ from sklearn.preprocessing import StandardScaler
 
 from milcore.bags import Array, BagSet, Progress
 from milcore.evaluation.folds import feasible_folds
-from milcore.evaluation.models import chosen_model, positive_code
 from milcore.evaluation.scores import CrossValidation
 from milcore.evaluation.validation import cross_validate
 
 _CALIBRATION_FOLDS = 5
 
 
-def hold_out(model: Any, training: BagSet, progress: Progress | None = None) -> CrossValidation:
+def hold_out(
+    model: Any, training: BagSet, positive: Any, progress: Progress | None = None
+) -> CrossValidation:
     """The scores that this kind of model gives to training bags that it has not seen."""
     n_folds = feasible_folds(training, _CALIBRATION_FOLDS)
-    positive = model.classes_.tolist()[positive_code(model)]
-    return cross_validate(
-        chosen_model(model), training, n_folds=n_folds, pos_label=positive, progress=progress
-    )
+    return cross_validate(model, training, n_folds=n_folds, pos_label=positive, progress=progress)
 
 
 def calibrated(held_out: CrossValidation, scores: Array) -> Array:
@@ -40,39 +37,36 @@ def calibrated(held_out: CrossValidation, scores: Array) -> Array:
     return curve.predict_proba(scores)
 
 
-@dataclass(frozen=True)
-class Decisions:
-    """The confusion matrix of two classes, and the figures that follow from it."""
+def decide(held_out: CrossValidation | None, scores: Array, codes: Array, threshold: float | None) -> Array:
+    """The classifier's own positions among the classes, or those from a threshold on the probability."""
+    if threshold is None:
+        return codes
+    if held_out is None or scores.shape[1] != 2 or not 0 <= threshold <= 1:
+        raise ValueError("A threshold is from 0 to 1, and needs two classes with 2 training bags each.")
+    positive = held_out.folds.positive
+    return np.where(calibrated(held_out, scores)[:, positive] >= threshold, positive, 1 - positive)
 
-    found: int
-    missed: int
-    false_alarms: int
-    cleared: int
 
-    @classmethod
-    def of(cls, table: pd.DataFrame, positive_name: Any) -> "Decisions":
-        """From the labelled rows of a ``prediction_table``."""
-        known = table.dropna(subset="correct")
-        called, positive = known["prediction"] == positive_name, known["label"] == positive_name
-        cells = (called & positive, ~called & positive, called & ~positive, ~called & ~positive)
-        return cls(*(int(cell.sum()) for cell in cells))
+def describe_agreement(table: pd.DataFrame, names: list[Any]) -> str:
+    """How the labelled rows of a ``prediction_table`` fare, beside always answering with the largest class.
 
-    @property
-    def total(self) -> int:
-        return self.found + self.missed + self.false_alarms + self.cleared
-
-    def describe(self, positive: Any, negative: Any) -> str:
-        """Precision, recall and accuracy in words, beside always answering with the larger class."""
-        n_positive, n_called = self.found + self.missed, self.found + self.false_alarms
-        usual = positive if 2 * n_positive > self.total else negative
-        recall = f" (recall {self.found / n_positive:.0%})" if n_positive else ""
-        precision = f" (precision {self.found / n_called:.0%})" if n_called else ""
-        return (
-            f"It finds {self.found:,} of the {n_positive:,} that are '{positive}'{recall}, with "
-            f"{self.false_alarms:,} false alarm{'s' * (self.false_alarms != 1)}{precision}. It gets "
-            f"{self.found + self.cleared:,} of {self.total:,} right, and always answering '{usual}' gets "
-            f"{max(n_positive, self.total - n_positive):,}."
-        )
+    Of two class ``names``, the second is the positive one.
+    """
+    known = table.dropna(subset="correct")
+    counts = known["label"].value_counts()
+    told = (
+        f"{known['correct'].sum():,} of {len(known):,} are right, and always answering '{counts.index[0]}' "
+        f"gets {counts.iloc[0]:,}."
+    )
+    called, positive = known["prediction"] == names[-1], known["label"] == names[-1]
+    if len(names) > 2 or not positive.any():
+        return told
+    found, false = (called & positive).sum(), (called & ~positive).sum()
+    precision = f" (precision {found / called.sum():.0%})" if called.any() else ""
+    return (
+        f"{told} It finds {found:,} of the {positive.sum():,} that are '{names[1]}' (recall "
+        f"{found / positive.sum():.0%}), with {false:,} false alarm{'' if false == 1 else 's'}{precision}."
+    )
 
 
 def brier_gain(probabilities: Array, positive: Array) -> float:

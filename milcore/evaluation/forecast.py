@@ -18,10 +18,13 @@ _SMALLEST_PIECE = 1000
 _SMALL_BAG = 30
 
 
-def estimated_seconds(name: str, data: BagSet, n_fits: int = 1, scale: Scale = None) -> float:
+def estimated_seconds(
+    name: str, data: BagSet, n_fits: int = 1, scale: Scale = None, sample: Sample = None
+) -> float:
     """A free and rough guess of how long a registered classifier takes over ``n_fits`` folds."""
     info = CLASSIFIERS[name]
-    whole = info.cost(len(data), int(data.sizes.sum()), data.n_features)
+    sizes = np.minimum(data.sizes, sample_for(info.make(), data, sample) or data.sizes.max())
+    whole = info.cost(len(data), int(sizes.sum()), data.n_features)
     if scale is None and shares_matrix(info.make()):
         return whole + (n_fits - 1) * info.cost(len(data), 0, data.n_features)
     return n_fits * whole

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from milcore.bags import Array, BagSet, BagsLike, Progress, check_bags
 from milcore.distances import pairwise
-from milcore.evaluation.decisions import calibrated, hold_out
+from milcore.evaluation.decisions import calibrated, decide, hold_out
 from milcore.evaluation.folds import as_bag_set, count_cases
-from milcore.evaluation.models import instance_scores, judge, positive_code
+from milcore.evaluation.models import chosen_model, instance_scores, judge, positive_code
 from milcore.evaluation.scores import CrossValidation
 from milcore.scaling import Scale, fit_scaling
 
@@ -42,7 +42,7 @@ def prediction_table(
     """
     data = as_bag_set(bags)
     if held_out is None and training is not None and can_calibrate(model, training):
-        held_out = hold_out(model, training)
+        held_out = hold_out(chosen_model(model), training, model.classes_[positive_code(model)])
     scores, codes = judge(model, data.bags)
     table = tabulate(data, scores, codes, model.classes_, positive_code(model), training, held_out, threshold)
     if training is not None and training.n_features == data.n_features:
@@ -57,16 +57,25 @@ def can_calibrate(model: Any, training: BagSet) -> bool:
 
 
 def out_of_range(data: BagSet, training: BagSet) -> list[str]:
-    """For each bag, its worst value that lies outside the training range by more than that range's width."""
-    known = np.concatenate(training.bags)
-    low, high = known.min(axis=0), known.max(axis=0)
-    width, found = np.where(high > low, high - low, np.inf), []
-    for bag, rows in zip(data, row_numbers(data), strict=True):
-        excess = np.maximum(low - bag, bag - high) / width
-        i, j = np.unravel_index(excess.argmax(), excess.shape)
-        value = f"row {rows[i]}: {training.feature_names[j]} is {bag[i, j]:g}"
-        found.append(f"{value}, and {low[j]:g} to {high[j]:g} in training" if excess[i, j] > 1 else "")
+    low, high = value_range(training)
+    found = [""] * len(data)
+    for number, (bag, rows) in enumerate(zip(data, row_numbers(data), strict=True)):
+        if stray := farthest_out(bag, low, high):
+            row, j = rows[stray[0]], stray[1]
+            usual = f"against {low[j]:g} to {high[j]:g} in training"
+            found[number] = f"row {row}: {training.feature_names[j]} is {bag[stray]:g}, {usual}"
     return found
+
+
+def value_range(data: BagSet) -> tuple[Array, Array]:
+    instances = np.concatenate(data.bags)
+    return instances.min(axis=0), instances.max(axis=0)
+
+
+def farthest_out(bag: Array, low: Array, high: Array) -> tuple[int, int] | None:
+    """The instance and feature of the worst value that lies outside a range by more than its width."""
+    excess = np.maximum(low - bag, bag - high) / np.where(high > low, high - low, np.inf)
+    return divmod(int(excess.argmax()), bag.shape[1]) if excess.max() > 1 else None
 
 
 def instance_table(model: Any, bags: BagsLike, *, progress: Progress | None = None) -> pd.DataFrame:
@@ -145,11 +154,7 @@ def tabulate(
     two_classes = len(classes) == 2
     shown = np.arange(len(data)), np.full(len(data), positive) if two_classes else codes
     probabilities = None if held_out is None else calibrated(held_out, scores)[shown]
-    if threshold is not None:
-        if probabilities is None or not two_classes or not 0 <= threshold <= 1:
-            raise ValueError("A threshold is from 0 to 1, and needs two classes with 2 training bags each.")
-        codes = np.where(probabilities >= threshold, positive, 1 - positive)
-    predicted = classes[codes]
+    predicted = classes[decide(held_out, scores, codes, threshold)]
     table = pd.DataFrame({"bag": data.ids, "prediction": class_names(predicted, training)})
     table["score"] = scores[shown]
     if not two_classes:

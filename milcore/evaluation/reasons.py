@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from milcore.bags import Array, BagSet, Progress
+from milcore.evaluation.decisions import decide
 from milcore.evaluation.folds import labelled
-from milcore.evaluation.models import fit_copy, instance_scores, positive_code
-from milcore.evaluation.predictions import tabulate
+from milcore.evaluation.models import fit_copy, instance_scores, judge, positive_code
+from milcore.evaluation.predictions import farthest_out, tabulate, value_range
 from milcore.evaluation.scores import CrossValidation
 
 _MOST_DECIDING = 6
@@ -25,6 +26,8 @@ class Reasons:
     """A few instances without which the bag gets another class. Empty if none were found."""
     otherwise: Any = None
     """That class."""
+    stray: int | None = None
+    """An instance that lies far outside the training range, so that nothing else can be relied on."""
 
     @property
     def strongest(self) -> int | None:
@@ -33,10 +36,20 @@ class Reasons:
 
     @property
     def singled_out(self) -> list[int]:
+        if self.stray is not None:
+            return [self.stray]
         return list(self.deciding) or ([] if self.strongest is None else [self.strongest])
 
 
-def find_reasons(model: Any, bag: Array, progress: Progress | None = None) -> Reasons:
+def find_reasons(
+    model: Any,
+    bag: Array,
+    progress: Progress | None = None,
+    *,
+    training: BagSet | None = None,
+    threshold: float | None = None,
+    held_out: CrossValidation | None = None,
+) -> Reasons:
     """Take out the instance that speaks most for the bag's class, again and again, until the class changes.
 
     Two witnesses hide each other, since the bag keeps its score without either. So the rest are scored anew
@@ -48,11 +61,16 @@ def find_reasons(model: Any, bag: Array, progress: Progress | None = None) -> Re
     >>> reasons.deciding, reasons.otherwise
     ((1, 3), 'no')
     """
-    (label,) = model.predict([bag]).tolist()
-    own = model.classes_.tolist().index(label)
+
+    def class_of(instances: Array) -> int:
+        return int(decide(held_out, *judge(model, [instances]), threshold)[0])
+
+    own = class_of(bag)
     code = positive_code(model) if len(model.classes_) == 2 else own
     sign = 1 if code == own else -1
     scores = current = instance_scores(model, bag, code)
+    if training and (stray := farthest_out(bag, *value_range(training))):
+        return Reasons(scores, stray=stray[0])
     kept, removed = np.arange(len(bag)), []
     for step in range(min(_MOST_DECIDING, len(bag) // 2)):
         if progress:
@@ -62,8 +80,8 @@ def find_reasons(model: Any, bag: Array, progress: Progress | None = None) -> Re
         worst = (sign * current).argmax()
         removed.append(int(kept[worst]))
         kept, current = np.delete(kept, worst), np.delete(current, worst)
-        if (other := model.predict([bag[kept]]).tolist()[0]) != label:
-            return Reasons(scores, tuple(removed), other)
+        if (other := class_of(bag[kept])) != own:
+            return Reasons(scores, tuple(removed), model.classes_.tolist()[other])
     return Reasons(scores)
 
 

@@ -65,8 +65,8 @@ def test_a_sheet_becomes_predictions_and_a_report_and_its_text_stays_text(visito
     shown = [text.strip() for text in ticks.all_text_contents()]
     assert set(IDS[:3]) < set(shown)
     for name, row in zip(IDS[:3], table, strict=False):
-        visitor.click("predictions", float(row["score"]), shown.index(name))
-        assert f"Bag {name} scores" in visitor.text()
+        visitor.click("predictions", float(row["probability"]), shown.index(name))
+        assert f"Bag {name} is called" in visitor.text()
     assert "Without row 12 it would be called" in visitor.text()
     assert not visitor.page.locator('[data-testid="stMain"] :is(img, u, i)').count()
 

@@ -15,7 +15,13 @@ from sklearn.preprocessing import StandardScaler
 
 from milcore import BagSet, DataError, read_bags
 from milcore.classify import CLASSIFIERS, AggregateClassifier, DissimilarityClassifier
-from milcore.evaluation import Decisions, cross_validate, instance_table, nearest_bags, prediction_table
+from milcore.evaluation import (
+    cross_validate,
+    describe_agreement,
+    instance_table,
+    nearest_bags,
+    prediction_table,
+)
 from milcore.evaluation.reasons import find_reasons, held_out_table, refit, training_bags_for
 from milcore.features import BagSummary, PerInstance
 from milcore.io import read_new_bags
@@ -130,10 +136,11 @@ def test_probabilities_are_calibrated_and_a_threshold_decides():
     decided = prediction_table(model, new, known, threshold=0.3)
     assert (decided["prediction"] == (table["probability"] >= 0.3)).all()
     cleared, false_alarms, missed, found = confusion_matrix(new.labels, decided["prediction"]).ravel()
-    assert Decisions.of(decided, True) == Decisions(found, missed, false_alarms, cleared)
-    assert f"always answering 'no' gets {(~new.labels).sum():,}" in Decisions.of(decided, True).describe(
-        "yes", "no"
-    )
+    told = describe_agreement(decided, [False, True])
+    assert f"{found + cleared:,} of 2,000 are right" in told
+    assert f"always answering 'False' gets {cleared + false_alarms:,}" in told
+    assert f"recall {found / (found + missed):.0%}" in told
+    assert f"precision {found / (found + false_alarms):.0%}" in told
 
 
 @pytest.mark.parametrize("classes", [["east", "plain"], list(CORNERS)])
@@ -163,7 +170,7 @@ def test_partly_labelled_bags_are_judged_where_they_can_be():
     new = BagSet(new.bags, bag_table=pd.DataFrame({"known label": ["east", None, "plain", None]}))
     table = prediction_table(AggregateClassifier("minimax").fit(known, known.labels), new)
     assert table["correct"].tolist() == [True, pd.NA, False, pd.NA]
-    assert Decisions.of(table, "east") == Decisions(1, 0, 1, 0)
+    assert describe_agreement(table, ["plain", "east"]).startswith("1 of 2 are right")
 
 
 @pytest.mark.parametrize(

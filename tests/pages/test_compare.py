@@ -1,14 +1,16 @@
 import io
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
+from benchmarks.trust import patients
 from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_concept
 from milcore.evaluation import compare
 from milcore.io import table_to_csv
-from pages.parts.compare import results as comparison
-from tests.harness import check_shown_code, control, facts, healthy, open_page, sentences, stages
+from pages.parts.compare import screen, words
+from tests.harness import check_shown_code, control, facts, healthy, open_page, sentences, stages, with_data
 
 QUICK = {"classifiers": "minmin-parzen,meanmin-parzen"}
 
@@ -22,12 +24,12 @@ QUICK = {"classifiers": "minmin-parzen,meanmin-parzen"}
         ("Shuffled labels: nothing to find", "nothing"),
     ],
 )
-def test_each_preset_gets_the_verdict_that_it_is_named_for(monkeypatch, preset, kind):
-    monkeypatch.setattr(comparison.Contest, "advance", lambda self, finished: None)
+def test_each_preset_gets_the_verdict_that_it_is_named_for(preset, kind):
     app = open_page("compare", **QUICK)
     healthy(control(app, "preset").set_value(preset).run())
     assert facts(app)["kind"] == kind
-    assert ("Found nothing" in sentences(app)[0]) == (kind == "nothing")
+    assert ("Found nothing" in sentences(app)[1]) == (kind == "nothing")
+    assert ("does best: expect AUC" in sentences(app)[0]) == (kind != "nothing")
 
 
 def test_the_picture_and_the_table_show_the_cross_validated_aucs():
@@ -35,9 +37,9 @@ def test_the_picture_and_the_table_show_the_cross_validated_aucs():
     names, data = QUICK["classifiers"].split(","), make_concept(100, 7, random_state=0)
     expected = [100 * result.auc for _, result in compare(names, data, n_folds=5, n_repeats=2)]
     table = app.dataframe[0].value
-    assert table["classifier"].tolist() == ["minmin + Parzen", "meanmin + Parzen"]
-    assert table["auc"].tolist() == pytest.approx(expected)
-    assert table["as_good_as_best"].tolist() == [True, False]
+    assert table["Classifier"].tolist() == ["minmin + Parzen", "meanmin + Parzen"]
+    assert table["AUC"].tolist() == [round(auc, 1) for auc in expected]
+    assert table["Clearly worse than the best"].tolist() == ["no", "yes"]
     dots, curves = stages(app)["comparison"][0]["figures"]
     drawn = [(trace["x"][0], trace["marker"]["symbol"]) for trace in dots["data"] if "hovertext" in trace]
     assert drawn == [(pytest.approx(expected[0]), "circle"), (pytest.approx(expected[1]), "circle-open")]
@@ -46,12 +48,10 @@ def test_the_picture_and_the_table_show_the_cross_validated_aucs():
 
 
 def test_results_are_drawn_as_they_finish(monkeypatch):
-    drawn, draw = [], comparison.auc_figure
-    monkeypatch.setattr(
-        comparison, "auc_figure", lambda results, chosen: drawn.append(len(results)) or draw(results, chosen)
-    )
+    drawn, draw = [], screen.auc_figure
+    monkeypatch.setattr(screen, "auc_figure", lambda *given: drawn.append(len(given[0])) or draw(*given))
     open_page("compare", data="concept", m=3, bags=30, seed=77, **QUICK)
-    assert drawn == [0, 1, 2]
+    assert drawn == [0, 1, 2, 2]
 
 
 def test_long_work_asks_first_and_offers_a_sample():
@@ -68,6 +68,22 @@ def test_no_classifiers_leaves_the_verdict():
 
 def test_the_download_holds_every_column():
     results = dict(compare(["minmin-knn", "mean"], make_concept(20, 3, random_state=0), n_folds=2))
-    table = pd.read_csv(io.BytesIO(table_to_csv(comparison.titled_table(results))))
+    table = pd.read_csv(io.BytesIO(table_to_csv(words.titled_table(results))))
     assert set(table["classifier"]) == {CLASSIFIERS[name].title for name in results}
     assert {"auc", "standard_error", "accuracy", "seconds", "p_value"} < set(table.columns)
+
+
+def test_patients_stay_together_and_a_run_that_tracks_the_label_is_named():
+    data = patients(0, n_instances=10)
+    data = replace(
+        data, bag_table=pd.DataFrame({"run": ["A" if c == "disease" else "B" for c in data.labels]})
+    )
+    app = with_data("compare", data, classifiers="meanmin-parzen")
+    assert facts(app)["kind"] == "too few" and "No method is clearly better" in sentences(app)[0]
+    assert "may be too good" in app.warning[0].value and "run" in app.warning[0].value
+    assert any("kept together" in caption.value for caption in app.caption)
+
+
+def test_large_bags_get_a_stated_sample():
+    app = with_data("compare", patients(0, n_instances=510), classifiers="minmin-ridge,mean", folds=2)
+    assert control(app, "thin").value and any("saw 500 random" in caption.value for caption in app.caption)

@@ -36,7 +36,7 @@ def upload(app, name, text):
 def test_the_example_blames_rows_that_hold_soft_moist_tablets():
     app = open_page("predict")
     assert "12 new bags in tablet_batches_new.csv" in said(app)
-    assert any("Auto chose" in caption.value for caption in app.caption)
+    assert any("**Auto.**" in caption.value for caption in app.caption)
     lines = NEW_FILE.read_text().splitlines()
     assert len(facts(app)["deciding_rows"])
     for row in facts(app)["deciding_rows"]:
@@ -104,7 +104,7 @@ def test_an_upload_over_generated_data_stays_out_of_the_shared_cache(monkeypatch
         healthy(app.button(key=button).click().run())
     assert len(facts(app)["predictions"]) == 300 and len(app.get("download_button")) == 3
     used = {ast.literal_eval(key)[1] for key in asked if not key.startswith("('study'")}
-    assert used == {"make_concept", "_fitted", "_validated", "diagnose"}
+    assert used == {"make_concept", "_fitted", "_validated", "diagnose", "hold_out", "misleading"}
 
 
 def test_the_same_bags_under_other_row_numbers_get_their_own():
@@ -118,3 +118,28 @@ def test_doubts_about_a_file_show_beside_the_predictions():
     app = upload(open_page("predict", **SMALL, classifier="mean"), "new.csv", "bag,x1,x2\nA,5000,50\n")
     assert "outside the training range" in app.warning[0].value
     assert "calls the one new bag in new.csv" in said(app)
+
+
+def test_a_typo_is_flagged_and_its_own_row_is_named():
+    text = "bag,x1,x2\nA,52,52\nA,10,900\nA,20,30\n"
+    app = upload(open_page("predict", **SMALL, classifier="minimax"), "new.csv", text)
+    assert any("far out of range" in warning.value for warning in app.warning)
+    assert "Check row 3: x2 is 900" in said(app)
+    (label,) = stages(app)["predictions"][0]["figures"][1]["layout"]["annotations"]
+    assert label["text"] == "<b>row 3</b>"
+
+
+@pytest.mark.parametrize("show", ["new", "mistakes"])
+def test_the_threshold_moves_the_predictions_and_the_figures(show):
+    app = open_page("predict", data="distribution", alpha=0.85, bags=40, classifier="minimax", show=show)
+    assert "(recall 100%)" not in said(app)
+    healthy(control(app, "threshold").set_value(0.01).run())
+    assert "threshold of 1%: 20 of 40 are right" in said(app) and "(recall 100%)" in said(app)
+    assert facts(app)["accuracy"] == pytest.approx(0.5, abs=0.2)
+    check_shown_code(app)
+
+
+def test_partly_labelled_bags_get_their_accuracy():
+    text = "bag,x1,x2,label\nA,52,52,1\nB,5,90,\nC,80,10,1\n"
+    app = upload(open_page("predict", **SMALL, classifier="emdd"), "new.csv", text)
+    assert facts(app)["accuracy"] == 0.5 and "1 of 2 are right" in said(app)

@@ -23,9 +23,10 @@ def test_it_holds_the_measured_numbers_the_settings_and_the_versions(data):
     text = readable(report_html(make_study(data, title="Toy data"), results, verdict))
     mean = results["mean"]
     assert (
-        f"Mean + linear SVM {100 * mean.auc:.1f} {100 * mean.standard_error:.1f} {mean.accuracy:.1%}" in text
+        f"Mean + linear SVM {100 * mean.auc:.1f} {100 * mean.standard_error:.1f} {100 * mean.accuracy:.1f}"
+        in text
     )
-    for part in ("Report on Toy data", str(verdict), "positive (15), negative (15)", "2 × 3, stratified"):
+    for part in ("Report on Toy data", str(verdict), "positive (15), negative (15)", "2 × 3 stratified"):
         assert part in text
     assert f"scikit-learn {version('scikit-learn')}" in text
     assert "shuffled" not in text

@@ -40,8 +40,8 @@ def auc_figure(
     return figure(
         traces,
         height=_height(len(chosen), height),
-        title="● not significantly worse than the best    ○ worse",
-        x="AUC × 100 ± standard error; 50 is chance",
+        title="● as good as the best, within chance    ○ clearly worse",
+        x="measured AUC ± standard error; 50 is guessing",
         xaxis={"range": [lowest, 103]},
         yaxis={
             "range": [len(chosen) - 0.5, -0.5],
@@ -71,8 +71,8 @@ def roc_figure(
         traces,
         height=_height(len(chosen), height),
         title="ROC curves, in the same colours",
-        x="false positive rate",
-        y="true positive rate",
+        x="false alarms (false positive rate)",
+        y="found (true positive rate)",
         equal=True,
         xaxis=axis,
         yaxis={**axis, "constraintoward": "top"},

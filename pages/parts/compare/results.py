@@ -1,30 +1,43 @@
-"""The Compare page: the verdict, and results that appear as they finish."""
+"""The Compare page's results, which come one classifier at a time, and then the verdict."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from milcore.bags import BagSet, DataError, Progress
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import (
+    Answer,
     CrossValidation,
     Verdict,
+    best_method,
     comparison_table,
     cross_validate,
     diagnose,
     estimated_seconds,
+    forecast_folds,
 )
+from milcore.io import check_data
 from pages.kit.computing.compute import compute, is_computed
 from pages.kit.data.study import Study
-from pages.kit.drawing.stage import plot
-from pages.kit.drawing.text import sentence
-from pages.kit.layout.messages import say
 from pages.kit.settings import view
-from pages.parts.compare.figures import auc_figure, roc_figure
 
 Results = dict[str, CrossValidation]
+
+# The findings of the data check that would make an AUC too good to be true.
+_MISLEADING = ("label copy", "id copy", "confounder", "possible group", "similar bags")
+_TIMED_FROM_SECONDS = 40
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What is known so far. The answer waits for the last classifier, and the verdict comes after it."""
+
+    results: Results
+    answer: Answer | None
+    verdict: Verdict | None
 
 
 @dataclass(frozen=True)
@@ -37,84 +50,100 @@ class Contest:
     names: Sequence[str]
     n_folds: int
     n_repeats: int
+    sample: int | None
 
-    def finished(self) -> Results:
-        ready = [name for name in self.names if is_computed(self.study, _validated, *self._arguments(name))]
-        return {name: compute(self.study, "Comparing", _validated, *self._arguments(name)) for name in ready}
+    def standing(self) -> Standing:
+        study = self.study
+        ready = [name for name in self.names if is_computed(study, _validated, name, **self._settings)]
+        results = {name: compute(study, "Comparing", _validated, name, **self._settings) for name in ready}
+        if len(results) < len(self.names):
+            return Standing(results, None, None)
+        probed = is_computed(study, diagnose, self.data, **self._probing(results))
+        verdict = self._verdict(results) if probed else None
+        return Standing(results, best_method(results) if results else None, verdict)
 
-    def advance(self, finished: Results) -> None:
-        """Finish the quickest classifier that is left, and draw the page again with it."""
-        n_fits = self.n_folds * self.n_repeats
-        left = [name for name in self.names if name not in finished]
-        seconds = {name: estimated_seconds(name, self.data, n_fits, self.study.scale) for name in left}
-        if left:
-            name = min(left, key=seconds.__getitem__)
-            label = (
-                f"Comparing classifiers ({len(finished) + 1} of {len(self.names)}: {CLASSIFIERS[name].title})"
-            )
-            compute(self.study, label, _validated, *self._arguments(name), seconds=sum(seconds.values()))
-            st.rerun()
+    def advance(self, standing: Standing) -> None:
+        """Do the quickest work that is left, and draw the page again with it."""
+        if standing.verdict:
+            return
+        seconds = {name: self._seconds(name) for name in self.names if name not in standing.results}
+        if seconds:
+            name = min(seconds, key=seconds.__getitem__)
+            place = f"{len(standing.results) + 1} of {len(self.names)}: {CLASSIFIERS[name].title}"
+            label = f"Comparing classifiers ({place})"
+            compute(self.study, label, _validated, name, seconds=sum(seconds.values()), **self._settings)
+        else:
+            self._verdict(standing.results)
+        st.rerun()
 
-    def _arguments(self, name: str) -> tuple[object, ...]:
-        return name, self.data, self.study, self.n_folds, self.n_repeats
+    @property
+    def _settings(self) -> dict[str, Any]:
+        return {
+            "data": self.data,
+            "scale": self.study.scale,
+            "pos_label": self.study.positive,
+            "random_state": self.study.seed,
+            "n_folds": self.n_folds,
+            "n_repeats": self.n_repeats,
+            "sample": self.sample,
+        }
 
+    def _probing(self, results: Results) -> dict[str, Any]:
+        return {"scale": self.study.scale, "results": results, "sample": self.sample}
 
-def _validated(
-    name: str, data: BagSet, study: Study, n_folds: int, n_repeats: int, progress: Progress
-) -> CrossValidation:
-    try:
-        return cross_validate(
-            CLASSIFIERS[name].make(scale=study.scale),
-            data,
-            n_folds=n_folds,
-            n_repeats=n_repeats,
-            random_state=study.seed,
-            pos_label=study.positive,
-            progress=progress,
+    def _verdict(self, results: Results) -> Verdict:
+        return compute(
+            self.study, "Finding the kind of problem", diagnose, self.data, **self._probing(results)
         )
+
+    def _seconds(self, name: str) -> float:
+        return seconds_for(self.study, name, self.n_folds * self.n_repeats, self.sample)
+
+
+def seconds_for(study: Study, name: str, n_fits: int, sample: int | None = None) -> float:
+    """A guess, or where that says the work is long, a forecast from timing small pieces of it."""
+    guess = estimated_seconds(name, study.data, n_fits, study.scale, sample)
+    if guess < _TIMED_FROM_SECONDS:
+        return guess
+    label, model = f"Timing {CLASSIFIERS[name].title}", CLASSIFIERS[name].make(scale=study.scale)
+    return compute(study, label, forecast_folds, model, study.data, n_fits, sample)
+
+
+def _validated(name: str, data: BagSet, scale: Any, progress: Progress, **settings: Any) -> CrossValidation:
+    try:
+        return cross_validate(CLASSIFIERS[name].make(scale=scale), data, progress=progress, **settings)
     except DataError as error:
         raise DataError(f"{CLASSIFIERS[name].title} cannot be used here. {error}") from None
 
 
-def show_verdict(study: Study, data: BagSet, results: Results) -> Verdict:
-    seconds = estimated_seconds("auto", data)
-    verdict = compute(study, "Probing the data", diagnose, data, scale=study.scale, seconds=seconds)
-    told = sentence("<b>{}</b> {} {}", verdict.headline, verdict.reason, verdict.next_step)
-    best = max(results, key=lambda name: results[name].auc, default=None)
-    if verdict.kind == "nothing" and best and results[best].auc > verdict.chance:
-        extra = " Yet {} reaches {:.1f}, so there may be a signal of another kind."
-        told += sentence(extra, CLASSIFIERS[best].title, 100 * results[best].auc)
-    say("{}", told)
-    view.publish(kind=verdict.kind, chance=verdict.chance, concept_auc=verdict.concept.auc)
-    view.publish(between_auc=verdict.between.auc, distribution_auc=verdict.distribution.auc)
-    return verdict
+def misleading(data: BagSet) -> list[str]:
+    return [finding.message for finding in check_data(data) if finding.kind in _MISLEADING]
 
 
-def show_results(results: Results, chosen: Sequence[str]) -> None:
-    plot([auc_figure(results, chosen), roc_figure(results, chosen)], "comparison", columns=[3, 2])
-    if not results:
-        return
-    table = titled_table(results)
-    number = st.column_config.NumberColumn
-    st.dataframe(
-        table.assign(**{column: 100 * table[column] for column in ("auc", "standard_error", "accuracy")}),
-        hide_index=True,
-        height="content",
-        column_config={
-            "classifier": "Classifier",
-            "auc": number("AUC", format="%.1f"),
-            "standard_error": number("Standard error", format="%.1f"),
-            "accuracy": number("Accuracy", format="%.1f %%"),
-            "seconds": number("Time", format="%.2f s", help="For all folds."),
-            "p_value": number("p against the best", format="%.3f"),
-            "as_good_as_best": st.column_config.CheckboxColumn("Not significantly worse"),
-        },
-    )
-    ranked = comparison_table(results)
-    view.publish(aucs=[result.auc for result in results.values()], best=ranked["classifier"][0])
-    view.publish(best_auc=ranked["auc"][0], n_tied=int(ranked["as_good_as_best"].sum()))
-    view.publish(**{f"{name.replace('-', '_')}_auc": result.auc for name, result in results.items()})
+def publish(standing: Standing) -> None:
+    if results := standing.results:
+        ranked = comparison_table(results)
+        view.publish(aucs=[result.auc for result in results.values()], best=ranked["classifier"][0])
+        view.publish(best_auc=ranked["auc"][0], n_tied=int(ranked["as_good_as_best"].sum()))
+        view.publish(**{f"{name.replace('-', '_')}_auc": result.auc for name, result in results.items()})
+    if answer := standing.answer:
+        view.publish(expected_auc=answer.auc, interval=[answer.low, answer.high])
+    if verdict := standing.verdict:
+        view.publish(kind=verdict.kind, chance=verdict.chance, concept_auc=verdict.concept.auc)
+        view.publish(between_auc=verdict.between.auc, distribution_auc=verdict.distribution.auc)
 
 
-def titled_table(results: Results) -> pd.DataFrame:
-    return comparison_table({CLASSIFIERS[name].title: result for name, result in results.items()})
+def script(contest: Contest) -> str:
+    study, sample = contest.study, f", sample={contest.sample}"
+    labelled = "data" if contest.data is study.data else f"shuffled(data, {study.seed})"
+    names = ["best_method", "compare", "comparison_table", "diagnose"] + ["shuffled"] * (labelled != "data")
+    answer = "\nprint(best_method(results))" if contest.names else ""
+    return f"""from milcore.classify import CLASSIFIERS
+from milcore.evaluation import {", ".join(names)}
+study = {labelled}
+classifiers = {{name: CLASSIFIERS[name].make(scale={study.scale!r}) for name in {list(contest.names)}}}
+folds = dict(n_folds={contest.n_folds}, n_repeats={contest.n_repeats}, random_state={study.seed})
+results = dict(compare(classifiers, study, pos_label={study.positive!r}{sample}, **folds))
+verdict = diagnose(study, scale={study.scale!r}, results=results{sample})
+kind, aucs = verdict.kind, [result.auc for result in results.values()]{answer}
+print(verdict, comparison_table(results), sep="\\n")"""

@@ -1,20 +1,22 @@
-"""Predicted bags: each one's score, and the instances behind one of them."""
+"""Predicted bags: each one's probability, what a threshold does, and the instances behind one of them."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import precision_recall_curve
 
 from milcore.bags import Array, BagSet
 from milcore.evaluation import Reasons, class_names, row_numbers, scored_instances
 from pages.kit.data.study import Study
 from pages.kit.drawing.bags import instance_traces, plane_figure, truth_traces
-from pages.kit.drawing.figure import Figure, figure, line, markers, padded_ranges, rings, segments
+from pages.kit.drawing.figure import Figure, figure, line, markers, rings, segments
 from pages.kit.drawing.text import number, plain
 from pages.kit.drawing.theme import FAINT, GREEN, INK, MUTED, PAPER, RED, Style, fade
 
 _MOST_NAMED = 24
+_PERCENT_AXIS = {"range": [-0.04, 1.04], "tickformat": ".0%", "dtick": 0.25}
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,14 +36,17 @@ class Predicted:
     @cached_property
     def wrong(self) -> Array:
         """For each bag, whether it has a label and got another class."""
-        return (
-            ~self.table["correct"].to_numpy() if "correct" in self.table else np.zeros(len(self.data), bool)
-        )
+        return ~self.table.get("correct", pd.Series([True] * len(self.data))).fillna(True).to_numpy(bool)
+
+    @cached_property
+    def strays(self) -> Array:
+        """For each bag, what is far out of range in it, or an empty text."""
+        return self.table.get("out_of_range", pd.Series([""] * len(self.data))).to_numpy(object)
 
     @cached_property
     def order(self) -> Array:
-        """Class by class, from the highest score down."""
-        return np.lexsort([-self.scores, np.argsort(self.study.class_order)[self.codes]])
+        """Class by class, from the highest probability down."""
+        return np.lexsort([self.table["rank"], np.argsort(self.study.class_order)[self.codes]])
 
     @cached_property
     def rows(self) -> list[Array]:
@@ -50,6 +55,10 @@ class Predicted:
     @property
     def scores(self) -> Array:
         return self.table["score"].to_numpy()
+
+    @property
+    def probabilities(self) -> Array:
+        return self.table["probability"].to_numpy()
 
     @property
     def binary(self) -> bool:
@@ -70,26 +79,35 @@ class Predicted:
         return pd.Index(class_names(self.study.classes, self.study.data)).get_indexer(names)
 
     def titled(self, table: pd.DataFrame) -> pd.DataFrame:
-        """The table with its classes named as in the pictures."""
-        titles = np.array([style.name for style in self.study.styles], dtype=object)
+        """The table with its classes named as in the pictures. A missing label is left empty."""
+        titles = np.array([*(style.name for style in self.study.styles), ""], dtype=object)
         columns = [column for column in ("prediction", "label") if column in table]
         return table.assign(**{column: titles[self.codes_of(table[column])] for column in columns})
 
 
-def scores_figure(predicted: Predicted, bags: Array, chosen: int | None = None, height: int = 420) -> Figure:
+def ranking_figure(
+    predicted: Predicted, bags: Array, cut: float | None, chosen: int | None = None, height: int = 420
+) -> Figure:
     """One row for each of these bags. A picked point's id is its bag."""
-    scores, ids, named = predicted.scores[bags], predicted.data.ids, len(bags) <= _MOST_NAMED
-    places = np.column_stack([scores, np.arange(len(bags))])
-    traces = [line([[0, -len(bags) - 9], [0, 2 * len(bags) + 9]], MUTED, 1.5)]
+    chances, ids, named = predicted.probabilities[bags], predicted.data.ids, len(bags) <= _MOST_NAMED
+    places = np.column_stack([chances, np.arange(len(bags))])
+    traces = (
+        []
+        if cut is None
+        else [line([[cut, -len(bags) - 9], [cut, 2 * len(bags) + 9]], MUTED, 1.5, dash="dash")]
+    )
     for code in predicted.study.class_order:
         own, style = predicted.codes[bags] == code, predicted.study.styles[code]
         if own.any():
-            hover = [f"bag {plain(ids[bag])}: {number(predicted.scores[bag])}" for bag in bags[own]]
+            hover = [f"bag {plain(ids[bag])}: {percent(predicted.probabilities[bag])}" for bag in bags[own]]
             look = replace(style, name=f"called {style.name}" if len(predicted.study.styles) <= 6 else "")
             traces.append(segments(places[own] * [0, 1], places[own], fade(style.colour, 0.5), 1 + named))
             traces.append(markers(places[own], look, 12 if named else 7, hover=hover, ids=bags[own]))
     if predicted.wrong[bags].any():
         traces.append(rings(places[predicted.wrong[bags]], RED, 18 if named else 12, "wrong"))
+    if (stray := predicted.strays[bags] != "").any():
+        look = Style("out of range", INK, "square-open")
+        traces.append(markers(places[stray], look, 22 if named else 14, marker={"line": {"width": 2}}))
     titles = [
         f"<b>{plain(ids[bag], 14)}</b> " if bag == chosen else f"{plain(ids[bag], 14)} " for bag in bags
     ]
@@ -98,9 +116,9 @@ def scores_figure(predicted: Predicted, bags: Array, chosen: int | None = None, 
     return figure(
         traces,
         height=height,
-        x="the bag's score" if predicted.binary else "score of the predicted class",
-        y="" if named else f"{len(bags):,} bags, in order of score",
-        xaxis={"range": padded_ranges(np.vstack([places, [0, 0]]), 0.08)[0]},
+        x=f"probability of {predicted.favoured(0).name if predicted.binary else 'the predicted class'}",
+        y="" if named else f"{len(bags):,} bags, ranked",
+        xaxis=_PERCENT_AXIS,
         yaxis={
             "range": [len(bags) - 1 + spare + 1.3 * half, -spare - 1.3 * half],
             "tickvals": list(range(len(bags))) if named else [],
@@ -114,6 +132,28 @@ def scores_figure(predicted: Predicted, bags: Array, chosen: int | None = None, 
         ],
         uirevision=predicted.data.fingerprint,
     )
+
+
+def threshold_figure(known: Predicted, cut: float, height: int) -> Figure:
+    """Recall and precision on the held-out training bags, at every threshold."""
+    precision, recall, cuts = precision_recall_curve(known.study.is_positive, known.probabilities)
+    cuts = np.append(0, cuts)
+    traces = [
+        line(np.column_stack([cuts, np.append(values[0], values[:-1])]), colour, 2.5, name, dash)
+        for values, colour, name, dash in (
+            (recall, GREEN, "recall", "solid"),
+            (precision, INK, "precision", "dot"),
+        )
+    ]
+    for trace in traces:
+        trace["line"]["shape"] = "vh"
+    traces.append(line([[cut, -1], [cut, 2]], MUTED, 1.5, dash="dash"))
+    return figure(traces, height=height, x="threshold", xaxis=_PERCENT_AXIS, yaxis=_PERCENT_AXIS)
+
+
+def percent(probability: float) -> str:
+    """A calibrated probability is never certain, so it is not rounded to 0 or 100."""
+    return "under 1%" if probability < 0.01 else "over 99%" if probability > 0.99 else f"{probability:.0%}"
 
 
 def reasons_figure(predicted: Predicted, bag: int, reasons: Reasons, height: int = 420) -> Figure:

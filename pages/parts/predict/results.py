@@ -1,115 +1,183 @@
-"""The Predict page: new bags, or the bags that cross-validation got wrong, with the model behind each."""
+"""The Predict page's results: new bags, or held-out training bags, and why one of them got its class."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from milcore.bags import Array, BagSet
+from milcore.bags import Array
 from milcore.classify import CLASSIFIERS
-from milcore.classify.base import BagClassifier
 from milcore.evaluation import (
     CrossValidation,
-    cross_validate,
-    estimated_seconds,
+    Reasons,
+    calibrated,
     feasible_folds,
+    find_reasons,
     held_out_table,
+    hold_out,
+    nearest_bags,
     prediction_table,
     refit,
     training_bags_for,
 )
+from pages.kit.computing import models
 from pages.kit.computing.compute import compute
-from pages.kit.computing.models import fit
 from pages.kit.data.sources import Source
 from pages.kit.data.study import Study
 from pages.kit.settings import view
+from pages.parts.compare.results import seconds_for
 from pages.parts.predict.figures import Predicted
-from pages.parts.predict.words import mistakes_sentence, summary_sentence
 
 _CLOSEST_CALLS = 8
+_NEIGHBOURS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """A classifier, with the cross-validation that calibrates it."""
+
+    study: Study
+    classifier: str
+    held_out: CrossValidation
+    model: Any
+    """Fitted on all training bags, if there are new ones to predict."""
+
+    @property
+    def title(self) -> str:
+        return CLASSIFIERS[self.classifier].title
+
+    @property
+    def own_threshold(self) -> float:
+        """With two classes, the probability at which the classifier itself changes its answer."""
+        return float(calibrated(self.held_out, np.zeros((1, 2)))[0, self.held_out.folds.positive])
 
 
 @dataclass(frozen=True, eq=False)
 class Cases:
     """The bags to browse."""
 
+    trained: Trained
+    threshold: float | None
+    """None leaves the decision to the classifier."""
+    known: Predicted
+    """The training bags, each as judged by a model that did not see it."""
     predicted: Predicted
-    shown: Array
-    """Their positions, in the order of the picture."""
-    summary: str
-    classifier: str
     owner: Study
     """The study to compute under. It is private if the training bags or the new ones are."""
     new: Source | None = None
-    result: CrossValidation | None = None
 
-    def model_for(self, bag: int) -> tuple[BagClassifier, BagSet]:
-        """The model that judged this bag, and the bags that it was trained on."""
-        study = self.predicted.study
-        if self.result is None:
-            return _trained(study, self.classifier), study.data
-        train = training_bags_for(self.result, bag)
-        estimator = _estimator(study, self.classifier)
-        return compute(study, "Training without it", refit, estimator, study.data, train), study.data[train]
+    @cached_property
+    def shown(self) -> Array:
+        """Their positions, in the order of the picture: all new bags, or else mistakes or closest calls."""
+        order, wrong = self.predicted.order, self.predicted.wrong
+        close = np.abs(self.predicted.scores).argsort().argsort() < _CLOSEST_CALLS
+        return order if self.new else order[(wrong if wrong.any() else close)[order]]
+
+    @property
+    def cut(self) -> float | None:
+        """The threshold in force, with two classes."""
+        if not self.predicted.binary:
+            return None
+        return self.trained.own_threshold if self.threshold is None else self.threshold
+
+    @property
+    def rule(self) -> dict[str, Any]:
+        """What ``find_reasons`` needs in order to decide as the page does."""
+        moved = (
+            {} if self.threshold is None else {"threshold": self.threshold, "held_out": self.trained.held_out}
+        )
+        return moved | ({"training": self.known.data} if self.new else {})
 
 
-def predict_new(study: Study, classifier: str, new: Source) -> Cases:
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    bag: int
+    reasons: Reasons
+    choice: str
+    """What the classifier chose for itself, if it does."""
+    neighbours: pd.DataFrame
+    like_the_instance: pd.DataFrame | None
+    """The training bags that are nearest to the instance that is singled out."""
+
+
+def train(study: Study, classifier: str, for_new_bags: bool) -> Trained:
+    estimator, title = _estimator(study, classifier), CLASSIFIERS[classifier].title
+    seconds = seconds_for(study, classifier, 6) / 6
+    if not for_new_bags:
+        return Trained(study, classifier, models.held_out(study, title, estimator, seconds=seconds), None)
+    model = models.fit(study, title, estimator, seconds=6 * seconds)
+    positive = study.positive
+    return Trained(
+        study, classifier, compute(study, "Calibrating", hold_out, estimator, study.data, positive), model
+    )
+
+
+def judge(trained: Trained, new: Source | None, threshold: float | None) -> Cases:
+    study = trained.study
+    known = Predicted(study, study.data, held_out_table(trained.held_out, study.data, threshold))
+    if new is None:
+        view.publish(
+            mistakes=int(known.wrong.sum()), accuracy=1 - known.wrong.mean(), auc=trained.held_out.auc
+        )
+        return Cases(trained, threshold, known, known, study)
     owner = replace(study, private=True) if new.private else study
-    table = compute(owner, "Predicting", prediction_table, _trained(study, classifier), new.data, study.data)
-    predicted = Predicted(study, new.data, table)
-    view.publish(predictions=table["prediction"].tolist(), scores=predicted.scores)
-    if new.data.labels is not None:
-        view.publish(accuracy=1 - predicted.wrong.mean())
-    summary = summary_sentence(predicted, CLASSIFIERS[classifier].title, new.about)
-    return Cases(predicted, predicted.order, summary, classifier, owner, new)
+    rule: dict[str, Any] = {"threshold": threshold, "held_out": trained.held_out}
+    table = compute(owner, "Predicting", prediction_table, trained.model, new.data, study.data, **rule)
+    view.publish(predictions=table["prediction"].tolist(), scores=table["score"].to_numpy())
+    view.publish(probabilities=table["probability"].to_numpy())
+    if "correct" in table:
+        view.publish(accuracy=float(table["correct"].mean()))
+    return Cases(trained, threshold, known, Predicted(study, new.data, table), owner, new)
 
 
-def find_mistakes(study: Study, classifier: str) -> Cases:
-    title, n_folds = CLASSIFIERS[classifier].title, feasible_folds(study.data)
-    result = compute(
-        study,
-        f"Cross-validating {title}",
-        cross_validate,
-        _estimator(study, classifier),
-        study.data,
-        n_folds=n_folds,
-        random_state=study.seed,
-        seconds=estimated_seconds(classifier, study.data, n_folds, study.scale),
+def explain(cases: Cases, bag: int) -> Explanation:
+    trained, points = cases.trained, cases.predicted.data.bags[bag]
+    study, model, training = trained.study, trained.model, trained.study.data
+    if cases.new is None:
+        others, estimator = training_bags_for(trained.held_out, bag), _estimator(study, trained.classifier)
+        model, training = (
+            compute(study, "Training without it", refit, estimator, training, others),
+            training[others],
+        )
+    reasons = compute(cases.owner, "Scoring its instances", find_reasons, model, points, **cases.rule)
+
+    def nearest(instances: Array, metric: str) -> pd.DataFrame:
+        settings: dict[str, Any] = {"count": _NEIGHBOURS, "metric": metric, "scale": study.scale}
+        return compute(cases.owner, "Finding similar bags", nearest_bags, [instances], training, **settings)
+
+    neighbours, first = nearest(points, whole_bag_metric(trained.classifier)), reasons.singled_out[:1]
+    view.publish(
+        instance_scores=reasons.scores, deciding_rows=cases.predicted.rows[bag][list(reasons.deciding)]
     )
-    predicted = Predicted(study, study.data, held_out_table(result, study.data))
-    view.publish(mistakes=int(predicted.wrong.sum()), accuracy=result.accuracy, auc=result.auc)
-    wanted = (
-        predicted.wrong
-        if predicted.wrong.any()
-        else np.abs(predicted.scores).argsort().argsort() < _CLOSEST_CALLS
-    )
-    shown = predicted.order[wanted[predicted.order]]
-    return Cases(
-        predicted, shown, mistakes_sentence(predicted, title, result), classifier, study, None, result
-    )
+    view.publish(neighbours=neighbours["neighbour"].tolist())
+    alike = nearest(points[first], "minmin") if first and len(points) > 1 else None
+    return Explanation(bag, reasons, getattr(model, "choice_", ""), neighbours, alike)
 
 
 def script(cases: Cases, bag: int) -> str:
-    study = cases.predicted.study
-    settings = ", ".join(f"{name}={value!r}" for name, value in _settings(study, cases.classifier).items())
+    study, classifier = cases.trained.study, cases.trained.classifier
+    settings = ", ".join(f"{name}={value!r}" for name, value in _settings(study, classifier).items())
+    threshold = "" if cases.threshold is None else f", threshold={cases.threshold}"
     start = f"""from milcore.classify import CLASSIFIERS
-model = CLASSIFIERS[{cases.classifier!r}].make({settings})"""
+model = CLASSIFIERS[{classifier!r}].make({settings})"""
     if cases.new is None:
         return f"""{start}
-from milcore.evaluation import cross_validate
+from milcore.evaluation import cross_validate, held_out_table
 result = cross_validate(model, data, n_folds={feasible_folds(study.data)}, random_state={study.seed})
-wrong = [name for name, rate in zip(data.ids, result.error_rates) if rate]
-mistakes, accuracy, auc = len(wrong), result.accuracy, result.auc
-print(result, wrong)"""
+table = held_out_table(result, data{threshold})
+mistakes, accuracy, auc = (~table["correct"]).sum(), table["correct"].mean(), result.auc
+print(result, table[~table["correct"]], sep="\\n")"""
     return f"""{cases.new.code}
 {start}
 from milcore.evaluation import instance_table, nearest_bags, prediction_table
 model.fit(data, data.labels)
-table = prediction_table(model, new, data)
-predictions, scores = table["prediction"].tolist(), table["score"]
+table = prediction_table(model, new, data{threshold})
+predictions, scores, probabilities = table["prediction"].tolist(), table["score"], table["probability"]
 instances = instance_table(model, new[[{bag}]])
 instance_scores = instances["score"]
-nearest = nearest_bags(new[[{bag}]], data, 5, {whole_bag_metric(cases.classifier)!r}, scale={study.scale!r})
+nearest = nearest_bags(new[[{bag}]], data, 5, {whole_bag_metric(classifier)!r}, scale={study.scale!r})
 neighbours = nearest["neighbour"].tolist()
 print(table, instances, nearest, sep="\\n")"""
 
@@ -119,17 +187,12 @@ def whole_bag_metric(classifier: str) -> str:
     return getattr(CLASSIFIERS[classifier].make(), "metric", "meanmin")
 
 
-def _trained(study: Study, classifier: str) -> BagClassifier:
-    label, seconds = CLASSIFIERS[classifier].title, estimated_seconds(classifier, study.data)
-    return fit(study, label, _estimator(study, classifier), seconds=seconds)
-
-
-def _estimator(study: Study, classifier: str) -> BagClassifier:
+def _estimator(study: Study, classifier: str) -> Any:
     return CLASSIFIERS[classifier].make(**_settings(study, classifier))
 
 
 def _settings(study: Study, classifier: str) -> dict[str, Any]:
-    draws = "random_state" in CLASSIFIERS[classifier].make().get_params()
-    return {"scale": study.scale, "pos_label": study.positive} | (
-        {"random_state": study.seed} if draws else {}
+    seeded = (
+        {"random_state": study.seed} if "random_state" in CLASSIFIERS[classifier].make().get_params() else {}
     )
+    return {"scale": study.scale, "pos_label": study.positive} | seeded

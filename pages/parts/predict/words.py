@@ -4,50 +4,123 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from markupsafe import Markup
 
-from milcore.evaluation import CrossValidation, Reasons, unusual_features
+from milcore.evaluation import Reasons, brier_gain, describe_agreement, unusual_features
 from pages.kit.drawing.text import coloured, counted, number, sentence
 from pages.kit.drawing.theme import Style
-from pages.parts.predict.figures import Predicted
+from pages.parts.predict.figures import Predicted, percent
+from pages.parts.predict.results import Cases
 
+FORMATS = {"Rank": "d", "Probability (%)": ".1f", "Score": ".3f"}
 _MOST_CLASSES = 5
+_MOST_STRAYS = 3
 
 
-def summary_sentence(predicted: Predicted, title: str, origin: str) -> Markup:
-    """``origin`` says where the new bags come from: "in new.csv"."""
-    study, total = predicted.study, len(predicted.data)
+def summary_sentence(cases: Cases) -> Markup:
+    predicted, title = cases.predicted, cases.trained.title
+    study, total, wrong = predicted.study, len(predicted.data), int(predicted.wrong.sum())
+    if cases.new is None:
+        return sentence(
+            "In {}-fold cross-validation, {} gets <b>{} of {} wrong</b>. {}",
+            cases.trained.held_out.folds.n_folds,
+            title,
+            f"{wrong:,}" if wrong else "none",
+            counted(total, "bag"),
+            "Each is explained by the model that did not see it."
+            if wrong
+            else "These are its closest calls.",
+        )
     counts = np.bincount(predicted.codes, minlength=len(study.styles))
     calls = [sentence("{:,} {}", counts[c], _named(study.styles[c])) for c in study.class_order if counts[c]]
     found = _listed(calls) if len(calls) <= _MOST_CLASSES else f"some of each of {len(calls)} classes"
-    told = sentence("Of the {:,} new bags {}, {} calls {}.", total, origin, title, found)
+    told = sentence("Of the {:,} new bags {}, {} calls {}.", total, cases.new.about, title, found)
     if total == 1:
-        told = sentence("{} calls the one new bag {} {}.", title, origin, _named(predicted.style_of(0)))
-    if predicted.data.labels is None:
+        told = sentence(
+            "{} calls the one new bag {} {}.", title, cases.new.about, _named(predicted.style_of(0))
+        )
+    if "correct" not in predicted.table:
         return told
-    right = total - predicted.wrong.sum()
-    return told + sentence(" By their labels it gets <b>{:,} right ({:.0%})</b>.", right, right / total)
+    return told + sentence(" By their labels: {}", _agreement(predicted))
 
 
-def mistakes_sentence(predicted: Predicted, title: str, result: CrossValidation) -> Markup:
-    wrong = int(predicted.wrong.sum())
-    return sentence(
-        "In {}-fold cross-validation, {} gets <b>{} of {} wrong</b>. {}",
-        result.folds.n_folds,
-        title,
-        f"{wrong:,}" if wrong else "none",
-        counted(len(predicted.data), "bag"),
-        "Each is explained by the model that did not see it." if wrong else "These are its closest calls.",
+def trust_sentence(cases: Cases) -> Markup:
+    at = "" if cases.cut is None else f", at a threshold of {percent(cases.cut)}"
+    return sentence("<b>On training bags that it did not see{}:</b> {}", at, _agreement(cases.known))
+
+
+def _agreement(predicted: Predicted) -> str:
+    study = predicted.study
+    known = predicted.titled(predicted.table)
+    return describe_agreement(known, [study.styles[code].name for code in reversed(study.class_order)])
+
+
+def probability_note(cases: Cases) -> str:
+    known = cases.known
+    if not known.binary:
+        return "A bag's probability is that of its predicted class, calibrated on these bags."
+    gain, rate = brier_gain(known.probabilities, known.study.is_positive), known.study.is_positive.mean()
+    usual = f"giving every bag the usual {percent(rate)} (Brier score)"
+    worth = f"err {gain:.0%} less than" if gain >= 0.02 else "are no better than"
+    return (
+        "Recall is the share of positive bags that are found, and precision the share of alarms that are "
+        f"true. The probabilities are calibrated on these bags, and {worth} {usual}."
     )
+
+
+def confusion_table(known: Predicted) -> pd.DataFrame:
+    study = known.study
+    names, counts = (
+        [study.styles[code].name for code in study.class_order],
+        np.zeros((len(study.styles),) * 2, int),
+    )
+    np.add.at(counts, (study.codes, known.codes), 1)
+    table = pd.DataFrame(
+        counts[np.ix_(study.class_order, study.class_order)], columns=[f"called {name}" for name in names]
+    )
+    table.insert(0, "", [f"really {name}" for name in names])
+    return table
+
+
+def ranked_table(predicted: Predicted) -> pd.DataFrame:
+    """For the eye: the most probable bag first, with headings, and rounded."""
+    table = predicted.titled(predicted.table).sort_values("rank")
+    table["probability (%)"] = [round(100 * value, 1) for value in table["probability"].tolist()]
+    table["score"] = [round(value, 3) for value in table["score"].tolist()]
+    wanted = ["rank", "bag", "probability (%)", "prediction", "label", "score"]
+    wanted += ["out_of_range"] if (predicted.strays != "").any() else []
+    return table.filter(wanted).rename(columns=lambda name: name.replace("_", " ").capitalize())
+
+
+def strays_sentence(predicted: Predicted) -> str:
+    """Plain text. Empty if every bag is within range."""
+    found = [
+        f"bag {name}, {stray}"
+        for name, stray in zip(predicted.data.ids, predicted.strays, strict=True)
+        if stray
+    ]
+    if not found:
+        return ""
+    more = "; and others" if len(found) > _MOST_STRAYS else ""
+    named = "; ".join(found[:_MOST_STRAYS])
+    return f"Do not trust the prediction for {counted(len(found), 'bag')} far out of range: {named}{more}."
 
 
 def reasons_sentence(predicted: Predicted, bag: int, reasons: Reasons) -> Markup:
     study, rows, labels = predicted.study, predicted.rows[bag], predicted.data.labels
+    if reasons.stray is not None:
+        return sentence(
+            "Bag <b>{}</b> is unlike anything in training, so do not trust its class. Check <b>{}</b>.",
+            predicted.data.ids[bag],
+            predicted.strays[bag],
+        )
     told = sentence(
-        "Bag <b>{}</b> scores {} and is called {}",
+        "Bag <b>{}</b> is called {} (probability of {}: {})",
         predicted.data.ids[bag],
-        number(predicted.scores[bag]),
         _named(predicted.style_of(bag)),
+        predicted.favoured(bag).name,
+        percent(predicted.probabilities[bag]),
     )
     if labels is not None and predicted.wrong[bag]:
         told += sentence(", but it is {}", _named(study.styles[study.classes.index(labels[bag])]))
@@ -81,12 +154,6 @@ def unusual_sentence(predicted: Predicted, bag: int, instance: int) -> str:
         for feature, deviations in unusual_features(values, training)
     ]
     return f"Unusual in row {predicted.rows[bag][instance]}: {'; '.join(found)}." if found else ""
-
-
-def score_meaning(predicted: Predicted) -> str:
-    if predicted.binary:
-        return f"A score above 0 means {predicted.favoured(0).name}. It ranks bags, but is not a probability."
-    return "The classes' scores sum to 1 and the highest wins. They rank bags, but are not probabilities."
 
 
 def _named(style: Style) -> Markup:

@@ -1,17 +1,14 @@
 """The button that downloads the report."""
 
-from collections.abc import Mapping
-
 import streamlit as st
 
-from milcore.evaluation import CrossValidation, Verdict
+from milcore.evaluation import Verdict
 from pages.kit.data.study import Study
+from pages.parts.compare.results import Results
 from pages.parts.report.content import NewBags, report_html
 
 
-def report_button(
-    study: Study, results: Mapping[str, CrossValidation], verdict: Verdict, new: NewBags | None = None
-) -> None:
+def report_button(study: Study, results: Results, verdict: Verdict, new: NewBags | None = None) -> None:
     """``results`` are one or more, keyed by registry name. The file is written on the click."""
     st.download_button(
         "Download the report",

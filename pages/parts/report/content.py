@@ -10,15 +10,17 @@ import numpy as np
 from markupsafe import Markup
 
 import milcore
-from milcore.classify import CLASSIFIERS
-from milcore.evaluation import CrossValidation, Reasons, Verdict, comparison_table
+from milcore.evaluation import Reasons, Verdict, best_method
 from milcore.io import check_data
 from pages.kit.data.study import Study
 from pages.kit.drawing.bags import MOST_POINTS, instance_traces, plane_figure, truth_traces
 from pages.kit.drawing.text import sentence
 from pages.parts.compare.figures import auc_figure, roc_figure
-from pages.parts.predict.figures import Predicted, reasons_figure, scores_figure
-from pages.parts.predict.words import reasons_sentence, score_meaning, summary_sentence
+from pages.parts.compare.results import Results, misleading
+from pages.parts.compare.words import COLUMNS, answer_sentence, method_note, shown_table, verdict_sentence
+from pages.parts.predict import words
+from pages.parts.predict.figures import ranking_figure, reasons_figure
+from pages.parts.predict.results import Cases
 from pages.parts.report.document import bullets, document, facts, heading, paragraph, picture, table
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "plotly")
@@ -30,19 +32,12 @@ _MOST_ROWS = 500
 class NewBags:
     """Predictions for a report."""
 
-    predicted: Predicted
-    origin: str
-    classifier: str
-    """Its name in the registry."""
-    choice: str
-    """What it chose for itself, if it does."""
+    cases: Cases
     reasons: Mapping[int, Reasons]
     """For some of the bags. The first gets a picture."""
 
 
-def report_html(
-    study: Study, results: Mapping[str, CrossValidation], verdict: Verdict, new: NewBags | None = None
-) -> str:
+def report_html(study: Study, results: Results, verdict: Verdict, new: NewBags | None = None) -> str:
     """One file that needs no other. ``results`` are keyed by registry name, and share their folds."""
     folds = next(iter(results.values())).folds
     shuffled = not np.array_equal(folds.codes, study.codes)
@@ -50,16 +45,18 @@ def report_html(
     settings = {
         "Positive class": study.styles[study.class_order[0]].name,
         "Scaling": "standardised, from each model's own training bags" if study.scale else "none",
-        "Folds": f"{len(folds.splits) // folds.n_folds} × {folds.n_folds}, stratified",
+        "Folds": str(folds),
         "Seed": study.seed,
         "Classifiers": f"{', '.join(results)}, with default settings",
     }
     versions = {"milcore": milcore.__version__, "Python": platform.python_version()}
     parts = [
         paragraph(f"Made with milcore on {date.today().isoformat()}.", aside=True),
-        heading("Verdict"),
+        heading("The answer"),
         *([paragraph(check)] if shuffled else []),
-        paragraph(sentence("<b>{}</b> {} {}", verdict.headline, verdict.reason, verdict.next_step)),
+        paragraph(answer_sentence(best_method(results))),
+        bullets("These figures may be too good", [] if shuffled else misleading(study.data)),
+        paragraph(verdict_sentence(verdict)),
         *(_predictions(new) if new else []),
         *_data(study),
         *_comparison(results),
@@ -92,45 +89,36 @@ def _data(study: Study) -> Iterator[Markup]:
     yield picture(figure, f"{shown}, marked by their bag's class. {study.plane.note}")
 
 
-def _comparison(results: Mapping[str, CrossValidation]) -> Iterator[Markup]:
-    ranked = comparison_table(results)
-    columns = {
-        "Classifier": [CLASSIFIERS[name].title for name in ranked["classifier"]],
-        "AUC": 100 * ranked["auc"],
-        "Standard error": 100 * ranked["standard_error"],
-        "Accuracy": ranked["accuracy"],
-        "Seconds": ranked["seconds"],
-        "p": ranked["p_value"],
-        "Significantly worse": ["no" if tied else "yes" for tied in ranked["as_good_as_best"]],
-    }
-    formats = {"AUC": ".1f", "Standard error": ".1f", "Accuracy": ".1%", "Seconds": ".2f", "p": ".3f"}
+def _comparison(results: Results) -> Iterator[Markup]:
     yield heading("Comparison")
-    yield table(ranked.assign(**columns)[list(columns)], formats)
-    yield paragraph(
-        "Every figure is from bags that the model did not see. AUC is 50 by chance and 100 at best. "
-        "p is from a t-test against the best, corrected for overlapping folds. The bar is 0.05.",
-        aside=True,
-    )
+    yield table(shown_table(results), {title: f".{decimals}f" for title, _, decimals in COLUMNS.values()})
+    yield paragraph(method_note(results), aside=True)
     yield picture(auc_figure(results, height=260))
     yield picture(roc_figure(results, height=340))
 
 
 def _predictions(new: NewBags) -> Iterator[Markup]:
-    predicted, title = new.predicted, CLASSIFIERS[new.classifier].title
+    cases, predicted = new.cases, new.cases.predicted
     yield heading("Predictions")
-    yield paragraph(summary_sentence(predicted, title, new.origin))
-    choice = f" {title} chose {new.choice}." if new.choice else ""
-    yield paragraph(score_meaning(predicted) + choice, aside=True)
-    yield picture(scores_figure(predicted, predicted.order, height=min(480, 200 + 12 * len(predicted.data))))
-    rows = predicted.titled(predicted.table).iloc[predicted.order[:_MOST_ROWS]]
-    yield table(
-        rows.filter(["bag", "score", "prediction", "label"]).rename(columns=str.title), {"Score": ".3f"}
+    yield paragraph(words.summary_sentence(cases))
+    if strays := words.strays_sentence(predicted):
+        yield paragraph(sentence("<b>{}</b>", strays))
+    yield picture(
+        ranking_figure(predicted, predicted.order, cases.cut, height=min(480, 200 + 12 * len(predicted.data)))
     )
+    yield paragraph(words.trust_sentence(cases))
+    confusion = words.confusion_table(cases.known)
+    yield table(confusion, dict.fromkeys(confusion.columns[1:], ",d"))
+    choice = getattr(cases.trained.model, "choice_", "")
+    yield paragraph(
+        words.probability_note(cases) + (choice and f" {cases.trained.title}: {choice}"), aside=True
+    )
+    yield table(rows := words.ranked_table(predicted).head(_MOST_ROWS), words.FORMATS)
     if len(rows) < len(predicted.data):
         yield paragraph(f"These are the first {len(rows)} of {len(predicted.data):,} bags.", aside=True)
     explained = [bag for bag in predicted.order if bag in new.reasons]
     why = "Why" if len(explained) == len(predicted.data) else f"Why, for {len(explained)} of the bags"
-    yield bullets(why, [reasons_sentence(predicted, bag, new.reasons[bag]) for bag in explained])
+    yield bullets(why, [words.reasons_sentence(predicted, bag, new.reasons[bag]) for bag in explained])
     bag, reasons = next(iter(new.reasons.items()))
     caption = (
         f"Bag {predicted.data.ids[bag]} over the training instances. A larger diamond leans more towards "
