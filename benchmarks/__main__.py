@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 # The paper's table takes far longer, and has its own command: python -m benchmarks.paper_table.
-BENCHMARKS = ("distances", "growth", "weka", "large_data", "dashboard", "classroom")
+BENCHMARKS = ("distances", "growth", "weka", "large_data", "large_bags", "dashboard", "classroom")
 
 
 def main() -> None:

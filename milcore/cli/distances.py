@@ -36,13 +36,13 @@ def run(args: argparse.Namespace, console: Console) -> None:
         matrix = pairwise(
             scaling.apply(data.bags), metric=metric, n_jobs=args.jobs, progress=progress, **params
         )
-    console.write(_csv_pieces(matrix, data.ids))
+    console.write(csv_pieces(matrix, data.ids))
     console.note(
         f"{metric} distances, on features that are {'standardised' if scaling.kind else 'not scaled'}."
     )
 
 
-def _csv_pieces(matrix: Array, ids: list[str]) -> Iterator[bytes]:
+def csv_pieces(matrix: Array, ids: list[str]) -> Iterator[bytes]:
     """A few rows at a time. Arrow turns numbers into text about ten times as fast as pandas."""
     yield (header := table_to_csv(pd.DataFrame(columns=["bag", *ids])))
     _, *safe_ids = next(csv.reader(StringIO(header.decode("utf-8-sig"))))

@@ -85,25 +85,21 @@ def best_method(results: Mapping[str, CrossValidation]) -> Answer:
     winners = (means + noise).argmax(axis=1)
     auc = float(np.clip((means - noise)[np.arange(len(noise)), winners].mean(), 0, measured))
 
-    # The interval holds every true AUC from which these figures could have come.
-    truths = np.linspace(0, 1, 401)
-    errors = _SHARED_TRAINING * np.array([sampling_error(truth, folds) for truth in truths])
-    low = min(auc, truths[truths + _luck(len(results)) * errors >= measured].min())
-    high = truths[truths - stats.norm.isf(SIGNIFICANCE / 2) * errors <= auc].max()
+    # The interval holds every true AUC from which this one could have come. It agrees with the test on 0.5.
+    truths = np.sort(np.append(np.linspace(0, 1, 401), auc))
+    reach = stats.norm.isf(SIGNIFICANCE / 2) * _SHARED_TRAINING
+    near = truths[np.abs(truths - auc) <= [reach * sampling_error(truth, folds) for truth in truths]]
+    beats_chance = measured > chance_level(folds, len(results))
+    low, high = min(auc, max(near[0], 0.5) if beats_chance else min(near[0], 0.5)), near[-1]
     baseline = results["baseline"].auc if "baseline" in results else None
     beats_baseline = baseline is not None and not table["as_good_as_best"]["baseline"]
-    beats_chance = measured > chance_level(folds, len(results))
     return Answer(name, measured, auc, float(low), float(high), beats_chance, baseline, beats_baseline)
 
 
 def chance_level(folds: Folds, n_methods: int = 1) -> float:
     """The AUC that the best of several methods passes on about 1 in 20 shuffles of the labels, at most."""
-    return 0.5 + _luck(n_methods) * _SHARED_TRAINING * sampling_error(0.5, folds)
-
-
-def _luck(n_methods: int) -> float:
-    """How many standard errors the best of these methods can gain by luck."""
-    return float(stats.norm.isf(SIGNIFICANCE / max(n_methods, _USUAL_TRIES)))
+    errors = float(stats.norm.isf(SIGNIFICANCE / max(n_methods, _USUAL_TRIES)))
+    return 0.5 + errors * _SHARED_TRAINING * sampling_error(0.5, folds)
 
 
 def title_of(name: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,7 @@ class Folds:
     def labels(self) -> Array:
         return self.classes[self.codes]
 
-    @property
+    @cached_property
     def counts(self) -> Array:
         """The independent cases in each class: its groups, or else its bags."""
         return count_cases(self.codes, self.groups)

@@ -104,7 +104,7 @@ def test_a_failed_write_leaves_the_earlier_file(run, tmp_path, monkeypatch):
         raise OSError("No space left")
 
     (tmp_path / "d.csv").write_text("earlier")
-    monkeypatch.setattr("milcore.cli.distances._csv_pieces", fill_the_disk)
+    monkeypatch.setattr("milcore.cli.distances.csv_pieces", fill_the_disk)
     run("distances", CONCEPT, "-o", "d.csv", status=1)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
