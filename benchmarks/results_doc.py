@@ -7,7 +7,7 @@ from pathlib import Path
 
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import paper
-from milcore.evaluation.paper_report import further_table, reason, shuffled_table, summary
+from pages.parts.paper.account import further_table, reason, shuffled_table, summary
 
 DOCUMENT = Path(__file__).resolve().parents[1] / "docs" / "results.md"
 

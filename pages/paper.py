@@ -4,7 +4,6 @@ import streamlit as st
 
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import paper
-from milcore.evaluation.paper_report import cell_table, explanation, further_table, shuffled_table, summary
 from pages.kit.drawing.stage import Pointer, plot
 from pages.kit.drawing.text import coloured
 from pages.kit.drawing.theme import RED
@@ -12,6 +11,7 @@ from pages.kit.layout.messages import say
 from pages.kit.layout.page import control_row, details, page_title, prose
 from pages.kit.layout.takeaway import download_csv, show_code
 from pages.kit.settings import controls, view
+from pages.parts.paper.account import cell_table, explanation, further_table, shuffled_table, summary
 from pages.parts.paper.figures import place_at, table_figure
 from pages.parts.paper.rerun import show_rerun
 

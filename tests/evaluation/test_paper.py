@@ -10,7 +10,7 @@ from milcore import read_bags
 from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_concept
 from milcore.evaluation import cross_validate, paper, shuffled
-from milcore.evaluation.paper_report import reason, summary
+from pages.parts.paper.account import reason, summary
 
 RECORD = paper.recorded()
 CELLS = paper.recorded_cells()

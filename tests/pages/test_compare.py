@@ -54,7 +54,8 @@ def test_results_are_drawn_as_they_finish(monkeypatch):
     assert drawn == [0, 1, 2, 2]
 
 
-def test_long_work_asks_first_and_offers_a_sample():
+def test_long_work_asks_first_and_offers_a_sample(monkeypatch):
+    monkeypatch.setattr("pages.parts.compare.results.forecast_folds", lambda *_: 600.0)
     app = open_page("compare", data="concept", m=7, bags=300, folds=20, repeats=10, classifiers="auto")
     assert "minutes" in app.warning[0].value
     assert "stratified sample" in app.button(key="use-sample").label

@@ -19,7 +19,8 @@ from pages.kit.layout.sitemap import APP_FOLDER
 from pages.kit.settings import view
 from pages.parts.predict.upload import new_bags_panel
 
-_EXAMPLE, _EXAMPLE_NEW = "sample:tablet_batches.csv", "sample_data/tablet_batches_new.csv"
+_TABLETS = "sample:tablet_batches.csv"
+_NEW_FILES = {_TABLETS: "tablet_batches_new.csv", "sample:blood_study": "blood_study_new.csv"}
 _FRESH_BAGS = 20
 
 
@@ -64,15 +65,16 @@ def _show_notes(study: Study, new: BagSet, notices: Any) -> None:
 
 
 def example_hint() -> str:
-    return "A bag is a batch of tablets, and yes means rejected." if view.get("data") == _EXAMPLE else ""
+    return "A bag is a batch of tablets, and yes means rejected." if view.get("data") == _TABLETS else ""
 
 
 def _stand_in(study: Study) -> Source | None:
     name = view.get("data")
-    if name == _EXAMPLE:
-        data = compute(study, "Reading the new bags", _example, study.data)
-        code = f"from milcore.io import read_new_bags\nnew = read_new_bags({_EXAMPLE_NEW!r}, like=data)"
-        return Source(data, "", code, "in tablet_batches_new.csv")
+    if name in _NEW_FILES:
+        path = f"sample_data/{_NEW_FILES[name]}"
+        data = compute(study, "Reading the new bags", _example, path, study.data)
+        code = f"from milcore.io import read_new_bags\nnew = read_new_bags({path!r}, like=data)"
+        return Source(data, "", code, f"in {_NEW_FILES[name]}")
     if name not in GENERATORS or view.get("edits"):
         return None
     draw = sources.generate(GENERATORS[name], study.seed + 1, "new")
@@ -81,5 +83,5 @@ def _stand_in(study: Study) -> Source | None:
     return Source(data, "", f"{draw.code}[:{_FRESH_BAGS}]", "drawn afresh from the generator")
 
 
-def _example(like: BagSet) -> BagSet:
-    return read_new_bags(APP_FOLDER / _EXAMPLE_NEW, like)
+def _example(path: str, like: BagSet) -> BagSet:
+    return read_new_bags(APP_FOLDER / path, like)
