@@ -13,7 +13,6 @@ from pages.kit.layout.page import Presets, control_row, end_on_empty_drawing, pr
 from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import download, show_code
 from pages.kit.settings import controls, view
-from pages.kit.settings.sharing import open_view_panel
 from pages.parts.data.data_check import data_check_panel
 from pages.parts.data.drawing import drawing_panel, start_empty_button
 from pages.parts.data.figures import class_figure, highlight_figure, size_figure
@@ -93,7 +92,6 @@ def upload() -> None:
                         md(title.removeprefix("Sample: ")), key=name, on_click=view.show, args=(sample,)
                     )
         musk_buttons()
-        open_view_panel()
 
 
 SCENES = (

@@ -25,6 +25,8 @@ def _separator(head: list[str]) -> str:
     # The last lines are furthest from any title. With every number as 0 or 0.0, a wide table stays quick.
     lines = [line[:_SAMPLE_CHARACTERS].strip() for line in head if line.strip()]
     sample = "\n".join(re.sub(r" +", " ", re.sub(r"\d+", "0", line)) for line in lines[-30:])
+    # The detector's patterns for addresses backtrack, and take a minute over one long word.
+    sample = re.sub(r'([^,;\t| "\n]{30})[^,;\t| "\n]+', r"\1", sample)
     dialect = Detector().detect(sample[:_SAMPLE_CHARACTERS] + "\n", delimiters=list(",;\t| "))
     return (dialect and dialect.delimiter) or ","
 

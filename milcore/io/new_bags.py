@@ -114,16 +114,18 @@ def match_roles(
     table, features = _matching_columns(table, like, bag or None)
     taken = [*features, *(set(sources.values()) - set(features))]
     roles = guess_roles(table, bag or None, label=False, concept=False, features=taken)
-    spare = (Column(table, other) for other in table.names if other not in taken)
-    if bag is False or (not roles.bag and not roles.candidates and not any(map(_might_name_bags, spare))):
+    doubted = roles.candidates.get("bag", [other for other in table.names if other not in taken])
+    if bag is False or not (
+        roles.bag or any(_might_name_bags(Column(table, other), roles) for other in doubted)
+    ):
         one = {FILE: [stem(name) or "1"] * len(table.rows)}
         table = table.with_columns(one, "Read the whole file as one bag.")
         roles = guess_roles(table, FILE, label=False, concept=False, features=taken)
     return table, replace(roles, features=tuple(features)), list(sources.values())
 
 
-def _might_name_bags(column: Column) -> bool:
-    return column.is_discrete and column.repeats and len(column.distinct) > 1
+def _might_name_bags(column: Column, roles: Roles) -> bool:
+    return column.is_discrete and (column.repeats or bool(roles.candidates)) and len(column.distinct) > 1
 
 
 def _matching_columns(table: Table, like: BagSet, bag: str | None) -> tuple[Table, list[str]]:

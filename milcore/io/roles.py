@@ -209,6 +209,7 @@ def _label_candidates(columns: list[Column], bag: Column | None) -> list[str]:
         and "bag" in bag.table.known_roles
     ):
         return [brought[0].name]
+    found = [column for column in found if column in brought] or found
     found += [] if any(c.is_yes_or_no for c in found) else [c for c in columns if _has_a_slip(c, bag)]
     # An operator or a site is also the same throughout a bag, but is not answered with yes or no.
     return [column.name for column in [column for column in found if column.is_yes_or_no] or found]
@@ -278,7 +279,7 @@ def _is_id(column: Column, bag: Column | None) -> bool:
         return False
     if name == table.names[0] == "column 1":
         return table.has_header or not column.repeats
-    if names.names_an_id(name):
+    if names.names_an_id(name) and (column.is_numeric or names.plain(name) not in ("item", "segment")):
         return True
     if not column.is_numeric:
         # Text that starts with a digit may be a measurement, whose loss deserves a warning.

@@ -60,7 +60,7 @@ def test_a_drawing_too_large_for_a_link_travels_as_a_file(new_visitor, tmp_path)
     download.value.save_as(tmp_path / download.value.suggested_filename)
 
     student = new_visitor().open("data", tab="upload")
-    student.page.locator(".st-key-view-file input").set_input_files(tmp_path / "start.milcore.json")
+    student.page.locator(".st-key-data-file input").set_input_files(tmp_path / "start.milcore.json")
     student.page.get_by_role("heading", name="Objects that are bags").wait_for()
     assert seen(student) == seen(lecturer)
     student.page.get_by_role("button", name="Copy link").click()

@@ -25,7 +25,7 @@ def link(app):
 
 def open_file(content):
     app = open_page("data", tab="upload", data="teams", bags=4)
-    return healthy(app.file_uploader(key="view-file").upload("saved.milcore.json", content).run())
+    return healthy(app.file_uploader(key="data-file").upload("saved.milcore.json", content).run())
 
 
 def test_the_version_1_link_opens():

@@ -1,15 +1,19 @@
 """The Data page's upload panel, data check and Musk buttons."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from milcore.datasets import make_concept
 from milcore.io import bags_to_csv
+from pages.kit.settings.view_file import SavedView, read_view, write_view
 from tests.harness import ROOT, check_shown_code, facts, healthy, open_page, sentences
 from tests.io.musk_server import musk_server
 from tests.io.test_formats import written
 from tests.io.test_roles import BAG, NAME, ODD, X, Y, csv
+from tests.io.test_study import BAGS, CELLS, IDS, SALES, SHEET
 from tests.io.test_writing import content_of
 
 TABLETS = (ROOT / "sample_data" / "tablet_batches.csv").read_bytes()
@@ -94,6 +98,7 @@ def test_it_asks_where_roles_are_ambiguous(upload):
 def test_mixed_labels_and_then_missing_values(upload, remedy, n_instances):
     labels = np.where(np.arange(36) % 6 == 0, "active", "inactive")
     app = upload(csv(bag=NAME, label=labels, x=np.where(np.isin(np.arange(36), [1, 7]), np.nan, X), y=Y))
+    choose(app, "Turn categories", False, "checkbox")
     assert "differ within 6 bags" in app.warning[0].value
     choose(app, "A bag is positive", True, "checkbox")
     assert "Row 3" in app.warning[0].value and "2 missing" in app.warning[0].value and not is_offered(app)
@@ -136,3 +141,47 @@ def test_musk_is_fetched_on_request_only(monkeypatch, tmp_path):
         server.content = content
         healthy(app.button(key="musk1").click().run())
         assert facts(app)["n_bags"] == 92
+
+
+def put(app, key, folder, files):
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    chosen = [(name, content, "text/csv") for name, content in files.items()]
+    return healthy(app.file_uploader(key=key).set_value(chosen if key == "data-file" else chosen[0]).run())
+
+
+def test_a_separate_sheet_and_its_groups_reach_a_view_file(upload, tmp_path):
+    sheet = SHEET.replace({"benign": "healthy", "tumour": "disease", 41: None}).to_csv(index=False).encode()
+    app = put(upload(CELLS.to_csv(index=False)), "sheet-file", tmp_path, {"sheet.csv": sheet})
+    assert [widget(app, "selectbox", x).value for x in ("Group", "Positive")] == ["patient", "disease"]
+    data = use(app)
+    again = read_view(write_view(SavedView("data", {}, "study", data))).data
+    assert again.groups.tolist() == SHEET["patient"].tolist() and again.fingerprint == data.fingerprint
+
+
+def test_several_files_are_one_bag_each(upload, tmp_path):
+    files = {f"{name}.npy": written(partial(np.save, arr=bag)) for name, bag in zip(IDS, BAGS, strict=True)}
+    files["sheet.csv"] = SHEET.to_csv(index=False).encode()
+    data = use(put(open_page("data", tab="upload"), "data-file", tmp_path, files))
+    assert data.ids == IDS and data.labels.tolist() == SHEET["diagnosis"].tolist()
+
+
+def test_of_unrelated_files_the_newest_is_read(upload, tmp_path):
+    files = {"first.csv": TABLETS, "second.csv": SALES.encode()}
+    data = use(put(open_page("data", tab="upload"), "data-file", tmp_path, files))
+    assert data.ids == ["ann", "bob", "cy"] and "kind=food" in data.feature_names
+
+
+def test_a_number_for_whole_bags_can_take_another_role(upload):
+    content = csv(bag=NAME, x=X, y=BAG / 4 + 0.1)
+    app = upload(content)
+    data = use(healthy(widget(app, "button", "Only keep").click().run()))
+    assert data.feature_names == ["x"] and list(data.bag_table) == ["y"]
+    app = healthy(widget(upload(content), "button", "Make y").click().run())
+    data = use(choose(app, "Positive above", 2.0, "number_input"))
+    assert data.labels.tolist() == [0] * 8 + [1] * 4 and data.truth.class_names[1] == "y > 2"
+
+
+def test_a_doubtful_decimal_mark_is_a_choice(upload):
+    app = upload("bag;count\na;1.828\na;853\nb;7\n")
+    assert use(choose(app, "The decimal mark", ",", "radio")).bags[0][0, 0] == 1828

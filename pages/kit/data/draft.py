@@ -103,7 +103,14 @@ class Draft:
                     notes += ("The generator's concept no longer explains the labels, so it is not shown.",)
         if source.instance_labels is not None and concepts is None:
             notes += ("Instance labels are left out, since they may not hold after the edits.",)
-        return BagSet(bags, labels, ids, source.feature_names, concepts, truth, rows, notes)
+        # A new bag has an empty row in the bag table, and is a group of its own.
+        keys = [bag.key for bag in self.bags]
+        table = None if source.bag_table is None else source.bag_table.reindex(keys)
+        groups = source.groups
+        if groups is not None:
+            groups = np.array([groups[key] if key < len(source) else f"new bag {key}" for key in keys])
+        names = source.feature_names
+        return BagSet(bags, labels, ids, names, concepts, truth, rows, notes, bag_table=table, groups=groups)
 
     def _of_survivors(self, values: list[Array] | None) -> list[Array] | None:
         return None if values is None else [values[bag.key][bag.keys] for bag in self.bags]
@@ -130,6 +137,10 @@ class Draft:
         if source is not None:
             extras += f", ids={'data.ids' if data.ids == source.ids else data.ids}"
             extras += ", feature_names=data.feature_names" + ", truth=data.truth" * bool(data.truth)
+        if data.groups is not None:
+            extras += f", groups={data.groups.tolist()}"
+        if data.bag_table is not None:
+            extras += f", bag_table=data.bag_table.reindex({[bag.key for bag in self.bags]})"
         listed = "".join(f"    {part},\n" for part in parts)
         edited = f"edited = [\n{listed}]\ndata = BagSet(edited, {labels}{extras})"
         return f"from milcore import BagSet\n{source_code}\n{edited}"

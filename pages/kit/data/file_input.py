@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from milcore.bags import BagSet, DataError
+from milcore.io.limits import QuestionError
 from milcore.io.study import read_table
 from milcore.io.table import Table
 from pages.kit.layout.messages import md
@@ -31,20 +32,44 @@ _ENCODINGS = {
     "utf-16-le": "UTF-16 without a byte-order mark",
 }
 _DECIMALS = {None: "Automatic", ".": "Point, as in 1,234.5", ",": "Comma, as in 1.234,5"}
-_REMEDIES = {"drop": "Drop those rows", "fill": "Fill the gaps with the column's median"}
+# The reader's questions that a choice can answer: each option's label, and those of its answers.
+_QUESTIONS = {
+    "missing": (
+        "Missing values",
+        {"drop": "Drop those rows", "fill": "Fill the gaps with the column's median"},
+    ),
+    "decimal": ("The decimal mark is a", {mark: text for mark, text in _DECIMALS.items() if mark}),
+}
 
 
 @dataclass
 class Upload:
-    """A visitor's file, in their session's memory alone, and what they have said about it so far."""
+    """A visitor's files, in their session's memory alone, and what they have said about them so far."""
 
-    name: str
-    content: bytes
+    files: dict[str, bytes]
+    """By name, the newest last."""
     id: str
     options: dict[str, Any] = field(default_factory=dict)
     """Keyword arguments of ``read_bags``, gathered afresh on each run."""
     parts: tuple[str, ...] = ()
+    obstacle: str = ""
+    """The last reason that the files could not be used."""
     results: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        *others, newest = self.files
+        return f"{others[0]} and {len(others):,} more" if others else newest
+
+    def opened(self) -> list[BytesIO]:
+        files = [BytesIO(content) for content in self.files.values()]
+        for file, name in zip(files, self.files, strict=True):
+            file.name = name
+        return files
+
+    @property
+    def path(self) -> str | list[str]:
+        return list(self.files) if len(self.files) > 1 else self.name
 
     def widget(self, *names: Any) -> dict[str, Any]:
         """A widget starts afresh with each file, and whenever one of ``names`` changes."""
@@ -67,20 +92,24 @@ class OpenFiles:
     by_key: dict[str, Upload] = field(default_factory=dict)
 
 
-def choose_file(key: str, label: str) -> Upload | None:
-    """The file stays open while the visitor looks at other pages, until they remove or replace it."""
+def choose_file(key: str, label: str, several: bool = True) -> Upload | None:
+    """The files stay open while the visitor looks at other pages, until they remove or replace them."""
     files: Any = view.kept(OpenFiles).by_key
-    file = st.file_uploader(label, key=key, on_change=files.pop, args=(key, None))
-    if file is not None and key not in files:
-        files[key] = Upload(file.name, file.getvalue(), file.file_id)
-    if file is None and key in files:
+    given: Any = st.file_uploader(
+        label, key=key, accept_multiple_files=several, on_change=files.pop, args=(key, None)
+    )
+    chosen = given if several or given is None else [given]
+    if chosen and key not in files:
+        contents = {file.name: file.getvalue() for file in chosen}
+        files[key] = Upload(contents, f"{chosen[-1].file_id}-{len(chosen)}")
+    if not chosen and key in files:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"Still open: **{md(files[key].name)}**", width="content")
             st.button("Close it", key=f"close-{key}", type="tertiary", on_click=files.pop, args=(key, None))
     return files.get(key)
 
 
-def open_table(upload: Upload, row: Any, options_place: Any) -> Table | None:
+def open_table(upload: Upload, row: Any, options_place: Any, sheet: Upload | None = None) -> Table | None:
     """Draw the reading options in their places, and give the table, or else say what is wrong."""
     with options_place.expander("Encoding and decimal mark"), st.container(horizontal=True):
         encoding = st.selectbox(
@@ -89,22 +118,35 @@ def open_table(upload: Upload, row: Any, options_place: Any) -> Table | None:
         decimal = st.selectbox(
             "Decimal mark", _DECIMALS, format_func=_DECIMALS.__getitem__, **upload.widget("decimal")
         )
-    part = st.session_state.get(upload.widget("part")["key"])
-    part = part if part in upload.parts[1:] else None
 
-    def read() -> Table:
-        file = BytesIO(upload.content)
-        file.name = upload.name
-        return read_table(file, part=part, encoding=encoding)
+    def read(part: str | None) -> Table | DataError:
+        def work() -> Table:
+            files = upload.opened()
+            path = files if len(files) > 1 else files[0]
+            return read_table(
+                path, bag_table=sheet.opened()[0] if sheet else None, part=part, encoding=encoding
+            )
 
-    table = upload.remembered("table", (part, encoding), read)
-    if isinstance(table, Table):
-        upload.parts = upload.parts or table.parts
-    if upload.parts:
-        row.selectbox("Sheet or file", upload.parts, **upload.widget("part"))
-    upload.options = {"part": part, "encoding": encoding, "decimal": decimal}
+        return upload.remembered("table", (part, encoding, sheet and sheet.id), work)
+
+    if not upload.parts:
+        first = read(None)
+        asked = first.choices if isinstance(first, QuestionError) and first.option == "part" else ()
+        upload.parts = first.parts if isinstance(first, Table) else asked
+        if set(upload.parts) == set(
+            upload.files
+        ):  # They are not one study, so the newest replaces the others.
+            upload.parts = tuple(reversed(upload.files))
+    part = row.selectbox("Sheet or file", upload.parts, **upload.widget("part")) if upload.parts else None
+    table = read(part)
+    upload.options = {
+        "bag_table": sheet and sheet.name,
+        "part": part,
+        "encoding": encoding,
+        "decimal": decimal,
+    }
     if isinstance(table, DataError):
-        complain(table)
+        complain(upload, table)
         return None
     return table
 
@@ -118,25 +160,31 @@ def bags_with_remedies(upload: Upload, build: Callable[..., BagSet], depends_on:
         if isinstance(result, BagSet):
             upload.options |= remedies
             return result
-        if getattr(result, "option", "") == "mixed_labels" and "mixed_labels" not in remedies:
-            notice = st.empty()
-            agreed = st.checkbox("A bag is positive if any instance is", **upload.widget("mixed"))
-            option, choice = "mixed_labels", "any" if agreed else None
-        elif getattr(result, "option", "") == "missing" and "missing" not in remedies:
-            notice, option = st.empty(), "missing"
+        option = result.option if isinstance(result, QuestionError) and result.option not in remedies else ""
+        notice = st.empty()
+        if option == "mixed_labels":
+            choice = (
+                "any"
+                if st.checkbox("A bag is positive if any instance is", **upload.widget("mixed"))
+                else None
+            )
+        elif option in _QUESTIONS and isinstance(result, QuestionError):
+            label, answers = _QUESTIONS[option]
             choice = st.radio(
-                "Missing values", _REMEDIES, None, _REMEDIES.get, horizontal=True, **upload.widget("missing")
+                label, result.choices, None, answers.get, horizontal=True, **upload.widget("answer", option)
             )
         else:
-            complain(result)
+            complain(upload, result)
             return None
         if choice is None:
+            upload.obstacle = str(result)
             notice.warning(md(result), icon=":material/help:")
             return None
         remedies[option] = choice
 
 
-def complain(error: DataError) -> None:
+def complain(upload: Upload, error: DataError) -> None:
+    upload.obstacle = str(error)
     st.error(f"{md(error)} The current data is unchanged.", icon=":material/error:")
 
 
@@ -148,4 +196,4 @@ def show_notes(notes: tuple[str, ...]) -> None:
 def call_text(function: str, upload: Upload, *more: str) -> str:
     """The call that reads the file as the page did."""
     named = [f"{name}={value!r}" for name, value in upload.options.items() if value is not None]
-    return f"{function}({', '.join([repr(upload.name), *more, *named])})"
+    return f"{function}({', '.join([repr(upload.path), *more, *named])})"

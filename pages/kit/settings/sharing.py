@@ -12,7 +12,7 @@ from pages.kit.layout.assets import loader
 from pages.kit.layout.messages import md
 from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import controls, links, view
-from pages.kit.settings.view_file import MOST_MEGABYTES, SavedView, fits_a_file, read_view, write_view
+from pages.kit.settings.view_file import SavedView, fits_a_file, read_view, write_view
 
 
 def share_controls() -> None:
@@ -89,26 +89,20 @@ class _Opened:
     file_id: str = ""
 
 
-def open_view_panel() -> None:
-    file = st.file_uploader(
-        "Open a view file",
-        "json",
-        key="view-file",
-        max_upload_size=MOST_MEGABYTES,
-        help="Copy link offers one where the data cannot travel in a link.",
-    )
+def open_view_file(content: bytes, file_name: str, file_id: str) -> None:
+    """Go to the view, once for each upload."""
     opened = view.kept(_Opened)
-    if file is None or opened.file_id == file.file_id:
+    if opened.file_id == file_id:
         return
     try:
-        saved = read_view(file.getvalue())
+        saved = read_view(content)
         if saved.page not in ENTRIES:
             raise DataError("The view file is of a page that this version of milcore does not have.")
     except DataError as error:
         st.error(f"{md(error)} The current data stays.", icon=":material/error:")
         return
-    opened.file_id = file.file_id
-    sources.use_data(saved.data, saved.title, _CODE.format(name=file.name))
+    opened.file_id = file_id
+    sources.use_data(saved.data, saved.title, _CODE.format(name=file_name))
     view.show(
         {name: value for name, value in saved.settings.items() if name not in view.MAKING_DATA}, saved.page
     )
@@ -120,4 +114,5 @@ from pathlib import Path
 from milcore import BagSet
 
 saved = json.loads(Path({name!r}).read_bytes())["data"]
-data = BagSet(*(saved.get(part) for part in ("bags", "labels", "ids", "feature_names", "instance_labels")))"""
+parts = (saved.get(part) for part in ("bags", "labels", "ids", "feature_names", "instance_labels"))
+data = BagSet(*parts, bag_table=saved.get("bag_table"), groups=saved.get("groups"))"""

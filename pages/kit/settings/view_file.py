@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import orjson
+import pandas as pd
 
 from milcore.bags import Array, BagSet, DataError, Truth
 from milcore.io import Limits
@@ -39,7 +40,16 @@ def write_view(saved: SavedView) -> bytes:
     }
     content = {"format": FORMAT, "version": VERSION, "page": saved.page, "settings": saved.settings}
     whole = {"title": saved.title, **{name: getattr(data, name) for name in fields}, "truth": truth}
+    if data.groups is not None:
+        whole["groups"] = data.groups
+    if data.bag_table is not None:
+        whole["bag_table"] = {str(name): _plain_values(column) for name, column in data.bag_table.items()}
     return orjson.dumps({**content, "data": whole}, default=lambda array: array.tolist())
+
+
+def _plain_values(column: pd.Series) -> list[Any]:
+    plain = column if pd.api.types.is_numeric_dtype(column) else column.astype(str)
+    return plain.astype(object).where(column.notna(), None).tolist()
 
 
 def read_view(content: bytes) -> SavedView:
@@ -78,9 +88,24 @@ def _read_data(data: dict[str, Any]) -> BagSet:
         raise _fault("rows", "whole numbers")
     ids, names, notes = (_texts(data.get(name) or [], name) for name in ("ids", "feature_names", "notes"))
     truth = None if data.get("truth") is None else _read_truth(_part(data, "truth", dict))
-    whole = BagSet(bags, labels, ids, names, concepts, truth, rows, tuple(notes[:100]))
+    groups = None if data.get("groups") is None else _labels([data["groups"]], "groups")[0]
+    table = (
+        None if data.get("bag_table") is None else _read_bag_table(_part(data, "bag_table", dict), len(bags))
+    )
+    whole = BagSet(
+        bags, labels, ids, names, concepts, truth, rows, tuple(notes[:100]), bag_table=table, groups=groups
+    )
     _check_truth(whole)
     return whole
+
+
+def _read_bag_table(columns: dict[str, Any], n_bags: int) -> pd.DataFrame:
+    Limits().check_count("features", len(columns))
+    for values in columns.values():
+        if not isinstance(values, list) or len(values) != n_bags:
+            raise _fault("bag_table", "columns with one value for each bag")
+        _labels([[value for value in values if value is not None]], "bag_table")
+    return pd.DataFrame(columns)
 
 
 def _read_truth(truth: dict[str, Any]) -> Truth:

@@ -15,7 +15,15 @@ from pages.kit.layout.messages import md
 from pages.kit.layout.page import details, prose
 from pages.kit.settings import view
 
-_MISLEADING = ("label copy", "id copy", "duplicate bags", "bag size")
+_MISLEADING = (
+    "label copy",
+    "id copy",
+    "duplicate bags",
+    "bag size",
+    "confounder",
+    "similar bags",
+    "possible group",
+)
 _REMOVABLE = ("label copy", "id copy", "constant")
 
 
@@ -26,8 +34,8 @@ def data_check_panel(study: Study) -> None:
         st.header("Data check", anchor=False)
         if not findings:
             st.caption(
-                "Nothing found: no copy of the label or the bag id, no constant feature, no duplicate bags, "
-                "no extreme scales, and no sign that bag size gives the label away."
+                "Nothing found: no copy of the label or the bag id, no constant feature, no twin bags, "
+                "no extreme scales, and no sign that size or the bag table gives the label away."
             )
         for finding in findings:
             message = md(finding.message)
@@ -44,14 +52,14 @@ def data_check_panel(study: Study) -> None:
             label = (
                 "Leave that feature out" if len(useless) == 1 else f"Leave those {len(useless)} features out"
             )
-            st.button(label, key="leave-out", on_click=_leave_out, args=(useless,))
+            st.button(label, key="leave-out", on_click=_leave_out, args=(study, useless))
     if study.data.notes:
         with details("How the file was read"):
             show_notes(study.data.notes)
 
 
-def _leave_out(names: set[str]) -> None:
-    source = sources.load("upload")
+def _leave_out(study: Study, names: set[str]) -> None:
+    source = study if view.get("edits") else sources.load("upload")
     data = source.data
     kept = [j for j, name in enumerate(data.feature_names) if name not in names]
     narrower = replace(

@@ -43,10 +43,9 @@ def choose_new_bags(study: Study, notices: Any) -> Source | None:
             view.update(show=None, bag=None)
         last = Source(panel.data, panel.name, panel.code, f"in {panel.name}", private=True)
     elif upload := view.kept(OpenFiles).by_key.get("new-file"):
-        # The panel names the cause, and whatever was predicted before stays.
-        notices.warning(
-            f"{md(upload.name)} is not used. See why under **Upload new bags**.", icon=":material/warning:"
-        )
+        # Whatever was predicted before stays.
+        reason = md(f"{upload.name} is not used. {upload.obstacle}")
+        notices.warning(f"{reason} See **Upload new bags**.", icon=":material/warning:")
     else:
         last = None
     kept.training, kept.source = training, last

@@ -1,12 +1,15 @@
 """The Predict page's upload panel: new bags, with their columns matched to the current data by name."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
 from milcore.bags import BagSet, DataError
 from milcore.io.new_bags import assemble_new, match_roles
 from pages.kit.data.file_input import bags_with_remedies, call_text, choose_file, complain, open_table
+
+_ONE_BAG = "(the file is one bag)"
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class NewBags:
 def new_bags_panel(like: BagSet) -> NewBags | None:
     """None until the visitor has brought a file that can be used."""
     upload = choose_file(
-        "new-file", "New bags to predict. Columns are matched by name, and labels are not needed."
+        "new-file", "New bags to predict: a table, or one file per bag. Labels are not needed."
     )
     if upload is None:
         return None
@@ -33,21 +36,27 @@ def new_bags_panel(like: BagSet) -> NewBags | None:
         source = (upload.options["part"], upload.options["encoding"], like.fingerprint)
         matched = upload.remembered("roles", source, lambda: match_roles(table, like))
         if isinstance(matched, DataError):
-            complain(matched)
+            complain(upload, matched)
             return None
-        roles = matched[1]
-        free = [name for name in table.names if name not in roles.features]
-        bag = roles.bag
-        if len(free) > 1 or bag is None:
-            default = free.index(bag) if bag in free else None
-            bag = row.selectbox("Bag column", free, default, **upload.widget("new-bag", *source))
-        if bag is None and free:
+        _, roles, sources = matched
+        free = [name for name in table.names if name not in {*roles.features, *sources}]
+        bag: Any = roles.bag
+        if free not in ([], [bag]) or bag is None:
+            options = [*free, _ONE_BAG]
+            default = options.index(bag if bag in free else _ONE_BAG) if bag else None
+            bag = row.selectbox("Bag column", options, default, **upload.widget("new-bag", *source))
+        if bag is None:
+            upload.obstacle = "Which column is the bag?"
+            st.info(upload.obstacle, icon=":material/help:")
             return None
-        upload.options["bag"] = bag
-        decimal = upload.options["decimal"]
+        upload.options["bag"] = bag = bag in free and bag
+        settled = {
+            "decimal": upload.options["decimal"],
+            "name": upload.name if len(upload.files) == 1 else "",
+        }
         data = bags_with_remedies(
             upload,
-            lambda **remedy: assemble_new(table, like, bag, decimal=decimal, **remedy),
+            lambda **remedy: assemble_new(table, like, bag, **(settled | remedy)),
             like.fingerprint,
         )
     if data is None:
