@@ -9,7 +9,7 @@ import pytest
 from milcore.datasets import make_concept
 from milcore.io import bags_to_csv
 from pages.kit.settings.view_file import SavedView, read_view, write_view
-from tests.harness import ROOT, check_shown_code, facts, healthy, open_page, sentences
+from tests.harness import ROOT, check_shown_code, control, facts, healthy, open_page, sentences
 from tests.io.musk_server import musk_server
 from tests.io.test_formats import written
 from tests.io.test_roles import BAG, NAME, ODD, X, Y, csv
@@ -70,7 +70,7 @@ def test_a_spreadsheet_needs_one_click(upload):
 def test_the_file_stays_open_for_second_thoughts(upload):
     app = upload(TABLETS)
     use(app)
-    app = healthy(app.segmented_control(key="tab").set_value("upload").run())
+    app = healthy(control(app, "tab").set_value("upload").run())
     app = choose(app, "Features", ["Hardness (N)", "Moisture (%)"], "multiselect")
     data = use(choose(app, "Positive class", "no"))
     assert data.n_features == 2 and data.truth.class_names == ("yes", "no")
@@ -79,7 +79,7 @@ def test_the_file_stays_open_for_second_thoughts(upload):
 def test_a_bad_file_leaves_the_current_data(upload):
     app = upload(TABLETS)
     use(app)
-    app.segmented_control(key="tab").set_value("upload").run()
+    control(app, "tab").set_value("upload").run()
     upload("bag,x\na,1\nb,2,3\n", "bad.csv", app)
     assert "Row 3 has 3 cells" in app.error[0].value
     assert facts(app)["n_bags"] == 80 and not is_offered(app)
