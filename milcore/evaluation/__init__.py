@@ -7,7 +7,7 @@ from milcore.evaluation.decisions import brier_gain, calibrated, describe_agreem
 from milcore.evaluation.differences import ASPECTS, bag_aspects, best_axes, feature_table, outlier_table
 from milcore.evaluation.dissimilarity import DialCurve, bag_map, dial_curve
 from milcore.evaluation.folds import feasible_folds, labelled, shuffled
-from milcore.evaluation.forecast import estimated_seconds, forecast, forecast_folds
+from milcore.evaluation.forecasts import estimated_seconds, forecast, forecast_folds
 from milcore.evaluation.kernels import against_average_link, kernel_pca
 from milcore.evaluation.populations import Populations, describe_profile, find_populations, population_table
 from milcore.evaluation.predictions import (

@@ -41,16 +41,16 @@ class Answer:
         )
         if self.beats_chance:
             return f"{title} does best: expect {figures}."
-        return f"No method is clearly better than guessing. For the first, {title}, expect {figures}."
+        return f"None of these methods is clearly better than guessing. {title} leads, with {figures}."
 
     @property
     def detail(self) -> str:
         told = []
         if round(100 * self.measured) > round(100 * self.auc):
             told.append(f"It measured {100 * self.measured:.1f}, but a winner is partly lucky.")
-        if self.name == "baseline":
-            told.append("No method here beats these simple summaries of each bag.")
-        elif self.baseline is not None and self.beats_chance:
+        if self.beats_chance and self.name == "baseline":
+            told.append("Nothing here beats these simple summaries of each bag.")
+        elif self.beats_chance and self.baseline is not None:
             verb = "beats" if self.beats_baseline else "is not clearly better than"
             told.append(f"It {verb} the baseline of simple summaries ({100 * self.baseline:.1f}).")
         return " ".join(told)

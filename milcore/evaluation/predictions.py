@@ -62,7 +62,7 @@ def out_of_range(data: BagSet, training: BagSet) -> list[str]:
     for number, (bag, rows) in enumerate(zip(data, row_numbers(data), strict=True)):
         if stray := farthest_out(bag, low, high):
             row, j = rows[stray[0]], stray[1]
-            usual = f"against {low[j]:g} to {high[j]:g} in training"
+            usual = f"against {low[j]:.4g} to {high[j]:.4g} in training"
             found[number] = f"row {row}: {training.feature_names[j]} is {bag[stray]:g}, {usual}"
     return found
 

@@ -80,7 +80,7 @@ def test_patients_stay_together_and_a_run_that_tracks_the_label_is_named():
         data, bag_table=pd.DataFrame({"run": ["A" if c == "disease" else "B" for c in data.labels]})
     )
     app = with_data("compare", data, classifiers="meanmin-parzen")
-    assert facts(app)["kind"] == "too few" and "No method is clearly better" in sentences(app)[0]
+    assert facts(app)["kind"] == "too few" and "clearly better than guessing" in sentences(app)[0]
     assert "may be too good" in app.warning[0].value and "run" in app.warning[0].value
     assert any("kept together" in caption.value for caption in app.caption)
 

@@ -11,7 +11,7 @@ from milcore.bags import Array, BagSet
 from milcore.evaluation import Reasons, class_names, row_numbers, scored_instances
 from pages.kit.data.study import Study
 from pages.kit.drawing.bags import instance_traces, plane_figure, truth_traces
-from pages.kit.drawing.figure import Figure, figure, line, markers, rings, segments
+from pages.kit.drawing.figure import Figure, figure, line, markers, padded_ranges, rings, segments
 from pages.kit.drawing.text import number, plain
 from pages.kit.drawing.theme import FAINT, GREEN, INK, MUTED, PAPER, RED, Style, fade
 
@@ -177,8 +177,7 @@ def reasons_figure(predicted: Predicted, bag: int, reasons: Reasons, height: int
         {**look, "x": x, "y": y, "ay": ay, "text": f"<b>row {row}</b>"}
         for (x, y), row, ay in zip(points[marked].tolist(), rows[marked], heights.tolist(), strict=True)
     ]
-    everything = np.vstack([study.xy, points])
-    label_ends = points[marked] + [0.3 * np.ptp(everything[:, 0]), 0]
-    return plane_figure(
-        study, traces, around=np.vstack([everything, label_ends]), height=height, annotations=labels
-    )
+    # Ranges leave out a few far points, but the rows that are singled out must be in view, with their labels.
+    corners = np.vstack([np.transpose(padded_ranges(np.vstack([study.xy, points]), 0.01)), points[marked]])
+    around = np.vstack([corners, points[marked] + [0.3 * np.ptp(corners[:, 0]), 0]])
+    return plane_figure(study, traces, around=around, height=height, annotations=labels)

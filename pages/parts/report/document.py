@@ -31,6 +31,7 @@ h3 {{ margin: 1rem 0 0; font-size: 1rem; }}
 table {{ width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }}
 th, td {{ padding: 0.2rem 0.5rem; text-align: left; vertical-align: top; border-bottom: 1px solid {GRID}; }}
 th {{ overflow-wrap: normal; }}
+td.text {{ min-width: 4.5em; }}
 th[scope=row] {{ width: 25%; }}
 .number {{ text-align: right; }}
 td.number {{ white-space: nowrap; }}

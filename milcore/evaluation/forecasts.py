@@ -13,7 +13,8 @@ from milcore.evaluation.samples import Sample, sample_for, sample_instances, str
 from milcore.evaluation.validation import shares_matrix
 from milcore.scaling import Scale, fit_scaling
 
-_LONG_ENOUGH = 0.7
+# A piece is timed until it takes 2 % of the whole work, within these seconds.
+_PIECE_SHARE, _PIECE_SECONDS = 0.02, (0.7, 4.0)
 _SMALLEST_PIECE = 1000
 _SMALL_BAG = 30
 
@@ -33,15 +34,18 @@ def estimated_seconds(
 def forecast_folds(estimator: Any, data: BagSet, n_fits: int, sample: Sample = None) -> float:
     """The seconds that cross-validation will take on one core."""
     data = sample_instances(data, sample_for(estimator, data, sample))
-    once = forecast(lambda piece: judge(fit_copy(estimator, piece), piece.bags[::10]), data)
+
+    def fold(piece: BagSet) -> None:
+        judge(fit_copy(estimator, piece), piece.bags[::10])
+
     if shares_matrix(estimator) and fit_scaling(data.bags, estimator.scale).kind is None:
         # Distances are then measured once, and each fold only fits its rule to them.
-        return once + n_fits * forecast(lambda piece: fit_copy(estimator, piece), sample_instances(data, 1))
-    return n_fits * once
+        return forecast(fold, data) + forecast(fold, sample_instances(data, 1), n_fits)
+    return forecast(fold, data, n_fits)
 
 
-def forecast(work: Callable[[BagSet], object], data: BagSet) -> float:
-    """The seconds that ``work(data)`` will take. Pieces double until one takes long enough to extrapolate."""
+def forecast(work: Callable[[BagSet], object], data: BagSet, times: int = 1) -> float:
+    """The seconds for ``work(data)``, done so many times. Pieces double until one is long enough to go by."""
     total = data.sizes.sum()
     sizes, seconds = [], []
     for halvings in range(max(0, int(np.log2(total / _SMALLEST_PIECE))), -1, -1):
@@ -49,11 +53,12 @@ def forecast(work: Callable[[BagSet], object], data: BagSet) -> float:
         work(piece)
         sizes.append(piece.sizes.sum())
         seconds.append(thread_time() - start + 1e-3)
-        if seconds[-1] > _LONG_ENOUGH and len(seconds) > 2:
+        earlier = max(len(sizes) - 3, 0)
+        growth = np.log(seconds[-1] / seconds[earlier]) / np.log(1.01 * sizes[-1] / sizes[earlier])
+        expected = times * seconds[-1] * (total / sizes[-1]) ** np.clip(growth, 0.5, 2)
+        if len(sizes) > 2 and seconds[-1] > np.clip(_PIECE_SHARE * expected, *_PIECE_SECONDS):
             break
-    earlier = max(len(sizes) - 3, 0)
-    growth = np.log(seconds[-1] / seconds[earlier]) / np.log(1.01 * sizes[-1] / sizes[earlier])
-    return float(seconds[-1] * (total / sizes[-1]) ** np.clip(growth, 0.8, 2))
+    return float(expected)
 
 
 def _piece(data: BagSet, share: float) -> BagSet:
