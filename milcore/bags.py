@@ -133,9 +133,11 @@ class BagSet:
         """The column of the bag table that the groups come from, if any does."""
         if self.groups is None or self.bag_table is None:
             return None
-        texts = self.groups.astype(str)
-        same = (name for name, column in self.bag_table.items() if (column.astype(str) == texts).all())
-        return next(map(str, same), None)
+        for name, column in self.bag_table.items():
+            filled = column.notna().to_numpy()
+            if filled.any() and (column[filled].astype(str) == self.groups[filled].astype(str)).all():
+                return str(name)
+        return None
 
     @cached_property
     def fingerprint(self) -> str:

@@ -3,25 +3,24 @@
 import numpy as np
 import pandas as pd
 
-from milcore.bags import Array
+from milcore.bags import Array, DataError
+from milcore.io.checks import WHOLE_BAG_FEATURES
 from milcore.io.columns import Column, is_copy_of
 from milcore.io.numbers import decimal_mark, is_word, parse_numbers
 from milcore.io.roles import LABEL_COPY, Roles
-from milcore.io.table import FOLDER, Table, counted
+from milcore.io.table import FOLDER, Table, counted, listing
 from milcore.io.writing import POSITIVE_COLUMN
 
 
-def whole_bag_columns(table: Table, roles: Roles, bag: Column, kept: Array) -> dict[str, pd.Series]:
+def whole_bag_columns(bag: Column, roles: Roles, kept: Array) -> dict[str, pd.Series]:
     """Those that are not features. ``kept`` has the codes of the bags that are wanted."""
+    table = bag.table
     taken = {bag.name, roles.label, roles.concept, POSITIVE_COLUMN, *roles.features}
     # A nameless copy of the label says nothing more about a bag, and nor do folders named after the classes.
     taken |= {name for name, why in roles.left_out.items() if why == LABEL_COPY and not table.has_header}
     columns = [Column(table, name) for name in table.names if name not in taken]
-    if (
-        roles.label
-        and FOLDER in table.of_bags
-        and is_copy_of(table.codes(FOLDER)[0], Column(table, roles.label).classes)
-    ):
+    sorted_by = Column(table, roles.label).classes if roles.label and FOLDER in table.of_bags else None
+    if sorted_by is not None and is_copy_of(table.codes(FOLDER)[0], sorted_by):
         columns = [column for column in columns if column.name != FOLDER]
     return {column.name: _per_bag(column, bag, kept) for column in columns if column.describes(bag)}
 
@@ -44,10 +43,30 @@ def _per_bag(column: Column, bag: Column, kept: Array) -> pd.Series:
     return pd.Series(texts[rows].astype(str)).where(rows >= 0)
 
 
-def groups_of(column: pd.Series, ids: list[str], name: str, notes: list[str]) -> Array:
-    """A bag with no value is a group of its own."""
-    alone = column.isna()
-    groups = np.where(alone, [f"bag {bag}" for bag in ids], column.astype(str)) if alone.any() else column
-    note = f"Bags with the same {name!r} stay together in every fold: {counted(len(set(groups)), 'group')}."
-    notes.append(note + f" {counted(int(alone.sum()), 'bag')} with no value stand alone." * bool(alone.any()))
+def whole_bag_features(
+    bags: list[Array], names: list[str], table: Table, notes: list[str]
+) -> dict[str, Array]:
+    """Those that differ between bags, but never within one. A category or a gap may do so by chance."""
+    firsts = np.array([bag[0] for bag in bags])
+    same = (np.ptp(firsts, axis=0) > 0) & (sum(len(bag) > 1 for bag in bags) >= 3)
+    for bag in bags:
+        same &= (bag == bag[0]).all(axis=0)
+    found = {
+        names[j]: firsts[:, j] for j in np.flatnonzero(same) if table.get(names[j]) or not table.has_header
+    }
+    if found:
+        notes.append(WHOLE_BAG_FEATURES.format(listing(found)))
+    return found
+
+
+def groups_of(about: dict[str, pd.Series], name: str, ids: list[str], notes: list[str]) -> Array:
+    if name not in about:
+        raise DataError(f"The column {name!r} does not give each bag one value, so it cannot be the group.")
+    groups = about[name]
+    if (alone := groups.isna()).any():
+        groups = np.where(alone, [f"bag {bag}" for bag in ids], groups.astype(str))
+        notes.append(f"{counted(int(alone.sum()), 'bag')} with no {name!r} each became a group alone.")
+    notes.append(
+        f"Bags with the same {name!r} stay together in every fold: {counted(len(set(groups)), 'group')}."
+    )
     return np.asarray(groups)

@@ -9,7 +9,30 @@ from milcore.bags import Array
 from milcore.io.columns import Column
 from milcore.io.labels import find_class, is_natural_pair
 from milcore.io.limits import QuestionError
-from milcore.io.table import counted, listing
+from milcore.io.table import Table, counted, listing
+from milcore.io.writing import POSITIVE_COLUMN
+
+
+def label_column(table: Table, name: str | None, notes: list[str]) -> Column | None:
+    if name is None:
+        return None
+    label = Column(table, name)
+    classes = label.class_values.tolist()
+    spellings = [label.distinct[i] for i in pd.unique(label.codes[label.classes >= 0])]
+    if not classes:
+        notes.append(f"The label column {name!r} is empty, so the bags have no labels.")
+    elif isinstance(classes[0], float):
+        notes.append(f"The label {name!r} is a quantity, from {classes[0]:g} to {classes[-1]:g}.")
+    elif set(spellings) != set(map(str, classes)):
+        notes.append(f"Read the labels {listing(spellings)} as {listing(classes)}.")
+    return label if classes else None
+
+
+def recorded_positive(table: Table) -> str | None:
+    """The positive class that one of our own downloads names."""
+    if not {"label", POSITIVE_COLUMN} <= set(table.names):
+        return None
+    return next((name for name in table.codes(POSITIVE_COLUMN)[1] if name in table.codes("label")[1]), None)
 
 
 def bag_classes(

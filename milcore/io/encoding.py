@@ -11,6 +11,8 @@ import pandas as pd
 
 from milcore.bags import Array, DataError
 from milcore.io.columns import Column
+from milcore.io.features import mend_missing
+from milcore.io.limits import Limits
 from milcore.io.numbers import MISSING, is_word
 from milcore.io.table import Table, listing
 
@@ -18,11 +20,22 @@ DAYS, IS_MISSING = " (days since 1970)", " is missing"
 _MOST_CATEGORIES = 30
 
 
-def encoded_names(column: Column) -> list[str]:
+def encoded(table: Table, columns: list[str], limits: Limits, notes: list[str]) -> tuple[Table, list[str]]:
+    """The table with the features that these columns become, and all their names."""
+    features = [name for column in columns for name in _feature_names(Column(table, column))]
+    if not (made := [name for name in features if name not in columns]):
+        return table, features
+    limits.check_matrix(len(table.rows), len(made))
+    wider = with_encoded(table, made)
+    notes += [f"Encoded categories, dates and gaps as {listing(made, 8)}.", *wider.notes[len(table.notes) :]]
+    return wider, features
+
+
+def _feature_names(column: Column) -> list[str]:
     """The features that a column becomes. Rare categories get none, and nor does the no of yes and no."""
-    flag = [column.name + IS_MISSING] * bool(gaps(column).any())
+    flag = [column.name + IS_MISSING] if _gaps(column).any() else []
     if column.is_numeric or column.is_date:
-        return [column.name + DAYS * column.is_date, *flag]
+        return [column.name + DAYS if column.is_date else column.name, *flag]
     counts = np.bincount(column.classes[column.classes >= 0])
     kept = np.sort(np.argsort(-counts, kind="stable")[:_MOST_CATEGORIES])[-1 if column.is_yes_or_no else 0 :]
     return [*(f"{column.name}={category}" for category in column.class_values[kept]), *flag]
@@ -47,7 +60,7 @@ def with_encoded(table: Table, features: Sequence[str]) -> Table:
     for name in filter(None, dict.fromkeys(sources.values())):
         column = Column(table, name)
         own = [feature for feature in features if sources[feature] == name]
-        made |= {feature: gaps(column) * 1.0 for feature in own if feature.endswith(IS_MISSING)}
+        made |= {feature: _gaps(column) * 1.0 for feature in own if feature.endswith(IS_MISSING)}
         made |= {feature: _days(column) for feature in own if feature.endswith(DAYS)}
         if own := [feature for feature in own if feature not in made]:
             known = [feature.split("=", name.count("=") + 1)[-1].casefold() for feature in own]
@@ -60,7 +73,16 @@ def with_encoded(table: Table, features: Sequence[str]) -> Table:
     return table.with_columns(made, *notes)
 
 
-def gaps(column: Column) -> Array:
+def refuse_typos(table: Table, features: list[str], values: Array) -> None:
+    """Gaps are filled, but a mistyped number is no gap."""
+    columns = np.flatnonzero(np.isnan(values).any(axis=0))
+    names, typed = [features[j] for j in columns], values[:, columns]
+    for j, name in enumerate(names):
+        typed[_gaps(Column(table, name)), j] = 0
+    mend_missing(table, names, typed, "error", None, [])
+
+
+def _gaps(column: Column) -> Array:
     """Where a cell is empty, or says that the value is missing."""
     if not column.is_numeric and not column.is_date:
         return column.classes < 0

@@ -52,10 +52,15 @@ def grid_table(rows: Iterable[Numbered], limits: Limits, separator: str) -> Tabl
         raise DataError("The file has no rows of data. Expected one row an instance, with numbers in it.")
     cells = pa.concat_tables(chunks)
     used = [j for j, name in enumerate(names) if name or cells.column(j).null_count < len(cells)]
-    skips = f"Skipped {counted(len(skipped), 'row')} of titles, comments or totals: row {listing(skipped)}."
-    remarks = f"Ignored text beside the table in row {listing(remarked)}."
-    notes = (skips,) * bool(skipped) + (remarks,) * bool(remarked)
-    return Table(cells.select(used), np.array(numbers), notes, has_header=bool(header), separator=separator)
+    notes = []
+    if skipped:
+        n_rows = counted(len(skipped), "row")
+        notes.append(f"Skipped {n_rows} of titles, comments or totals: row {listing(skipped)}.")
+    if remarked:
+        notes.append(f"Ignored text beside the table in row {listing(remarked)}.")
+    return Table(
+        cells.select(used), np.array(numbers), tuple(notes), has_header=bool(header), separator=separator
+    )
 
 
 def _filled(rows: Iterable[Numbered], limits: Limits) -> Iterator[Numbered]:

@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
@@ -63,7 +64,7 @@ def clean_labels(codes: Array, texts: list[str]) -> tuple[Array, Array]:
     >>> clean_labels(np.array([0, 1, 2, 3]), ["Yes", "no", "YES", "?"])
     (array([ 1,  0,  1, -1]), array(['no', 'yes'], dtype='<U3'))
     """
-    keys = {i: " ".join(text.casefold().split()) for i, text in enumerate(texts)}
+    keys = {i: " ".join(normalize("NFKC", text).casefold().split()) for i, text in enumerate(texts)}
     keys = {i: key for i, key in keys.items() if key not in _NO_LABEL}
     wholes = {i: match for i, key in keys.items() if (match := WHOLE.fullmatch(key))}
     values: dict[int, Any]

@@ -114,8 +114,10 @@ def _by_position(columns: list[Column]) -> dict[str, str]:
     if len(columns) < 2:
         return {}
     first, second, last = columns[0], columns[1], columns[-1]
-    if first.is_discrete and not first.repeats and second.repeats:  # It names the instances.
-        return _by_position(columns[1:])
+    if first.is_discrete and second.repeats and second.is_discrete:
+        names_instances = _is_mostly_unique(first) or (second.is_contiguous and _is_unique_in(first, second))
+        if names_instances and (layout := _by_position(columns[1:])):
+            return layout
 
     def labels(label: Column, bag: Column) -> bool:
         if len(columns) < 3 or not (bag.is_discrete and bag.repeats and label.has_few_values(20)):
@@ -133,10 +135,16 @@ def _by_position(columns: list[Column]) -> dict[str, str]:
     for label, bag in layouts:
         if labels(label, bag):
             marks = [c.name for c in columns[2:5] if _marks_witnesses(c, label, bag)]
+            if len(columns) > 4 and columns[2].counts_rows(bag) and columns[3].has_few_values(2):
+                marks = [columns[3].name] if columns[3] is not label else []
             return dict(zip(("bag", "label", "concept"), (bag.name, label.name, *marks), strict=False))
     if first.is_discrete and first.repeats and (first.is_contiguous or not first.is_numeric):
         return {"bag": first.name}
     return {}
+
+
+def _is_mostly_unique(column: Column) -> bool:
+    return len(column.distinct) > 0.9 * len(column.codes)
 
 
 def _marks_witnesses(column: Column, label: Column, bag: Column) -> bool:
@@ -155,7 +163,7 @@ def _is_doubtful(bag: Column, alone: bool) -> bool:
         return False
     hinted = names.suggests_bag(bag.name) and names.plain(bag.name) not in ("group", "case")
     most = _ENOUGH_BAGS if bag.is_contiguous else 20
-    return not bag.repeats or (alone and not hinted and 1 < len(bag.distinct) < most)
+    return _is_mostly_unique(bag) or (alone and not hinted and 1 < len(bag.distinct) < most)
 
 
 def _bag_candidates(columns: list[Column]) -> list[str]:
@@ -224,8 +232,9 @@ def _looks_like_label(column: Column, bag: Column) -> bool:
         names.is_descriptive(column.name) or column.name.lower() == "y" or at_an_edge
     ):
         return False
-    if column.name == FOLDER and {"train", "test"} & set(column.distinct):
-        return False
+    if column.name == FOLDER and FOLDER in bag.table.of_bags:  # Small folders are more likely patients.
+        is_split = {"train", "test"} & set(column.distinct)
+        return not is_split and column.n_classes <= max(2, len(bag.distinct) / 3)
     if not column.has_few_values(5 if column.is_numeric else 20) or not column.is_constant_in(bag):
         return False
     if column.is_yes_or_no:
@@ -278,7 +287,7 @@ def _is_id(column: Column, bag: Column | None) -> bool:
     if not column.is_discrete:
         return False
     if name == table.names[0] == "column 1":
-        return table.has_header or not column.repeats
+        return table.has_header or not column.repeats or (bag is not None and bag.name == "column 2")
     if names.names_an_id(name) and (column.is_numeric or names.plain(name) not in ("item", "segment")):
         return True
     if not column.is_numeric:

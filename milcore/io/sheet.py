@@ -1,6 +1,7 @@
 """Joining a sheet with one row a bag to the instances."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from milcore.bags import Array, DataError
 from milcore.io.archives import SUFFIXES
 from milcore.io.columns import Column
 from milcore.io.limits import DEFAULT_LIMITS, Limits, QuestionError
-from milcore.io.names import plain, suggests_bag
+from milcore.io.names import names_an_id, plain, suggests_bag
 from milcore.io.roles import bag_choices
 from milcore.io.table import Table, counted, listing
 
@@ -57,7 +58,7 @@ def best_match(sheet: Table, ids: list[str], bag: str | None) -> Match:
             repeated = [ids[i] for i in np.flatnonzero(np.bincount(bags[joined], minlength=1) > 1)]
             unused = [texts[code] for code in codes[(bags < 0) & (codes >= 0)]]
             same = bag is not None and plain(name) == plain(bag)
-            named = suggests_bag(name) or "file" in name.lower()
+            named = names_an_id(name) or suggests_bag(name) or "file" in name.lower()
             matches.append(Match(same, int((rows >= 0).sum()), named, name, rows.tolist(), repeated, unused))
     return max(matches, key=lambda match: match[:3])
 
@@ -98,6 +99,7 @@ def with_sheet(table: Table, bag: str | None = None, limits: Limits = DEFAULT_LI
     if absent := tuple(name for name, row in zip(bags.distinct, match.rows, strict=True) if row < 0):
         notes.append(f"The bag table has no row for {counted(len(absent), 'bag')}: {listing(absent, 12)}.")
     if match.unused:
+        table = replace(table, unjoined=tuple(match.unused))
         notes.append(f"No bag matches these ids in the bag table: {listing(match.unused, 12)}.")
     known = {role: found for role, found in table.known_roles.items() if found} | {"bag": (bag,)}
     return table.with_columns(added, *notes, sheet=None, of_bags=(*table.of_bags, *added), known_roles=known)

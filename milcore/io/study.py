@@ -19,7 +19,7 @@ from milcore.io.formats import parse
 from milcore.io.frames import read_frame
 from milcore.io.limits import DEFAULT_LIMITS, Limits, QuestionError
 from milcore.io.names import suggests_bag
-from milcore.io.roles import bag_choices
+from milcore.io.roles import bag_choices, guess_roles
 from milcore.io.sheet import best_match, stem
 from milcore.io.table import FILE, FOLDER, Table, counted, listing
 from milcore.io.writing import GROUP_MARK, WHOLE_BAG_MARK
@@ -121,7 +121,11 @@ class _Files:
         chosen = part or max(meant or names, key=lambda name: self.files[name].size)
         with among_parts("file", chosen, names) as marked:
             table = self.read(chosen)
-        if not part and not self.is_long(table) and (stacked := self.one_file_a_bag(find_sheet)):
+        if (
+            not part
+            and (chosen.endswith(".npy") or not self.is_long(table))
+            and (stacked := self.one_file_a_bag(find_sheet))
+        ):
             return stacked
         if find_sheet and len(names) <= _FEW_FILES:
             bags = [Column(table, name) for name in bag_choices(table)]
@@ -135,8 +139,12 @@ class _Files:
     def is_long(self, table: Table) -> bool:
         def holds_bags(column: Column) -> bool:
             plain = suggests_bag(column.name) or not table.has_header or "bag" in table.known_roles
-            likely = plain or (len(self.files) <= _FEW_FILES and column.is_contiguous)
-            return likely and column.repeats and len(column.distinct) > 1
+            if not column.repeats or len(column.distinct) < 2:
+                return False
+            if plain or not column.is_contiguous:
+                return plain
+            label = guess_roles(table, column.name).label
+            return len(self.files) <= _FEW_FILES or (label is not None and Column(table, label).n_classes > 1)
 
         is_sheet = _lists(table, _ids(list(self.files)))
         return not is_sheet and any(holds_bags(Column(table, name)) for name in bag_choices(table))
@@ -166,7 +174,11 @@ class _Files:
             )
         if find_sheet and len(sheets) > 1:
             raise QuestionError(f"Several files could be the bag table: {listing(sheets)}.", "bag_table")
-        table = _stacked(bags).with_columns({}, *[f"Did not read {listing(others)}."] * bool(others))
+        table = _stacked(bags)
+        if others:
+            table = table.with_columns(
+                {}, f"Did not use {listing(others)}: neither a bag nor a list of their ids."
+            )
         if find_sheet and sheets:
             table = table.with_columns({}, f"Took {sheets[0]!r} as the bag table.", sheet=tables[sheets[0]])
         return _checked(table, self.limits)

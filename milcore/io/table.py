@@ -48,6 +48,8 @@ class Table:
     """A table with one row a bag, yet to be joined."""
     of_bags: tuple[str, ...] = ()
     """Columns that are known to describe whole bags, and so are no features."""
+    unjoined: tuple[str, ...] = ()
+    """The ids in the sheet that matched no bag."""
     empty_bags: tuple[str, ...] = ()
 
     @property

@@ -52,6 +52,14 @@ def with_uuids(file):
 FILES = {
     "instance first": lambda: csv(False, i=INSTANCE, b=NAME, l=ODD, x=X, y=Y),
     "instance number first": lambda: csv(False, i=np.arange(36) * 3, b=BAG, l=ODD, x=X, y=Y),
+    "instance first, one id twice": lambda: csv(False, i=["i1", *INSTANCE[1:]], b=NAME, l=ODD, x=X, y=Y),
+    "instance first, counted in each bag": lambda: csv(
+        False, i=np.tile([0, 1, 2], 12), b=BAG, l=ODD, x=X, y=Y
+    ),
+    "noisy instance labels": lambda: csv(
+        False, b=BAG, l=ODD, i=np.tile([1, 2, 3], 12), w=(X > 0) * 1, x=X, y=Y
+    ),
+    "instance second, named in each bag": lambda: csv(False, b=NAME, i=["p", "q", "r"] * 12, x=X, y=Y, l=ODD),
     "instance second": lambda: csv(False, b=NAME, i=INSTANCE, l=ODD, x=X, y=Y),
     "instance first, sparse": lambda: csv(
         False, i=INSTANCE, b=NAME, l=ODD, x=[f"1:{x}" for x in X], y=[f"2:{y}" for y in Y]

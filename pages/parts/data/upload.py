@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from milcore.bags import BagSet, DataError, Truth
 from milcore.io.assemble import assemble
+from milcore.io.bag_labels import recorded_positive
 from milcore.io.labels import clean_labels, is_natural_pair, suggested_positive
 from milcore.io.roles import LABEL_COPY, WHOLE_BAGS, Roles, guess_roles
 from milcore.io.sheet import with_sheet
@@ -42,16 +42,14 @@ _ROLE_HELP = {
 
 
 def upload_panel() -> None:
-    left, right = st.columns([3, 2])
+    left, right = st.columns(2)
     with left:
-        upload = choose_file(
-            "data-file", "A table of instances, one file per bag, a zip of those, or a view file"
-        )
+        upload = choose_file("data-file", "A table, one file per bag, a zip, or a view file")
     with right:
-        sheet = choose_file("sheet-file", "Optional: a sheet with one row per bag, such as its labels", False)
+        sheet = choose_file("sheet-file", "Optional: a sheet of labels, one row per bag", False)
     if upload is None:
-        _show_form(left, right)
-    elif (newest := list(upload.files)[-1]).lower().endswith(".json"):
+        return
+    if (newest := list(upload.files)[-1]).lower().endswith(".json"):
         open_view_file(upload.files[newest], newest, upload.id)
     else:
         main, options_place = st.container(), st.container()
@@ -64,27 +62,6 @@ def upload_panel() -> None:
                     row,
                     (upload.options["part"], upload.options["encoding"], sheet and sheet.id),
                 )
-
-
-def _show_form(left: Any, right: Any) -> None:
-    """What the two files look like, with each bag's rows in one colour."""
-    shades = {"A": "#4c78a833", "B": "#f5851833", "C": "#54a24b33"}
-    instances = {
-        "bag": list("AAABBC"),
-        "mass": [1.5, 2.5, 2.1, 4.2, 3.8, 1.9],
-        "size": [20, 31, 27, 18, 22, 25],
-    }
-    bags = {"bag": list("ABC"), "label": ["yes", "no", "yes"], "patient": ["P1", "P2", "P1"]}
-    captions = (
-        "One row per instance, perhaps with its label. CSV, Excel, Parquet, NumPy, ARFF or MATLAB.",
-        "Its other columns describe whole bags.",
-    )
-    for place, columns, caption in zip((left, right), (instances, bags), captions, strict=True):
-        shaded = pd.DataFrame(columns).style.apply(
-            lambda row: [f"background-color: {shades[row['bag']]}"] * 3, axis=1
-        )
-        place.dataframe(shaded.format(precision=1), hide_index=True, row_height=24, width=330)
-        place.caption(caption)
 
 
 def _read(upload: Upload, alone: Table, row: Any, source: tuple[Any, ...]) -> None:
@@ -208,9 +185,9 @@ def _choose_positive(upload: Upload, table: Table, label: str, row: Any, source:
     if isinstance(classes, DataError) or not 2 <= len(classes) <= 100 or _is_quantity(classes):
         return None
     options = classes.tolist() if len(classes) == 2 else [_ALL_CLASSES, *classes.tolist()]
-    recorded = table.codes(POSITIVE_COLUMN)[1] if POSITIVE_COLUMN in table.names else []
-    default = next((name for name in recorded if name in options), None)
-    default = default or (suggested_positive(classes) if len(classes) == 2 else _ALL_CLASSES)
+    default = recorded_positive(table)
+    if default not in options:
+        default = suggested_positive(classes) if len(classes) == 2 else _ALL_CLASSES
     chosen = row.selectbox(
         "Positive class",
         options,
