@@ -241,7 +241,7 @@ def _offer(upload: Upload, data: BagSet, more_code: str) -> None:
 
     def use() -> None:
         sources.use_data(data, upload.name, code)
-        view.update(tab=None)
+        view.update(tab=None, scene="look")
         upload.results.clear()
 
     with st.container(horizontal=True, vertical_alignment="center"):
