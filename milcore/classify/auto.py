@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -17,17 +18,11 @@ from milcore.classify.vector_rules import Parzen, Ridge
 from milcore.classify.views import Contrast, Dial, Pooled, Shares, View
 from milcore.features import STATISTICS, draw_prototypes
 
-POSITIONS = {
-    -1.0: ("minmin", "concept"),
-    -0.8: ("dial −0.8", "between"),
-    -0.5: ("dial −0.5", "between"),
-    0.0: ("meanmin", "distribution"),
-    1.0: ("Hausdorff", "extremes"),
-}
+POSITIONS = {-1.0: "minmin", -0.8: "dial −0.8", -0.5: "dial −0.5", 0.0: "meanmin", 1.0: "Hausdorff"}
 # A candidate that is z standard errors behind the best gets the weight exp(−_DECAY z), up to z = _REACH.
 _DECAY, _REACH = 1.5, 3.0
-# Once a candidate has this AUC, the dearer ones are not tried.
-_NEAR_PERFECT = 0.995
+# Once the runner-up and the best have these AUCs, dearer candidates are not tried. One alone may be a fluke.
+_NEAR_PERFECT = (0.95, 0.995)
 # Large data is measured against a sample of its bags, and then of their instances, to keep to this work.
 _MOST_INSTANCE_PAIRS = 1e9
 _PROTOTYPES = (20, 300)
@@ -36,6 +31,7 @@ _LEAST_PROTOTYPE_SIZE = 100
 _MOST_PARZEN_BAGS, _MOST_CONTRAST_FEATURES = 3000, 2048
 # New bags are scored about this many instances at a time.
 _BATCH = 10_000
+_SUMMARY = Pooled(STATISTICS)
 
 
 @dataclass(frozen=True)
@@ -45,8 +41,6 @@ class Candidate:
     name: str
     auc: float
     weight: float
-    sign_of: str | None
-    """What its success points to: "concept", "between", "distribution" or "extremes". None if unclear."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +52,6 @@ class _Trial:
     rule: Any
     view: View
     table: int = 0
-    sign_of: str | None = None
 
 
 @dataclass(eq=False, repr=False)
@@ -103,7 +96,7 @@ class AutoClassifier(BinaryBagClassifier):
         for number, stage in enumerate(stages):
             trials += stage(data.part(number / len(stages), (number + 1) / len(stages)))
             aucs = np.array([auc(trial.held_out, positive) for trial in trials])
-            if aucs.max() >= _NEAR_PERFECT:
+            if (np.sort(aucs)[-2:] >= _NEAR_PERFECT).all():
                 break
         behind = (aucs.max() - aucs) / auc_error(aucs.max(), positive.sum(), (~positive).sum())
         shares = np.exp(-_DECAY * behind) * (behind <= _REACH)
@@ -115,9 +108,7 @@ class AutoClassifier(BinaryBagClassifier):
         vote = factors @ [trial.held_out for trial in trials]
         self._threshold = mended_threshold(vote, positive, data.weights)
         order = np.argsort(-aucs, kind="stable")
-        self.candidates_ = [
-            Candidate(trials[i].name, float(aucs[i]), float(shares[i]), trials[i].sign_of) for i in order
-        ]
+        self.candidates_ = [Candidate(trials[i].name, float(aucs[i]), float(shares[i])) for i in order]
 
     def _margin(self, bags: Bags) -> Array:
         return np.concatenate([self._vote(self._tables(batch)) for batch in _batches(bags)])
@@ -147,33 +138,26 @@ class AutoClassifier(BinaryBagClassifier):
         chosen, prototypes = _prototypes(data, self.random_state)
         dial = Dial(prototypes, tuple(POSITIONS), self.n_jobs)
         tables, data = dial.vectors(data.bags, data.part(0, 0.9).progress), data.part(0.9, 0.9)
-        for table, (name, sign_of) in enumerate(POSITIONS.values()):
-            if len(data.bags) <= _MOST_PARZEN_BAGS:
-                yield _trial(f"{name} + Parzen", Parzen(), dial, tables, data, table, chosen, sign_of)
-            yield _trial(f"{name} + ridge", Ridge(), dial, tables, data, table)
-        summary = Pooled(STATISTICS)
-        yield _trial(
-            "bag summary + ridge", Ridge(), summary, summary.vectors(data.bags), data, sign_of="extremes"
+        rules: dict[str, Any] = (
+            {"Parzen": Parzen, "ridge": Ridge} if len(data.bags) <= _MOST_PARZEN_BAGS else {"ridge": Ridge}
         )
+        for (table, position), (name, kind) in product(enumerate(POSITIONS.values()), rules.items()):
+            held_out = (rule := kind()).fit_held_out(tables[table], data, chosen) @ [-1, 1]
+            yield _Trial(f"{position} + {name}", held_out, rule, dial, table)
+        yield _trial("bag summary + ridge", Ridge(), _SUMMARY, data)
 
     def _miles_trials(self, data: Training) -> Iterator[_Trial]:
         embedding = Embedding(data.part(0, 0.6), 1.0, self.random_state)
         for number, share in enumerate(WIDTHS[:-1]):
             data.report(0.6 + number / 10)
-            held_out, selected = (
-                embedding.held_out_margins(width := share * embedding.typical),
-                embedding.select(width),
-            )
+            selected = embedding.select(width := share * embedding.typical)
             view = Pooled(("max",), selected.similarities)
-            yield _Trial(
-                f"MILES, σ = {width:.3g}", held_out, selected, view, 0, "concept" if share < 1 else None
-            )
+            yield _Trial(f"MILES at σ = {width:.3g}", embedding.held_out_margins(width), selected, view)
 
     def _spread_trials(self, data: Training) -> Iterator[_Trial]:
-        summary, data = Pooled(STATISTICS), data.part(0, 0)
-        tables, seed = summary.vectors(data.bags), self.random_state
-        yield _trial("bag summary + forest", Forest("sqrt", 1, seed), summary, tables, data)
-        yield _trial("bag summary + coarser forest", Forest(0.2, 2, seed), summary, tables, data)
+        data, seed = data.part(0, 0), self.random_state
+        yield _trial("bag summary + forest", Forest("sqrt", 1, seed), _SUMMARY, data)
+        yield _trial("bag summary + coarser forest", Forest(0.2, 2, seed), _SUMMARY, data)
         if self.n_features_in_ > _MOST_CONTRAST_FEATURES:
             return
 
@@ -199,22 +183,11 @@ class AutoClassifier(BinaryBagClassifier):
             (half := data.part(centred / 2, (centred + 1) / 2)).report(0)
             view = Shares(data.bags, bool(centred), self.random_state)
             half.report(0)
-            yield _trial(name, Forest(0.5, 2, self.random_state), view, view.vectors(data.bags), half)
+            yield _trial(name, Forest(0.5, 2, self.random_state), view, half)
 
 
-def _trial(
-    name: str,
-    rule: Any,
-    view: View,
-    tables: list[Array],
-    data: Training,
-    table: int = 0,
-    prototypes: Array | None = None,
-    sign_of: str | None = None,
-) -> _Trial:
-    return _Trial(
-        name, rule.fit_held_out(tables[table], data, prototypes) @ [-1, 1], rule, view, table, sign_of
-    )
+def _trial(name: str, rule: Ridge | Forest, view: View, data: Training) -> _Trial:
+    return _Trial(name, rule.fit_held_out(view.vectors(data.bags)[0], data) @ [-1, 1], rule, view)
 
 
 def _margins(rule: Any, vectors: Array) -> Array:

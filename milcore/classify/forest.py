@@ -23,7 +23,7 @@ class Forest:
         self._settings = {"max_features": max_features, "min_samples_leaf": min_samples_leaf}
         self._random_state = random_state
 
-    def fit_held_out(self, vectors: Array, data: Training, prototypes: Array | None = None) -> Array:
+    def fit_held_out(self, vectors: Array, data: Training) -> Array:
         # Trees work in single precision, and take smaller differences than 1e-7 for none.
         self._centre, self._spread = vectors.mean(axis=0), np.ptp(vectors, axis=0) + 1e-300
         rows, targets = self._rows(vectors), 2.0 * data.codes - 1

@@ -66,7 +66,8 @@ def _miles(bags: int, instances: int, features: int) -> float:
 
 def _auto(bags: int, instances: int, features: int) -> float:
     pairs = min(instances**2 / 2, max(1e9, 2000 * instances))
-    return 0.3 + _miles(bags, instances, features) + _pairs(1.5 * pairs, features) + 1e-6 * min(bags, 3000) ** 2
+    parzen = 1e-6 * min(bags, 3000) ** 2
+    return 0.3 + _miles(bags, instances, features) + _pairs(1.5 * pairs, features) + parzen
 
 
 def _linear(fixed: float, per_instance: float, per_value: float) -> Cost:

@@ -89,6 +89,7 @@ class ConceptClassifier(BinaryBagClassifier):
         self.history_ = self.restarts_[nldds.argmin()]
         best = self.history_[-1]
         self.concept_, self.scales_, self.nldd_ = best.h.copy(), best.s.copy(), best.nldd
+        training.report(1.0)
         self.threshold_ = best_threshold(self._log_odds(bags), positive, weights)
 
     def _voters(self, nldds: Array, n_bags: int) -> Array:

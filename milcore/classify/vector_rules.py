@@ -19,8 +19,8 @@ from milcore.distances.blocks import chunks
 BANDWIDTHS = 2.0 ** np.arange(-5, 0.1, 0.5)
 RIDGE_PENALTIES = 10.0 ** np.arange(-5, 1.1, 0.5)
 MOST_NEIGHBOURS = 39
-# Distances among the training vectors are held this many at a time: all of them, up to 2,500 bags.
-_MOST_DISTANCES = 2500**2
+# Distances among the training vectors are held this many at a time: all of them, up to 2,000 bags.
+_MOST_DISTANCES = 2000**2
 
 
 class _NeighbourRule:

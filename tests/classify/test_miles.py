@@ -4,7 +4,7 @@ from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
 from milcore.classify import MILES
-from milcore.classify.sparse_svm import fit_sparse_svm
+from milcore.classify.miles import fit_sparse_svm
 from milcore.datasets import make_concept
 
 DATA = make_concept(60, 15, random_state=21)

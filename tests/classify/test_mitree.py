@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from milcore.classify.mitree import MITree
-from milcore.classify.mitree_splits import best_split
+from milcore.classify.mitree import MITree, best_split
 from milcore.datasets import make_concept, make_distribution
 
 
