@@ -146,13 +146,14 @@ def check_shown_code(app):
         next(code.value for code in app.code if "import" in code.value and code.language == "python"),
         variables,
     )
-    shared = facts(app).keys() & variables.keys()
+    known = facts(app) if facts(app).keys() & variables.keys() else every_fact(app)
+    shared = known.keys() & variables.keys()
     assert shared, "the script gives none of the page's facts"
     for name in shared:
-        if np.asarray(facts(app)[name]).dtype.kind == "f":
-            np.testing.assert_allclose(variables[name], facts(app)[name], rtol=1e-6, atol=1e-9, err_msg=name)
+        if np.asarray(known[name]).dtype.kind == "f":
+            np.testing.assert_allclose(variables[name], known[name], rtol=1e-6, atol=1e-9, err_msg=name)
         else:
-            np.testing.assert_equal(variables[name], facts(app)[name], err_msg=name)
+            np.testing.assert_equal(variables[name], known[name], err_msg=name)
 
 
 def free_port():

@@ -5,7 +5,7 @@ from milcore.evaluation.answer import Answer, best_method
 from milcore.evaluation.comparison import compare, comparison_table
 from milcore.evaluation.decisions import brier_gain, calibrated, describe_agreement, hold_out
 from milcore.evaluation.differences import ASPECTS, bag_aspects, best_axes, feature_table, outlier_table
-from milcore.evaluation.dissimilarity import DialCurve, bag_map, dial_curve
+from milcore.evaluation.dissimilarity import DialCurve, Separation, bag_map, dial_curve, separation
 from milcore.evaluation.folds import feasible_folds, labelled, shuffled
 from milcore.evaluation.forecasts import estimated_seconds, forecast, forecast_folds
 from milcore.evaluation.kernels import against_average_link, kernel_pca

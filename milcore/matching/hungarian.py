@@ -1,6 +1,6 @@
 """The Hungarian method for the assignment problem, recorded step by step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -51,6 +51,7 @@ def hungarian_steps(cost: ArrayLike) -> list[Step]:
     Subtract each row's minimum, then each column's. Cover the zeros with the fewest lines. With fewer than n,
     subtract the smallest uncovered value δ from the uncovered cells, add it to those covered twice, and
     cover again. The lower bound is the sum of the minima, plus δ × (n − lines) for each adjustment.
+    An infinite cost forbids its pair.
 
     >>> steps = hungarian_steps([[1, 2, 3], [2, 4, 6], [3, 6, 9]])
     >>> steps[-1].assignment, steps[-1].lower_bound
@@ -58,42 +59,53 @@ def hungarian_steps(cost: ArrayLike) -> list[Step]:
 
     Reference: Kuhn, "The Hungarian method for the assignment problem" (1955).
     """
-    matrix = _check_cost(cost)
-    n = len(matrix)
-    if matrix.shape != (n, n):
-        raise DataError(f"The cost matrix is {n} × {matrix.shape[1]}. Make it square with pad_to_square.")
-    steps = [Step("start", matrix, float(n * min(matrix.min(), 0)))]
-    noise = _rounding_noise(matrix)
+    table = _Table(cost)
+    steps = [table.start(), table.reduce("rows"), table.reduce("columns"), table.cover()]
+    while steps[-1].n_lines < len(table.matrix):
+        steps += [table.adjust(steps[-1]), table.cover()]
+    assignment = tuple(column for _, column in table.pairs)
+    last = Step("assign", table.matrix, table.bound, pairs=table.pairs, assignment=assignment)
+    return [*steps, last, replace(last, kind="permute")]
 
-    bound = 0.0
-    for axis in (1, 0):
-        place = matrix.argmin(axis=axis, keepdims=True)
-        minima = np.take_along_axis(matrix, place, axis)
-        noise = np.maximum(noise, np.take_along_axis(noise, place, axis))
-        matrix = _cleaned(matrix - minima, noise)
-        bound += float(minima.sum())
-        steps.append(Step("rows" if axis else "columns", matrix, bound, tuple(minima.ravel().tolist())))
 
-    rows, columns, pairs = minimal_cover(matrix == 0)
-    while len(pairs) < n:
-        lines = np.isin(range(n), rows).astype(int)[:, None] + np.isin(range(n), columns)
-        smallest = np.where(lines == 0, matrix, np.inf).argmin()
-        delta = float(matrix.flat[smallest])
-        steps.append(Step("cover", matrix, bound, (), rows, columns, delta, pairs))
+class _Table:
+    """The matrix on paper. Each method does one step, and returns its record."""
 
-        noise = np.where(lines == 1, noise, np.maximum(noise, noise.flat[smallest]))
-        matrix = _cleaned(matrix + (lines - 1) * delta, noise)
-        bound += delta * (n - len(pairs))
-        steps.append(Step("adjust", matrix, bound, delta=delta, pairs=pairs))
-        rows, columns, pairs = minimal_cover(matrix == 0, pairs)
+    def __init__(self, cost: ArrayLike) -> None:
+        self.matrix = _check_cost(cost)
+        _check_solvable(self.matrix)
+        self.noise, self.bound = _rounding_noise(self.matrix), 0.0
+        self.pairs: Pairs = ()
 
-    assignment = tuple(column for _, column in pairs)
-    return [
-        *steps,
-        Step("cover", matrix, bound, (), rows, columns, pairs=pairs),
-        Step("assign", matrix, bound, pairs=pairs, assignment=assignment),
-        Step("permute", matrix, bound, pairs=pairs, assignment=assignment),
-    ]
+    def start(self) -> Step:
+        return Step("start", self.matrix, float(len(self.matrix) * min(self.matrix.min(), 0)))
+
+    def reduce(self, kind: Literal["rows", "columns"]) -> Step:
+        axis = 1 if kind == "rows" else 0
+        place = self.matrix.argmin(axis=axis, keepdims=True)
+        minima = np.take_along_axis(self.matrix, place, axis)
+        self._subtract(minima, np.take_along_axis(self.noise, place, axis))
+        self.bound += float(minima.sum())
+        return Step(kind, self.matrix, self.bound, tuple(minima.ravel().tolist()))
+
+    def cover(self) -> Step:
+        rows, columns, self.pairs = minimal_cover(self.matrix == 0, self.pairs)
+        uncovered = np.delete(np.delete(self.matrix, rows, axis=0), columns, axis=1)
+        delta = float(uncovered.min()) if uncovered.size else None
+        return Step("cover", self.matrix, self.bound, (), rows, columns, delta, self.pairs)
+
+    def adjust(self, cover: Step) -> Step:
+        lines = cover.times_covered
+        smallest = np.where(lines == 0, self.matrix, np.inf).argmin()
+        delta = float(self.matrix.flat[smallest])
+        self._subtract((1 - lines) * delta, (lines != 1) * self.noise.flat[smallest])
+        self.bound += delta * (len(self.matrix) - cover.n_lines)
+        return Step("adjust", self.matrix, self.bound, delta=delta, pairs=self.pairs)
+
+    def _subtract(self, amounts: Array, noise: Array) -> None:
+        """What is zero on paper, such as 0.3 − 0.1 − 0.2, becomes exactly 0."""
+        self.noise, rest = np.maximum(self.noise, noise), self.matrix - amounts
+        self.matrix = np.where(rest <= self.noise, 0.0, rest)
 
 
 def pad_to_square(cost: ArrayLike, penalty: ArrayLike = 0.0) -> Array:
@@ -123,13 +135,26 @@ def _check_cost(cost: ArrayLike) -> Array:
         raise DataError("The cost matrix must be a table of numbers, with rows of equal length.") from None
     if matrix.ndim != 2 or not matrix.size:
         raise DataError(f"The cost matrix needs rows and columns, but has shape {matrix.shape}.")
-    unusable = ~(np.abs(matrix) < np.finfo(float).max / (4 * max(matrix.shape)))
+    unusable = ~(np.abs(matrix) < np.finfo(float).max / (4 * max(matrix.shape))) & (matrix != np.inf)
     if unusable.any():
         row, column = np.argwhere(unusable)[0] + 1
-        raise DataError(
-            f"The cost in row {row}, column {column} is missing, infinite or too large to add up."
-        )
+        raise DataError(f"The cost in row {row}, column {column} is missing or too large to add up.")
     return matrix
+
+
+def _check_solvable(cost: Array) -> None:
+    n = len(cost)
+    if cost.shape != (n, n):
+        raise DataError(f"The cost matrix is {n} × {cost.shape[1]}. Make it square with pad_to_square.")
+    covered, columns, pairs = minimal_cover(np.isfinite(cost))
+    if len(pairs) < n:
+        rows, open_to = (
+            ", ".join(str(at + 1) for at in each) for each in (sorted(set(range(n)) - set(covered)), columns)
+        )
+        between = f"only column{'s' * (len(columns) > 1)} {open_to}" if columns else "no column"
+        raise DataError(
+            f"No assignment exists: {between} may go with row{'s' * (n - len(covered) > 1)} {rows}."
+        )
 
 
 def _rounding_noise(cost: Array) -> Array:
@@ -137,10 +162,6 @@ def _rounding_noise(cost: Array) -> Array:
 
     It is relative to the cell, so that one huge cost cannot wipe out the small ones. Whole numbers have none.
     """
+    cost = np.nan_to_num(cost, posinf=0)
     exact = (cost == np.trunc(cost)) & (np.abs(cost) <= 2**53)
     return np.zeros(cost.shape) if exact.all() else 4 * len(cost) * np.spacing(np.abs(cost))
-
-
-def _cleaned(matrix: Array, noise: Array) -> Array:
-    """What is zero on paper, such as 0.3 − 0.1 − 0.2, becomes exactly 0."""
-    return np.where(matrix <= noise, 0.0, matrix)

@@ -12,6 +12,7 @@ _SYMBOLS = str.maketrans(
     {
         **{character: "\\" + character for character in "&%$#_{}"},
         **{"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$"},
+        **{lowered: f"$_{digit}$" for digit, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")},
         **{"δ": r"$\delta$", "×": r"$\times$", "−": "$-$", "≈": r"$\approx$", "…": r"\dots{}"},
     }
 )

@@ -8,16 +8,6 @@ import numpy as np
 
 from milcore.matching.hungarian import Step
 
-PSEUDOCODE = {
-    "start": "Pad the costs to n × n with w",
-    "rows": "Subtract each row's minimum",
-    "columns": "Subtract each column's minimum",
-    "cover": "Cover the zeros with fewest lines",
-    "adjust": "If under n: adjust by δ, go to 4",
-    "assign": "Else pick n independent zeros",
-    "permute": "Permute them onto the diagonal",
-}
-
 _TERMS_SHOWN = 8
 
 
@@ -33,9 +23,9 @@ class Narration:
     @cached_property
     def _precision(self) -> tuple[int, bool]:
         """The decimals to show, and whether they are all that the costs have."""
-        cost = self.steps[0].matrix
+        given = self.steps[0].matrix
         # The costs' differences are what the method works on, so they set the scale.
-        real = cost[: self.shape[0], : self.shape[1]]
+        cost, real = (each[np.isfinite(each)] for each in (given, given[: self.shape[0], : self.shape[1]]))
         scale = np.median(np.diff(np.unique(real))) * real.size if np.ptp(real) else np.abs(cost).max()
         rough = int(np.clip(2 - np.floor(np.log10(scale or 1)), 0, 300))
         for decimals in range(rough + 5):
@@ -56,8 +46,8 @@ class Narration:
     def number(self, value: float) -> str:
         """All values to the same decimals, except that only a true zero is written as 0."""
         decimals, exact = self._precision
-        if value == 0:
-            return "0"
+        if value in (0, np.inf):
+            return "×" if value else "0"
         text = f"{value:.{decimals}f}"
         if float(text) == 0:
             text = "0" if exact else f"{value:.1g}"
@@ -82,12 +72,12 @@ class Narration:
             return self._start()
         before = self.steps[index - 1]
         if step.kind == "rows":
-            terms = self._sum(step.subtracted)
+            terms = self.sum(step.subtracted)
             return f"Each row loses its minimum. Any pairing must pay at least {terms} {makes_bound}."
         if step.kind == "columns":
             if not any(step.subtracted):
                 return f"Every column already has a zero, so nothing changes and the bound stays at {bound}."
-            terms = self._sum([before.lower_bound, *filter(None, step.subtracted)])
+            terms = self.sum([before.lower_bound, *filter(None, step.subtracted)])
             return f"Each column without a zero loses its minimum. The bound rises to {terms} {makes_bound}."
         if step.kind == "cover":
             return self._cover(step)
@@ -96,10 +86,13 @@ class Narration:
             added = " and add it where lines cross" if before.covered_rows and before.covered_cols else ""
             rise = f"{number(before.lower_bound)} + {delta} × ({n} − {before.n_lines}) {makes_bound}"
             return f"Subtract δ = {delta} from every uncovered cell{added}. The bound rises to {rise}."
-        costs = self._sum([self.steps[0].matrix[pair] for pair in step.pairs])
+        costs = self.sum([self.steps[0].matrix[pair] for pair in step.pairs])
         if step.kind == "assign":
             return f"Pick one zero in each row and column. Those cells first held {costs} {makes_bound}."
-        return f"With the columns reordered, the zeros lie on the diagonal. {self._outcome(step)}"
+        proof = f"The pairing costs {bound}, which meets the bound, so none is cheaper."
+        return (
+            f"With the columns reordered, the zeros lie on the diagonal. {proof} {self.left_over()}".strip()
+        )
 
     def _start(self) -> str:
         n_rows, n_columns = self.shape
@@ -126,19 +119,17 @@ class Narration:
             f"The smallest uncovered value is δ = {self.number(step.delta)}."
         )
 
-    def _outcome(self, step: Step) -> str:
-        total = (
-            f"The pairing costs {self.number(step.lower_bound)}, which meets the bound, so none is cheaper."
-        )
+    def left_over(self) -> str:
+        step = self.steps[-1]
         alone = [self.names(0)[i] for i, j in step.pairs if j >= self.shape[1]]
         alone += [self.names(1)[j] for j in sorted(j for i, j in step.pairs if i >= self.shape[0])]
         if not alone:
-            return total
+            return ""
         side = "row" if self.shape[0] > self.shape[1] else "column"
         listed = ("" if self.row_names else f"{side}{'s' * (len(alone) > 1)} ") + ", ".join(alone)
-        return f"{total} Left over: {listed if len(alone) <= _TERMS_SHOWN else _count(len(alone), side)}."
+        return f"Left over: {listed if len(alone) <= _TERMS_SHOWN else _count(len(alone), side)}."
 
-    def _sum(self, values: Sequence[float]) -> str:
+    def sum(self, values: Sequence[float]) -> str:
         terms = [f"({self.number(value)})" if value < 0 else self.number(value) for value in values]
         return " + ".join(terms if len(terms) <= _TERMS_SHOWN else [*terms[:3], "…", terms[-1]])
 

@@ -1,6 +1,8 @@
 import threading
+import time
 
 import numpy as np
+import psutil
 import pytest
 
 from pages.kit.computing import jobs
@@ -38,3 +40,20 @@ def test_a_job_that_nobody_waits_for_ends_and_is_not_kept(monkeypatch):
     with pytest.raises(Abandoned):
         results.job("key", endless).future.result()
     assert "key" not in results
+
+
+def test_work_in_its_own_process_gives_its_result_or_is_killed():
+    assert jobs.in_own_process(pow, 2, 5, progress=lambda _: None) == 32
+    workers = []
+
+    def stop(_):
+        workers.extend(
+            each for each in psutil.Process().children() if "LokyProcess" in " ".join(each.cmdline())
+        )
+        raise Abandoned
+
+    earlier = set(psutil.Process().children())
+    with pytest.raises(Abandoned):
+        jobs.in_own_process(time.sleep, 600, progress=stop)
+    own = set(workers) - earlier
+    assert own and not psutil.wait_procs(own, timeout=60)[1]

@@ -47,7 +47,7 @@ def test_a_preset_is_no_longer_named_once_it_is_left():
 def test_a_lesson_quotes_a_fact_of_a_closed_scene(tmp_path, monkeypatch):
     (tmp_path / "own.toml").write_text(
         'format = 1\ntitle = "T"\n[[step]]\nshow = { page = "data", data = "teams", bags = 8 }\n'
-        'ask = "{count(before.findings)} findings"\nthen = { bag = 2 }\nexplain = "."\nclaims = ["n_bags == 8"]'
+        'ask = "{count(before.findings)} findings"\nthen = {bag=2}\nexplain = "."\nclaims = ["n_bags == 8"]'
     )
     monkeypatch.setenv("MILCORE_DATA", str(tmp_path))
     app = open_step("file:own.1")

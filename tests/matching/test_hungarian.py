@@ -119,7 +119,7 @@ def test_a_wrong_cover_is_explained():
         ([], "rows and columns"),
         ([[1, 2], [3]], "equal length"),
         ([[1, np.nan], [3, 4]], "row 1, column 2"),
-        ([[1, 2], [np.inf, 4]], "row 2, column 1"),
+        ([[1, 2], [-np.inf, 4]], "row 2, column 1"),
     ],
 )
 def test_bad_costs_are_named(cost, message):

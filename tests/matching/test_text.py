@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -36,16 +37,45 @@ def test_a_matrix_is_read_as_people_type_it(text):
     [
         (" \n", "empty"),
         ("1 2\n3", r"Row 2 .* \(1\) from row 1 \(2\)"),
-        ("1 2\n3 x", "Row 2, column 2 holds 'x'"),
+        ("1 2\n3 y", "Row 2, column 2 holds 'y'"),
+        ("1,200 950\n800 700", "1,200 could mean 1200 or 1.200"),
+        ("1,200, 950\n1,100, 700", "could mean"),
+        ("1" * 19_990 + "x", "not a finite number"),
         ("1,,2\n3,4,5", "Row 1, column 2 is empty"),
         ("1 nan", "not a finite number"),
         ("1 1e999", "not a finite number"),
-        ("1,000.5 2", "Row 1, column 1"),
+        ("1,000.5 2", "1,000 could mean"),
     ],
 )
 def test_a_typing_error_is_located(text, message):
     with pytest.raises(DataError, match=message):
         parse_matrix(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        ("1,200 2,5", [1.2, 2.5]),
+        ("0,125 950", [0.125, 950]),
+        ("1,200", [1, 200]),
+        ("x 1 INF", [np.inf, 1, np.inf]),
+    ],
+)
+def test_what_is_not_in_doubt_is_read(text, row):
+    assert parse_matrix(text).tolist() == [row]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_forbidden_pairs_are_avoided_or_no_assignment_exists(seed):
+    rng = np.random.default_rng(seed)
+    cost = np.where(rng.random((5, 5)) < 0.5, np.inf, rng.integers(0, 99, (5, 5)) / 10)
+    best = min(cost[range(5), order].sum() for order in permutations(range(5)))
+    if best == np.inf:
+        with pytest.raises(DataError, match="No assignment exists"):
+            hungarian_steps(cost)
+    else:
+        last = hungarian_steps(cost)[-1]
+        assert last.lower_bound == pytest.approx(best) == cost[range(5), last.assignment].sum()
 
 
 def test_sentences_hold_the_numbers():

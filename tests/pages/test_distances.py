@@ -1,15 +1,89 @@
+import numpy as np
 import pytest
 
+from milcore import BagSet
 from milcore.datasets import make_concept
-from milcore.distances import DISTANCES, GROUNDS, distance
-from tests.harness import control, facts, healthy, open_page, sentences, stages
+from milcore.distances import DISTANCES, GROUNDS, distance, find_violations
+from pages.kit.data.examples import all_decide, one_decides
+from tests.harness import (
+    component_data,
+    control,
+    every_fact,
+    facts,
+    healthy,
+    open_page,
+    stages,
+    state,
+    with_data,
+)
+
+SMALL = {"data": "concept", "m": 3, "bags": 12}
+
+
+def most_right(data, metric):
+    positives = np.flatnonzero(data.labels)
+    places = [
+        np.mean([distance(bag, data[other], metric) for other in positives if other != own])
+        for own, bag in enumerate(data)
+    ]
+    return max(((np.array(places) <= cut) == data.labels).sum() for cut in places)
+
+
+def test_separation_counts_what_the_best_cut_gets_right_and_the_winner_flips():
+    app = open_page("distances")
+    counts = [
+        [most_right(make(), metric) for metric in ("minmin", "meanmin")] for make in (one_decides, all_decide)
+    ]
+    assert facts(app)["right"] == counts
+    assert counts[0][0] > counts[0][1] and counts[1][0] < counts[1][1]
+    first, *_, last = stages(app)["separation"]
+    assert not [words for words in first["figures"][0]["words"] if "right" in words]
+    assert f"{counts[1][0]} of 20 right" in last["figures"][0]["words"] and "flips" in last["sentence"]
+
+
+def test_many_bags_are_sampled_and_the_picture_says_so():
+    app = with_data("distances", make_concept(700, 2, random_state=0))
+    words = stages(app)["separation"][-1]["figures"][0]["words"]
+    assert "A random sample: 300 of the 700 bags" in words and any(
+        "unseen bags: AUC" in each for each in words
+    )
+
+
+def test_unlabelled_bags_get_the_pages_own_problems_and_the_reason():
+    app = with_data("distances", BagSet([[[0, 0]], [[1, 1]]]), scene="separation")
+    assert len(facts(app)["right"]) == 2
+    assert any("no labels" in each.proto.body for each in app.get("html"))
+
+
+def test_two_bags_give_the_numbers_of_the_squared_paper():
+    app = open_page("distances", scene="pair")
+    assert [facts(app)[name] for name in ("minmin", "meanmin", "hausdorff")] == [2, 3, 4]
+    assert "3 + 2 + 4 + 3" in stages(app)["pair"][3]["formula"]
+    assert "stays at 2" in stages(app)["pair"][-2]["sentence"]
+
+
+@pytest.mark.parametrize(("metric", "ground"), list(zip(DISTANCES, [*GROUNDS] * 2, strict=True)))
+def test_a_link_that_names_a_distance_opens_on_its_value(metric, ground):
+    app = open_page("distances", data="concept", m=4, bags=20, seed=3, a=2, b=5, metric=metric, ground=ground)
+    data = make_concept(20, 4, random_state=3)
+    value = distance(
+        data[1], data[4], metric, ground=ground, **({"position": -0.5} if metric == "dial" else {})
+    )
+    frame = stages(app)["pair"][component_data(app, "stage")[0]["position"]]
+    assert facts(app)["value"] == pytest.approx(value)
+    assert f"{value:.4g}" in frame["sentence"].replace(",", "") and f"{value:.4g}" in frame["formula"]
+
+
+def test_why_names_the_reason_for_each_problem():
+    frames = stages(open_page("distances", scene="why"))["why"]
+    assert "the mean drowns it" in frames[4]["sentence"] and "the shortest misses" in frames[-1]["sentence"]
 
 
 def test_two_presets_flip_the_winner_and_the_third_peaks_in_between():
     app = open_page("distances")
     concept, distribution, apples = (
-        dict(facts(healthy(control(app, "preset").set_value(name).run())))
-        for name in control(app, "preset").options
+        every_fact(healthy(control(app, "preset").set_value(name).run()))
+        for name in control(app, "preset").options[1:]
     )
     assert concept["left_auc"] - concept["right_auc"] >= 0.15
     assert distribution["right_auc"] - distribution["left_auc"] >= 0.15
@@ -17,34 +91,29 @@ def test_two_presets_flip_the_winner_and_the_third_peaks_in_between():
     assert apples["dial_aucs"][[0, 10]] == pytest.approx([apples["left_auc"], apples["right_auc"]])
 
 
-@pytest.mark.parametrize(("metric", "ground"), list(zip(DISTANCES, [*GROUNDS] * 2, strict=True)))
-def test_the_sentence_and_the_formula_give_the_librarys_value(metric, ground):
-    app = open_page("distances", data="concept", m=4, bags=20, seed=3, a=2, b=5, metric=metric, ground=ground)
-    data = make_concept(20, 4, random_state=3)
-    value = distance(
-        data[1], data[4], metric, ground=ground, **({"position": -0.5} if metric == "dial" else {})
-    )
-    assert facts(app)["value"] == pytest.approx(value)
-    assert f"{value:.4g}" in sentences(app)[0].replace(",", "")
-    assert f"{value:.4g}" in app.latex[0].value
+def test_chosen_data_and_distance_follow_the_visitor_but_the_examples_ground_distance_does_not():
+    app = open_page("distances", scene="pair")
+    for name, value in (("seed", 7), ("metric", "emd"), ("data", "teams")):
+        control(app, name).set_value(value).run()
+    assert state(app).shared == {"data": "teams", "metric": "emd"}
+    assert state(healthy(app.switch_page("pages/data.py").run())).last_run.study.title == "Teams"
 
 
-def test_links_light_up_towards_meanmin_and_go_out_again():
-    steps = stages(open_page("distances", data="apples", bags=20))["dial"]
-    assert "the one shortest link" in steps[0]["sentence"]
-    assert "15 links from A" in steps[5]["sentence"]
-    assert "30 links from A" in steps[10]["sentence"]
-    assert "most isolated instance" in steps[20]["sentence"]
+@pytest.mark.parametrize("metric", DISTANCES)
+def test_each_failing_property_is_shown_to_fail(metric):
+    app = open_page("distances", **SMALL, check=metric, position=0)
+    assert set(facts(app)["fails"]) == set(DISTANCES[metric].fails)
+    assert sum(" fails." in frame["sentence"] for frame in stages(app)["metric"]) == len(facts(app)["fails"])
 
 
-def test_chosen_data_and_distance_follow_the_visitor_and_are_in_the_url():
-    app = open_page("distances", bags=20)
-    control(app, "data").set_value("teams").run()
-    control(app, "seed").set_value(7).run()
-    control(app, "metric").set_value("hausdorff").run()
-    assert {name: "".join(value) for name, value in app.query_params.items()} == {
-        "data": "teams",
-        "seed": "7",
-        "metric": "hausdorff",
-    }
-    assert "Teams" in sentences(healthy(app.switch_page("pages/data.py").run()))[0]
+def test_a_ground_distance_that_is_no_metric_is_named():
+    app = open_page("distances", **SMALL, scene="metric", metric="hausdorff", ground="cosine")
+    assert facts(app)["fails"] == ["identity", "triangle"]
+    assert "itself no metric" in stages(app)["metric"][0]["sentence"]
+
+
+def test_the_worst_violation_in_the_data_is_drawn():
+    app = open_page("distances", **SMALL, check="minmin", case="data")
+    found = find_violations(make_concept(12, 3, random_state=0), "minmin")["triangle"]
+    assert facts(app)["triangle_violations"] == found.count > 0
+    assert f"B is bag {found.worst[1] + 1}," in stages(app)["metric"][-1]["sentence"]

@@ -146,7 +146,7 @@ def test_nonsense_in_a_link_gives_defaults(page):
         "scale",
         "sample",
     ]
-    plain = {"data": "concept", "bags": 12}
+    plain = {"data": "concept", "bags": 12, "scene": "no such", "frame": 1}
     expected, found = (
         facts(open_page(page, **plain)),
         facts(open_page(page, **plain, **dict.fromkeys(names, "nan"))),

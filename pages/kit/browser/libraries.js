@@ -14,3 +14,11 @@ export function needPlotly() {
 export function needKatex() {
   return (loading.katex ??= window.katex ?? import("./katex.js").then((module) => (window.katex = module.default)))
 }
+
+const FORMULAS = { throwOnError: false, strict: false, trust: ({ command }) => command === "\\htmlStyle" }
+
+// Streamlit's style sheet is for an older KaTeX than its script, whose class names have gained a prefix.
+export function typeset(latex) {
+  const html = katex.renderToString(`\\displaystyle ${latex}`, FORMULAS)
+  return html.replace(/\bkatex-(?!html|mathml|error)/g, "")
+}

@@ -3,7 +3,7 @@ import { clamp, element } from "./dom.js"
 import { Drawing } from "./drawing.js"
 import { Editor } from "./editor.js"
 import { Figure } from "./figure.js"
-import { needKatex, needPlotly } from "./libraries.js"
+import { needKatex, needPlotly, typeset } from "./libraries.js"
 import { outboxFor } from "./outbox.js"
 import { Player } from "./player.js"
 import "./tips.js"
@@ -112,8 +112,7 @@ class Stage {
     this.sentence.innerHTML = frame.sentence
     if (frame.hint && this.content.hears.length) element("span", "mil-hint", this.sentence, { textContent: ` ${frame.hint}` })
     this.note.innerHTML = frame.note
-    if (frame.formula) katex.render(`\\displaystyle ${frame.formula}`, this.formula, FORMULAS)
-    else this.formula.replaceChildren()
+    this.formula.innerHTML = frame.formula && typeset(frame.formula)
     ;[...this.code.children].forEach((line, index) => line.classList.toggle("mil-marked", index === frame.line))
     this.player?.refresh()
     while (this.figures.length > frame.figures.length) this.figures.pop().destroy()
@@ -144,8 +143,6 @@ class Stage {
     for (const figure of this.figures) figure.destroy()
   }
 }
-
-const FORMULAS = { throwOnError: false, strict: false, trust: ({ command }) => command === "\\htmlStyle" }
 
 function unpacked(packed, pool) {
   const parts = (positions) => positions.map((at) => pool[at])

@@ -123,8 +123,8 @@ def _key(study: Study | None, function: Any, args: tuple[Any, ...], kwargs: dict
         raise TypeError("compute needs a plain function, since only its arguments tell results apart.")
 
     def token(value: Any) -> str:
-        if isinstance(value, Study):
-            return value.key
+        if isinstance(getattr(value, "key", None), str):
+            return f"{type(value).__name__} {value.key}"
         if isinstance(value, BagSet):
             return value.fingerprint
         if study is not None and value is study.bags:

@@ -36,7 +36,10 @@ class Study:
 
     @cached_property
     def key(self) -> str:
-        return repr((self.data.fingerprint, self.scale, self.plane.features, self.positive, self.seed))
+        """Tells studies apart in ``compute``."""
+        return repr(
+            (self.data.fingerprint, self.scale, self.plane.features, self.positive, self.seed, self.title)
+        )
 
     @cached_property
     def classes(self) -> list[Any]:

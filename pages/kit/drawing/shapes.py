@@ -105,11 +105,13 @@ class Panel:
         width: float = 2,
         *,
         dashed: bool = False,
+        flat: bool = False,
         **options: Unpack[Options],
     ) -> None:
-        """A new line grows from its start."""
+        """A new line grows from its start. With ``flat`` ends it can serve as a bar."""
         (x1, y1), (x2, y2) = _point(start), _point(end)
         attributes = {"x1": x1, "y1": y1, "x2": x2, "y2": y2, **_paint("none", colour, width, dashed)}
+        attributes["stroke-linecap"] = "butt" if flat else "round"
         self._add("line", key, attributes, LINES, options, born={"x2": x1, "y2": y1})
 
     def arrow(
@@ -207,9 +209,13 @@ class Panel:
         bold: bool = False,
         upright: bool = False,
         halo: bool = False,
+        origin: Any = None,
         **options: Unpack[Options],
     ) -> None:
-        """Centred on ``at`` from top to bottom. A ``halo`` keeps it readable over lines."""
+        """Centred on ``at`` from top to bottom. A ``halo`` keeps it readable over lines.
+
+        New text with an ``origin`` glides in from there.
+        """
         attributes = {
             "transform": _moved(at) + " rotate(-90)" * upright,
             "dy": "0.34em",
@@ -219,7 +225,8 @@ class Panel:
             "fill": colour,
             **({"stroke": PAPER, "stroke-width": 4, "paint-order": "stroke"} if halo else {}),
         }
-        self._add("text", key, attributes, WORDS, options, text=str(text))
+        born = {} if origin is None else {"born": {"transform": _moved(origin)}}
+        self._add("text", key, attributes, WORDS, options, text=str(text), **born)
 
     def knob(
         self,

@@ -21,7 +21,10 @@ Presets: TypeAlias = Mapping[str, Mapping[str, Any]]
 _NOT_OF_A_PRESET = (*view.PLACE, "step", "present", "lesson")
 
 
-def start_page(title: str, presets: Presets) -> Study:
+def start_page(title: str, presets: Presets, example: Mapping[str, Any] | None = None) -> Study:
+    """A scene may have an ``example`` of its own, in place of the first preset."""
+    if example:
+        presets = {**presets, next(iter(presets)): example}
     study = start_page_even_if_empty(title, presets)
     if study is None:
         end_on_empty_drawing()

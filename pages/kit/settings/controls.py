@@ -1,7 +1,7 @@
 """Widgets whose value is a setting of the view. A value from a link that makes no sense gives the default."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -21,6 +21,12 @@ def read_number(name: str, default: Number, low: float = -math.inf, high: float 
     except ValueError:
         value = default
     return type(default)(min(max(value if math.isfinite(value) else default, low), high))
+
+
+def read_choice(name: str, options: Collection[str], default: str | None = None) -> str:
+    """A setting that is one of ``options``. By default it is the first."""
+    value = view.get(name)
+    return value if value in options else next(iter(options)) if default is None else default
 
 
 def read_bag(study: Study, name: str = "bag", default: int = 0) -> int:
@@ -44,9 +50,7 @@ def select(
     **widget: Any,
 ) -> str:
     """One of ``options``, which maps values in the URL to titles. ``buttons`` is for our own titles."""
-    value = view.get(name)
-    if value not in options:
-        value = next(iter(options)) if default is None else default
+    value = read_choice(name, options, default)
     bound = bind(name, value, setter, options[value]) | widget
     bound["format_func"] = options.__getitem__
     if buttons:

@@ -9,9 +9,16 @@ from milcore.distances import DISTANCES, GROUNDS, estimated_seconds, pairwise
 from pages.kit.computing.compute import compute
 from pages.kit.data.study import Study
 from pages.kit.drawing.text import number
-from pages.kit.settings import controls
+from pages.kit.settings import controls, view
 
 METRIC_TITLES = {name: info.title for name, info in DISTANCES.items()}
+BOTH_NAMES = METRIC_TITLES | {
+    "minmin": "minmin (single link)",
+    "meanmin": "meanmin (SMD)",
+    "meanmean": "meanmean (avg. link)",
+    "matching": "matching (MMD)",
+}
+"""With the lecture's name, where it has another."""
 DEFAULT_POSITION = -0.5
 
 
@@ -36,9 +43,15 @@ class ChosenDistance:
         )
 
 
-def choose_distance(default: str = "meanmin") -> ChosenDistance:
+def read_distance(default: str = "meanmin") -> ChosenDistance:
+    return with_settings(
+        controls.read_choice("metric", DISTANCES, default), controls.read_choice("ground", GROUNDS)
+    )
+
+
+def choose_distance(default: str = "meanmin", setter: controls.Setter = view.update) -> ChosenDistance:
     """Call it inside a ``control_row``."""
-    metric = controls.select("metric", "Distance", METRIC_TITLES, default, width=165)
+    metric = controls.select("metric", "Distance", BOTH_NAMES, default, setter=setter, width=200)
     ground = choose_ground()
     if metric == "dial":
         controls.slider("position", "Position t", -1.0, 1.0, DEFAULT_POSITION, 0.1, width=170)

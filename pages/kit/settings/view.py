@@ -71,6 +71,8 @@ class View:
     """The edits of the visitor's own latest drawing."""
     given_edits: str = ""
     """Edits that came with a preset or a lesson, and are not the visitor's."""
+    borrowed: dict[str, str] = field(default_factory=dict)
+    """The example's settings that were kept with its data. They go when it does."""
     notice: str = ""
     dragging: bool = False
     last_run: Run = field(default_factory=Run)
@@ -182,6 +184,7 @@ def keep_example() -> None:
     """Make the page's example the visitor's own choice, so that it follows them to other pages."""
     view = current()
     if "data" not in view.shared:
+        view.borrowed = {name: value for name, value in view.example.items() if name not in view.shared}
         for name, value in view.example.items():
             view.holder(name).setdefault(name, value)
 
@@ -192,7 +195,8 @@ def change_data(**settings: Any) -> None:
     if "data" not in settings:
         keep_example()
     set_edits_aside()
-    for name in (*DATA_SETTINGS, "penalty") if "data" in settings else ("edits",):
+    borrowed = [name for name, value in view.borrowed.items() if view.shared.get(name) == value]
+    for name in (*DATA_SETTINGS, "penalty", *borrowed) if "data" in settings else ("edits",):
         view.shared.pop(name, None)
     for own in view.own.values():
         for name in TIED_TO_DATA:

@@ -1,156 +1,239 @@
-"""The Distances page: which metric properties a distance has, in general and in the current data."""
+"""Is it a metric? Each property on a few bags: a counter-example, or the worst case in the current data."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import streamlit as st
 from markupsafe import Markup
 
-from milcore.bags import BagSet, DataError, Progress
-from milcore.distances import DISTANCES, GROUNDS, estimated_seconds, find_violations, metric_properties
-from milcore.distances.properties import PROPERTIES, Verdict
-from milcore.distances.violations import Violations
-from pages.kit.computing.compute import compute
+from milcore.bags import BagSet, Progress
+from milcore.distances import (
+    DISTANCES,
+    GROUNDS,
+    PROPERTIES,
+    Explanation,
+    Violations,
+    explain,
+    find_violations,
+    metric_properties,
+)
 from pages.kit.data.study import Study, make_study
-from pages.kit.drawing.figure import Figure
-from pages.kit.drawing.stage import plot
-from pages.kit.drawing.text import sentence
-from pages.kit.layout.messages import md, say
-from pages.kit.layout.page import control_row, details, prose
-from pages.kit.settings import controls, view
-from pages.kit.settings.distance_choice import METRIC_TITLES, ChosenDistance, with_settings
-from pages.parts.distances.metric_figures import broken_property
+from pages.kit.drawing.axes import Axes
+from pages.kit.drawing.figure import Frame
+from pages.kit.drawing.links import Pair, draw_links
+from pages.kit.drawing.shapes import Panel, drawing
+from pages.kit.drawing.text import coloured, number, sentence
+from pages.kit.drawing.theme import BAG_A, BAG_B, FAINT, GOLD, GREEN, INDIGO, INK, MUTED, RED, Style, fade
+from pages.kit.settings.distance_choice import ChosenDistance
 
-_MOST_BAGS = 200
-_UNASKED_SECONDS = 1
+MOST_BAGS = 200
 _CASES = {"symmetry": "pairs", "reflexivity": "bags", "identity": "pairs", "triangle": "triples"}
+# Outlines of rising size, so that bags which share a point all stay visible.
+_LOOKS = (Style("A", BAG_A, "square"), Style("B", BAG_B, "circle"), Style("C", GOLD, "diamond"))
+_SOUND_EXAMPLE = [[[1, 1], [2, 4]], [[4, 3], [5, 6]], [[8, 2], [9, 5]]]
 
 
-def show_metric_properties(study: Study, chosen: ChosenDistance) -> None:
-    st.header("Is it a metric?", anchor="metric")
-    ground = GROUNDS[chosen.params["ground"]]
-    with control_row("properties"):
-        options = {"chosen": f"As above: {METRIC_TITLES[chosen.metric]}", **METRIC_TITLES}
-        if (metric := controls.select("check", "Distance to check", options, width=220)) != "chosen":
-            chosen = with_settings(metric, ground.name)
-        cases = {"example": "Counter-examples", "data": "The worst cases in the current data"}
-        from_data = controls.select("case", "Draw", cases, buttons=True) == "data"
-    verdicts = compute(None, "Checking the properties", metric_properties, chosen.metric, **chosen.params)
-    found = _search(study, chosen, insist=from_data)
-    failing = [name for name, verdict in verdicts.items() if not verdict.holds]
-    view.publish(fails=failing, **{f"{name}_violations": each.count for name, each in found.items()})
+@dataclass(frozen=True)
+class Trial:
+    """One property, tried on the bags A, B and C of a study."""
 
-    lacks = " and ".join(PROPERTIES[name].title.lower() for name in failing)
-    say(
-        "With {} ground distance{}, {} <b>{}</b>{}.",
-        ground.title,
-        "" if ground.is_metric else ", which is itself no metric",
-        chosen.title,
-        "is not a metric" + " on all data" * ("penalty" in chosen.params) if failing else "is a metric",
-        f": it breaks {lacks.replace('triangle', 'the triangle')}" * bool(failing),
+    holds: bool
+    is_broken_here: bool
+    note: str
+    study: Study
+    bags: Sequence[int]
+    distances: Sequence[Explanation]
+
+
+def search(study: Study, chosen: ChosenDistance, progress: Progress) -> dict[str, Violations]:
+    searched = np.sort(np.random.default_rng(0).permutation(len(study.bags))[:MOST_BAGS])
+    found = find_violations(
+        [study.bags[bag] for bag in searched], chosen.metric, progress=progress, **chosen.params
     )
-    st.markdown(_table(verdicts, found))
-    if from_data and not any(each.count for each in found.values()):
-        say("None of the bags searched breaks a property, which proves nothing about other bags.")
-    for name in PROPERTIES:
-        drawn = _worst_case(study, name, found[name], chosen) if from_data and found else None
-        if not from_data and verdicts[name].bags:
-            drawn = compute(
-                None, "Drawing a counter-example", _counter_example, name, chosen.metric, **chosen.params
-            )
-        if drawn:
-            say(
-                "<b>{}:</b> {} {}", PROPERTIES[name].title, drawn[0], "" if from_data else verdicts[name].note
-            )
-            plot(drawn[1], name, columns=(1, 1, 1), areas=("0 1 2",))
-    with prose("reflexive"):
-        if chosen.metric == "minmin":
-            st.caption(
-                "Where the slides call single link “not reflexive”, they mean identity: minmin(A, A) is 0."
-            )
-    with details("All distances, their properties and their cost"):
-        st.markdown(
-            compute(
-                None, "Checking the properties", _overview, [with_settings(m, ground.name) for m in DISTANCES]
-            )
-        )
-
-
-def _search(study: Study, chosen: ChosenDistance, insist: bool) -> dict[str, Violations]:
-    """Empty where the search is too long to run unasked."""
-    share = min(1, _MOST_BAGS / len(study.data)) ** 2
-    seconds = 2 * share * estimated_seconds(study.data, chosen.metric, chosen.params["ground"])
-    if seconds > _UNASKED_SECONDS and not insist:
-        return {}
-    try:
-        return compute(
-            study,
-            "Searching for violations",
-            _violations,
-            study,
-            chosen.metric,
-            seconds=seconds,
-            **chosen.params,
-        )
-    except DataError as error:
-        st.info(md(error), icon=":material/info:")
-        return {}
-
-
-def _violations(study: Study, metric: str, progress: Progress, **params: object) -> dict[str, Violations]:
-    searched = np.sort(np.random.default_rng(0).permutation(len(study.bags))[:_MOST_BAGS])
-    found = find_violations([study.bags[bag] for bag in searched], metric, progress=progress, **params)
     return {
         name: Violations(each.checked, each.count, tuple(searched[list(each.worst)].tolist()))
         for name, each in found.items()
     }
 
 
-def _counter_example(name: str, metric: str, **params: object) -> tuple[Markup, list[Figure]]:
-    bags = metric_properties(metric, **params)[name].bags or []
-    return broken_property(make_study(BagSet(bags), scale=None), range(len(bags)), name, metric, **params)
+def try_properties(study: Study, chosen: ChosenDistance, worst: Mapping[str, Violations]) -> dict[str, Trial]:
+    """On the ``worst`` cases of the study where it has some, and otherwise on small examples."""
+    trials = {}
+    for name, verdict in metric_properties(chosen.metric, **chosen.params).items():
+        if name in worst and worst[name].count:
+            own, bags, broken = study, worst[name].worst, True
+            note = (
+                ", ".join(
+                    f"{letter} is bag {study.names[bag]}" for letter, bag in zip("ABC", bags, strict=False)
+                )
+                + "."
+            )
+        else:
+            own = make_study(BagSet(verdict.bags or np.array(_SOUND_EXAMPLE)), scale=None)  # type: ignore[arg-type]
+            bags, broken, note = tuple(range(len(own.bags))), bool(verdict.bags), verdict.note
+        found = [
+            explain(own.bags[bags[i]], own.bags[bags[j]], chosen.metric, **chosen.params)
+            for i, j in PROPERTIES[name].pairs
+        ]
+        trials[name] = Trial(verdict.holds, broken, note, own, bags, found)
+    return trials
 
 
-def _worst_case(
-    study: Study, name: str, found: Violations, chosen: ChosenDistance
-) -> tuple[Markup, list[Figure]] | None:
-    if not found.count:
-        return None
-    told, figures = compute(
-        study, "Finding the links", broken_property, study, found.worst, name, chosen.metric, **chosen.params
+def metric_frames(
+    chosen: ChosenDistance, trials: Mapping[str, Trial], found: Mapping[str, Violations]
+) -> list[Frame]:
+    ground = GROUNDS[chosen.params["ground"]]
+    flaw = "" if ground.is_metric else f" Its ground distance, {ground.title}, is itself no metric."
+    ask = sentence(
+        "A metric obeys four rules, and search indexes rely on them. <b>Does {}?</b>{}", chosen.title, flaw
     )
-    names = ", ".join(
-        f"{letter} is bag {study.data.ids[bag]}" for letter, bag in zip("ABC", found.worst, strict=False)
-    )
-    return sentence("{} {}.", told, names), figures
-
-
-def _mark(verdict: Verdict) -> str:
-    return "✓ holds" if verdict.holds else ":red[**✗ fails**]"
-
-
-def _table(verdicts: dict[str, Verdict], found: dict[str, Violations]) -> str:
-    sample = f" ({_MOST_BAGS} bags at most)" * (bool(found) and found["reflexivity"].checked == _MOST_BAGS)
-    lines = [
-        f"| Property | In&nbsp;general | Broken in the current data{sample} |",
-        "|---|---|---|",
-    ]
-    for name, verdict in verdicts.items():
-        seen = (
-            f"{found[name].count:,} of {found[name].checked:,} {_CASES[name]}"
-            if found
-            else "not searched yet"
+    frames = [
+        Frame(
+            ask,
+            [
+                drawing(
+                    [_checklist(trials, found, 0), *_pictures("triangle", trials["triangle"], None)],
+                    "Four rules",
+                )
+            ],
         )
-        # A counter-example's note goes with its picture.
-        note = f"*{verdict.note}*" if verdict.note and not verdict.bags else ""
-        about = f"**{PROPERTIES[name].title}**: {PROPERTIES[name].statement.replace(' ', '&nbsp;')}"
-        lines.append(f"| {about} | {_mark(verdict).replace(' ', '&nbsp;')} {note} | {seen} |")
-    return "\n".join(lines)
+    ]
+    for count, (name, trial) in enumerate(trials.items(), 1):
+        words = _comparison(name, trial)
+        if count == len(trials):
+            is_metric = all(each.holds for each in trials.values())
+            on_all = " on all data" * ("penalty" in chosen.params)
+            words += sentence(
+                " <b>{} is {}.</b>", chosen.title, "a metric" if is_metric else f"not a metric{on_all}"
+            )
+        panels = [_checklist(trials, found, count), *_pictures(name, trial, ground.name)]
+        frames.append(Frame(words, [drawing(panels, f"{PROPERTIES[name].title}, tried on a few bags")]))
+    return frames
 
 
-def _overview(choices: list[ChosenDistance]) -> str:
+def _digits(trial: Trial) -> int:
+    """Enough to tell the two sides of a narrow inequality apart."""
+    *others, last = (each.value for each in trial.distances)
+    return next((digits for digits in range(3, 12) if number(last, digits) != number(sum(others), digits)), 3)
+
+
+def _comparison(name: str, trial: Trial) -> Markup:
+    terms = [
+        sentence("d({}, {})", *(coloured(_LOOKS[role].name, _LOOKS[role].colour) for role in pair))
+        for pair in PROPERTIES[name].pairs
+    ]
+    values = [each.value for each in trial.distances]
+    written, broken = [number(value, _digits(trial)) for value in values], trial.is_broken_here
+    if name == "triangle":
+        template = (
+            "The direct way, {2} = {3}, is "
+            + ("<b>longer</b>" if broken else "no longer")
+            + " than the detour, {0} + {1} = {4}."
+        )
+        told = sentence(template, *terms, written[2], number(sum(values[:2]), _digits(trial)))
+    elif name == "symmetry":
+        told = sentence(
+            "{} = {}, {} {} = {}.", terms[0], written[0], "but" if broken else "and", terms[1], written[1]
+        )
+    elif name == "reflexivity":
+        told = sentence("A bag lies {} from itself{}.", written[0], ", not 0" * broken)
+    else:
+        told = sentence("These bags differ, {} {} = {}.", "yet" if broken else "and", terms[0], written[0])
+    return sentence(
+        "<b>{} {}.</b> {} {}", PROPERTIES[name].title, "holds" if trial.holds else "fails", told, trial.note
+    )
+
+
+def _checklist(trials: Mapping[str, Trial], found: Mapping[str, Violations], count: int) -> Panel:
+    panel = Panel(390)
+    for row, (name, trial) in enumerate(trials.items()):
+        top, is_known = 10 + 108 * row, row < count
+        is_open = row == count - 1
+        panel.box(
+            name, (4, top, 366, 98), fade(INDIGO, 0.1 * is_open), INDIGO if is_open else FAINT, 1.5, corner=8
+        )
+        panel.text(name, (18, top + 22), PROPERTIES[name].title, 21, INK, "start", bold=True)
+        panel.text(f"{name} rule", (18, top + 50), PROPERTIES[name].statement, 19, INK, "start")
+        mark, colour = (("✓", GREEN) if trial.holds else ("✗", RED)) if is_known else ("?", FAINT)
+        panel.text(f"{name} mark", (340, top + 36), mark, 36, colour, bold=True)
+        if is_known and found:
+            seen = f"broken by {found[name].count:,} of {found[name].checked:,} {_CASES[name]} in the data"
+            panel.text(
+                f"{name} seen",
+                (18, top + 78),
+                seen,
+                15,
+                MUTED,
+                "start",
+                tip=f"Among {MOST_BAGS} bags at most.",
+            )
+    return panel
+
+
+def _pictures(name: str, trial: Trial, ground: str | None) -> list[Panel]:
+    """One for each distance that the property compares. Without a ground distance, the bags alone."""
+    study, compared = trial.study, PROPERTIES[name].pairs if ground else [(0, 1, 2)]
+    width = min(810 / len(compared), 520)
+    pairs = [Pair(study, trial.bags[i], trial.bags[j], ground or "") for i, j in PROPERTIES[name].pairs]
+    ends = [side for pair, each in zip(pairs, trial.distances, strict=True) for side in pair.ends(each)]
+    around, panels = np.vstack([*(study.points[bag] for bag in trial.bags), *ends]), []
+    for place, roles in enumerate(compared):
+        panel = Panel(width)
+        axes = Axes.around(
+            np.array([around.min(axis=0), around.max(axis=0)]), (8, 70, width - 16, 320), margin=0.16
+        )
+        axes.draw(panel, f"trial {place}", ticks=(0, 0))
+        for role, bag in enumerate(trial.bags[: 1 + max(map(max, PROPERTIES[name].pairs))]):
+            _draw_bag(
+                panel, axes(study.points[bag]), role, f"trial {place} {role}", 1 if role in roles else 0.2
+            )
+        if ground:
+            draw_links(
+                panel, pairs[place], axes, trial.distances[place], name=f"trial {place} link", width=2.2
+            )
+            title = "d({}, {}) = {}".format(
+                *("ABC"[role] for role in roles), number(trial.distances[place].value, _digits(trial))
+            )
+            panel.text(f"trial {place}", (width / 2, 44), title, 25, INK, bold=True)
+        panels.append(panel)
+    return panels + [Panel(810 - width * len(compared), 0)] * (len(compared) == 1)
+
+
+def _draw_bag(panel: Panel, places: np.ndarray, role: int, key: str, opacity: float) -> None:
+    look, (distinct, counts) = _LOOKS[role], np.unique(places.round(1), axis=0, return_counts=True)
+    if len(distinct) > 30:
+        panel.cloud(key, distinct[:3000], 2.5, look.colour, opacity=opacity)
+        return
+    for position, (place, count) in enumerate(zip(distinct, counts, strict=True)):
+        few = len(distinct) <= 4
+        panel.dot(
+            f"{key} {position}",
+            place,
+            (8, 13, 15)[role] if few else 5,
+            look,
+            hollow=few and role > 0,
+            opacity=opacity,
+        )
+        if few:
+            words = f"{count:,} × {look.name}" if count > 1 else look.name
+            panel.text(
+                f"{key} {position}",
+                place + (0, (26, -28, 52)[role] - 22 * (role == 2)),
+                words,
+                18,
+                look.colour,
+                bold=True,
+                opacity=opacity,
+            )
+
+
+def overview(choices: Sequence[ChosenDistance]) -> str:
+    """A Markdown table."""
     titles = " | ".join(each.title for each in PROPERTIES.values())
     lines = [f"| Distance | {titles} | Cost of a pair |", "|---" * (len(PROPERTIES) + 2) + "|"]
     for choice in choices:
-        marks = " | ".join(map(_mark, metric_properties(choice.metric, **choice.params).values()))
+        verdicts = metric_properties(choice.metric, **choice.params).values()
+        marks = " | ".join("✓ holds" if each.holds else ":red[**✗ fails**]" for each in verdicts)
         cost = DISTANCES[choice.metric].cost.replace("|", r"\vert ")
         lines.append(f"| {choice.title} | {marks} | ${cost}$ |")
     return "\n".join(lines)

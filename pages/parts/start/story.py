@@ -80,7 +80,7 @@ def story() -> list[Frame]:
         ),
         (
             sentence(
-                "Eight other barrels, and this time no apple is rotten. <b>What do the {} ones share now?</b>",
+                "Eight other barrels, and no apple is rotten. <b>What do the {} ones share now?</b>",
                 _SPOILED,
             ),
             _cards(every, "all"),

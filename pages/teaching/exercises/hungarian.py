@@ -7,8 +7,7 @@ import numpy as np
 from markupsafe import Markup
 
 from milcore.bags import Array, DataError
-from milcore.matching import Step, cover_fault, hungarian_steps, parse_matrix
-from milcore.matching.narration import Narration
+from milcore.matching import Narration, Step, cover_fault, hungarian_steps, parse_matrix
 from pages.kit.drawing.figure import Figure, Trace, rings
 from pages.kit.drawing.text import sentence
 from pages.kit.drawing.theme import GREEN
