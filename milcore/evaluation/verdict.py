@@ -134,7 +134,7 @@ def _weigh(
     few = f"With {folds.counts.min():,} {folds.unit}s in the smallest class"
     if best.auc <= chance or chance > _HOPELESS:
         reason = f"The best method reaches {best}. {few}, luck alone can reach {100 * min(chance, 1):.0f}."
-        return ("too few", f"{reason} That is too few to tell.") if chance > _BLIND else ("nothing", reason)
+        return ("too few", f"{reason} That is too few to go by.") if chance > _BLIND else ("nothing", reason)
     if leader.auc <= chance and best.auc - leader.auc > noise:
         return "between", f"There is a signal, {best}, but distances between bags show only {leader}."
     if between.auc - max(concept.auc, distribution.auc) > noise:
