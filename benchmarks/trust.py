@@ -73,15 +73,17 @@ def populations(count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--draws", type=int, default=60)
+    parser.add_argument(
+        "--draws", type=int, default=40, help="shuffles get four times as many, populations half"
+    )
     parser.add_argument("--only", choices=["verdicts", "populations"])
     args = parser.parse_args()
     if args.only != "populations":
         verdicts("A weak signal", weak_shift, args.draws, weak_shift(10_000, 2000))
-        verdicts("Shuffled labels", lambda seed: shuffled(weak_shift(seed), seed), args.draws)
+        verdicts("Shuffled labels", lambda seed: shuffled(weak_shift(seed), seed), 4 * args.draws)
         verdicts("Patients, no effect", lambda seed: patients(seed, n_instances=15), args.draws)
     if args.only != "verdicts":
-        populations(args.draws)
+        populations(args.draws // 2)
 
 
 if __name__ == "__main__":
