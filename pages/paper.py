@@ -64,7 +64,9 @@ show_rerun(row, in_row, ground)
 with details("AutoClassifier on further data"):
     st.markdown(
         f"No method of the paper is good on every row. Over its seven rows, AutoClassifier averages "
-        f"**{totals.auto_mean:.1f}**, and the paper's best of each row {totals.best_mean:.1f}."
+        f"**{totals.auto_mean:.1f}**, and the paper's best of each row {totals.best_mean:.1f}. "
+        "That is no fair contest: five rows are our own draws, which look easier than the paper's, "
+        "and AutoClassifier was designed with the two Musk sets at hand."
     )
     st.dataframe(further_table().style.format(precision=1), hide_index=True, width="content")
 with details("Shuffled labels"):
