@@ -1,39 +1,52 @@
-"""Four more ways to describe where a positive bag has an instance, each beside EM-DD."""
+"""A region that touches every positive bag and no negative one, and four more ways to find it."""
 
+from typing import Any
+
+import numpy as np
 import streamlit as st
 
+from milcore.bags import Array
 from milcore.classify import CLASSIFIERS
+from pages.kit.computing import models
 from pages.kit.computing.compute import compute
-from pages.kit.drawing.stage import plot
-from pages.kit.layout.page import Presets, control_row, details, need_classes, prose, start_page
+from pages.kit.drawing.stage import Pointer, player
+from pages.kit.layout.page import Presets, control_row, details, need_classes, offer_example, start_page
+from pages.kit.layout.scenes import Scene, open_scene, show_scenes
 from pages.kit.layout.takeaway import show_code
-from pages.kit.settings import controls
-from pages.parts.emdd.positive_class import fitted, model_code
-from pages.parts.regions.figures import region_figures
-from pages.parts.regions.results import show_model, show_overview, tell
+from pages.kit.settings import controls, view
+from pages.parts.emdd.plot import FEW_BAGS, Plot
+from pages.parts.emdd.script import fitting_code
+from pages.parts.regions import idea
+from pages.parts.regions.beside import beside_frames
+from pages.parts.regions.methods import accepted_bags, method_frames
+from pages.parts.regions.table import model_table
 
 PRESETS: Presets = {
+    "From 7 bags to 40": {"data": "letters"},
     "One concept: all find it": {"data": "concept", "m": 15},
     "An irrelevant feature": {"data": "strip", "method": "apr"},
     "No single region decides": {"data": "distribution", "alpha": 0.75, "method": "mitree"},
 }
+SCENES_EXAMPLES: Presets = {"beside": {"data": "concept", "m": 7, "bags": 40}}
 METHODS = {
     "diverse-density": (
-        r"p(x) = \exp\Big(-\sum_d s_d^2 (x_d - h_d)^2\Big) \qquad P(B) = 1 - \prod_{x \in B} (1 - p(x))",
+        r"P(B) = 1 - \textstyle\prod_{x \in B} (1 - p(x))",
         "The same $p$ and NLDD as in EM-DD, but every instance counts, and NLDD is lowered directly from "
         "several starts. Nearly equal optima are averaged. The shade is the "
-        "diverse density at the best optimum's scales. One step of the descent costs $O(knd)$.",
+        "diverse density at the best optimum's scales. On a ring $p = 1/2$. It is no border: "
+        "a bag is accepted if its score passes a threshold that was fitted to the training bags. "
+        "One step of the descent costs $O(knd)$.",
         "model.concept_, model.scales_",
     ),
     "apr": (
-        r"\text{score}(B) = \max_{x \in B} \min_d \min(x_d - \text{low}_d,\ \text{high}_d - x_d)",
+        r"\text{score}(B) = \textstyle\max_{x \in B} \min_d \min(x_d - \text{low}_d,\ \text{high}_d - x_d)",
         "The box grows from a seed until it holds an instance of each positive bag, and keeps the features "
         "that shut out negative instances. Its faces then move to where they best split the training bags. "
         "There are $n^k$ boxes to choose from, and the greedy growth costs $O(k^2 nd)$.",
         "model.box_",
     ),
     "miles": (
-        r"\text{score}(B) = c + \sum_x w_x \max_{b \in B} \exp(-\lVert x - b \rVert^2 / \sigma^2)",
+        r"\text{score}(B) = c + \textstyle\sum_x w_x \max_{b \in B} \exp(-\lVert x - b \rVert^2 / \sigma^2)",
         "Each training instance $x$ is a feature of bags, and an L1 penalty leaves few with a weight, for or "
         "against the positive class. $\\sigma$ is chosen on the training bags, and is in scaled units. The "
         "features cost $O(k^2 n^2 d)$.",
@@ -47,36 +60,106 @@ METHODS = {
     ),
 }
 
-study = start_page("Regions", PRESETS)
+study = start_page("Regions", PRESETS, SCENES_EXAMPLES.get(view.get("scene")))
 need_classes(study, PRESETS)
-with control_row():
-    titles = {name: CLASSIFIERS[name].title for name in METHODS}
-    name = controls.select("method", "Method", titles, buttons=True)
-formula, explanation, learned = METHODS[name]
-model = fitted(study, name)
+method = controls.read_choice("method", METHODS)
 
-tell(study, name, model)
-picture, numbers = st.columns([3.2, 1])
-figures = compute(study, "Drawing the region", region_figures, study, name, model, fitted(study, "emdd"))
-with picture:
-    plot(figures, "region", columns=(1.2, 1)[: len(figures)])
-with numbers:
-    show_model(study, name, model)
-if study.data.n_features > 2 and name != "miles":
-    with prose("wide"):
-        st.caption(
-            f"A region in {study.data.n_features} dimensions has no true outline here, so the instances "
-            "in it are ringed: those in the box, those that meet a rule, or those with p > ½."
-        )
-elif name == "diverse-density":
-    with prose("ellipse"):
-        st.caption(
-            "On an ellipse p = ½. It is no border: a bag is accepted if its score passes a threshold "
-            "that was fitted to the training bags."
-        )
-show_overview(study, [*METHODS, "emdd"], name)
 
-with details("Formula and cost"):
-    st.latex(formula)
-    st.markdown(f"{explanation} Here $k$ bags have $n$ instances of $d$ features each.")
-show_code(study, model_code(study, name) + f"print({learned}, auc)")
+def fit(name: str) -> Any:
+    info, estimator = CLASSIFIERS[name], models.classifier(study, name)
+    return models.fit(
+        study, info.title, estimator, labels=study.is_positive, seconds=info.estimated_seconds(study.data)
+    )
+
+
+def own_box() -> Array:
+    """The setting ``box``: two opposite corners, as places in the picture."""
+    try:
+        corners = np.array(view.get("box").split(","), dtype=float).reshape(2, 2)
+    except ValueError:
+        return idea.first_box(study)
+    axes = Plot.of(study).axes
+    return corners.clip(axes.low, axes.high) if np.isfinite(corners).all() else idea.first_box(study)
+
+
+def drag_corner(event: Pointer) -> None:
+    corners = own_box()
+    corners[event.id] = event.x, event.y
+    view.update(box=[f"{value:.5g}" for value in corners.ravel()])
+
+
+def pick_candidate(event: Pointer) -> None:
+    if isinstance(event.id, int):
+        view.update(candidate=event.id + 1)
+
+
+def open_method(event: Pointer) -> None:
+    if event.id in METHODS:
+        view.update(method=event.id)
+        open_scene("methods")
+
+
+def show_idea() -> None:
+    view.tie(("box", "candidate"), view.data_identity())
+    tried, corners = compute(study, "Trying boxes", idea.candidates, study), own_box()
+    picked = controls.read_number("candidate", 0, 0, len(tried[0]))
+    view.publish(clean_boxes=int((tried[2] == 0).sum()), n_positive=int(study.is_positive.sum()))
+    frames = idea.idea_frames(study, corners, tried, picked - 1 if picked else None)
+    player(frames, "idea", pace=4, on_pick=pick_candidate, on_drag=drag_corner)
+    label = study.classes[study.class_order[0]]
+    show_code(
+        study,
+        f"""
+        import math
+        sizes = data.sizes[data.labels == {label!r}].tolist()
+        n_positive, n_candidates = len(sizes), math.prod(sizes)
+        print(n_positive, math.log10(n_candidates))
+        """,
+    )
+
+
+def show_method() -> None:
+    with control_row():
+        controls.select("method", "Method", {name: CLASSIFIERS[name].title for name in METHODS}, buttons=True)
+    (formula, explanation, learned), model = METHODS[method], fit(method)
+    accepted = compute(study, "Classifying", accepted_bags, study, model)
+    view.publish(
+        caught=int(accepted[study.is_positive].sum()), false_alarms=int(accepted[~study.is_positive].sum())
+    )
+    frames = compute(study, "Drawing the region", method_frames, study, method, model, fit("emdd"), formula)
+    player(frames, "region", run=method, pace=4)
+    with details("The model in numbers"):
+        st.dataframe(model_table(study, method, model))
+    with details("More on this method, and its cost"):
+        st.markdown(f"{explanation} Here $k$ bags have $n$ instances of $d$ features each.")
+    ending = f"caught = model.predict(data)[y].sum()\nprint({learned}, caught)"
+    show_code(study, fitting_code(study, model) + ending)
+
+
+def show_beside() -> None:
+    if len(study.data) < FEW_BAGS:
+        offer_example(f"A test on {len(study.data)} bags says little.")
+    fitted = {name: fit(name) for name in (*METHODS, "emdd")}
+    results = {
+        name: models.held_out(
+            study,
+            CLASSIFIERS[name].title,
+            models.classifier(study, name),
+            study.is_positive,
+            CLASSIFIERS[name].estimated_seconds(study.data),
+        )
+        for name in fitted
+    }
+    view.publish(**{f"{name.replace('-', '_')}_auc": result.auc for name, result in results.items()})
+    view.publish(auc=results[method].auc)
+    frames = compute(study, "Drawing the regions", beside_frames, study, fitted, results)
+    player(frames, "beside", pace=4, on_click=open_method)
+    show_code(study, fitting_code(study, fitted[method], tested=True) + "print(auc)")
+
+
+show_scenes(
+    Scene("idea", "The idea", show_idea),
+    Scene("methods", "Four methods", show_method),
+    Scene("beside", "Side by side", show_beside, ("beside",)),
+    placeless="methods",
+)

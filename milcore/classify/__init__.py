@@ -13,7 +13,11 @@ from milcore.classify.instance_bayes import InstanceBayesClassifier
 from milcore.classify.kernel_svm import KernelSVM
 from milcore.classify.miles import MILES
 from milcore.classify.mitree import MITree
+from milcore.classify.nldd import gaps as gaps
+from milcore.classify.nldd import log_miss as log_miss
 from milcore.classify.registry import CLASSIFIERS
+from milcore.classify.restarts import ConceptClassifier as ConceptClassifier
+from milcore.classify.restarts import ConceptStep as ConceptStep
 from milcore.classify.two_stage import TwoStageClassifier
 
 __all__ = [

@@ -1,28 +1,40 @@
-import re
 from urllib.parse import parse_qs, urlparse
 
 import pytest
 
-from milcore.datasets import make_concept
+
+def setting(visitor, name):
+    return parse_qs(urlparse(visitor.page.url).query).get(name, [""])[0]
 
 
-def test_a_click_starts_a_run_there(visitor):
-    visitor.open("emdd", data="concept", bags=30).click("emdd", 20, 80)
-    start = parse_qs(urlparse(visitor.page.url).query)["start"][0]
-    assert [float(value) for value in start.split(",")] == pytest.approx([20, 80], abs=1)
-    visitor.page.get_by_role("button", name="First").click()
-    x, y = re.search(r"begins at \(([\d.]+), ([\d.]+)\)", visitor.settle().text()).groups()
-    assert [float(x), float(y)] == pytest.approx([20, 80], abs=1)
-    visitor.page.keyboard.press("ArrowRight")
-    assert "E-step 1." in visitor.settle().text()
+def drag(visitor, key, end):
+    visitor.page.mouse.move(*visitor.shape(key))
+    visitor.page.mouse.down()
+    visitor.page.mouse.move(*end, steps=6)
+    visitor.page.mouse.up()
+    return visitor.settle()
 
 
-def test_the_result_follows_a_dragged_instance(visitor):
-    data = make_concept(10, 3, random_state=0)
-    witness = data[0][data.instance_labels[0] == 1][0]
-    sentence = visitor.open("emdd", data="concept", bags=10, m=3).stage("emdd").locator(".mil-say")
-    before = sentence.inner_text()
-    visitor.drag("emdd", witness, (70, 30))
-    assert "edits=" in visitor.page.url
-    assert "start=" not in visitor.page.url
-    assert sentence.inner_text() != before
+def test_the_sum_follows_the_dragged_star(visitor):
+    visitor.open("emdd", scene="question", frame=5)
+    drag(visitor, "plot star h", visitor.shape("plotinstance 0 3"))
+    assert [*map(float, setting(visitor, "start").split(","))] == pytest.approx([7, 7], abs=0.1)
+    assert float(visitor.page.locator('[data-key="nldd"]').first.text_content()) < 1.7
+    assert setting(visitor, "frame") == "5"
+
+
+def test_a_click_starts_a_new_run_and_an_instance_can_be_moved(visitor):
+    visitor.open("emdd", scene="steps", frame=6)
+    visitor.page.mouse.click(*visitor.shape("plotinstance 1 2"))
+    assert "Start." in visitor.settle().text()
+    assert [*map(float, setting(visitor, "start").split(","))] == pytest.approx([2, 4], abs=0.1)
+    drag(visitor, "plotinstance 0 2", visitor.shape("plotinstance 6 3"))
+    assert setting(visitor, "edits") and setting(visitor, "start")
+
+
+def test_a_click_on_a_restart_holds(visitor):
+    visitor.open("emdd", scene="restarts", frame=3)
+    for number in (5, 2, 4):
+        visitor.page.mouse.click(*visitor.shape(f"now {number}"))
+        assert f"Restart {number} ends at" in visitor.settle().text()
+    assert "begins at (9, 2)" in visitor.scene("Step by step").text()

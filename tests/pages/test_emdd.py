@@ -3,61 +3,133 @@ import pytest
 
 from milcore.classify import EMDD
 from milcore.datasets import make_concept
-from tests.harness import check_shown_code, facts, healthy, open_page, stages, with_data
+from pages.kit.computing import models
+from pages.kit.data.examples import letters
+from pages.kit.data.study import make_study
+from pages.parts.emdd.landscape import landscape
+from pages.parts.emdd.plot import Plot
+from tests.harness import (
+    check_shown_code,
+    control,
+    every_fact,
+    facts,
+    healthy,
+    open_page,
+    stages,
+    state,
+    with_data,
+)
+
+SCENES = ["question", "steps", "landscape", "restarts", "test"]
 
 
 def preset(name):
-    return healthy(open_page("emdd").button_group(key="preset").set_value(name).run())
+    return healthy(control(open_page("emdd", scene="steps"), "preset").set_value(name).run())
 
 
-def test_it_works_and_other_restarts_end_in_local_optima():
-    found = facts(open_page("emdd"))
-    assert found["in_concept"]
-    assert found["rounds"] >= 3
-    assert found["auc"] > 0.9
-    assert found["restarts_auc"] > 0.95
-    assert found["restart_nldds"].max() > 5 * found["nldd"]
+def shapes(frame):
+    return frame["figures"][0]["shapes"]
+
+
+def in_data(data, places):
+    axes = Plot.of(make_study(data)).axes
+    return (np.array(places, dtype=float) - axes.offset) / axes.scale
+
+
+def test_the_lettered_bags_take_five_rounds_to_the_concept():
+    app = open_page("emdd", scene="steps")
+    *steps, last = stages(app)["emdd"]
+    assert facts(app)["rounds"] == 5
+    assert facts(app)["concept"].round(1).tolist() == [7.0, 7.2]
+    assert [shapes(steps[at])["nldd"]["text"] for at in (0, -1)] == ["5.11", "1.57"]
+    assert "B, C, F and G" in steps[3]["sentence"]
+    assert "plot truth" in shapes(last) and not any("plot truth" in shapes(step) for step in steps)
+
+
+def test_the_best_restart_on_the_lettered_bags_is_the_true_concept():
+    assert facts(open_page("emdd", scene="steps", restart="best"))["in_concept"]
+
+
+def test_each_picture_is_of_its_step():
+    data = letters()
+    run = EMDD(start=[2, 4]).fit(data, data.labels).history_
+    frames = stages(open_page("emdd", scene="steps", start="2,4"))["emdd"]
+    for step, drawn in zip(run, map(shapes, frames[:-1]), strict=True):
+        assert in_data(data, drawn["plot star h"]["at"]) == pytest.approx(step.h, abs=0.01)
+        outline = drawn["plot ellipse h"]["attributes"]["d"].strip("MZ").split("L")
+        ring = in_data(data, [point.split() for point in outline])
+        np.testing.assert_allclose(np.exp(-((ring - step.h) ** 2) @ step.s**2), 0.5, atol=0.01)
+        for bag, points in enumerate(data):
+            p = np.exp(-((points - step.h) ** 2) @ step.s**2).max()
+            penalty = -np.log(p if data.labels[bag] else 1 - p)
+            assert float(drawn[f"p {bag}"]["text"]) == pytest.approx(p, abs=0.0051)
+            assert float(drawn[f"penalty {bag}"]["text"]) == pytest.approx(penalty, abs=0.0051)
+            if step.chosen is not None:
+                line = drawn[f"choice {bag}"]["attributes"]
+                end = in_data(data, [line["x2"], line["y2"]])
+                assert end == pytest.approx(points[step.chosen[bag]], abs=0.01)
+        assert float(drawn["nldd"]["text"]) == pytest.approx(step.nldd, abs=0.0051)
+
+
+def test_the_landscape_peaks_on_the_concept():
+    data = make_concept(30, 5, random_state=0)
+    study, end = make_study(data), EMDD().fit(data, data.labels).history_[-1]
+    heights, axes = landscape(study, EMDD, end, lambda share: None), Plot.of(study).axes
+    row, column = np.unravel_index(heights.argmax(), heights.shape)
+    shares = np.array([column + 0.5, len(heights) - row - 0.5]) / len(heights)
+    assert axes.low + shares * (axes.high - axes.low) == pytest.approx(end.h, abs=2)
+
+
+def test_the_scenes_own_examples_keep_their_word():
+    assert "stuck" in stages(open_page("emdd", scene="landscape"))["landscape"][-1]["sentence"]
+    app = open_page("emdd", scene="test", start="1,1")
+    assert len(state(app).last_run.study.data) == 100
+    assert facts(app)["auc"] > 0.95
 
 
 def test_an_irrelevant_feature_is_scaled_away():
     app = preset("An irrelevant feature")
-    found = facts(app)
     assert "<b>x2</b> is scaled away" in stages(app)["emdd"][-1]["sentence"]
-    assert found["in_concept"]
-    assert found["scales"][1] < found["scales"][0] / 20
+    assert facts(app)["in_concept"]
+    assert facts(app)["scales"][1] < facts(app)["scales"][0] / 20
 
 
 def test_a_bad_start_misses_the_concept():
-    app = preset("A bad start")
-    assert not facts(app)["in_concept"]
-    assert facts(app)["nldd"] > 5 * facts(app)["best_nldd"]
-    assert facts(app)["auc"] < 0.7
-    check_shown_code(app)
+    found = every_fact(preset("A bad start"))
+    assert not found["in_concept"]
+    assert found["nldd"] > 5 * found["best_nldd"]
+    assert found["auc"] < 0.7 < 0.95 < found["restarts_auc"]
 
 
 def test_without_a_concept_the_auc_is_near_chance():
-    assert facts(preset("No concept at all"))["auc"] == pytest.approx(0.5, abs=0.12)
-
-
-def test_each_picture_is_of_its_step():
-    data = make_concept(30, 5, random_state=0)
-    run = EMDD(start=[40, 60]).fit(data, data.labels).history_
-    steps = stages(with_data("emdd", data, start="40,60"))["emdd"]
-    for model, step in zip(run, steps, strict=True):
-        shade, *traces, trail, outline, star = step["figures"][0]["data"]
-        assert [*star["x"], *star["y"]] == [trail["x"][-1], trail["y"][-1]] == pytest.approx(model.h)
-        gaps = ((np.column_stack([outline["x"], outline["y"]]) - model.h) ** 2) @ model.s**2
-        np.testing.assert_allclose(np.exp(-gaps), 0.5, atol=1e-3)
-        row, column = np.unravel_index(np.argmax(shade["z"]), np.shape(shade["z"]))
-        peak = [shade["x0"] + column * shade["dx"], shade["y0"] + row * shade["dy"]]
-        at_peak, in_a_corner = EMDD.landscape(data, data.labels == 1, [peak, [0, 0]], model.s)
-        assert at_peak < in_a_corner
-        if model.chosen is not None:
-            marked = {x for trace in traces[2:4] for x in trace["x"]}
-            assert marked == {bag[i, 0] for bag, i in zip(data, model.chosen, strict=True)}
+    assert every_fact(preset("No concept at all"))["auc"] == pytest.approx(0.5, abs=0.12)
 
 
 def test_any_restart_can_be_shown():
-    app = open_page("emdd", bags=30, restart=3)
-    assert facts(app)["nldd"] == facts(app)["restart_nldds"][2]
-    check_shown_code(app)
+    found = every_fact(open_page("emdd", bags=30, restart=3))
+    assert found["nldd"] == found["restart_nldds"][2]
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_each_scene_has_its_script(scene):
+    check_shown_code(open_page("emdd", data="concept", bags=12, m=3, start="60,45", scene=scene))
+
+
+@pytest.mark.parametrize("change", [{"scale": "standard"}, {"x": "2", "y": "1"}])
+def test_a_start_ends_with_the_picture_that_it_was_clicked_on(change):
+    data = make_concept(12, 3, random_state=0)
+    app = with_data(
+        "emdd", type(data)([bag[:, [0, 1, 0]] for bag in data], data.labels), start="1,2", x=1, y=2
+    )
+    assert "start" in app.query_params
+    state(app).shared |= change
+    assert "start" not in healthy(app.run()).query_params
+
+
+def test_a_chosen_start_waits_for_its_own_run_alone(monkeypatch):
+    fits, fit = [], models.fit
+    monkeypatch.setattr(models, "held_out", None)
+    monkeypatch.setattr(EMDD, "landscape", None)
+    monkeypatch.setattr(models, "fit", lambda *args, **more: fits.append(args[2]) or fit(*args, **more))
+    open_page("emdd", data="concept", bags=14, start="33,44")
+    assert [model.start for model in fits] == [[33, 44]]

@@ -1,41 +1,69 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 
 from milcore.classify import APR
 from milcore.datasets import make_concept
-from tests.harness import check_shown_code, control, facts, healthy, open_page, stages, with_data
-from tests.pages.test_every_page import AWKWARD, assert_figures_are_valid
+from pages.kit.data.examples import letters
+from pages.parts.emdd.plot import Plot
+from tests.harness import (
+    check_shown_code,
+    control,
+    every_fact,
+    facts,
+    healthy,
+    open_page,
+    stages,
+    state,
+    with_data,
+)
+from tests.pages.test_every_page import AWKWARD
 
 METHODS = ["diverse-density", "apr", "miles", "mitree"]
 
 
-def aucs(app):
-    return [value for name, value in facts(app).items() if name.endswith("_auc")]
+def shapes(app, key, frame=-1):
+    return stages(app)[key][frame]["figures"][0]["shapes"]
 
 
-def trace_named(app, name):
-    return next(t for t in stages(app)["region"][0]["figures"][0]["data"] if t.get("name") == name)
+def test_the_candidates_are_counted_as_by_brute_force():
+    data, app = letters(), open_page("regions")
+    negatives = np.concatenate(data.bags[4:])
+    clean = [
+        not ((np.min(pick, axis=0) <= negatives) & (negatives <= np.max(pick, axis=0))).all(axis=1).any()
+        for pick in product(*data.bags[:4])
+    ]
+    assert facts(app)["clean_boxes"] == sum(clean) > 0
+    assert "4^{4} = 256" in stages(app)["idea"][-1]["formula"]
+    assert shapes(app, "idea")["tally"]["text"] == "7 of 7 bags right"
+
+
+def test_too_many_candidates_are_sampled_and_the_page_says_so():
+    told = stages(open_page("regions", data="concept", scene="idea"))["idea"][-2]["sentence"]
+    assert "over 10⁶⁰" in told and "400" in told
+
+
+def test_every_method_finds_the_concept_side_by_side():
+    aucs = [value for name, value in facts(open_page("regions", scene="beside")).items() if "_auc" in name]
+    assert len(aucs) == 5 and min(aucs) > 0.85
 
 
 def test_the_presets_keep_their_word():
-    app = open_page("regions")
-    assert len(aucs(app)) == 5
-    assert min(aucs(app)) > 0.85
+    app = open_page("regions", scene="methods")
     healthy(control(app, "preset").set_value("An irrelevant feature").run())
-    (table,) = (each.proto.body for each in app.get("html") if "<table" in each.proto.body)
-    assert "<th>x1</th>" in table
-    assert "x2" not in table
-    healthy(control(app, "preset").set_value("No single region decides").run())
-    assert max(facts(app)["emdd_auc"], facts(app)["apr_auc"]) < 0.75
-    assert facts(app)["caught"] - facts(app)["false_alarms"] > 40  # The tree fits its training bags,
-    assert facts(app)["mitree_auc"] < 0.7  # and has learned next to nothing.
+    assert app.dataframe[0].value.index.tolist() == ["x1"]
+    found = every_fact(healthy(control(app, "preset").set_value("No single region decides").run()))
+    assert max(found["emdd_auc"], found["apr_auc"]) < 0.75
+    assert found["caught"] - found["false_alarms"] > 40  # The tree fits its training bags,
+    assert found["mitree_auc"] < 0.7  # and has learned next to nothing.
 
 
+@pytest.mark.parametrize("scene", ["methods", "beside"])
 @pytest.mark.parametrize("method", METHODS)
-def test_each_method_has_its_script(method):
-    check_shown_code(open_page("regions", data="concept", bags=12, m=3, method=method))
+def test_each_method_has_its_script(method, scene):
+    check_shown_code(open_page("regions", data="concept", bags=12, m=3, method=method, scene=scene))
 
 
 @pytest.mark.parametrize(
@@ -43,23 +71,27 @@ def test_each_method_has_its_script(method):
 )
 @pytest.mark.parametrize("method", METHODS[1:])
 def test_each_method_draws_awkward_data(method, case):
-    app = with_data("regions", AWKWARD[case], method=method)
-    assert "region" in stages(app)
-    assert_figures_are_valid(app)
+    assert (
+        "bags right" in shapes(with_data("regions", AWKWARD[case], method=method), "region")["tally"]["text"]
+    )
 
 
 def test_the_box_is_drawn_where_the_scaled_instances_are():
     data = make_concept(20, 3, random_state=0)
-    box = APR(scale="standard").fit(data, data.labels).box_
-    drawn = trace_named(with_data("regions", data, method="apr", scale="standard"), "box")
+    app = with_data("regions", data, method="apr", scale="standard")
     instances = np.concatenate(data.bags)
-    expected = (box - instances.mean(axis=0)) / instances.std(axis=0)
-    assert pytest.approx(expected) == np.array([drawn["x"][1:4:2], drawn["y"][1:4:2]]).T
+    box = (APR(scale="standard").fit(data, data.labels).box_ - instances.mean(axis=0)) / instances.std(axis=0)
+    (left, bottom), (right, top) = Plot.of(state(app).last_run.study).axes(box)
+    drawn = shapes(app, "region")["plot box 0"]["attributes"]
+    expected = pytest.approx([left, top, right - left, bottom - top], abs=0.1)
+    assert [drawn[name] for name in ("x", "y", "width", "height")] == expected
 
 
-def test_wide_data_rings_the_instances_in_the_region():
+def test_on_wide_data_the_instances_in_the_region_stand_out():
     data = make_concept(20, 3, random_state=0)
     data = replace(data, bags=[bag[:, [0, 1, 0]] for bag in data], feature_names=[], truth=None)
     low, high = APR().fit(data, data.labels).box_
-    inside = sum(((low < bag) & (bag < high)).all(axis=1).sum() for bag in data)
-    assert len(trace_named(with_data("regions", data, method="apr"), "in the region")["x"]) == inside
+    drawn = shapes(with_data("regions", data, method="apr"), "region")
+    for bag, points in enumerate(data):
+        strong = [drawn[f"plotinstance {bag} {at}"]["opacity"] == 1 for at in range(len(points))]
+        assert strong == ((low < points) & (points < high)).all(axis=1).tolist()

@@ -38,3 +38,18 @@ def two_bags(random_state: int = 0) -> BagSet:
     """Under the Manhattan distance, minmin is 2, meanmin 3 and Hausdorff 4."""
     a, b = np.array([[7, 1], [6, 3], [1, 4], [7, 5]]), np.array([[5, 7], [4, 5], [5, 2]])
     return BagSet([a, b], ids=["A", "B"])
+
+
+def letters(random_state: int = 0) -> BagSet:
+    """A to D each have an instance near (7, 7), and E to G have none."""
+    bags = [
+        [(3, 8), (4, 6), (3, 0), (7, 7)],
+        [(3, 6), (6, 10), (2, 4), (8, 7)],
+        [(10, 1), (7, 10), (10, 7), (7, 8)],
+        [(9, 2), (5, 10), (10, 9), (6, 6)],
+        [(4, 7), (8, 2), (4, 10), (4, 3)],
+        [(10, 4), (0, 7), (8, 4), (10, 0)],
+        [(8, 5), (9, 6), (7, 4), (0, 2)],
+    ]
+    truth = Truth(region=np.array([[5.5, 5.5], [8.5, 8.5]]))
+    return BagSet([np.array(bag) for bag in bags], np.repeat([1, 0], [4, 3]), list("ABCDEFG"), truth=truth)

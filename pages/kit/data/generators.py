@@ -60,6 +60,13 @@ GENERATORS = {
         (_bags(20), _SIZE, replace(_SEPARATION, default=3.0)),
     ),
     "two-bags": Generator("A and B", "Small: two bags", examples.two_bags, "Two bags on squared paper.", ()),
+    "letters": Generator(
+        "Lettered bags",
+        "Small: seven lettered bags",
+        examples.letters,
+        "Four positive bags meet in one square, which three negative bags keep out of.",
+        (),
+    ),
     "concept": Generator(
         "Concept-{background}",
         "Concept",

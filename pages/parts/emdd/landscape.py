@@ -1,142 +1,111 @@
-"""A diverse-density concept on the study's plane: its landscape, its ellipse, and a close-up of it.
-
-Data with more than two features is cut by the plane through h, so the landscape at h is the model's NLDD.
-"""
+"""How good every place would be for h, and a run that climbs the nearest hill."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from milcore.bags import Array
-from milcore.classify.restarts import ConceptClassifier, ConceptStep
+from milcore.bags import Array, Progress
+from milcore.classify import ConceptClassifier, ConceptStep
 from pages.kit.data.study import Study
-from pages.kit.drawing.bags import instance_traces, plane_figure
-from pages.kit.drawing.figure import Figure, Trace, ellipse, line, markers, padded_ranges
-from pages.kit.drawing.text import number
-from pages.kit.drawing.theme import GREEN, INDIGO, INK, Style, fade
+from pages.kit.drawing.axes import Axes
+from pages.kit.drawing.figure import Frame
+from pages.kit.drawing.shapes import Panel, drawing
+from pages.kit.drawing.text import coloured, counted, sentence
+from pages.kit.drawing.theme import GREEN, INDIGO, INK, MUTED
+from pages.parts.emdd.concept import H, draw_ellipse, draw_star, draw_trail
+from pages.parts.emdd.plot import TALL, Plot
+from pages.parts.emdd.rows import decimal
+from pages.teaching.glossary import term
 
-# A landscape's grid is as fine as this many gaps between a point and a 2-D instance allow.
-_MOST_GAPS = 6e6
-
-
-def whole_frame(study: Study) -> Array:
-    """A frame is its lower left corner over its upper right one."""
-    return np.array(padded_ranges(study.xy, 0.03)).T
-
-
-def close_frame(study: Study, run: Sequence[ConceptStep]) -> Array:
-    """A square around the path of h and the narrow side of the last ellipse."""
-    path = study.draw(np.array([step.h for step in run]))
-    narrow = np.sqrt(np.linalg.eigvalsh(_covariance(study, run[-1].s))[0])
-    reach = min(np.ptp(path, axis=0).max() / 2 + 3 * narrow, np.ptp(whole_frame(study), axis=0).max() / 2)
-    return (path.min(axis=0) + path.max(axis=0)) / 2 + np.array([[-reach], [reach]])
+# The grid is as fine as this many gaps between a point and a 2-D instance allow.
+_MOST_GAPS = 1.2e7
+_SHADE = "rgb(124,104,226)"
+_AS_GOOD = 1.1
 
 
-def framed(study: Study, traces: Sequence[Trace], frame: Array, **layout: Any) -> Figure:
-    """A figure that shows the frame and nothing beyond it."""
-    look = {
-        "constrain": "domain",
-        "showgrid": False,
-        "showline": True,
-        "mirror": True,
-        **layout.pop("axes", {}),
-    }
-    xaxis = {"range": frame[:, 0].tolist(), **look}
-    yaxis = {"range": frame[:, 1].tolist(), "constraintoward": "top", **look}
-    legend = {"font": {"size": 13}, "x": -0.1}
-    figure = plane_figure(study, traces, xaxis=xaxis, yaxis=yaxis, legend=legend, **layout)
-    # Left to Plotly, this margin and the legend's wrapping chase each other through four redraws.
-    figure["layout"]["margin"]["l"] = 56
-    return figure
+def landscape(study: Study, method: type[ConceptClassifier], step: ConceptStep, progress: Progress) -> Array:
+    """From 0 to 1, how low the NLDD is with h at each place of the plot, top row first. s is the step's.
 
-
-def small_instances(study: Study, opacity: float, shrink: float = 0.7, **options: bool) -> list[Trace]:
-    """All instances, smaller than usual if they are many, so that what lies behind them shows."""
-    traces, factor = instance_traces(study, opacity, **options), shrink if len(study.xy) >= 300 else 1
-    return [{**t, "marker": {**t["marker"], "size": factor * t["marker"]["size"]}} for t in traces]
-
-
-def instances_within(study: Study, frame: Array, drag: bool = False) -> list[Trace]:
-    """The instances of a close-up, larger than in the whole picture if they are few."""
-    traces = []
-    for whole in instance_traces(study, 0.75, drag=drag, legend=False):
-        xy = np.column_stack([whole["x"], whole["y"]])
-        inside = (np.abs(xy - frame.mean(axis=0)) <= 0.6 * np.ptp(frame, axis=0)).all(axis=1)
-        parts = {name: np.asarray(whole[name])[inside] for name in ("x", "y", "customdata") if name in whole}
-        size = 9 if inside.sum() < 200 else whole["marker"]["size"]
-        look: dict[str, Any] = {
-            "marker": {**whole["marker"], "size": size},
-            "hoverinfo": "skip",
-            "hovertext": None,
-        }
-        traces.append(whole | parts | look)
-    return traces
-
-
-def landscapes(
-    study: Study,
-    method: type[ConceptClassifier],
-    step: ConceptStep,
-    frames: Sequence[Array],
-    finest: int = 60,
-) -> list[Trace]:
-    """Diverse density with h anywhere in each frame, and the step's scales. The frames share their shades."""
-    work = len(study.xy) * (1 + study.data.n_features / 40)
-    side = int(np.clip(np.sqrt(_MOST_GAPS / work), 16, finest))
+    Data with more than two features is cut by the plane through the step's h.
+    """
+    axes, work = Plot.of(study).axes, len(study.xy) * (1 + study.data.n_features / 40)
+    side = int(np.clip(np.sqrt(_MOST_GAPS / work), 16, 90))
     h, s = study.scaling.scaled(step.h), step.s * study.scaling.spread
-    positive = np.asarray(study.data.labels) == study.positive
-    grids, heights = [], []
-    for frame, count in zip(frames, (side, max(side // 2, 16)), strict=False):
-        xs, ys = np.linspace(frame[0], frame[1], count).T
-        places = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-        points = h + (places - study.plane.project(h)) @ study.plane.basis
-        grids.append({"x0": xs[0], "dx": xs[1] - xs[0], "y0": ys[0], "dy": ys[1] - ys[0]})
-        heights.append(-np.log1p(method.landscape(study.bags, positive, points, s)).reshape(count, count))
+    xs, ys = (axes.low + np.outer((np.arange(side) + 0.5) / side, axes.high - axes.low)).T
+    places = np.stack(np.meshgrid(xs, ys[::-1]), axis=-1).reshape(-1, 2)
+    parts = np.array_split(h + (places - study.plane.project(h)) @ study.plane.basis, 8)
+    nldds = []
+    for done, points in enumerate(parts):
+        progress(done / len(parts))
+        nldds.append(method.landscape(study.bags, study.is_positive, points, s))
+    heights = -np.log1p(np.concatenate(nldds)).reshape(side, side)
     # The fall towards the data's edge would use up most shades, so the lowest fifth stays blank.
-    low, high = np.quantile(heights[0], 0.2), max(height.max() for height in heights)
-    shades = [np.rint(99 * ((height - low) / (high - low or 1)).clip(0)).astype(int) for height in heights]
-    look = {
-        "type": "heatmap",
-        "zmin": 0,
-        "zmax": 99,
-        "zsmooth": "fast",
-        "showscale": False,
-        "hoverinfo": "skip",
-    }
-    colours = [[0, fade(INDIGO, 0)], [0.35, fade(INDIGO, 0.38)], [1, fade(INDIGO, 0.6)]]
-    return [{**look, **grid, "z": z, "colorscale": colours} for grid, z in zip(grids, shades, strict=True)]
+    low = np.quantile(heights, 0.2)
+    return ((heights - low) / (heights.max() - low or 1)).clip(0)
 
 
-def _covariance(study: Study, s: Array) -> Array:
-    """Of the ellipse on which p = ½. A feature that is scaled away stretches it far out of view."""
-    precision = study.plane.project_covariance((s * study.scaling.spread) ** 2) / np.log(2)
-    values, directions = np.linalg.eigh(precision)
-    longest = 20 * np.ptp(whole_frame(study), axis=0).max()
-    return directions / np.maximum(values, longest**-2) @ directions.T
+def draw_landscape(panel: Panel, plot: Plot, heights: Array) -> None:
+    panel.image("landscape", plot.axes.box, 0.95 * heights**1.3, _SHADE)
 
 
-def concept_outline(study: Study, step: ConceptStep) -> Array:
-    return ellipse(study.draw(step.h), _covariance(study, step.s), 1)
+def landscape_frames(
+    study: Study, heights: Array, run: Sequence[ConceptStep], best: ConceptStep
+) -> list[Frame]:
+    plot = Plot.of(study)
+    rounds = [step for step in run if step.kind in ("start", "M")]
+    rounds = rounds[: 1 + int(np.argmin([step.nldd for step in rounds]))]
+    ground = plot.panel()
+    draw_landscape(ground, plot, heights)
+    plot.draw_bags(ground, None if len(study.xy) <= 60 else np.zeros(len(study.xy), dtype=bool))
 
+    def frame(words: str, done: int, compared: bool = False) -> Frame:
+        panel = ground.copy()
+        draw_trail(panel, plot, rounds[: done + 1], colour=INK)
+        draw_ellipse(panel, plot, rounds[done], H, INK, 2)
+        draw_star(panel, plot, rounds[done].h, H, INK, id=H, drag=done == 0)
+        if compared:
+            draw_ellipse(panel, plot, best, "best", GREEN)
+            draw_star(panel, plot, best.h, "best", GREEN)
+        curve = _curve([step.nldd for step in rounds], done, best.nldd if compared else None)
+        hint = "Click to start elsewhere." if compared or not done else ""
+        return Frame(words, [drawing([panel, curve], "A run on the landscape of the NLDD")], hint=hint)
 
-def concept_traces(study: Study, step: ConceptStep, size: float = 15, name: str = "p = ½") -> list[Trace]:
-    edge = {"line": {"color": INK, "width": 1}}
+    opening = sentence(
+        "The {}, the lower the {} would be with h there, at the best run's scales. <b>Where will ★ end?</b>",
+        coloured("stronger the shade", INDIGO),
+        term("NLDD"),
+    )
+    told = "<b>Round {}.</b> ★ fits only the instances that are best where it stands. The NLDD falls to {}."
+    ending = "EM-DD cannot see the map. After {} it is <b>stuck</b> at an NLDD of {}, while {} has {}."
+    if run[-1].nldd <= _AS_GOOD * best.nldd:
+        ending = "This was <b>a good start</b>. After {} the NLDD is {}, and {} has {}."
+    rival = coloured("the best restart", GREEN)
+    ending = sentence(
+        ending, counted(len(rounds) - 1, "move"), decimal(run[-1].nldd), rival, decimal(best.nldd)
+    )
     return [
-        line(concept_outline(study, step), GREEN, 3, name),
-        markers(study.draw(step.h), Style("", GREEN, "star"), size, marker=edge),
+        frame(opening, 0),
+        *(frame(sentence(told, done, decimal(step.nldd)), done) for done, step in enumerate(rounds) if done),
+        frame(ending, len(rounds) - 1, compared=True),
     ]
 
 
-def in_true_concept(study: Study, h: Array) -> bool | None:
-    """None unless the generator planted a box."""
-    region = None if study.data.truth is None else study.data.truth.region
-    return None if region is None else bool(((region[0] <= h) & (h <= region[1])).all())
-
-
-def vector(values: Array) -> str:
-    """
-    >>> vector(np.array([52.44, -1]))
-    '(52.4, −1)'
-    """
-    return f"({', '.join(map(number, values))})"
+def _curve(nldds: list[float], done: int, best: float | None) -> Panel:
+    panel, last = Panel(520, TALL), max(len(nldds) - 1, 3)
+    axes = Axes(
+        (80, 60, 420, 330), np.array([-0.4, 0]), np.array([last + 0.4, 1.2 * max(*nldds, best or 0) or 1])
+    )
+    axes.draw(panel, "curve", ("round", "NLDD"), (min(last, 5), 4))
+    panel.axes.clear()
+    panel.text("curve", (80, 38), "The sum of the penalties: lower is better", 18, MUTED, "start")
+    places = axes(np.column_stack([range(len(nldds)), nldds]))
+    for at, place in enumerate(places[: done + 1]):
+        panel.line(f"curve {at}", places[max(at - 1, 0)], place, INK, 3)
+        panel.dot(f"round {at}", place, 6, INK)
+    panel.text("now", places[done] - (0, 22), decimal(nldds[done]), 22, INK, bold=True, halo=True)
+    if best is not None:
+        ends = axes(np.array([[axes.low[0], best], [axes.high[0], best]]))
+        panel.line("best", ends[0], ends[1], GREEN, 3, dashed=True)
+        words = f"best restart: {decimal(best)}"
+        panel.text("best", ends[0] + (10, -16), words, 19, GREEN, "start", bold=True, halo=True)
+    return panel

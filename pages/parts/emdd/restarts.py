@@ -1,66 +1,128 @@
-"""EM-DD's runs from different starts, side by side."""
+"""EM-DD's runs from different starts, side by side. A run's id is its number, from 1."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from milcore.classify.restarts import ConceptStep
+from milcore.classify import ConceptStep
 from pages.kit.data.study import Study
-from pages.kit.drawing.bags import truth_traces
-from pages.kit.drawing.figure import Figure, Trace, figure, line, markers
-from pages.kit.drawing.text import number
-from pages.kit.drawing.theme import GREEN, INK, MUTED, Style
-from pages.parts.emdd.landscape import concept_outline, framed, small_instances, whole_frame
+from pages.kit.drawing.figure import Frame
+from pages.kit.drawing.shapes import Panel, drawing
+from pages.kit.drawing.text import coloured, counted, sentence, shortened
+from pages.kit.drawing.theme import GREEN, GRID, INDIGO, INK, MUTED
+from pages.parts.emdd.concept import draw_ellipse, draw_star, draw_trail
+from pages.parts.emdd.plot import TALL, Plot, in_true_concept, side_words
+from pages.parts.emdd.rows import decimal
+from pages.teaching.glossary import term
+
+Runs = Sequence[Sequence[ConceptStep]]
 
 
-def restart_figures(study: Study, runs: Mapping[str, Sequence[ConceptStep]], shown: str) -> list[Figure]:
-    """Where each run went, and its NLDD before and after. A run's id is its position in ``runs``."""
-    names, ids = list(runs), list(range(len(runs)))
-    colours = {name: GREEN if name == shown else MUTED for name in names}
-    first, last = (np.array([run[end].nldd for run in runs.values()]) for end in (0, -1))
-    traces = [*small_instances(study, 0.3), *truth_traces(study)]
-    for name in sorted(names, key=lambda name: name == shown):
-        run, colour = runs[name], colours[name]
-        path = study.draw(np.array([step.h for step in run if step.kind != "M"]))
-        hover = [f"{name}: NLDD {number(run[-1].nldd)}"]
-        traces += [
-            line(concept_outline(study, run[-1]), colour, 3 if name == shown else 1.5),
-            line(path, INK, 2),
-            markers(path[-1], Style("", colour, "star"), 15, hover=hover, ids=[names.index(name)]),
-        ]
-    traces.append(_labels(study, names, study.draw(np.array([run[-1].h for run in runs.values()]))))
-    bars = {"type": "bar", "x": ids, "y": last, "marker": {"color": [*colours.values()]}, "hoverinfo": "skip"}
-    values = {"text": [number(value) for value in last], "textposition": "auto", "showlegend": False}
-    starts = markers(np.column_stack([ids, first]), Style("at the start", INK, "circle-open"), 10)
-    axes: dict[str, Any] = {
-        "xaxis": {"tickvals": ids, "ticktext": names},
-        "x": "restart",
-        "y": "NLDD (lower is better)",
-    }
+def restart_frames(study: Study, runs: Runs, picked: int | None) -> list[Frame]:
+    plot, ends = Plot.of(study), [run[-1].nldd for run in runs]
+    best = 1 + int(np.argmin(ends))
+    hits = [in_true_concept(study, run[-1].h) for run in runs]
+    found = (
+        ""
+        if hits[0] is None
+        else sentence(
+            " Of the {1} runs, {0} reached {2}.",
+            sum(map(bool, hits)),
+            len(runs),
+            coloured("the true concept", GREEN),
+        )
+    )
+    kept = sentence("EM-DD keeps the lowest, {}.{}", coloured(f"restart {best}", INDIGO), found)
+    if picked not in (None, best):
+        told = "{} ends at {}. EM-DD keeps the lowest, restart {}, at {}.{}"
+        own = coloured(f"Restart {picked}", INDIGO)
+        kept = sentence(told, own, decimal(ends[picked - 1]), best, decimal(min(ends)), found)
+    opening = sentence(
+        "The cure is to start several times. Some instance of a {} bag must lie in the concept, "
+        "so EM-DD tries {} of those. <b>Which will do best?</b>",
+        side_words(study)[0],
+        len(runs),
+    )
+    spread = sentence(
+        "Each run goes its own way. In {}, the {} ends between <b>{}</b> and <b>{}</b>.",
+        counted(len(runs), "restart"),
+        term("NLDD"),
+        decimal(min(ends)),
+        decimal(max(ends)),
+    )
+    hint = "Click a star or a bar, and “Step by step” follows that run."
     return [
-        framed(study, traces, whole_frame(study), height=430),
-        figure([{**bars, **values}, starts], height=430, **axes),
+        Frame(opening, [drawing([_places(plot, runs, 0, picked), _bars(runs, 0, picked)], "The starts")]),
+        Frame(
+            spread,
+            [drawing([_places(plot, runs, -1, picked), _bars(runs, -1, picked)], "The ends")],
+            hint=hint,
+        ),
+        Frame(
+            kept,
+            [
+                drawing(
+                    [_places(plot, runs, -1, picked or best, True), _bars(runs, -1, picked or best)],
+                    "The best",
+                )
+            ],
+            hint=hint,
+        ),
     ]
 
 
-def _labels(study: Study, names: list[str], ends: np.ndarray) -> Trace:
-    """Runs that end close together share a label, which leans towards the middle of the picture."""
-    frame = whole_frame(study)
-    near = np.abs(ends[:, None] - ends).max(axis=2) <= 0.08 * np.ptp(frame, axis=0).max()
-    groups = connected_components(near)[1]
-    own = np.unique(groups, return_index=True)[1]
-    sides = ends[own] > frame.mean(axis=0)
-    return markers(
-        ends[own],
-        Style("", INK, "circle"),
-        14,
-        opacity=0,
-        mode="markers+text",
-        text=[", ".join(np.array(names)[groups == groups[first]]) for first in own],
-        textposition=[
-            f"{'bottom' if high else 'top'} {'left' if right else 'right'}" for right, high in sides
-        ],
-        textfont={"size": 17, "weight": 700},
+def _places(plot: Plot, runs: Runs, at: int, marked: int | None, revealed: bool = False) -> Panel:
+    panel = plot.panel()
+    plot.draw_bags(panel, np.zeros(len(plot.study.xy), dtype=bool))
+    for number, run in enumerate(runs, 1):
+        key, is_marked = str(number), number == marked
+        if at:
+            draw_trail(panel, plot, [run[0], run[-1]], key, INDIGO if is_marked else MUTED)
+        if is_marked:
+            draw_ellipse(panel, plot, run[at], "marked", INDIGO)
+        tip = f"restart {number}: NLDD {decimal(run[at].nldd)}"
+        draw_star(
+            panel,
+            plot,
+            run[at].h,
+            key,
+            INDIGO if is_marked else INK,
+            13 if is_marked else 10,
+            id=number,
+            tip=tip,
+        )
+    # Runs that lie close together share a label.
+    places = plot.axes(plot.study.draw(np.array([run[at].h for run in runs])))
+    groups = connected_components(np.abs(places[:, None] - places).max(axis=2) <= 26)[1]
+    for first in np.unique(groups, return_index=True)[1]:
+        own = np.flatnonzero(groups == groups[first])
+        above = places[own, 1].min() - 27
+        place = (places[own, 0].mean(), above if above > 20 else places[own, 1].max() + 27)
+        words = shortened(", ".join(map(str, own + 1)), 24)
+        panel.text(f"number {first}", place, words, 21, INK, bold=True, halo=True)
+    if revealed:
+        plot.draw_truth(panel)
+    return panel
+
+
+def _bars(runs: Runs, at: int, marked: int | None) -> Panel:
+    panel, pitch = Panel(560, TALL), min(400 / len(runs), 58)
+    longest, size = max(run[0].nldd for run in runs) or 1, min(21, max(15, 0.6 * pitch))
+    panel.text(
+        "bars", (120, 22), f"NLDD at the {'end' if at else 'start'}: lower is better", 18, MUTED, "start"
     )
+    for number, run in enumerate(runs, 1):
+        y, colour = 44 + pitch * (number - 0.5), INDIGO if number == marked else MUTED
+        for key, nldd, fill in (("start", run[0].nldd, GRID), ("now", run[at].nldd, colour)):
+            panel.box(
+                f"{key} {number}",
+                (120, y - 0.32 * pitch, 350 * nldd / longest, 0.64 * pitch),
+                fill,
+                id=number,
+            )
+        panel.text(
+            f"restart {number}", (108, y), f"restart {number}", size, colour, "end", bold=True, id=number
+        )
+        panel.text(f"nldd {number}", (550, y), decimal(run[at].nldd), size, INK, "end", bold=number == marked)
+    return panel
