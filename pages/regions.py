@@ -1,5 +1,6 @@
 """A region that touches every positive bag and no negative one, and four more ways to find it."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from milcore.classify import CLASSIFIERS
 from pages.kit.computing import models
 from pages.kit.computing.compute import compute
 from pages.kit.drawing.stage import Pointer, player
-from pages.kit.layout.page import Presets, control_row, details, need_classes, offer_example, start_page
+from pages.kit.layout.page import Presets, details, need_classes, offer_example, start_page
 from pages.kit.layout.scenes import Scene, open_scene, show_scenes
 from pages.kit.layout.takeaway import show_code
 from pages.kit.settings import controls, view
@@ -24,8 +25,8 @@ from pages.parts.regions.table import model_table
 PRESETS: Presets = {
     "From 7 bags to 40": {"data": "letters"},
     "One concept: all find it": {"data": "concept", "m": 15},
-    "An irrelevant feature": {"data": "strip", "method": "apr"},
-    "No single region decides": {"data": "distribution", "alpha": 0.75, "method": "mitree"},
+    "An irrelevant feature": {"data": "strip", "scene": "apr"},
+    "No single region decides": {"data": "distribution", "alpha": 0.75, "scene": "mitree"},
 }
 SCENES_EXAMPLES: Presets = {"beside": {"data": "concept", "m": 7, "bags": 40}}
 METHODS = {
@@ -95,8 +96,7 @@ def pick_candidate(event: Pointer) -> None:
 
 def open_method(event: Pointer) -> None:
     if event.id in METHODS:
-        view.update(method=event.id)
-        open_scene("methods")
+        open_scene(event.id)
 
 
 def show_idea() -> None:
@@ -118,18 +118,19 @@ def show_idea() -> None:
     )
 
 
-def show_method() -> None:
-    with control_row():
-        controls.select("method", "Method", {name: CLASSIFIERS[name].title for name in METHODS}, buttons=True)
-    (formula, explanation, learned), model = METHODS[method], fit(method)
+def show_method(name: str) -> None:
+    # A lesson may ask the visitor to choose a method, and knows of that by the setting.
+    if view.get("lesson") and name != method and not view.run().is_rehearsal:
+        view.update(method=name)
+    (formula, explanation, learned), model = METHODS[name], fit(name)
     accepted = compute(study, "Classifying", accepted_bags, study, model)
-    view.publish(
-        caught=int(accepted[study.is_positive].sum()), false_alarms=int(accepted[~study.is_positive].sum())
-    )
-    frames = compute(study, "Drawing the region", method_frames, study, method, model, fit("emdd"), formula)
-    player(frames, "region", run=method, pace=4)
+    if name == method or not view.run().is_rehearsal:
+        view.publish(caught=int(accepted[study.is_positive].sum()))
+        view.publish(false_alarms=int(accepted[~study.is_positive].sum()))
+    frames = compute(study, "Drawing the region", method_frames, study, name, model, fit("emdd"), formula)
+    player(frames, name, pace=4)
     with details("The model in numbers"):
-        st.dataframe(model_table(study, method, model))
+        st.dataframe(model_table(study, name, model))
     with details("More on this method, and its cost"):
         st.markdown(f"{explanation} Here $k$ bags have $n$ instances of $d$ features each.")
     ending = f"caught = model.predict(data)[y].sum()\nprint({learned}, caught)"
@@ -159,7 +160,7 @@ def show_beside() -> None:
 
 show_scenes(
     Scene("idea", "The idea", show_idea),
-    Scene("methods", "Four methods", show_method),
-    Scene("beside", "Side by side", show_beside, ("beside",)),
-    placeless="methods",
+    *(Scene(name, CLASSIFIERS[name].title, partial(show_method, name)) for name in METHODS),
+    Scene("beside", "All five", show_beside, ("beside",)),
+    placeless=method,
 )

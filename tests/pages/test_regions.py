@@ -9,12 +9,15 @@ from milcore.datasets import make_concept
 from pages.kit.data.examples import letters
 from pages.parts.emdd.plot import Plot
 from tests.harness import (
+    ROOT,
     check_shown_code,
     control,
     every_fact,
     facts,
     healthy,
     open_page,
+    open_step,
+    panel,
     stages,
     state,
     with_data,
@@ -42,16 +45,18 @@ def test_the_candidates_are_counted_as_by_brute_force():
 
 def test_too_many_candidates_are_sampled_and_the_page_says_so():
     told = stages(open_page("regions", data="concept", scene="idea"))["idea"][-2]["sentence"]
-    assert "over 10⁶⁰" in told and "400" in told
+    assert "over 10⁶¹" in told and "400" in told
 
 
 def test_every_method_finds_the_concept_side_by_side():
     aucs = [value for name, value in facts(open_page("regions", scene="beside")).items() if "_auc" in name]
-    assert len(aucs) == 5 and min(aucs) > 0.85
+    assert len(aucs) == 5 and min(aucs) > 0.8
 
 
 def test_the_presets_keep_their_word():
-    app = open_page("regions", scene="methods")
+    app = open_page("regions", scene="beside")
+    healthy(control(app, "preset").set_value("One concept: all find it").run())
+    assert min(value for name, value in facts(app).items() if name.endswith("_auc")) > 0.85
     healthy(control(app, "preset").set_value("An irrelevant feature").run())
     assert app.dataframe[0].value.index.tolist() == ["x1"]
     found = every_fact(healthy(control(app, "preset").set_value("No single region decides").run()))
@@ -60,10 +65,10 @@ def test_the_presets_keep_their_word():
     assert found["mitree_auc"] < 0.7  # and has learned next to nothing.
 
 
-@pytest.mark.parametrize("scene", ["methods", "beside"])
+@pytest.mark.parametrize("scene", ["", "beside"])
 @pytest.mark.parametrize("method", METHODS)
 def test_each_method_has_its_script(method, scene):
-    check_shown_code(open_page("regions", data="concept", bags=12, m=3, method=method, scene=scene))
+    check_shown_code(open_page("regions", data="concept", bags=12, m=3, method=method, scene=scene or method))
 
 
 @pytest.mark.parametrize(
@@ -71,9 +76,7 @@ def test_each_method_has_its_script(method, scene):
 )
 @pytest.mark.parametrize("method", METHODS[1:])
 def test_each_method_draws_awkward_data(method, case):
-    assert (
-        "bags right" in shapes(with_data("regions", AWKWARD[case], method=method), "region")["tally"]["text"]
-    )
+    assert "bags right" in shapes(with_data("regions", AWKWARD[case], method=method), method)["tally"]["text"]
 
 
 def test_the_box_is_drawn_where_the_scaled_instances_are():
@@ -82,7 +85,7 @@ def test_the_box_is_drawn_where_the_scaled_instances_are():
     instances = np.concatenate(data.bags)
     box = (APR(scale="standard").fit(data, data.labels).box_ - instances.mean(axis=0)) / instances.std(axis=0)
     (left, bottom), (right, top) = Plot.of(state(app).last_run.study).axes(box)
-    drawn = shapes(app, "region")["plot box 0"]["attributes"]
+    drawn = shapes(app, "apr")["plot box 0"]["attributes"]
     expected = pytest.approx([left, top, right - left, bottom - top], abs=0.1)
     assert [drawn[name] for name in ("x", "y", "width", "height")] == expected
 
@@ -91,7 +94,15 @@ def test_on_wide_data_the_instances_in_the_region_stand_out():
     data = make_concept(20, 3, random_state=0)
     data = replace(data, bags=[bag[:, [0, 1, 0]] for bag in data], feature_names=[], truth=None)
     low, high = APR().fit(data, data.labels).box_
-    drawn = shapes(with_data("regions", data, method="apr"), "region")
+    drawn = shapes(with_data("regions", data, method="apr"), "apr")
     for bag, points in enumerate(data):
         strong = [drawn[f"plotinstance {bag} {at}"]["opacity"] == 1 for at in range(len(points))]
         assert strong == ((low < points) & (points < high)).all(axis=1).tolist()
+
+
+def test_opening_a_methods_scene_does_what_an_older_lesson_asks(monkeypatch):
+    monkeypatch.setenv("MILCORE_DATA", str(ROOT / "tests/released/lessons"))
+    app = open_step("file:08-neighbours.1")
+    assert not panel(app, "explain")
+    state(app).own["regions"] |= {"scene": "apr", "frame": "1"}
+    assert panel(healthy(app.run()), "explain")

@@ -9,11 +9,12 @@ from pages.kit.data.study import Study
 from pages.kit.drawing.cards import describe_bag
 from pages.kit.drawing.shapes import Panel
 from pages.kit.drawing.text import counted, number, shortened
-from pages.kit.drawing.theme import GRID, INK, MUTED
+from pages.kit.drawing.theme import GRID, INK, MUTED, RED
 from pages.parts.emdd.plot import FEW_BAGS, TALL, is_lettered, letters, look_of, sides
 
 TOP, BOTTOM = 44, 404
 _BLOCKS = (TOP + 26, TOP + 210)
+_WRONG = "✗ wrong"
 _BLOCK_HEIGHT, _MOST_BARS = 146, 150
 
 
@@ -73,7 +74,8 @@ def draw_column(
 ) -> None:
     """``words`` has one text a bag. ``totals`` has one a block, for many bags."""
     for bag, y in row_places(study).items():
-        panel.text(f"{name} {bag}", (x, y), words[bag], text_size(study), INK, "end", group=f"bag {bag}")
+        colour = RED if words[bag] == _WRONG else INK
+        panel.text(f"{name} {bag}", (x, y), words[bag], text_size(study), colour, "end", group=f"bag {bag}")
     for top, total in zip(() if row_places(study) else _BLOCKS, totals, strict=False):
         panel.text(f"{name} block {top}", (x, top + _BLOCK_HEIGHT / 2), total, 21, INK, "end")
 
@@ -120,6 +122,6 @@ def draw_tally(panel: Panel, study: Study, accepted: Array, title: str) -> None:
     """The last column: which bags get their true label."""
     right, x = accepted == study.is_positive, panel.width - 10
     totals = [f"{right[bags].sum():,} right" for bags, _ in sides(study)]
-    draw_column(panel, study, "verdict", x, np.where(right, "right", "✗ wrong").tolist(), totals)
+    draw_column(panel, study, "verdict", x, np.where(right, "right", _WRONG).tolist(), totals)
     told = f"{right.sum():,} of {len(right):,} {title} right"
     panel.text("tally", (x, BOTTOM + 30), told, 22, INK, "end", bold=True)

@@ -1,6 +1,7 @@
 """All region methods side by side, and how they do on bags that they have not seen."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from pages.kit.drawing.figure import Frame
 from pages.kit.drawing.shapes import Panel, drawing
 from pages.kit.drawing.text import coloured, sentence
 from pages.kit.drawing.theme import FAINT, GREEN, GRID, INK, MUTED, PURPLE
+from pages.parts.emdd.concept import close_up
 from pages.parts.emdd.plot import Plot, true_concept
 from pages.parts.regions.learned import draw_region
 from pages.teaching.glossary import term
@@ -25,28 +27,20 @@ def beside_frames(
     study: Study, models: Mapping[str, Any], results: Mapping[str, CrossValidation], progress: Progress
 ) -> list[Frame]:
     """A click on a picture has the method's name as its id."""
-    axes, learned, tested = Plot.of(study).axes.moved(_BOX), [], []
+    whole = Plot.of(study)
+    close = close_up(whole, models["emdd"].history_[-1])
+    learned, zoomed, tested = [], [], []
     for name, model in models.items():
         progress(len(learned) / len(models))
-        panel, plot = Panel(_WIDTH, _HEIGHT), Plot(study, axes, name)
-        axes.listen(panel, name)
-        panel.box(f"{name} frame", _BOX, colour=FAINT, width=1.2)
-        panel.text(f"{name} title", (122, 20), CLASSIFIERS[name].title, 22, INK, bold=True)
-        draw_region(panel, plot, name, model)
-        if not learned:
-            axes.note_outliers(panel, name, study.xy, "dot")
-        right = (model.predict(study.data) == study.is_positive).sum()
-        panel.text(
-            f"{name} known", (122, 296), f"{right:,} of {len(study.data):,} known bags right", 17, MUTED
-        )
-        learned.append(panel)
-        tested.append(_with_result(panel.copy(), study, name, results[name]))
-        plot.draw_truth(tested[-1])
+        right = int((model.predict(study.data) == study.is_positive).sum())
+        for plot, panels in ((whole, learned), (close or whole, zoomed)):
+            small = replace(plot, axes=plot.axes.moved(_BOX), name=name)
+            panels.append(_picture(small, model, right))
+        tested.append(_with_result(zoomed[-1].copy(), study, name, results[name]))
+        small.draw_truth(tested[-1])
     aucs = {CLASSIFIERS[name].title: 100 * result.auc for name, result in results.items()}
     worst, *_, best = sorted(aucs, key=aucs.__getitem__)
-    span = sentence(
-        "runs from <b>{:.0f}</b> ({}) to <b>{:.0f}</b> ({})", aucs[worst], worst, aucs[best], best
-    )
+    span = sentence("runs from <b>{:.0f}</b> ({}) to <b>{:.0f}</b>", aucs[worst], worst, aucs[best])
     if round(aucs[worst]) == round(aucs[best]):
         span = sentence("is <b>{:.0f}</b> for all", aucs[best])
     truth = sentence(" The dashed box is {}.", coloured("the true concept", GREEN))
@@ -59,11 +53,28 @@ def beside_frames(
         span,
         "" if true_concept(study) is None else truth,
     )
+    closer = sentence(
+        "A close-up of the place that EM-DD found, with each method's {} there.", coloured("region", PURPLE)
+    )
     hint = "Click a picture to see its method at work."
     return [
         Frame(asked, [drawing(learned, "The region of each method", 1240)], hint=hint),
+        *[Frame(closer, [drawing(zoomed, "Close-ups of the regions", 1240)], hint=hint)]
+        * (close is not None),
         Frame(told, [drawing(tested, "Each method's held-out result", 1240)]),
     ]
+
+
+def _picture(plot: Plot, model: Any, right: int) -> Panel:
+    panel, name, study = Panel(_WIDTH, _HEIGHT), plot.name, plot.study
+    plot.axes.listen(panel, name)
+    panel.box(f"{name} frame", _BOX, colour=FAINT, width=1.2)
+    panel.text(f"{name} title", (122, 20), CLASSIFIERS[name].title, 22, INK, bold=True)
+    draw_region(panel, plot, name, model)
+    if not plot.is_cut and (beyond := int((~plot.holds(study.xy)).sum())):
+        plot.note(panel, "outliers", f"{beyond:,} further out, on the edge")
+    panel.text(f"{name} known", (122, 296), f"{right:,} of {len(study.data):,} known bags right", 17, MUTED)
+    return panel
 
 
 def _with_result(panel: Panel, study: Study, name: str, result: CrossValidation) -> Panel:

@@ -77,6 +77,7 @@ def idea_frames(
 
     def candidate(number: int) -> Panel:
         marked = np.isin(np.arange(len(study.xy)), picks[number])
+        marked |= holds(boxes[number], study.xy) & ~study.is_positive[study.owners[:, 0]]
         return _boxed(plot, boxes[number], marked, 17 if is_lettered(study) else 3)
 
     question = sentence("Is there a region that touches every {} bag, and no {} one?", positive, other)
@@ -106,15 +107,17 @@ def idea_frames(
             "There are <b>{} ways</b> to pick. All {} tried here touch a {} bag.", total, len(wrong), other
         )
     ending = sentence(
-        "This is the {} of them. Each further {} bag multiplies the ways, so real methods <b>search</b> and "
+        "This is the {} of those. Each further {} bag multiplies the ways, so real methods <b>search</b> and "
         "do not try all.",
-        "smallest clean box" if clean else "best",
+        "smallest" if clean else "best",
         positive,
     )
     formula = _count_formula(study)
     return [
         *opening_frames(plot, question),
-        Frame(tries, [drawing([free, _touches(study, own)], "A box")], hint="Drag its corners to get all."),
+        Frame(
+            tries, [drawing([free, _touches(study, own)], "A box")], hint="Drag its corners to get all right."
+        ),
         Frame(recipe, [drawing([candidate(first), _touches(study, boxes[first])], "One candidate")]),
         Frame(
             counting,
@@ -156,7 +159,7 @@ def _grid(wrong: Array, shown: int) -> Panel:
         panel.box(f"candidate {number}", cell, FAINT if count else GREEN, id=number)
         if number == shown:
             panel.box("shown", cell, colour=INK, width=3.5, layer=DOTS)
-    for row, (words, colour) in enumerate([("clean", GREEN), ("not clean", MUTED)]):
+    for row, (words, colour) in enumerate([("works", GREEN), ("fails", MUTED)]):
         panel.text(
             f"key {words}",
             (left + side + 10, top + 12 + 30 * row),

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from milcore.bags import Array
+from milcore.classify import gaps
 from pages.kit.data.study import Study
 from pages.kit.drawing.shapes import DOTS, Panel
 from pages.kit.drawing.text import number
@@ -17,9 +18,10 @@ _MOST_PROTOTYPES = 300
 
 
 def inside(study: Study, name: str, model: Any) -> Array:
-    """The instances in the region: in a box or a rule, with p over ½, or enough for MILES to accept a bag."""
-    scores = np.concatenate(model.instance_scores(study.data))
-    return scores > (np.log(0.5) if name in ("emdd", "diverse-density") else 0)
+    """The instances in the region: in a box or a rule, or with p over ½ at the best optimum."""
+    if name in ("apr", "mitree"):
+        return np.concatenate(model.instance_scores(study.data)) > 0
+    return gaps(np.concatenate(study.data.bags), model.concept_, model.scales_) < np.log(2)
 
 
 def draw_region(panel: Panel, plot: Plot, name: str, model: Any) -> None:
@@ -71,7 +73,7 @@ def draw_prototypes(panel: Panel, plot: Plot, model: Any) -> None:
             ring = plot.axes.ellipse(centre, np.eye(2), model.width_)[::2]
             edge, fill = fade(colour, 0.15 + 0.85 * strength), fade(colour, 0.14 * strength)
             panel.path(key, ring, edge, 2, fill=fill, closed=True, dashed=weight < 0, clip=plot.axes.box)
-        if rank < 8 and plot.axes.box[2] > 250 and plot.holds(centre):
+        if rank < 8 and strength > 0.1 and plot.axes.box[2] > 250 and plot.holds(centre):
             words = "+" * int(weight > 0) + number(weight, 2)
             place = plot.axes(centre)
             place += (0, -23 if place[1] > 50 else 24)

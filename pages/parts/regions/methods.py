@@ -42,8 +42,8 @@ def method_frames(
     stages = {"diverse-density": _diverse_density, "apr": _apr, "miles": _miles, "mitree": _mitree}[name]
     accepted, (positive, other) = accepted_bags(study, model), side_words(study)
     verdict = sentence(
-        "A bag is as good as its best instances. The model accepts <b>{:,} of {:,}</b> {} bags "
-        "and <b>{:,} of {:,}</b> {} ones, of those that it learned from.",
+        "Now it scores the bags it learned from. It accepts <b>{:,} of {:,}</b> {} bags "
+        "and <b>{:,} of {:,}</b> {} ones.",
         accepted[study.is_positive].sum(),
         study.is_positive.sum(),
         positive,
@@ -133,8 +133,8 @@ def _miles(study: Study, model: Any, progress: Progress) -> Iterator[Stage]:
     yield Stage(sentence(told, term("MILES")), _boxes([], None))
     yield Stage(
         sentence(
-            "It keeps {:,} of {}, each with a weight and a reach of {}. To come near {} of them "
-            "counts {} the label {}, and to come near the other {} counts {} it.",
+            "It keeps {:,} of {}, each with a weight and a reach of {}. Coming near {} of them speaks {} "
+            "{}, and near {} {}.",
             len(model.coef_),
             counted(len(study.xy), "instance"),
             number(model.width_),
