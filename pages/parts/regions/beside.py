@@ -29,7 +29,9 @@ def beside_frames(
     """A click on a picture has the method's name as its id."""
     whole = Plot.of(study)
     close = close_up(whole, models["emdd"].history_[-1])
-    learned, zoomed, tested = [], [], []
+    learned: list[Panel] = []
+    zoomed: list[Panel] = []
+    tested = []
     for name, model in models.items():
         progress(len(learned) / len(models))
         right = int((model.predict(study.data) == study.is_positive).sum())
