@@ -105,7 +105,7 @@ def draw_choices(panel: Panel, plot: Plot, h: Array, chosen: Array, drag: bool =
             panel.line(f"choice {bag}", start, end, look_of(study, bag).colour, 2.5, group=f"bag {bag}")
         return
     for bags, style in sides(study):
-        spokes = [point for end in ends[bags] for point in (start, end, (np.nan, np.nan))]
+        spokes = np.array([(start, end, (np.nan, np.nan)) for end in ends[bags]])
         panel.path(f"choices {style.symbol}", spokes, style.colour, 1, opacity=0.45)
 
 

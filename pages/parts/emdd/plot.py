@@ -138,7 +138,7 @@ class Plot:
             self.note(panel, "thinned", f"1 in {stride} shown", right=True)
 
     def holds(self, points: Array) -> Array:
-        return ((self.axes.low <= points) & (points <= self.axes.high)).all(axis=-1)
+        return np.asarray(((self.axes.low <= points) & (points <= self.axes.high)).all(axis=-1))
 
     def draw_box(
         self, panel: Panel, key: str, corners: Array, colour: str, pad: float = 0, **more: Any
@@ -210,7 +210,7 @@ def _key(study: Study) -> Panel:
     ):
         y, names = 130 + 130 * row, f"{bags.sum():,} bags"
         if is_lettered(study) and bags.sum() <= 8:
-            names = " ".join(letters(study)[bag] for bag in np.flatnonzero(bags))
+            names = " ".join(letters(study)[bag] for bag in np.flatnonzero(bags).tolist())
         panel.text(f"key names {row}", (20, y), names, 28, style.colour, "start", bold=True)
         panel.text(f"key class {row}", (20, y + 33), style.name, 22, style.colour, "start")
         panel.text(f"key wish {row}", (20, y + 60), f"{wish} there", 19, MUTED, "start")

@@ -37,7 +37,8 @@ def method_frames(
     study: Study, name: str, model: Any, emdd: Any, formula: str, progress: Progress
 ) -> list[Frame]:
     """``emdd`` is fitted too, and says where a close-up belongs."""
-    plot, frames = Plot.of(study), []
+    plot = Plot.of(study)
+    frames: list[Frame] = []
     close = concept.close_up(plot, emdd.history_[-1])
     stages = {"diverse-density": _diverse_density, "apr": _apr, "miles": _miles, "mitree": _mitree}[name]
     accepted, (positive, other) = accepted_bags(study, model), side_words(study)
@@ -160,7 +161,7 @@ def _mitree(study: Study, model: Any, progress: Progress) -> Iterator[Stage]:
         words = sentence(told, count, conditions, counted(rule.explained, "bag"), verb)
         yield Stage(words, _boxes([each.box for each in rules[:count]], rule.holds(instances)))
     if len(rules) > _MOST_RULES or not rules:
-        words = (
+        ending = (
             f"It ends with {counted(len(rules), 'rule')}." if rules else "No part is pure enough for a rule."
         )
-        yield Stage(words, lambda panel, plot: draw_region(panel, plot, "mitree", model))
+        yield Stage(ending, lambda panel, plot: draw_region(panel, plot, "mitree", model))
