@@ -49,8 +49,7 @@ def rows_of(path):
 def test_a_sheet_becomes_predictions_and_a_report_and_its_text_stays_text(visitor, browser, tmp_path):
     visitor.open("data", tab="upload").upload(sheet(tmp_path / "known.csv", [*IDS, *"ABCDEFGH"]))
     press(visitor, "Use this data")
-    visitor.page.locator('[data-testid="stTopNavSection"]:visible', has_text="Results").click()
-    visitor.page.locator('a[href*="/predict"]:visible').first.click()
+    visitor.menu_entry("predict").click()
     visitor.page.get_by_text("Upload new bags to predict them").wait_for()
     predict(visitor.settle(), sheet(tmp_path / "new.csv", IDS, labelled=False))
 

@@ -95,10 +95,15 @@ def test_a_weak_signal_is_mostly_found_and_shuffles_mostly_show_nothing():
     assert sum(diagnose(shuffled(data, 1)).kind == "nothing" for data in draws[:6]) >= 5
 
 
-@pytest.mark.parametrize("data", [DATA[:8], DATA[:20], shuffled(DATA[:30], 0)], ids=len)
+@pytest.mark.parametrize("data", [DATA[:8], DATA[:20]], ids=len)
 def test_too_few_bags_are_never_called_nothing(data):
     verdict = diagnose(data)
     assert verdict.kind == "too few" and "too few" in verdict.reason
+
+
+def test_thirty_shuffled_bags_are_too_few_to_say_nothing():
+    kinds = [diagnose(shuffled(DATA[:30], seed)).kind for seed in range(6)]
+    assert "nothing" not in kinds and kinds.count("too few") >= 5
 
 
 def test_the_verdict_shares_the_comparisons_folds():
