@@ -2,90 +2,88 @@
 
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from milcore.classify import CLASSIFIERS, AggregateClassifier, DissimilarityClassifier
+from milcore.evaluation import CrossValidation
 from pages.kit.computing.models import held_out, held_out_code
-from pages.kit.drawing.groups import auc_figure
-from pages.kit.drawing.stage import player, plot
-from pages.kit.drawing.text import sentence
-from pages.kit.layout.messages import say
-from pages.kit.layout.page import Presets, class_problem, control_row, details, start_page
+from pages.kit.drawing.stage import player
+from pages.kit.layout.page import Presets, class_problem, control_row, details, need_classes, start_page
+from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import show_code
 from pages.kit.settings import controls, view
 from pages.kit.settings.distance_choice import ChosenDistance
-from pages.parts.aggregation import collapse_steps
+from pages.parts.aggregation import SUMMARIES, collapse_frames, cost_frames
 
 PRESETS: Presets = {
+    "Small and by hand": {"data": "centroid-works", "bags": 6},
     "Centroids are enough": {"data": "centroid-works"},
     "Boxes see the spread": {"data": "distribution", "alpha": 0.5, "summary": "minimax"},
     "Fails: only the shape differs": {"data": "centroid-fails"},
 }
-SUMMARIES = {"mean": "Centroid", "minimax": "Minimax box"}
+SCENES_EXAMPLES: Presets = {
+    "lost": {"data": "centroid-fails", "bags": 20},
+    "cost": {"data": "centroid-fails"},
+}
+
+study = start_page("Aggregation", PRESETS, SCENES_EXAMPLES.get(view.get("scene")))
+summary: Any = controls.read_choice("summary", SUMMARIES)
 
 
-def auc_of(summary: Any) -> float:
-    seconds = 10 * CLASSIFIERS[summary].estimated_seconds(study.data)
-    return held_out(
-        study, SUMMARIES[summary], AggregateClassifier(summary, scale=study.scale), seconds=seconds / 10
-    ).auc
-
-
-study = start_page("Aggregation", PRESETS)
-with control_row():
-    summary: Any = controls.select("summary", "Collapse each bag to its", SUMMARIES, buttons=True)
-    bag = controls.select_bag(study, width=190)
-
-problem = class_problem(study)
-if problem:
-    verdict = sentence("{} So there is no AUC.", problem)
-else:
-    view.publish(auc=auc_of(summary))
-    verdict = sentence(
-        "From these alone a linear SVM reaches <b>AUC {:.0f}</b>; 50 is chance.", 100 * auc_of(summary)
+def tested(name: Any) -> CrossValidation:
+    model, seconds = (
+        AggregateClassifier(name, scale=study.scale),
+        CLASSIFIERS[name].estimated_seconds(study.data),
     )
-player(
-    collapse_steps(study, summary, bag, verdict),
-    "collapse",
-    pace=0.25,
-    on_pick=lambda event: controls.choose_bag(bag=np.ravel(event.id)[0]),
+    return held_out(study, SUMMARIES[name], model, seconds=seconds)
+
+
+def show_collapse() -> None:
+    with control_row():
+        controls.select("summary", "Collapse each bag to its", SUMMARIES, buttons=True)
+        bag = controls.select_bag(study, width=190)
+    result = class_problem(study) or tested(summary)
+    if not isinstance(result, str):
+        view.publish(auc=result.auc)
+    frames = collapse_frames(study, summary, bag, result)
+    player(frames, "collapse", pace=3, on_pick=lambda event: controls.choose_bag(bag=event.id[0]))
+
+
+def show_cost() -> None:
+    need_classes(study, PRESETS)
+    meanmin, model = (
+        ChosenDistance("meanmin", {"ground": "euclidean"}),
+        DissimilarityClassifier(scale=study.scale),
+    )
+    aucs = {name: tested(name).auc for name in SUMMARIES}
+    aucs["whole"] = held_out(study, "meanmin", model, distance=meanmin).auc
+    view.publish(**{f"{name}_auc": auc for name, auc in aucs.items()})
+    player(cost_frames(study, aucs), "cost")
+
+
+# On the visitor's own data the second scene would repeat the first.
+failure = [Scene("lost", "When it fails", show_collapse)] * (
+    not view.has_chosen_data() or view.get("scene") == "lost"
+)
+show_scenes(
+    Scene("collapse", "Collapse", show_collapse),
+    *failure,
+    Scene("cost", "What it costs", show_cost, ("cost",)),
 )
 
-if not problem:
-    st.header("What the collapse costs", anchor="cost")
-    reference = DissimilarityClassifier("meanmin", scale=study.scale)
-    whole = held_out(
-        study, "meanmin", reference, distance=ChosenDistance("meanmin", {"ground": "euclidean"})
-    ).auc
-    aucs = {name: auc_of(name) for name in SUMMARIES}
-    view.publish(mean_auc=aucs["mean"], minimax_auc=aucs["minimax"], whole_auc=whole)
-    say(
-        "Centroids give AUC <b>{:.0f}</b> and boxes <b>{:.0f}</b>. The meanmin distance, which keeps every "
-        "instance, gives <b>{:.0f}</b>.",
-        *(100 * auc for auc in (*aucs.values(), whole)),
-    )
-    named = {f"{SUMMARIES[name]}, linear SVM": auc for name, auc in aucs.items()}
-    plot(
-        auc_figure(named | {"Whole bags: meanmin, Parzen": whole}, f"{SUMMARIES[summary]}, linear SVM"),
-        "cost",
-    )
-
-with details("Formulas, and when aggregation works"):
-    st.latex(
-        r"\text{centroid}(B) = \frac{1}{|B|} \sum_{x \in B} x \qquad "
-        r"\text{minimax}(B) = \left(\min_{x \in B} x_1, \dots, \min_{x \in B} x_d,\;"
-        r"\max_{x \in B} x_1, \dots, \max_{x \in B} x_d\right)"
-    )
+with details("When aggregation works"):
     st.markdown(
-        "Either costs $O(|B|\\,d)$, and any ordinary classifier can take the result. A centroid describes a "
-        "bag well if all its instances come from one distribution. It loses the bag's size, its shape and "
-        "any single odd instance. A box keeps each feature's extremes, but not which values occur together."
+        "Either summary costs $O(|B|\\,d)$, and any ordinary classifier can take the result; here it is a "
+        "linear SVM. A centroid describes a bag well if all its instances come from one distribution. It "
+        "loses the bag's size, its shape and any single odd instance. A box keeps each feature's extremes, "
+        "but not which values occur together."
     )
-code = f"""
+if not class_problem(study):
+    code = f"""
 from milcore.classify import AggregateClassifier
 from milcore.evaluation import cross_validate
 model = AggregateClassifier({summary!r}, scale={study.scale!r})
+auc = {held_out_code(study, "model")}.auc
+print(auc)
 """
-if not problem:
-    show_code(study, f"{code}auc = {held_out_code(study, 'model')}.auc\nprint(auc)")
+    show_code(study, code)

@@ -6,9 +6,12 @@ from milcore.classify.attention import AttentionMIL
 from milcore.classify.auto import AutoClassifier
 from milcore.classify.bayes_knn import BayesKNN
 from milcore.classify.citation_knn import CitationKNN
+from milcore.classify.citation_knn import Neighbourhood as Neighbourhood
+from milcore.classify.citation_knn import held_out_neighbourhood as held_out_neighbourhood
 from milcore.classify.dissimilarity import DissimilarityClassifier
 from milcore.classify.diverse_density import DiverseDensity
 from milcore.classify.emdd import EMDD
+from milcore.classify.instance_bayes import Evidence as Evidence
 from milcore.classify.instance_bayes import InstanceBayesClassifier
 from milcore.classify.kernel_svm import KernelSVM
 from milcore.classify.miles import MILES

@@ -5,7 +5,9 @@ from milcore.distances.dial import pairwise_dial
 from milcore.distances.explanation import Explanation, explain
 from milcore.distances.ground import GROUNDS
 from milcore.distances.ground import ground_distances as ground_distances
+from milcore.distances.kernels import KERNELS as KERNELS
 from milcore.distances.kernels import convolution_kernel
+from milcore.distances.kernels import typical_distance as typical_distance
 from milcore.distances.links import Link
 from milcore.distances.matrices import distance, pairwise
 from milcore.distances.nearest import nearest_distances

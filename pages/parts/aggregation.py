@@ -1,123 +1,266 @@
-"""Bags collapsing to their centroids or to their minimax boxes."""
+"""Bags collapsing to their centroids or to their minimax boxes, and what that costs."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
 from milcore.bags import Array
-from milcore.classify.aggregate import Summary, summarise
+from milcore.evaluation import CrossValidation
+from milcore.features import summarise
 from pages.kit.data.plane import principal_plane
 from pages.kit.data.study import Study
-from pages.kit.drawing.bags import bag_trace, instance_traces, plane_figure, shown_rows
-from pages.kit.drawing.figure import Figure, Frame, Trace, figure, line, markers, rectangle, rings, segments
-from pages.kit.drawing.matrix import bag_markers
-from pages.kit.drawing.text import counted, sentence
-from pages.kit.drawing.theme import INK, Style, fade
+from pages.kit.drawing.axes import Axes
+from pages.kit.drawing.cards import (
+    describe_bag,
+    draw_frame,
+    draw_instances,
+    draw_legend,
+    instance_key,
+    outline,
+    some_of_each,
+)
+from pages.kit.drawing.charts import draw_bars, draw_crowd
+from pages.kit.drawing.figure import Frame, rectangle
+from pages.kit.drawing.shapes import Panel, drawing
+from pages.kit.drawing.text import counted, sentence, shortened
+from pages.kit.drawing.theme import GREEN, INDIGO, INK, MUTED, Style, fade
+from pages.teaching.glossary import term
 
-_HEIGHT = 430
-_FRAMES = 9
-# Every frame carries all the instances, so a large set jumps from the first to the last.
-_MOST_MOVING = 4000
+SUMMARIES = {"mean": "Centroid", "minimax": "Minimax box"}
+_FORMULAS = {
+    "mean": r"\text{centroid}(B) = \frac{1}{|B|} \sum_{x \in B} x",
+    "minimax": r"\text{minimax}(B) = (\min x_1, \min x_2, \dots,\ \max x_1, \max x_2, \dots)",
+}
+_MOST_GLIDING = 1200
+_STAR = Style("", INK, "star")
+_WHOLE, _ONE, _ALL = range(3)
 
 
-def collapse_steps(study: Study, summary: Summary, bag: int, verdict: Markup) -> list[Frame]:
-    """On the left the bags stay as they are. On the right they shrink to their summaries."""
-    before = _one_bag(study, summary, bag)
-    moving = len(study.xy) <= _MOST_MOVING and (summary == "mean" or study.plane.features is not None)
-    shares = np.linspace(0, 1, _FRAMES if moving else 2)[:-1]
-    target = (
-        "centroid, the mean of its instances"
-        if summary == "mean"
-        else "box: each feature's minimum and maximum"
-    )
-    text = sentence("Each of the {:,} bags collapses to its {}.", len(study.data), target)
+def collapse_frames(study: Study, summary: str, bag: int, result: CrossValidation | str) -> list[Frame]:
+    """``result`` is a linear classifier's on the summaries, or the reason why there is none."""
+    shown = some_of_each(study, 6)
+    shown = shown if bag in shown else [bag, *shown[1:]]
     size, width = study.data.sizes[bag], study.data.n_features
-    loss = sentence(
-        "Bag {} had {} of {} and keeps {}.",
-        study.data.ids[bag],
-        counted(size, "instance"),
-        counted(width, "feature"),
-        counted(width * (1 if summary == "mean" else 2), "number"),
-    )
-    steps = [
-        Frame(text, [before, _on_the_way(study, summary, share)], label=f"{share:.0%}") for share in shares
+
+    def frame(words: Markup, stage: int, formula: str = "") -> Frame:
+        panels = [_cards(study, shown, summary, bag, stage), _plot(study, shown, summary, bag, stage)]
+        return Frame(
+            words,
+            [drawing(panels, "Bags, and their summaries")],
+            formula=formula,
+            hint="Click a bag." * (stage == _ONE),
+        )
+
+    what = term("centroid") if summary == "mean" else term("box", "minimax")
+    how = "the mean of its instances" if summary == "mean" else "each feature's minimum and maximum"
+    kept = counted(width * (1 if summary == "mean" else 2), "number")
+    formula = _FORMULAS[summary]
+    if width == 2:
+        numbers = ", ".join(f"{value:.3g}" for value in _summaries([study.bags[bag]], summary)[0])
+        formula += f" = ({numbers})"
+    return [
+        frame(
+            sentence(
+                "An ordinary classifier wants one vector for each object. <b>Can one vector stand for a "
+                "whole bag?</b>"
+            ),
+            _WHOLE,
+        ),
+        frame(
+            sentence(
+                "Bag {}'s {} is {}. Of its {}, {} remain.",
+                study.names[bag],
+                what,
+                how,
+                counted(size, "instance"),
+                kept,
+            ),
+            _ONE,
+            formula,
+        ),
+        frame(
+            sentence(
+                "Every bag collapses, and this is all that the classifier sees. <b>Are the classes still "
+                "apart?</b>"
+            ),
+            _ALL,
+        ),
+        frame(
+            sentence("{} So there is nothing to classify.", result)
+            if isinstance(result, str)
+            else _verdict(study, result),
+            _ALL,
+        ),
     ]
-    after = _centroids(study, bag) if summary == "mean" else _boxes(study, bag)
-    return [*steps, Frame(sentence("{} {} {}", text, loss, verdict), [before, after], label="100%")]
 
 
-def _one_bag(study: Study, summary: Summary, bag: int) -> Figure:
-    points, backdrop = study.points[bag], instance_traces(study, 0.3, pick=True)
-    own = [bag_trace(study, bag)]
+def _verdict(study: Study, result: CrossValidation) -> Markup:
+    n = len(study.data)
+    moral = (
+        "The summary is enough here."
+        if result.auc > 0.9
+        else "The summary shows no clear difference."
+        if result.auc < 0.5 + 2 * result.standard_error
+        else ""
+    )
+    told = (
+        "A linear classifier gets <b>{:,} of {:,}</b> unseen bags right ({} {:.0f}; 50 is chance). <b>{}</b>"
+    )
+    return sentence(told, round(result.accuracy * n), n, term("AUC"), 100 * result.auc, moral)
+
+
+def _summaries(bags: list[Array], summary: str) -> Array:
+    return summarise(bags, ["mean"] if summary == "mean" else ["min", "max"])
+
+
+def _draw_summary(panel: Panel, study: Study, summary: str, bag: int, axes: Axes, key: str) -> None:
+    places = axes(study.points[bag])
     if summary == "mean":
-        centre = points.mean(axis=0)
-        spokes = segments(points, np.tile(centre, (len(points), 1)), fade(INK, 0.6), 1)
-        own = [spokes, *own, markers(centre, Style("its centroid", INK, "star"), 17)]
+        hub = np.broadcast_to(axes(study.points[bag].mean(axis=0)), places[:100].shape)
+        panel.path(f"{key} spokes", np.stack([hub, places[:100], np.nan * hub], axis=1), fade(INK, 0.4), 1)
+        panel.dot(key, hub[0], 9, _STAR, layer=2.5)
     elif study.plane.features is not None:
-        own.append(line(_box(points), INK, 2.5, "its box"))
-    on_top = [trace | {"type": "scattergl"} if len(study.xy) > _MOST_MOVING else trace for trace in own]
-    return plane_figure(study, [*backdrop, *on_top], height=_HEIGHT, title="The bags")
+        panel.path(key, rectangle(places.min(axis=0), places.max(axis=0)), INK, 2)
 
 
-def _on_the_way(study: Study, summary: Summary, share: float) -> Figure:
-    """Instances slide to their bag's centroid, or to the nearest corner of its box."""
-    rows = shown_rows(study)
-    xy, owners = study.xy[rows], study.owners[rows, 0]
-    targets = summarise(study.points, summary)[owners]
-    if summary == "minimax":
-        low, high = targets[:, :2], targets[:, 2:]
-        targets = np.where(xy - low < high - xy, low, high)
-    moved = (xy + share * (targets - xy)).astype(np.float32)
-    traces = [
-        markers(moved[study.codes[owners] == code], _named(study, code), 6, opacity=0.6)
-        for code in study.class_order
-    ]
-    return plane_figure(study, traces, height=_HEIGHT, title="Collapsing" if share else "Before the collapse")
+def _cards(study: Study, shown: list[int], summary: str, chosen: int, stage: int) -> Panel:
+    panel = Panel(590)
+    for place, bag in enumerate(shown):
+        axes = Axes.around(study.xy, (8 + 190 * (place % 3), 32 + 218 * (place // 3), 178, 178))
+        style = study.style_of(bag)
+        name = shortened(f"{study.names[bag]}  {style.name}" if study.classes else study.names[bag], 19)
+        panel.text(
+            f"name {place}", (axes.box[0], axes.box[1] - 16), name, 17, style.colour, "start", bold=True
+        )
+        draw_frame(panel, study, bag, axes.box, 6 if bag == chosen and stage == _ONE else 2.5)
+        draw_instances(panel, study, bag, axes, 4.5, prefix="card ", opacity=0.3 if stage == _ALL else 1)
+        if stage == _ALL or (stage == _ONE and bag == chosen):
+            _draw_summary(panel, study, summary, bag, axes, f"summary {bag}")
+    return panel
 
 
-def _centroids(study: Study, bag: int) -> Figure:
-    centres = summarise(study.points, "mean")
-    traces = [*bag_markers(study, centres), rings(centres[bag], size=19)]
-    return plane_figure(study, traces, height=_HEIGHT, title="What the classifier sees: one centroid a bag")
+def _plot(study: Study, shown: list[int], summary: str, chosen: int, stage: int) -> Panel:
+    panel, titles, vectors = Panel(580), study.plane.titles, _summaries(study.points, summary)
+    axes = Axes.around(study.xy, (66, 34, 490, 370))
+    # A box's sides follow the features, so on principal components it is shown as a point.
+    as_points = summary == "mean" or study.plane.features is None
+    if stage == _ALL and summary == "minimax" and as_points:
+        boxes = _summaries(study.bags, summary)
+        vectors = principal_plane(boxes, ["", ""]).project(boxes)
+        axes, titles = (
+            Axes.around(vectors, axes.box),
+            ("the boxes' principal component 1", "the boxes' principal component 2"),
+        )
+    axes.draw(panel, "plot", titles)
+    styles = [study.styles[code] for code in study.class_order]
+    draw_legend(panel, "classes", (66, 14), styles, 490)
+    glides = len(study.xy) <= _MOST_GLIDING and study.data.sizes.max() <= 60
+    if stage < _ALL and not glides:
+        draw_crowd(
+            panel, study, axes, study.codes[study.owners[:, 0]], [style.colour for style in study.styles]
+        )
+    for bag, points in enumerate(study.points):
+        style, places = study.style_of(bag), axes(points)
+        own: Any = {"id": (bag,), "group": f"bag {bag}", "tip": describe_bag(study, bag)}
+        ends = places
+        if stage == _ALL and as_points:
+            ends = np.broadcast_to(axes(vectors[bag]), places.shape)
+            panel.dot(
+                f"vector {bag}", ends[0], 10 if len(vectors) <= 40 else 5, style, delay=0.4, layer=2.5, **own
+            )
+        elif stage == _ALL:
+            low, high = places.min(axis=0), places.max(axis=0)
+            ends = np.where(places - low < high - places, low, high)
+            panel.path(
+                f"box {bag}",
+                rectangle(low, high),
+                fade(style.colour, 0.7),
+                2,
+                dashed=not study.is_positive[bag],
+            )
+        faded = 0.25 if stage == _ONE and bag != chosen else 1
+        if stage < _ALL and (bag in shown or bag == chosen):
+            panel.path(
+                f"outline {bag}",
+                outline(places, 9),
+                style.colour,
+                1.8,
+                fill=fade(style.colour, 0.05),
+                closed=True,
+                opacity=faded,
+                **own,
+            )
+        for instance, end in enumerate(ends if glides else []):
+            panel.dot(
+                instance_key(bag, instance),
+                end,
+                3.5,
+                style.colour,
+                opacity=0.8 * faded * (stage < _ALL),
+                group=own["group"],
+            )
+    if stage == _ONE:
+        _draw_summary(panel, study, summary, chosen, axes, "chosen")
+    if glides or stage == _ALL:
+        axes.note_outliers(panel, "plot", vectors if stage == _ALL and as_points else study.xy, "point")
+    return panel
 
 
-def _boxes(study: Study, bag: int) -> Figure:
-    if study.plane.features is None:
-        return _box_vectors(study, bag)
-    traces: list[Trace] = []
-    for code in reversed(study.class_order):
-        outlines = [
-            np.vstack([_box(study.points[b]), [np.nan] * 2]) for b in np.flatnonzero(study.codes == code)
+def cost_frames(study: Study, aucs: Mapping[str, float]) -> list[Frame]:
+    """``aucs`` has one for each summary, and one for "whole" bags."""
+    titles = {
+        "mean": "Centroid, linear classifier",
+        "minimax": "Minimax box, linear classifier",
+        "whole": "Whole bags: meanmin distance",
+    }
+    cards = _cards(study, some_of_each(study, 6), "mean", -1, _WHOLE)
+
+    def frame(words: Markup, count: int) -> Frame:
+        panel = Panel(580)
+        rows = [
+            (
+                title,
+                aucs[name] * (row < count),
+                GREEN if name == "whole" else INDIGO,
+                f"{100 * aucs[name]:.0f}" if row < count else "?",
+            )
+            for row, (name, title) in enumerate(titles.items())
         ]
-        style = _named(study, code)
-        dash = "solid" if code == study.class_order[0] else "dash"
-        traces.append(line(np.vstack(outlines), fade(style.colour, 0.6), 1.2, style.name, dash))
-    chosen = line(_box(study.points[bag]), INK, 2.5)
-    title = "What the classifier sees: one box a bag"
-    return plane_figure(
-        study, [*traces, chosen], height=_HEIGHT, title=title, legend={"traceorder": "reversed"}
+        panel.text("title", (40, 20), f"Cross-validated AUC on {len(study.data):,} bags", 19, MUTED, "start")
+        draw_bars(panel, "auc", (40, 60, 520, 300), rows)
+        marks = [[(268, top), (268, top + 46), (np.nan, np.nan)] for top in (102, 202, 302)]
+        panel.path("chance", marks, MUTED, 2, dashed=True)
+        panel.text("chance", (268, 366), "chance", 17, MUTED)
+        return Frame(words, [drawing([cards, panel], "The AUC of two summaries, and of whole bags")])
+
+    loss = aucs["whole"] - max(aucs["mean"], aucs["minimax"])
+    moral = (
+        "The difference is in the data, and both summaries lose it."
+        if loss > 0.1
+        else "Here a summary loses little."
     )
-
-
-def _box_vectors(study: Study, bag: int) -> Figure:
-    """A box's sides follow the features, so on principal components it is shown as a point."""
-    vectors = summarise(study.bags, "minimax")
-    xy = principal_plane(vectors, ["", ""]).project(vectors)
-    return figure(
-        [*bag_markers(study, xy), rings(xy[bag], size=19)],
-        height=_HEIGHT,
-        title=f"Each box as one point of {vectors.shape[1]} numbers",
-        x="the boxes' principal component 1",
-        y="the boxes' principal component 2",
-        equal=True,
-        uirevision="vectors",
-    )
-
-
-def _box(points: Array) -> Array:
-    return rectangle(points.min(axis=0), points.max(axis=0))
-
-
-def _named(study: Study, code: int) -> Style:
-    return study.styles[code] if len(study.styles) <= 12 else replace(study.styles[code], name="")
+    return [
+        frame(
+            sentence("A summary keeps little of a bag. <b>Does it keep what tells these classes apart?</b>"),
+            0,
+        ),
+        frame(
+            sentence(
+                "Centroids give {} <b>{:.0f}</b>, and boxes <b>{:.0f}</b>.",
+                term("AUC"),
+                100 * aucs["mean"],
+                100 * aucs["minimax"],
+            ),
+            2,
+        ),
+        frame(
+            sentence(
+                "A distance that keeps every instance gives <b>{:.0f}</b>. <b>{}</b>",
+                100 * aucs["whole"],
+                moral,
+            ),
+            3,
+        ),
+    ]

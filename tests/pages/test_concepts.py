@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 
 from milcore.datasets import make_digits, make_teams
-from tests.harness import check_shown_code, control, facts, open_page, sentences, stages, with_data
+from tests.harness import check_shown_code, control, facts, open_page, stages, with_data
 
 
 def test_a_team_goes_from_instances_to_counts_to_its_class():
     app = open_page("concepts")
     assert facts(app)["counts"].tolist() == [1, 10]
     assert (facts(app)["prediction"], facts(app)["auc"]) == ("team", 1)
-    assert "1 × keeper" in sentences(app)[0] and "unseen" in sentences(app)[0]
+    counted, called = (frame["sentence"] for frame in stages(app)["stages"][-2:])
+    assert "1 × keeper" in counted and "unseen" in called
     check_shown_code(app)
 
 
@@ -24,11 +25,11 @@ def test_without_instance_labels_k_means_finds_the_concepts():
 @pytest.mark.parametrize("combiner", ["product", "max", "mean", "vote"])
 def test_the_waterfall_ends_at_the_score_that_decides(combiner):
     app = open_page("concepts", data="distribution", bags=12, method="bayes", combiner=combiner)
-    steps, found = stages(app)["evidence"], facts(app)
-    bars = steps[-1]["figures"][1]["data"][0]
-    assert len(steps) == len(found["terms"]) + 1
-    assert np.allclose(bars["y"][1:], found["terms"], atol=1e-3)
-    assert bars["base"][-1] + bars["y"][-1] == pytest.approx(found["total"], abs=1e-3)
+    shapes, found = stages(app)["evidence"][-1]["figures"][0]["shapes"], facts(app)
+    bars = [shapes[f"bar {bar}"]["attributes"] for bar in range(len(found["terms"]) + 1)]
+    rises = np.array([bar["y1"] - bar["y2"] for bar in bars[1:]])
+    assert rises == pytest.approx(found["terms"] * abs(rises).max() / abs(found["terms"]).max(), abs=0.3)
+    assert float(shapes["total"]["text"].replace("−", "-")) == pytest.approx(found["total"], abs=0.006)
     assert (found["total"] > 0) == (found["prediction"] == "positive")
 
 
@@ -40,4 +41,4 @@ def test_a_sum_of_evidence_cannot_ask_for_exactly_one_keeper():
 
 def test_three_classes_and_many_features_add_up_too():
     data = replace(make_digits(12, random_state=0), labels=list("abc") * 4, truth=None)
-    assert len(stages(with_data("concepts", data, method="bayes"))["evidence"]) == 6
+    assert len(stages(with_data("concepts", data, method="bayes"))["evidence"]) == 5

@@ -5,30 +5,38 @@ from sklearn.decomposition import KernelPCA
 from milcore.datasets import make_distribution
 from milcore.distances import convolution_kernel
 from milcore.evaluation.kernels import kernel_pca
-from tests.harness import check_shown_code, control, facts, healthy, open_page
+from pages.kit.data.examples import two_bags
+from tests.harness import check_shown_code, control, every_fact, facts, healthy, open_page, stages
 
 
 @pytest.mark.parametrize(
     ("preset", "low", "high"),
     [
         ("RBF sees shape", 0.99, 1),
-        ("Linear does not", 0, 0.65),
+        ("Fails: linear does not", 0, 0.65),
         ("Narrow finds a concept", 0.9, 1),
-        ("Wide misses it", 0, 0.7),
+        ("Fails: wide misses it", 0, 0.7),
     ],
 )
 def test_presets_do_what_their_names_say(preset, low, high):
-    app = healthy(open_page("kernels").button_group(key="preset").set_value(preset).run())
+    app = healthy(control(open_page("kernels", scene="svm"), "preset").set_value(preset).run())
     assert low <= facts(app)["auc"] <= high
 
 
 def test_the_width_moves_along_the_curve_and_towards_average_link():
     app = open_page("kernels", data="concept", m=7, width=0.0625)
-    narrow = dict(facts(app))
+    narrow = every_fact(app)
     assert narrow["auc"] == pytest.approx(narrow["aucs"][1])
-    wide = facts(healthy(control(app, "width").set_value(4.0).run()))
+    wide = every_fact(healthy(control(app, "width").set_value(4.0).run()))
     assert wide["auc"] == pytest.approx(narrow["aucs"][-1])
     assert wide["correlation"] < -0.99 < narrow["correlation"]
+
+
+def test_two_bags_kernel_is_the_sum_over_their_pairs():
+    app, (a, b) = open_page("kernels", scene="sum", normalise="none"), two_bags()
+    terms = [np.exp(-((x - y) ** 2).sum() / (2 * facts(app)["sigma"] ** 2)) for x in a for y in b]
+    assert facts(app)["value"] == pytest.approx(sum(terms))
+    assert {f"{term:.2f}" for term in terms} <= set(stages(app)["sum"][-1]["figures"][0]["words"])
 
 
 def test_the_script_agrees_on_standardised_data():

@@ -6,7 +6,6 @@ from tests.harness import (
     PAGES,
     act,
     control,
-    facts,
     healthy,
     open_page,
     open_step,
@@ -34,7 +33,7 @@ def assert_is_shown(app, setup):
 def take_step(app, step):
     assert_is_shown(app, step.show)
     assert panel(app, "ask") and not panel(app, "explain")
-    before = {f"before.{name}": value for name, value in facts(app).items()}
+    before = {f"before.{name}": value for name, value in every_fact(app).items()}
     changes = dict(step.then.settings.items() - step.show.settings.items())
     if step.choices:
         press(app, f"lesson-choice-{step.answer}")
@@ -45,7 +44,7 @@ def take_step(app, step):
     else:
         press(app, "lesson-do")
     assert_is_shown(app, step.then)
-    known = facts(app) | before
+    known = every_fact(app) | before
     for claim in step.claims:
         assert claim.holds(known), (claim.written, [each.value(known) for each in claim.references])
     assert step.explain.html(known) in panel(app, "explain")

@@ -71,6 +71,7 @@ def pair_panel(pair: Pair, around: Array, width: float = 470) -> tuple[Panel, Ax
     styles = []
     for side, (bag, look) in enumerate(zip((pair.a, pair.b), LOOKS, strict=True)):
         kind = f" ({shortened(study.style_of(bag).name, 12)})" if study.classes else ""
+        kind *= len(study.names[bag] + kind) < 18
         known = "" if study.names[bag] == look.name else f": {study.names[bag]}{kind}"
         styles.append(Style(f"bag {look.name}" if not known else look.name + known, look.colour, look.symbol))
         if max(pair.sizes) > MOST_DOTS:

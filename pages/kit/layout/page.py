@@ -140,7 +140,7 @@ def details(label: str) -> Iterator[None]:
 
 def offer_example(reason: str) -> None:
     """Say in one line why the visitor's data shows little here, and go on. Not for the page's own example."""
-    if "data" in view.current().shared and not view.get("lesson"):
+    if view.has_chosen_data() and not view.get("lesson"):
         with prose("misfit"), st.container(key="misfit", horizontal=True, vertical_alignment="center"):
             st.html(sentence("<p>{}</p>", reason), width="content")
             st.button(

@@ -180,6 +180,11 @@ def data_identity() -> list[str]:
     return [get(name) for name in DATA_SETTINGS if name not in ("edits", "positive")]
 
 
+def has_chosen_data() -> bool:
+    """Or else each page shows its own example."""
+    return "data" in current().shared
+
+
 def keep_example() -> None:
     """Make the page's example the visitor's own choice, so that it follows them to other pages."""
     view = current()

@@ -1,96 +1,169 @@
-"""The two-stage classifier's pictures: instances to concepts, concepts to counts, counts to a class."""
+"""Two stages: instances to concepts, and each bag's concept counts to a class."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
+from markupsafe import Markup
 
 from milcore.bags import Array
+from milcore.classify import TwoStageClassifier
 from pages.kit.data.study import Study
-from pages.kit.drawing.bags import bag_trace, plane_figure
-from pages.kit.drawing.figure import Figure, figure, markers, rings
-from pages.kit.drawing.groups import bars, concept_markers, concept_style, named_ticks
-from pages.kit.drawing.text import counted
-from pages.kit.drawing.theme import INK, Style, fade
+from pages.kit.drawing.axes import Axes
+from pages.kit.drawing.cards import draw_frame, draw_legend, instance_key, some_of_each
+from pages.kit.drawing.charts import draw_crowd
+from pages.kit.drawing.figure import Frame
+from pages.kit.drawing.groups import concept_style
+from pages.kit.drawing.shapes import Panel, drawing
+from pages.kit.drawing.text import coloured, sentence, shortened
+from pages.kit.drawing.theme import GREEN, INK, INSTANCE, MUTED, RED, Style
+from pages.teaching.glossary import term
 
-HEIGHT = 440
+_STRIPS, _MOST_IN_A_STRIP = 5, 17
+_GREY, _IN_THE_PLOT, _NAMED, _COUNTED, _CALLED = range(5)
 
 
-def concept_styles(study: Study, concepts: Array, given: bool) -> list[Style]:
+@dataclass(frozen=True)
+class Stages:
+    styles: Sequence[Style]
+    assigned: Sequence[Array]
+    counts: Array
+    shares: Array
+    """Bags × classes: the second stage's probabilities."""
+
+
+def through_both_stages(study: Study, model: TwoStageClassifier, given: bool) -> Stages:
     """Given concepts keep their names, from the generator or from the file."""
-    if not given:
-        return [concept_style(k) for k in range(len(concepts))]
-    names = (study.data.truth and study.data.truth.concept_names) or ()
-    labels = concepts.tolist()
+    known = (study.data.truth and study.data.truth.concept_names) or ()
+    names = [
+        (known[label] if label in range(len(known)) else str(label)) * given
+        for label in model.concepts_.tolist()
+    ]
+    styles = [concept_style(concept, name) for concept, name in enumerate(names)]
+    data = study.data
+    return Stages(
+        styles, model.instance_concepts(data), model.concept_counts(data), model.predict_proba(data)
+    )
+
+
+def stage_frames(study: Study, stages: Stages, bag: int, given: bool, verdict: Markup) -> list[Frame]:
+    # Bags with counts of their own teach more than a row of equal ones.
+    others = {stages.counts[other].tobytes(): other for other in reversed(some_of_each(study, 40))}
+    others.pop(stages.counts[bag].tobytes(), None)
+    shown = [bag, *sorted(others.values())[: _STRIPS - 1]]
+
+    def frame(words: Markup, stage: int) -> Frame:
+        panels = [_plot(study, stages, shown, stage), _strips(study, stages, shown, stage)]
+        return Frame(
+            words,
+            [drawing(panels, "Instances by concept, and bags by their counts")],
+            hint="Click a bag." * (stage == _CALLED),
+        )
+
+    present = [
+        coloured(f"{count} × {shortened(style.name, 16)}", style.colour)
+        for count, style in zip(stages.counts[bag], stages.styles, strict=True)
+        if count
+    ]
+    counts = (
+        Markup(" and " if len(present) == 2 else ", ").join(present)
+        if len(present) <= 4
+        else f"{len(stages.styles)} counts"
+    )
+    how = (
+        "It learns that from labelled instances"
+        if given
+        else "With no labels to learn from, k-means finds them"
+    )
     return [
-        concept_style(k, names[label] if label in range(len(names)) else str(label))
-        for k, label in enumerate(labels)
+        frame(
+            sentence(
+                "Each strip is a bag, and the plot holds all their instances. <b>What decides a bag's "
+                "label?</b>"
+            ),
+            _GREY,
+        ),
+        frame(
+            sentence("<b>Stage one</b> gives every instance a {}, by its place. {}.", term("concept"), how),
+            _IN_THE_PLOT,
+        ),
+        frame(sentence("Back in its bag, each instance keeps its concept."), _NAMED),
+        frame(
+            sentence(
+                "Count them: bag {} is {}. A bag of any size has become a vector of fixed length.",
+                study.names[bag],
+                counts,
+            ),
+            _COUNTED,
+        ),
+        frame(sentence("<b>Stage two</b> is an ordinary classifier on the counts. {}", verdict), _CALLED),
     ]
 
 
-def instances_figure(study: Study, assigned: Sequence[Array], styles: Sequence[Style], bag: int) -> Figure:
-    """Every instance in the colour of its predicted concept. The chosen bag's are large."""
-    traces = concept_markers(study, np.eye(len(styles))[np.concatenate(assigned)], styles, 0.35)
-    own = bag_trace(study, bag, Style("", INK, "circle"), 14) | {"type": traces[0]["type"]}
-    own["marker"] |= {
-        "color": [styles[k].colour for k in assigned[bag]],
-        "symbol": [styles[k].symbol for k in assigned[bag]],
-    }
-    legend = [markers([np.nan, np.nan], style, 10) for style in styles if len(styles) <= 3]
-    return plane_figure(study, [*traces, own, *legend], height=HEIGHT, title="1. Instances to concepts")
+def _plot(study: Study, stages: Stages, shown: list[int], stage: int) -> Panel:
+    panel, axes = Panel(520), Axes.around(study.xy, (62, 34, 430, 370))
+    axes.draw(panel, "plot", study.plane.titles)
+    colours = [INSTANCE if stage == _GREY else style.colour for style in stages.styles]
+    draw_crowd(panel, study, axes, np.concatenate(stages.assigned), colours, 0.3)
+    if stage > _GREY:
+        draw_legend(panel, "concepts", (62, 14), stages.styles, 450)
+    for bag in shown if stage == _IN_THE_PLOT else []:
+        for instance, place in enumerate(axes(study.points[bag])[:_MOST_IN_A_STRIP]):
+            panel.dot(instance_key(bag, instance), place, 7, stages.styles[stages.assigned[bag][instance]])
+    return panel
 
 
-def counts_figure(study: Study, counts: Array, styles: Sequence[Style], bag: int) -> Figure:
-    title = "2. Each bag to its concept counts"
-    if len(styles) == 2:
-        return _count_plane(study, counts, styles, bag, title)
-    places = np.arange(len(styles))
-    traces = [bars(places, counts[bag], [fade(style.colour, 0.6) for style in styles])]
-    shifts = np.linspace(-0.2, 0.2, len(study.styles))
-    for shift, code in zip(shifts, study.class_order, strict=True):
-        means = np.column_stack([places + shift, counts[study.codes == code].mean(axis=0)])
-        traces.append(markers(means, study.styles[code], 11, cliponaxis=False))
-    names = [style.name.removeprefix("concept ") for style in styles]
-    x = f"concept (bars: bag {study.data.ids[bag]}; marks: class means)"
-    return figure(
-        traces, height=HEIGHT, title=title, x=x, y="count", xaxis=named_ticks(names, 12), uirevision="bars"
-    )
+def _strips(study: Study, stages: Stages, shown: list[int], stage: int) -> Panel:
+    panel = Panel(650)
+    for row, bag in enumerate(shown):
+        top, style, concepts = 30 + 87 * row, study.style_of(bag), stages.assigned[bag]
+        panel.text(
+            f"name {bag}",
+            (8, top - 14),
+            shortened(f"{study.names[bag]}  {style.name}", 34),
+            18,
+            style.colour,
+            "start",
+            bold=True,
+        )
+        draw_frame(
+            panel, study, bag, (8, top, 400, 46), 5 if row == 0 and stage >= _COUNTED else 2.5, group=""
+        )
+        if len(concepts) > _MOST_IN_A_STRIP:
+            _draw_shares(panel, stages, bag, top, stage)
+        elif stage != _IN_THE_PLOT:
+            order = np.argsort(concepts, kind="stable") if stage >= _COUNTED else np.arange(len(concepts))
+            for place, instance in enumerate(order):
+                look = INSTANCE if stage == _GREY else stages.styles[concepts[instance]]
+                panel.dot(instance_key(bag, instance), (28 + 22.5 * place, top + 23), 8.5, look)
+        if stage >= _COUNTED:
+            vector = f"({', '.join(map(str, stages.counts[bag]))})"
+            panel.text(
+                f"vector {bag}",
+                (420, top + 23),
+                shortened(vector, 15),
+                22 if len(vector) < 10 else 15,
+                INK,
+                "start",
+                bold=True,
+                tip=vector,
+            )
+        if stage == _CALLED:
+            called = int(stages.shares[bag].argmax())
+            is_right, name = called == study.codes[bag], shortened(study.styles[called].name, 10)
+            panel.text(
+                f"called {bag}", (530, top + 12), name, 19, study.styles[called].colour, "start", bold=True
+            )
+            words = f"{stages.shares[bag, called]:.0%}, {'right' if is_right else 'wrong'}"
+            panel.text(f"sure {bag}", (530, top + 35), words, 16, GREEN if is_right else RED, "start")
+    return panel
 
 
-def _count_plane(study: Study, counts: Array, styles: Sequence[Style], bag: int, title: str) -> Figure:
-    """Bags with equal counts coincide, so a marker grows with their number."""
-    traces = []
-    for code in reversed(study.class_order):
-        bags = np.flatnonzero(study.codes == code)
-        places, first, numbers = np.unique(counts[bags], axis=0, return_index=True, return_counts=True)
-        hover = [f"{counted(n, 'bag')} with ({x}, {y})" for n, (x, y) in zip(numbers, places, strict=True)]
-        sizes = 9 + 16 * np.sqrt(numbers / len(bags))
-        traces.append(markers(places, study.styles[code], sizes, opacity=0.85, hover=hover, ids=bags[first]))
-    x, y = (f"count of “{style.name}”" for style in styles)
-    xaxis, yaxis = (
-        {"tickvals": list(range(0, most + 1, 1 + most // 9)), "range": [-0.1 * most - 0.2, 1.1 * most + 0.2]}
-        for most in counts.max(axis=0)
-    )
-    return figure(
-        [*traces, rings(counts[bag], size=34)],
-        height=HEIGHT,
-        title=title,
-        x=x,
-        y=y,
-        xaxis=xaxis,
-        yaxis=yaxis,
-        legend={"traceorder": "reversed"},
-    )
-
-
-def class_figure(study: Study, shares: Array) -> Figure:
-    styles = [study.styles[code] for code in study.class_order]
-    heights = shares[study.class_order]
-    text: dict[str, Any] = {"text": [f"<b>{height:.0%}</b>" for height in heights], "textposition": "outside"}
-    return figure(
-        [bars(np.arange(len(styles)), heights, [style.colour for style in styles], **text)],
-        height=HEIGHT,
-        title="3. Counts to a class",
-        xaxis=named_ticks([style.name for style in styles], 12),
-        yaxis={"range": [0, 1.1], "visible": False},
-    )
+def _draw_shares(panel: Panel, stages: Stages, bag: int, top: float, stage: int) -> None:
+    """For a bag too large to lay out."""
+    size = stages.counts[bag].sum()
+    widths = 384 * stages.counts[bag] / size
+    panel.text(f"size {bag}", (408, top - 14), f"{size:,} instances", 15, MUTED, "end")
+    for concept, (left, width) in enumerate(zip(16 + widths.cumsum() - widths, widths, strict=True)):
+        colour = stages.styles[concept].colour if stage >= _NAMED else INSTANCE
+        panel.box(f"share {bag} {concept}", (left, top + 11, width, 24), colour, corner=0, layer=1)

@@ -314,7 +314,7 @@ def _cell(
         for position, found in cell.separations.items():
             _draw_dots(panel, problem.studies[position], found, at, box, pick, _when(problem, position))
     if stage == _CUT and aucs:
-        tested = f"on unseen bags: AUC {100 * aucs[column]:.0f}"
+        tested = f"full classifier on unseen bags: AUC {100 * aucs[column]:.0f}"
         panel.text(
             f"{name} auc",
             (_CELL - 14, 52),
@@ -323,7 +323,7 @@ def _cell(
             INK,
             "end",
             halo=True,
-            tip="Cross-validated; 50 is chance.",
+            tip="It uses the distances to all training bags. 50 is chance.",
         )
     if stage >= _DOTS:
         panel.text(

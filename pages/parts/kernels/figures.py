@@ -5,68 +5,115 @@ from collections.abc import Sequence
 import numpy as np
 
 from milcore.bags import Array
-from milcore.classify.kernel_svm import KernelSVM
+from milcore.evaluation import CrossValidation
 from pages.kit.data.study import Study
-from pages.kit.drawing.bags import instance_traces, plane_figure
-from pages.kit.drawing.figure import Figure, Trace, ellipse, figure, line, markers, padded_ranges
+from pages.kit.drawing.axes import Axes
+from pages.kit.drawing.bags import truth_traces
+from pages.kit.drawing.cards import draw_card, some_of_each
+from pages.kit.drawing.charts import draw_crowd, draw_for_and_against
+from pages.kit.drawing.figure import Figure, Frame, figure, line, markers, padded_ranges
 from pages.kit.drawing.groups import map_figure
-from pages.kit.drawing.matrix import bag_markers
-from pages.kit.drawing.text import number
-from pages.kit.drawing.theme import INDIGO, INK, MUTED, NEGATIVE, PAPER, POSITIVE, RED, Style, fade
-
-HEIGHT = 400
-_GRID = 64
-_UNCROWDED = 200
+from pages.kit.drawing.matrix import bag_markers, matrix_figure
+from pages.kit.drawing.shapes import Panel, drawing
+from pages.kit.drawing.text import coloured, number, sentence, shortened
+from pages.kit.drawing.theme import INDIGO, INSTANCE, MUTED, RED, Style
+from pages.teaching.glossary import term
 
 
-def landscape(study: Study, model: KernelSVM) -> Trace:
-    """Each place's score as a bag of one instance, against the median instance's. For data in the plane."""
-    xs, ys = (np.linspace(low, high, _GRID) for low, high in padded_ranges(study.xy))
-    places = study.scaling.unscaled(study.plane.lift(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)))
-    sample = np.concatenate(study.data.bags)[:: 1 + len(study.xy) // 300]
-    scores, usual = model.fit(study.data, np.asarray(study.data.labels)).instance_scores([places, sample])
-    z = scores - np.median(usual)
-    shades = [[0, fade(NEGATIVE, 0.8)], [0.5, fade(PAPER, 0.8)], [1, fade(POSITIVE, 0.8)]]
-    look = {
-        "zmin": -1,
-        "zmax": 1,
-        "colorscale": shades,
-        "zsmooth": "fast",
-        "showscale": False,
-        "hoverinfo": "skip",
-    }
-    return {
-        "type": "heatmap",
-        "x": xs,
-        "y": ys,
-        "z": (z / (abs(z).max() or 1)).reshape(_GRID, _GRID).round(2),
-        **look,
-    }
-
-
-def instances_figure(study: Study, backdrop: Trace | None, width: float | None) -> Figure:
-    """The circle has the kernel's width as its radius, and is left out where it would not fit."""
-    traces = instance_traces(study, 0.5 if backdrop else 0.7, legend=False)
-    for trace in traces:
-        if len(study.xy) > _UNCROWDED:
-            size = min(trace["marker"]["size"], 4 if backdrop else 6)
-            trace["marker"] |= {"size": size, "line": {"width": 0}}
-    low, high = study.xy.min(axis=0), study.xy.max(axis=0)
-    if width is not None and 2 * width <= (high - low).max():
-        centre = np.minimum(low + width, (low + high) / 2)
-        traces.append(line(ellipse(centre, np.eye(2), width), INK, 2, type=traces[0]["type"]))
-        named: Trace = {"mode": "lines+text", "text": ["", "<b> σ</b>"], "textposition": "middle right"}
-        traces.append(line([centre, centre + np.array([width, 0])], INK, 2, textfont={"size": 18}, **named))
-    title = "Instances, and where they count" if backdrop else "Instances"
-    return plane_figure(study, [backdrop, *traces] if backdrop else traces, title=title, height=HEIGHT)
-
-
-def components_figure(study: Study, points: Array, explained: float, revision: str) -> Figure:
+def matrix_frames(study: Study, matrix: Array, points: Array, explained: float, revision: str) -> list[Frame]:
+    table = matrix_figure(study, matrix, similarity=True, title="The kernel between all bags")
     title = f"Kernel PCA: {explained:.0%} of the variance"
-    return map_figure(points, bag_markers(study, points), title=title, height=HEIGHT, uirevision=revision)
+    components = map_figure(points, bag_markers(study, points, size=12), title=title, uirevision=revision)
+    return [
+        Frame(
+            sentence(
+                "Take that sum for every two bags. A strong shade means alike. <b>Do the classes form "
+                "blocks?</b>"
+            ),
+            [_some_cards(study), table],
+        ),
+        Frame(
+            "A kernel is all that PCA needs. On its map each mark is a bag, and alike bags lie close.",
+            [components, table],
+        ),
+    ]
 
 
-def width_figure(widths: Sequence[float], aucs: Sequence[float], width: float) -> Figure:
+def _some_cards(study: Study) -> Figure:
+    panel = Panel(540, 400)
+    for place, bag in enumerate(some_of_each(study, 6)):
+        axes = Axes.around(study.xy, (8 + 178 * (place % 3), 24 + 186 * (place // 3), 166, 166))
+        draw_card(panel, study, bag, axes, 4.5)
+        for trace in truth_traces(study):
+            concept = axes(np.column_stack([trace["x"], trace["y"]]), pinned=False)
+            panel.path(f"concept {bag}", concept, INDIGO, 2, clip=axes.box, layer=2.5)
+    return drawing([panel], "Some of the bags")
+
+
+def plane_axes(study: Study) -> Axes:
+    return Axes.around(study.xy, (62, 30, 460, 340))
+
+
+def svm_frame(study: Study, first: Frame, result: CrossValidation, scores: Array | None) -> Frame:
+    """``scores`` say how much an instance counts for the positive class, across the plane."""
+    picture, n = first.figures[0], len(study.data)
+    words = sentence(
+        "An SVM on this kernel gets <b>{:,} of {:,}</b> unseen bags right ({} {:.0f} ± {:.0f}){}.",
+        *(round(result.accuracy * n), n, term("AUC"), 100 * result.auc, 100 * result.standard_error),
+        ", not clearly better than chance" * (result.auc - 2 * result.standard_error <= 0.5),
+    )
+    if scores is not None:
+        panel, axes = Panel(540, 420), plane_axes(study)
+        axes.draw(panel, "plot", study.plane.titles)
+        draw_for_and_against(panel, axes, scores)
+        draw_crowd(panel, study, axes, np.zeros(len(study.xy), int), [INSTANCE])
+        picture = drawing([panel], "Where an instance counts for which class")
+        style = study.styles[study.class_order[0]]
+        words += sentence(
+            " An instance on orange counts for {} more than most.",
+            coloured(shortened(style.name, 20), style.colour),
+        )
+    return Frame(words, [picture, first.figures[1]])
+
+
+def width_frames(study: Study, widths: Sequence[float], aucs: Sequence[float], width: float) -> list[Frame]:
+    best = int(np.argmax(aucs))
+    words = sentence(
+        "{} runs from {:.0f} to <b>{:.0f}</b>, and first peaks at <b>σ = {}</b>. That peak is read off the "
+        "test bags, so it flatters.",
+        *(term("AUC"), 100 * min(aucs), 100 * aucs[best], number(widths[best])),
+    )
+    if round(100 * min(aucs)) == round(100 * aucs[best]):
+        words = sentence(
+            "On this data the width makes no difference: {} is <b>{:.0f}</b> throughout.",
+            term("AUC"),
+            100 * aucs[0],
+        )
+    ask = sentence(
+        "A narrow RBF kernel counts only pairs that nearly touch, and a wide one all pairs. <b>Which suits "
+        "these bags?</b>"
+    )
+    cards, chart = _some_cards(study), _width_figure(widths, aucs, width)
+    blank = chart | {"data": chart["data"][:1]}
+    return [
+        Frame(ask, [cards, blank]),
+        Frame(words, [cards, chart], hint="Click the curve to take that width."),
+    ]
+
+
+def link_frames(
+    found: Sequence[tuple[Array, float]], widths: Sequence[float | None], n_bags: int
+) -> list[Frame]:
+    figures = [_link_figure(*each, width) for each, width in zip(found, widths, strict=True)]
+    lead = f"Average link takes all pairs of instances too. Each point is a pair among {n_bags} bags."
+    if widths[0] is None:
+        return [Frame(f"{lead} The linear kernel sees only their centroids.", figures)]
+    limit = r"\frac{K(A, B)}{|A|\,|B|} \approx 1 - \frac{\text{meanmean}(A, B)}{2\sigma^2}"
+    wide = "As the kernel grows wide, the points settle on a line: its mean is average link upside down."
+    return [Frame(lead, figures[:1]), Frame(wide, figures, formula=limit)]
+
+
+def _width_figure(widths: Sequence[float], aucs: Sequence[float], width: float) -> Figure:
     points = np.column_stack([range(len(widths)), 100 * np.array(aucs)])
     traces = [
         line([[0, 50], [len(widths) - 1, 50]], MUTED, 1, dash="dash"),
@@ -82,15 +129,18 @@ def width_figure(widths: Sequence[float], aucs: Sequence[float], width: float) -
     ]
     return figure(
         traces,
-        height=280,
         x="width σ",
         y="cross-validated AUC",
-        xaxis={"tickvals": points[:, 0], "ticktext": [number(value) for value in widths]},
+        xaxis={
+            "range": [-0.3, len(widths) - 0.7],
+            "tickvals": points[:, 0],
+            "ticktext": [number(value) for value in widths],
+        },
         yaxis={"range": [min(45, points[:, 1].min() - 3), 104]},
     )
 
 
-def link_figure(pairs: Array, correlation: float, width: float | None) -> Figure:
+def _link_figure(pairs: Array, correlation: float, width: float | None) -> Figure:
     """A point a pair of bags. An RBF kernel's points lie above the line, and settle on it as σ grows."""
     traces = [markers(pairs.astype(np.float32), Style("", INDIGO, "circle"), 5, opacity=0.45)]
     x_range, y_range = padded_ranges(pairs)
@@ -101,7 +151,6 @@ def link_figure(pairs: Array, correlation: float, width: float | None) -> Figure
     title = "Linear kernel" if width is None else f"σ = {number(width)}"
     return figure(
         traces,
-        height=330,
         title=title + ("" if np.isnan(correlation) else f": correlation {correlation:.2f}".replace("-", "−")),
         x="average link, of squared distances",
         y="K(A, B) / (|A| |B|)",

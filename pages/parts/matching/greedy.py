@@ -66,7 +66,12 @@ def greedy_frames(pair: Pair, around: Array, problem: Problem) -> list[Frame]:
         price = "its distance from the origin" if problem.omega else story.number(problem.given[pairs[-1]])
         frames.append(
             frame(
-                sentence("{} left over. Each such pays the {} w: {}.", alone, term("penalty"), price),
+                sentence(
+                    "{} left over. Whatever is left over pays the {} w, here {}.",
+                    alone,
+                    term("penalty"),
+                    price,
+                ),
                 len(pairs),
             )
         )

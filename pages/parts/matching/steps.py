@@ -23,8 +23,8 @@ _RECIPE = (
     "Subtract each row's minimum",
     "Subtract each column's minimum",
     "Cover all zeros with fewest lines",
-    "n lines: pair up the zeros",
-    "Fewer: adjust, and go to 5",
+    "With n lines, pair up the zeros",
+    "With fewer, adjust and go to 5",
 )
 _LINES = {"start": 2, "rows": 3, "columns": 4, "cover": 5, "assign": 6, "permute": 6, "adjust": 7}
 

@@ -1,71 +1,93 @@
-"""The Neighbours page: k-NN on the bag distances beside k-NN in dissimilarity space."""
+"""k-NN on the bag distances, beside k-NN in dissimilarity space."""
+
+from collections.abc import Sequence
 
 import numpy as np
-import streamlit as st
-from sklearn.neighbors import KNeighborsClassifier
 
 from milcore.bags import Array
-from milcore.classify import DissimilarityClassifier
-from milcore.evaluation import bag_map
-from pages.kit.computing.compute import compute
-from pages.kit.computing.models import held_out, held_out_code
 from pages.kit.data.study import Study
-from pages.kit.drawing.stage import plot
-from pages.kit.layout.messages import say
-from pages.kit.layout.page import control_row, prose
-from pages.kit.settings import controls, view
-from pages.kit.settings.distance_choice import ChosenDistance, distance_matrix
-from pages.parts.neighbours.figures import nearest_two_ways, space_figure
+from pages.kit.drawing.axes import Axes
+from pages.kit.drawing.cards import describe_bag
+from pages.kit.drawing.figure import Frame
+from pages.kit.drawing.shapes import Panel, drawing
+from pages.kit.drawing.text import sentence
+from pages.kit.drawing.theme import INK
+from pages.teaching.glossary import term
 
 
-def show_two_spaces(study: Study, chosen: ChosenDistance, xy: Array, bag: int) -> str:
-    """Returns the code that gives its two AUCs."""
-    st.header("On the distances, or in dissimilarity space?", anchor="spaces")
-    most = min(15, len(study.data) // 2)  # A training fold has at least half of the bags.
-    with control_row("spaces"):
-        k = controls.slider("k", "Neighbours k", 1, most, min(5, most), width=200)
-    matrix = distance_matrix(study, chosen)
-    direct, by_rows = compute(study, "Finding neighbours", nearest_two_ways, matrix, bag, k)
+def nearest_two_ways(matrix: Array, bag: int, k: int) -> tuple[Array, Array]:
+    """A held-out bag's k nearest: by its row of the matrix, and by the distances between whole rows."""
+    others = np.delete(np.arange(len(matrix)), bag)
+    between_rows = np.linalg.norm(matrix[np.ix_(others, others)] - matrix[bag, others], axis=1)
+    direct, by_rows = (others[np.argsort(d, kind="stable")[:k]] for d in (matrix[bag, others], between_rows))
+    return direct, by_rows
 
-    def auc(name: str, metric: str) -> float:
-        # One rule and one k for both, so that only the space differs.
-        rule = KNeighborsClassifier(k, metric=metric)
-        model = DissimilarityClassifier(chosen.metric, rule, scale=study.scale, **chosen.params)
-        return held_out(study, name, model, distance=chosen).auc
 
-    plain_auc, space_auc = auc("k-NN", "precomputed"), auc("k-NN in dissimilarity space", "euclidean")
-    shared = len(np.intersect1d(direct, by_rows))
-    view.publish(plain_auc=plain_auc, space_auc=space_auc, shared_neighbours=shared)
-    say(
-        "Plain k-NN asks which bags are near this one, and reaches <b>AUC {:.0f}</b> under {}. In "
-        "dissimilarity space it asks which bags are as near to <i>all</i> bags as this one is, and reaches "
-        "<b>AUC {:.0f}</b>. For bag {}, the two share {} of their {} nearest.",
-        100 * plain_auc,
-        chosen.title,
-        100 * space_auc,
-        study.data.ids[bag],
-        shared,
-        k,
-    )
-    rows = compute(study, "Mapping the bags", bag_map, matrix).points
-    figures = [
-        space_figure(study, xy, bag, direct, f"On the distances: AUC {100 * plain_auc:.0f}"),
-        space_figure(study, rows, bag, by_rows, f"In dissimilarity space: AUC {100 * space_auc:.0f}"),
-    ]
-    plot(figures, "spaces", on_pick=lambda event: controls.choose_bag(bag=event.id))
-    with prose("spaces"):
-        st.caption(
-            "On the right a bag is its row of the distance matrix, seen along two principal components. "
-            "Both maps are flattened, so a nearest bag need not look nearest."
+def space_frames(
+    study: Study, bag: int, maps: Sequence[Array], nearest: Sequence[Array], aucs: Sequence[float]
+) -> list[Frame]:
+    """Each sequence has an entry for the distances, and one for dissimilarity space."""
+    titles = ("On the distances", "In dissimilarity space")
+
+    def frame(words: str, count: int, scored: bool = False) -> Frame:
+        named = [title + f": AUC {100 * auc:.0f}" * scored for title, auc in zip(titles, aucs, strict=True)]
+        panels = [_map(study, bag, maps[side], nearest[side], named[side], side) for side in range(count)]
+        return Frame(
+            words, [drawing(panels, "Maps of the bags, with one bag's nearest")], hint="Click a bag." * scored
         )
-    model = f"DissimilarityClassifier({chosen.code}, classifier=rule, scale={study.scale!r})"
-    return f"""
-from sklearn.neighbors import KNeighborsClassifier
-from milcore.classify import DissimilarityClassifier
-def knn(space):
-    rule = KNeighborsClassifier({k}, metric=space)
-    return {model}
-plain_auc = {held_out_code(study, "knn('precomputed')")}.auc
-space_auc = {held_out_code(study, "knn('euclidean')")}.auc
-print(plain_auc, space_auc)
-"""
+
+    shared = len(np.intersect1d(*nearest))
+    return [
+        frame(
+            sentence(
+                "Each mark is a bag, on a flattened map. Plain k-NN asks which bags are near bag {}.",
+                study.names[bag],
+            ),
+            1,
+        ),
+        frame(
+            sentence(
+                "In {} it asks which bags are as near to <i>all</i> bags as this one is. The two share {} "
+                "of {}.",
+                term("dissimilarity space", "DissimilarityClassifier"),
+                shared,
+                len(nearest[0]),
+            ),
+            2,
+        ),
+        frame(
+            sentence(
+                "On unseen bags, plain k-NN reaches {} <b>{:.0f}</b>, and k-NN in dissimilarity space "
+                "<b>{:.0f}</b>.",
+                term("AUC"),
+                100 * aucs[0],
+                100 * aucs[1],
+            ),
+            2,
+            True,
+        ),
+    ]
+
+
+def _map(study: Study, bag: int, xy: Array, nearest: Array, title: str, side: int) -> Panel:
+    panel, axes = Panel(590), Axes.around(xy, (10, 36, 560, 400))
+    axes.draw(panel, f"map {side}", ticks=(0, 0))
+    panel.text(f"title {side}", (10, 16), title, 21, INK, "start", bold=True)
+    places = axes(xy)
+    for other, place in enumerate(places):
+        is_involved = other == bag or other in nearest
+        radius = 10 if is_involved else 8 if len(xy) <= 40 else 5 if len(xy) <= 400 else 3
+        panel.dot(
+            f"bag {side} {other}",
+            place,
+            radius,
+            study.style_of(other),
+            opacity=1 if is_involved else 0.45,
+            id=(other,),
+            tip=describe_bag(study, other),
+        )
+    for other in nearest:
+        panel.line(f"near {side} {other}", places[bag], places[other], INK, 1.5)
+    panel.dot(f"asked {side}", places[bag], 18, INK, hollow=True)
+    axes.note_outliers(panel, f"map {side}", xy, "bag")
+    return panel

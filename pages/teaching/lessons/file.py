@@ -16,6 +16,7 @@ MOST_BYTES = 100_000
 _MOST_STEPS, _MOST_CHOICES = 50, 5
 _LONGEST_NAME, _LONGEST_TEXT, _LONGEST_LINE = 80, 600, 1000
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,29}")
+_PLACE = ("section", "scene", "frame")
 _KINDS = {str: "text in quotes", int: "a whole number", list: "a list", dict: "a table"}
 
 VISITORS_OWN = ("lesson", "present")
@@ -100,8 +101,9 @@ def _step(table: dict[str, Any], pages: Collection[str]) -> LessonStep:
     with _within("show"):
         show = _setup(first, pages)
     with _within("then"):
-        # A section belongs to its page.
-        then = _setup(first | ({"section": ""} if "page" in change else {}) | change, pages)
+        # A place belongs to its page.
+        kept = {name: value for name, value in first.items() if "page" not in change or name not in _PLACE}
+        then = _setup(kept | change, pages)
     if (then.page, then.settings) == (show.page, show.settings):
         raise DataError("“then” must change a setting or the page, or the answer is in plain view.")
     choices, answer = [], None
