@@ -1,6 +1,7 @@
 """The Hungarian method, step by step, on two bags or on a typed matrix."""
 
 import math
+from typing import Any
 
 import streamlit as st
 
@@ -52,12 +53,10 @@ def choose_bags() -> None:
 def show_result_alone() -> None:
     offer_example(f"Steps are shown for bags of up to {LARGEST} instances, so this is the result alone.")
     # SciPy's solver cannot be interrupted, but a process can.
-    work = (in_own_process, explain) if math.prod(pair.sizes) > 1e6 else (explain,)
+    work: Any = (in_own_process, explain) if math.prod(pair.sizes) > 1e6 else (explain,)
     seconds = estimated_seconds(study.data[[a, b]], "matching", pair.ground)
     bags = (study.bags[a], study.bags[b])
-    found = compute(
-        study, "Matching the bags", work[0], *work[1:], *bags, "matching", seconds=seconds, **chosen.params
-    )  # type: ignore[arg-type]
+    found = compute(study, "Matching the bags", *work, *bags, "matching", seconds=seconds, **chosen.params)
     view.publish(value=found.value)
     player([result_frame(pair, Pair(settled(study), a, b).points, found)], "matched", on_drag=dragger(study))
     show_code(
@@ -107,11 +106,11 @@ def publish_run(problem: Problem, state: int) -> None:
 
 def offer_latex(problem: Problem) -> None:
     story = problem.story
-    names = {"row_names": story.row_names, "column_names": story.column_names}
+    names: Any = {"row_names": story.row_names, "column_names": story.column_names}
     with prose("latex"):
         download(
             "This run as LaTeX", "hungarian.tex", lambda: steps_to_latex(story.steps, story.shape, **names)
-        )  # type: ignore[arg-type]
+        )
 
 
 def show_steps() -> None:

@@ -6,6 +6,7 @@ from tests.harness import (
     PAGES,
     act,
     control,
+    every_fact,
     healthy,
     open_page,
     open_step,

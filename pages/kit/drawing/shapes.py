@@ -139,7 +139,7 @@ class Panel:
     def path(
         self,
         key: str,
-        points: ArrayLike,
+        points: Any,
         colour: str = INK,
         width: float = 2,
         *,

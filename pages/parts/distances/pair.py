@@ -283,7 +283,7 @@ def _table(pair: Pair, working: Working, stage: int, lit: Explanation | None) ->
             panel.text(
                 name,
                 place + cell / 2,
-                number(table[row, column]),
+                number(float(table[row, column])),
                 size,
                 delay=_turn(row, column, pair) * (stage == 1),
             )

@@ -88,7 +88,9 @@ def typical_pairs(study: Study, ground: str) -> list[tuple[int, int]]:
     oddness = []
     for partners in (positives, others):
         sides = [[study.bags[bag] for bag in side] for side in (positives, partners)]
-        values = np.stack([pairwise(*sides, metric=each, ground=ground) for each in ("minmin", "meanmin")])
+        values = np.stack(
+            [pairwise(sides[0], sides[1], each, ground=ground) for each in ("minmin", "meanmin")]
+        )
         values[:, positives[:, None] == partners] = np.nan
         middle = np.nanmedian(values, axis=(1, 2), keepdims=True)
         oddness.append(np.nan_to_num((abs(values - middle) / (middle + 1e-100)).sum(axis=0), nan=np.inf))

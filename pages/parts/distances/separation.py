@@ -187,7 +187,7 @@ def separation_frames(
         )
         return [*frames, frame(words, _CUT, _CUT, hint=hint)]
     first = sentence("Where one instance decides, {}. <b>And where all instances decide?</b>", outcome(0))
-    flips = np.prod([np.subtract(*counts(row)) for row in (0, 1)]) < 0
+    flips = np.diff([counts(0), counts(1)]).prod() < 0
     moral = "<b>The winner flips:</b> a distance must look at the instances that matter. " * int(flips)
     last = sentence("Where all decide, {}. " + moral + "Cuts are the best on the bags shown.", outcome(1))
     return [*frames, frame(first, _CUT, _CUT, _LINKS, _LINKS), frame(last, *[_CUT] * 4, hint=hint)]
@@ -300,7 +300,10 @@ def _cell(
         glyph = Axes.around(_GLYPH.points, (242, 0, 44, 36))
         for bag, colour in enumerate((MUTED, FAINT)):
             panel.cloud(f"glyph {column} {bag}", glyph(_GLYPH.study.points[bag]), 2.6, colour)
-        starts, ends = map(glyph, _GLYPH.ends(explain(*_GLYPH.study.bags, side.metric, **side.params)))
+        starts, ends = map(
+            glyph,
+            _GLYPH.ends(explain(_GLYPH.study.bags[0], _GLYPH.study.bags[1], side.metric, **side.params)),
+        )
         panel.path(f"glyph {column}", np.stack([starts, ends, np.nan * ends], axis=1), INK, 1.6)
     else:
         panel.text(f"{name} title", (12, 19), BOTH_NAMES[side.metric], 19, INK, "start", bold=True)
@@ -379,7 +382,7 @@ def _draw_dots(
     ticks = round_ticks(axes.low[0], axes.high[0])
     for tick, words in zip(ticks, tick_labels(ticks), strict=True):
         panel.text(f"{name} tick {words}", (x_of(tick), top + height + 12), words, 14, MUTED, **when)
-    radius, lanes = (8, 3) if n <= 30 else (5, 5) if n <= 120 else (3, 9)
+    radius, lanes = (8.0, 3) if n <= 30 else (5.0, 5) if n <= 120 else (3.0, 9)
     radius *= 1 if when or height < 200 else 1.35
     xs = x_of(found.places)
     for band, members in enumerate((np.flatnonzero(study.is_positive), np.flatnonzero(~study.is_positive))):

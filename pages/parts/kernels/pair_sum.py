@@ -150,7 +150,9 @@ def _table(pair: Pair, terms: Array, strengths: Array, rows: int) -> Panel:
             group=key,
         )
         if is_known:
-            words = f"{terms[row, column]:.2f}" if abs(terms).max() <= 1 else number(terms[row, column])
+            words = (
+                f"{terms[row, column]:.2f}" if abs(terms).max() <= 1 else number(float(terms[row, column]))
+            )
             panel.text(key, place + cell / 2, words, min(23, cell[0] / 2.6))
     for side, count in enumerate(terms.shape):
         for position in range(count):

@@ -96,7 +96,7 @@ def _minima(problem: Problem, before: Step, state: int, axis: int) -> Moment:
     for position, other in enumerate(matrix.argmin(axis=1 - axis).tolist()):
         cell = (other, position) if axis else (position, other)
         if matrix[cell]:
-            table.minimum(axis, *cell, matrix[cell])
+            table.minimum(axis, cell[0], cell[1], float(matrix[cell]))
     side = coloured(f"each {('row', 'column')[axis]}'s minimum", (BAG_A, BAG_B)[axis])
     words = sentence(
         "Mark {}. Every pairing uses each {} once, so taking it off changes no ranking.",

@@ -42,20 +42,24 @@ class Table:
             self._shade(matrix[:rows, :columns], zeros)
             return
         for row, column in np.ndindex(rows, columns):
-            key, value, at = f"{self.name} cell {row} {column}", matrix[row, column], self.middle(row, column)
+            key, value, at = (
+                f"{self.name} cell {row} {column}",
+                float(matrix[row, column]),
+                self.middle(row, column),
+            )
             is_padding = row >= self.story.shape[0] or column >= self.story.shape[1]
             self.panel.box(key, self.box(row, column), fade(MUTED, 0.12 * is_padding), FAINT, 1.2, corner=0)
             is_zero = zeros and value == 0
-            colour = (changes is not None and changes[row, column]) or (INDIGO if is_zero else INK)
+            colour = (changes is not None and str(changes[row, column])) or (INDIGO if is_zero else INK)
             self.panel.text(
                 key, at, self.story.number(value), self.size, colour, bold=is_zero or colour != INK
             )
         for axis, (count, colour) in enumerate(((rows, BAG_A), (columns, BAG_B))):
             for position, name in enumerate(self.story.names(axis)[:count]):
-                at = (self.middle(0, position)[0], 44) if axis else (26, self.middle(position, 0)[1])
+                head = (self.middle(0, position)[0], 44) if axis else (26, self.middle(position, 0)[1])
                 ink = colour if position < self.story.shape[axis] else MUTED
                 self.panel.text(
-                    f"{self.name} head {axis} {position}", at, name, min(22, self.side / 2), ink, bold=True
+                    f"{self.name} head {axis} {position}", head, name, min(22, self.side / 2), ink, bold=True
                 )
 
     def _shade(self, matrix: Array, zeros: bool) -> None:
@@ -63,7 +67,7 @@ class Table:
         largest = shown[np.isfinite(shown)].max(initial=0) or 1
         self.panel.image(
             f"{self.name} shade",
-            (50, 62, *(self.side * np.array(shown.shape[::-1]))),
+            (50, 62, self.side * shown.shape[1], self.side * shown.shape[0]),
             0.6 * (1 - shown / largest),
             _SHADE,
             smooth=False,

@@ -36,7 +36,7 @@ def space_frames(
             words, [drawing(panels, "Maps of the bags, with one bag's nearest")], hint="Click a bag." * scored
         )
 
-    shared = len(np.intersect1d(*nearest))
+    shared = len(np.intersect1d(nearest[0], nearest[1]))
     return [
         frame(
             sentence(
