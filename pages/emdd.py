@@ -41,7 +41,7 @@ PRESETS: Presets = {
     "No concept at all": {"data": "distribution", "alpha": 1},
 }
 SCENES_EXAMPLES: Presets = {
-    "landscape": {"data": "letters", "start": "2,9"},
+    "landscape": {"data": "one-decides", "bags": 8, "size": 4, "from": "5,5"},
     "test": {"data": "concept", "m": 15},
 }
 GIVEN = "given"
@@ -52,14 +52,16 @@ study = start_page("EM-DD", PRESETS, SCENES_EXAMPLES.get(view.get("scene")))
 need_classes(study, PRESETS)
 is_example = "data" not in view.current().shared
 n_restarts = controls.read_number("restarts", USUAL_RESTARTS, 1, MOST_RESTARTS)
-view.tie(["start"], study.scale, study.plane.features)
+# A start that was chosen on the lettered bags means nothing on another scene's own example.
+start_setting = "from" if is_example and view.get("scene") in SCENES_EXAMPLES else "start"
+view.tie(["start", "from"], study.scale, study.plane.features)
 view.tie(["restart"], study.scale, study.positive)
 
 
 def given_start() -> list[float] | None:
-    """The setting ``start``, a place in the picture, as a point in the data's units."""
+    """The chosen start, a place in the picture, as a point in the data's units."""
     try:
-        x, y = map(float, view.get("start").split(","))
+        x, y = map(float, view.get(start_setting).split(","))
     except ValueError:
         return None
     axes = Plot.of(study).axes
@@ -91,7 +93,7 @@ def held_out(model: EMDD) -> CrossValidation:
 
 
 def start_at(event: Pointer) -> None:
-    view.update(start=f"{event.x:.5g},{event.y:.5g}", restart=None)
+    view.update(**{start_setting: f"{event.x:.5g},{event.y:.5g}", "restart": None})
 
 
 def drag(event: Pointer) -> None:
@@ -165,7 +167,6 @@ def show_restarts() -> None:
 def show_test() -> None:
     if len(study.data) < FEW_BAGS:
         offer_example(f"A test on {len(study.data)} bags says little.")
-    # This scene's own example is not the one that the start was chosen on.
     from_start = estimator(start=start) if shown == GIVEN and not is_example else None
     usual = held_out(estimator())
     result = held_out(from_start) if from_start else None

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from milcore.bags import BagSet
 from milcore.classify import EMDD
 from milcore.datasets import make_concept
 from pages.kit.computing import models
@@ -118,9 +119,7 @@ def test_each_scene_has_its_script(scene):
 @pytest.mark.parametrize("change", [{"scale": "standard"}, {"x": "2", "y": "1"}])
 def test_a_start_ends_with_the_picture_that_it_was_clicked_on(change):
     data = make_concept(12, 3, random_state=0)
-    app = with_data(
-        "emdd", type(data)([bag[:, [0, 1, 0]] for bag in data], data.labels), start="1,2", x=1, y=2
-    )
+    app = with_data("emdd", BagSet([bag[:, [0, 1, 0]] for bag in data], data.labels), start="1,2", x=1, y=2)
     assert "start" in app.query_params
     state(app).shared |= change
     assert "start" not in healthy(app.run()).query_params
@@ -133,3 +132,9 @@ def test_a_chosen_start_waits_for_its_own_run_alone(monkeypatch):
     monkeypatch.setattr(models, "fit", lambda *args, **more: fits.append(args[2]) or fit(*args, **more))
     open_page("emdd", data="concept", bags=14, start="33,44")
     assert [model.start for model in fits] == [[33, 44]]
+
+
+def test_the_page_asks_before_a_long_cross_validation():
+    bags = np.random.default_rng(0).normal(size=(100, 5000, 2))
+    app = with_data("emdd", BagSet(list(bags), np.arange(100) % 2), scene="test", restarts=12)
+    assert "would take" in app.warning[0].value and not stages(app)

@@ -88,6 +88,8 @@ def draw_concept(panel: Panel, plot: Plot, step: ConceptStep, drag: bool = False
         clip=plot.axes.box,
     )
     draw_ellipse(panel, plot, step, H, INDIGO)
+    if plot.study.data.n_features > 2:
+        plot.note(panel, "cut", "the ring is a cut through h", right=True)
     is_tiny = np.linalg.eigvalsh(covariance)[1] < 25**2
     draw_star(panel, plot, step.h, H, INDIGO, 6 if is_tiny else 10, id=H, drag=drag, tip="the concept h")
 

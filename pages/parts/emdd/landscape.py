@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.ndimage import zoom
 
 from milcore.bags import Array, Progress
 from milcore.classify import ConceptClassifier, ConceptStep
@@ -20,6 +21,7 @@ from pages.teaching.glossary import term
 # The grid is as fine as this many gaps between a point and a 2-D instance allow.
 _MOST_GAPS = 1.2e7
 _SHADE = "rgb(124,104,226)"
+_BANDS = 10
 _AS_GOOD = 1.1
 
 
@@ -45,7 +47,9 @@ def landscape(study: Study, method: type[ConceptClassifier], step: ConceptStep, 
 
 
 def draw_landscape(panel: Panel, plot: Plot, heights: Array) -> None:
-    panel.image("landscape", plot.axes.box, 0.95 * heights**1.3, _SHADE)
+    """In bands, like the contours of a map, so that low hills show too."""
+    fine = zoom(heights, plot.axes.box[2] / len(heights), order=1, mode="nearest", grid_mode=True)
+    panel.image("landscape", plot.axes.box, 0.9 * (np.floor(_BANDS * fine) / _BANDS) ** 1.2, _SHADE)
 
 
 def landscape_frames(

@@ -135,7 +135,8 @@ class Plot:
             own = places[shown & bags[self.study.owners[:, 0]]][::stride]
             panel.cloud(f"{self.name} {key} {style.symbol}", own, radius, style.colour, opacity=opacity)
         if stride > 1 and key == "all":
-            self.note(panel, "thinned", f"1 in {stride} shown", right=True)
+            corner = np.add(self.axes.box[:2], (6, 14))
+            panel.text(f"{self.name} thinned", corner, f"1 in {stride} shown", 14, MUTED, "start", halo=True)
 
     def holds(self, points: Array) -> Array:
         return np.asarray(((self.axes.low <= points) & (points <= self.axes.high)).all(axis=-1))
@@ -184,8 +185,10 @@ def opening_frames(plot: Plot, question: str) -> list[Frame]:
         letter = letters(study)[bag] if lettered else ""
         draw_frame(panel, study, bag, card.box)
         draw_instances(panel, study, bag, card, 10 if lettered else 4, INSTANCE, letter, plot.name)
-        title = shortened(f"{study.names[bag]}  {style.name}", 22)
-        panel.text(f"name {bag}", (18, 17), title, 19, style.colour, "start", bold=True)
+        title = f"{study.names[bag]}  {shortened(style.name, 12)}"
+        panel.text(
+            f"name {bag}", (18, 17), title, 19 if len(title) < 19 else 15, style.colour, "start", bold=True
+        )
         draw_frame(merged, study, bag, plot.axes.box, opacity=0, group="", tip="")
         cards.append(panel)
     plot.draw_bags(merged, drag=True)

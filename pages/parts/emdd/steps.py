@@ -105,13 +105,12 @@ def _narration(study: Study, run: Sequence[ConceptStep], index: int) -> str:
     fall = run[-3].nldd - run[-2].nldd
     reason = "the NLDD no longer falls" if fall <= 0 else "the NLDD barely falls"
     return sentence(
-        "<b>Stop</b> after {}: {}. {} ends{}, with an NLDD of <b>{}</b>, from {}.{}",
+        "<b>Stop</b> after {}: {}. {} ends{} with an NLDD of <b>{}</b>.{}",
         counted(len(run) // 2 - 1, "round"),
         "that is the limit" if fall > EMDD().tol else reason,
         _H,
         place,
         decimal(step.nldd),
-        decimal(run[0].nldd),
         _scaled_away(study, step),
     )
 

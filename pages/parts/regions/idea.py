@@ -23,12 +23,13 @@ _GRID = (20, 50, 380)
 
 
 def holds(corners: Array, points: Array) -> Array:
-    return ((corners[0] <= points) & (points <= corners[1])).all(axis=1)
+    (left, bottom), (right, top), (x, y) = *corners, points.T
+    return (left <= x) & (x <= right) & (bottom <= y) & (y <= top)
 
 
 def touched(study: Study, corners: Array) -> Array:
     """The bags that have an instance in the box."""
-    return np.bincount(study.owners[holds(corners, study.xy), 0], minlength=len(study.data)) > 0
+    return np.logical_or.reduceat(holds(corners, study.xy), study.data.sizes.cumsum() - study.data.sizes)
 
 
 def count_candidates(study: Study) -> int:
