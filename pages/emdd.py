@@ -34,7 +34,7 @@ from pages.parts.emdd.script import fitting_code
 from pages.parts.emdd.steps import step_frames
 
 PRESETS: Presets = {
-    "From 7 bags to 100": {"data": "letters", "start": "3,6"},
+    "Small first": {"data": "letters", "start": "3,6"},
     "It works on 100 bags": {"data": "concept", "m": 15, "start": "70,35"},
     "An irrelevant feature": {"data": "strip"},
     "A bad start": {"data": "concept", "m": 15, "start": "20,80"},

@@ -23,7 +23,7 @@ from pages.parts.regions.methods import accepted_bags, method_frames
 from pages.parts.regions.table import model_table
 
 PRESETS: Presets = {
-    "From 7 bags to 40": {"data": "letters"},
+    "Small first": {"data": "letters"},
     "One concept: all find it": {"data": "concept", "m": 15},
     "An irrelevant feature": {"data": "strip", "scene": "apr"},
     "No single region decides": {"data": "distribution", "alpha": 0.75, "scene": "mitree"},

@@ -15,7 +15,7 @@ from pages.kit.drawing.axes import Axes
 from pages.kit.drawing.shapes import DOTS, Panel
 from pages.kit.drawing.text import number, tinted
 from pages.kit.drawing.theme import FAINT, INDIGO, MUTED, NEGATIVE, POSITIVE, Style
-from pages.parts.emdd.plot import FEW_BAGS, TALL, Plot, look_of, sides
+from pages.parts.emdd.plot import FEW_BAGS, TALL, UNCROWDED, Plot, look_of, sides
 
 H = "h"
 """The id of the star that can be dragged."""
@@ -42,6 +42,9 @@ def p_formula(step: ConceptStep) -> str:
         return rf"p(x) = \exp\big(-\textstyle\sum_d {s_d}^2 (x_d - {h_d})^2\big)"
 
     def numeral(value: float, digits: int) -> str:
+        if value and not 1e-4 <= value < 1e6:
+            mantissa, power = f"{value:.{digits - 1}e}".split("e")
+            return tinted(rf"({mantissa} \cdot 10^{{{int(power)}}})", INDIGO)
         return tinted(np.format_float_positional(value, digits, fractional=False, trim="-"), INDIGO)
 
     terms = (
@@ -124,7 +127,7 @@ def close_up(plot: Plot, step: ConceptStep) -> Plot | None:
     """Around a concept that is too small to be seen on the plot."""
     reach = 3.2 * np.sqrt(np.diag(_covariance(plot, step.s)))
     half = (plot.axes.high - plot.axes.low) / 2
-    if plot.study.data.n_features != 2 or (reach / half).min() > 0.27:
+    if plot.study.data.n_features != 2 or len(plot.study.xy) <= UNCROWDED or (reach / half).min() > 0.27:
         return None
     return plot.close_up(plot.study.draw(step.h), half * (reach / half).min(), (14, 70, 290, 290))
 

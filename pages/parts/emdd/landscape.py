@@ -14,7 +14,7 @@ from pages.kit.drawing.shapes import Panel, drawing
 from pages.kit.drawing.text import coloured, counted, sentence
 from pages.kit.drawing.theme import GREEN, INDIGO, INK, MUTED
 from pages.parts.emdd.concept import H, draw_ellipse, draw_star, draw_trail
-from pages.parts.emdd.plot import TALL, Plot
+from pages.parts.emdd.plot import TALL, UNCROWDED, Plot
 from pages.parts.emdd.rows import decimal
 from pages.teaching.glossary import term
 
@@ -49,7 +49,7 @@ def landscape(study: Study, method: type[ConceptClassifier], step: ConceptStep, 
 def draw_landscape(panel: Panel, plot: Plot, heights: Array) -> None:
     """In bands, like the contours of a map, so that low hills show too."""
     fine = zoom(heights, plot.axes.box[2] / len(heights), order=1, mode="nearest", grid_mode=True)
-    panel.image("landscape", plot.axes.box, 0.9 * (np.floor(_BANDS * fine) / _BANDS) ** 1.2, _SHADE)
+    panel.image("landscape", plot.axes.box, 0.9 * (np.floor(_BANDS * fine) / _BANDS) ** 0.85, _SHADE)
 
 
 def landscape_frames(
@@ -60,7 +60,7 @@ def landscape_frames(
     rounds = rounds[: 1 + int(np.argmin([step.nldd for step in rounds]))]
     ground = plot.panel()
     draw_landscape(ground, plot, heights)
-    plot.draw_bags(ground, None if len(study.xy) <= 60 else np.zeros(len(study.xy), dtype=bool))
+    plot.draw_bags(ground, None if len(study.xy) <= UNCROWDED else np.zeros(len(study.xy), dtype=bool))
 
     def frame(words: str, done: int, compared: bool = False) -> Frame:
         panel = ground.copy()
@@ -106,7 +106,7 @@ def _curve(nldds: list[float], done: int, best: float | None) -> Panel:
     for at, place in enumerate(places[: done + 1]):
         panel.line(f"curve {at}", places[max(at - 1, 0)], place, INK, 3)
         panel.dot(f"round {at}", place, 6, INK)
-    panel.text("now", places[done] - (0, 22), decimal(nldds[done]), 22, INK, bold=True, halo=True)
+    panel.text("now", places[done] + (12, -22), decimal(nldds[done]), 22, INK, bold=True, halo=True)
     if best is not None:
         ends = axes(np.array([[axes.low[0], best], [axes.high[0], best]]))
         panel.line("best", ends[0], ends[1], GREEN, 3, dashed=True)

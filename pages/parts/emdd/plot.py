@@ -25,6 +25,8 @@ from pages.kit.drawing.theme import GREEN, INSTANCE, MUTED, NEGATIVE, POSITIVE, 
 
 TALL = 480
 FEW_BAGS = 20
+UNCROWDED = 60
+"""The instances that a plot holds without hiding anything."""
 _BOX = (58, 8, 428, 428)
 _MOST_LETTERS, _MOST_SINGLE, _MOST_IN_A_CLOUD = 170, 500, 5000
 _CARDS = 8
@@ -111,7 +113,7 @@ class Plot:
                 self._draw_clouds(panel, "marked", places, strong, radius + 0.8 * (strong.sum() < 400), 1)
             return
         lettered, names = is_lettered(study), letters(study)
-        radius = (13 if len(places) <= 60 else 9) if lettered else 4.5
+        radius = (13 if len(places) <= UNCROWDED else 9) if lettered else 4.5
         for (bag, instance), place, is_strong in zip(study.owners.tolist(), places, strong, strict=True):
             panel.dot(
                 self.name + instance_key(bag, instance),
@@ -179,15 +181,15 @@ def opening_frames(plot: Plot, question: str) -> list[Frame]:
     """Bags on cards, which then merge into the plot."""
     study, (positive, other) = plot.study, side_words(plot.study)
     bags, merged, cards = some_of_each(study, _CARDS), plot.panel(), []
-    card, lettered = plot.axes.moved((16, 32, 196, 196)), is_lettered(study)
+    card, lettered = plot.axes.moved((14, 32, 182, 182)), is_lettered(study)
     for bag in bags:
-        panel, style = Panel(228, 238), study.style_of(bag)
+        panel, style = Panel(210, 225), study.style_of(bag)
         letter = letters(study)[bag] if lettered else ""
         draw_frame(panel, study, bag, card.box)
         draw_instances(panel, study, bag, card, 10 if lettered else 4, INSTANCE, letter, plot.name)
         title = f"{study.names[bag]}  {shortened(style.name, 12)}"
         panel.text(
-            f"name {bag}", (18, 17), title, 19 if len(title) < 19 else 15, style.colour, "start", bold=True
+            f"name {bag}", (15, 17), title, 19 if len(title) < 19 else 15, style.colour, "start", bold=True
         )
         draw_frame(merged, study, bag, plot.axes.box, opacity=0, group="", tip="")
         cards.append(panel)
@@ -198,7 +200,7 @@ def opening_frames(plot: Plot, question: str) -> list[Frame]:
     )
     told = sentence(told + " Which is it?", some, positive, other)
     return [
-        Frame(told, [drawing(cards, "A card for each bag", 940)]),
+        Frame(told, [drawing(cards, "A card for each bag", 860)]),
         Frame(
             sentence("Lay all cards on top of each other. <b>{}</b>", question),
             [drawing([merged, _key(study)], "All bags on one plot")],

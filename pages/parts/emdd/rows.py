@@ -81,7 +81,7 @@ def draw_column(
 
 
 def decimal(value: float) -> str:
-    return f"{value:.2f}" if value < 100 else number(value)
+    return f"{value:.2f}" if value < 1000 else number(value)
 
 
 def ledger(

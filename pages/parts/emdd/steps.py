@@ -1,6 +1,7 @@
 """One run of EM-DD, step by step."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -52,7 +53,7 @@ def step_panels(plot: Plot, run: Sequence[ConceptStep], index: int, revealed: bo
     rounds = [each for each in run[: index + 1] if each.kind in ("start", "M")]
     if step.kind == "stop" and step.nldd < rounds[-1].nldd:
         rounds.pop()
-    close = concept.close_up(plot, run[-1])
+    close = concept.close_up(plot, replace(run[-1], h=step.h))
     is_crowded = close is not None or study.data.n_features > 2
     plots, panels = [plot], [plot.panel(500 if is_crowded else 520)]
     if close:
