@@ -149,7 +149,7 @@ def test_nonsense_in_a_link_gives_defaults(page):
     plain = {"data": "concept", "bags": 12, "scene": "no such", "frame": 1}
     expected, found = (
         facts(open_page(page, **plain)),
-        facts(open_page(page, **plain, **dict.fromkeys(names, "nan"))),
+        facts(open_page(page, **dict.fromkeys(names, "nan") | plain)),
     )
     assert expected and found.keys() == expected.keys()
     for name in expected:

@@ -53,7 +53,8 @@ def step_panels(plot: Plot, run: Sequence[ConceptStep], index: int, revealed: bo
     rounds = [each for each in run[: index + 1] if each.kind in ("start", "M")]
     if step.kind == "stop" and step.nldd < rounds[-1].nldd:
         rounds.pop()
-    close = concept.close_up(plot, replace(run[-1], h=step.h))
+    # One that came and went while the start is dragged would move the plot under the hand.
+    close = concept.close_up(plot, replace(run[-1], h=step.h)) if index else None
     is_crowded = close is not None or study.data.n_features > 2
     plots, panels = [plot], [plot.panel(500 if is_crowded else 520)]
     if close:
