@@ -2,7 +2,7 @@
 
 # ruff: noqa: F401
 from milcore.evaluation.answer import Answer, best_method
-from milcore.evaluation.comparison import compare, comparison_table
+from milcore.evaluation.comparison import SIGNIFICANCE, compare, comparison_table
 from milcore.evaluation.decisions import brier_gain, calibrated, describe_agreement, hold_out
 from milcore.evaluation.differences import ASPECTS, bag_aspects, best_axes, feature_table, outlier_table
 from milcore.evaluation.dissimilarity import DialCurve, Separation, bag_map, dial_curve, separation
@@ -44,9 +44,11 @@ __all__ = [
     "cross_validate",
     "diagnose",
     "dial_curve",
+    "feature_table",
     "held_out_table",
     "instance_table",
     "nearest_bags",
+    "outlier_table",
     "population_table",
     "prediction_table",
     "shuffled",

@@ -102,7 +102,7 @@ def best_axes(data: BagSet, features: pd.DataFrame) -> tuple[int, int]:
 
 
 def outlier_table(data: BagSet) -> pd.DataFrame:
-    """One row a bag: bag, outlier_score and its reason, with the feature's position (−1 for the bag's size).
+    """One row a bag: bag, outlier_score and its reason, the feature's position (−1 for size), its aspect.
 
     The score is the bag's largest distance from the median bag, in robust standard deviations, over its size
     and each aspect of each feature.
@@ -124,5 +124,6 @@ def outlier_table(data: BagSet) -> pd.DataFrame:
                 for i, j in enumerate(worst)
             ],
             "position": np.where(worst < len(names) - 1, worst // len(ASPECTS), -1),
+            "aspect": np.array(ASPECTS)[worst % len(ASPECTS)],
         }
     )

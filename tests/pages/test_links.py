@@ -11,7 +11,9 @@ from pages.kit.settings.view_file import read_view
 from tests.harness import PAGES, ROOT, check_shown_code, control, facts, healthy, open_page, stages, with_data
 
 FROZEN = ROOT / "tests" / "kit" / "frozen"
-WITH_DATA = [page for page in PAGES if page not in {"paper", "lessons", "exercises", "reference"}]
+WITH_DATA = [
+    page for page in PAGES if page not in {"background", "paper", "lessons", "exercises", "reference"}
+]
 
 
 def study(app):

@@ -1,6 +1,7 @@
 // Hover, clicks, picks and drags on a drawing.
 import { ripple } from "./dom.js"
 import { Drag, REACH, track } from "./drag.js"
+import { Lasso } from "./lasso.js"
 
 export class Hand {
   constructor(drawing) {
@@ -61,13 +62,17 @@ export class Hand {
     }
     const send = (kind, details) => this.drawing.stage.outbox.send({ kind, figure: this.drawing.index, ...details })
     const thing = (this.grabbing = grabbed && { id: grabbed.shape.id, key: grabbed.shape.key })
+    const lasso = axes?.lasso && this.hears("lasso") && (this.grabbing = new Lasso(this.drawing.svg, panel))
     const moving = (event, held) => {
+      if (lasso) lasso.extend(this.within(panel, event))
       if (!thing) return
       this.place = this.within(panel, event)
       this.drag.move(thing, inData(this.place), held)
     }
     track(down, moving, (moved, cancelled) => {
       this.grabbing = undefined
+      const corners = lasso ? lasso.close().map((place) => Object.values(inData(place))) : []
+      if (corners.length > 2 && !cancelled) send("lasso", { id: corners })
       if (moved || cancelled) return
       if (picked) send("pick", { id: picked.shape.id, ...(start && inData(start)) })
       else if (axes && this.hears("click")) send("click", { id: axes.name, ...inData(start) })

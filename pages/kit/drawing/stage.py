@@ -27,6 +27,7 @@ def player(
     on_pick: Handler = None,
     on_click: Handler = None,
     on_drag: Handler = None,
+    on_lasso: Handler = None,
     on_set: Callable[..., None] = view.update,
 ) -> int:
     """A scene's screen: one frame or many, filling the window. Returns the position of the one shown.
@@ -37,7 +38,8 @@ def player(
     ``pace`` is Play's seconds a frame.
 
     ``on_pick`` hears of clicks on whatever has an id, ``on_click`` of other clicks on axes, and ``on_set`` of
-    a drawing's sliders and menus. Handlers change the view, and call nothing in Streamlit.
+    a drawing's sliders and menus. ``on_lasso`` gets the corners of a loop as its id.
+    Handlers change the view, and call nothing in Streamlit.
     """
     scene, identity = view.run().scene, None if run is None else repr((view.data_identity(), run))
     if identity:
@@ -56,7 +58,8 @@ def player(
         on_set(**dict([event.id]))
 
     steering = {"pseudocode": pseudocode, "pace": pace, "scene": scene, "run": identity}
-    handlers = {"pick": on_pick, "click": on_click, "drag": on_drag, "frame": on_frame, "set": on_knob}
+    handlers = {"pick": on_pick, "click": on_click, "drag": on_drag, "lasso": on_lasso}
+    handlers |= {"frame": on_frame, "set": on_knob}
     _show(key, frames, {"columns": columns, "areas": areas, "player": steering}, handlers, position)
     state = view.current()
     if scene:

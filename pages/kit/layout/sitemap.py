@@ -42,6 +42,7 @@ SECTIONS = {
         Entry("clustering", "Clustering by distance", "k-medoids, DBSCAN, OPTICS and a dendrogram."),
     ),
     "Analysis": (
+        Entry("explore", "Explore", "What differs, between bags and between classes?"),
         Entry("compare", "Compare", "Which method suits this data?"),
         Entry("predict", "Predict", "Score new bags, and see why."),
         Entry("paper", "The paper's table", "Our figures beside the published ones."),
@@ -49,6 +50,7 @@ SECTIONS = {
     "Learning": (
         Entry("lessons", "Lessons", "Guided walks through the whole chapter."),
         Entry("exercises", "Exercises", "Work it out on paper, then check."),
+        Entry("background", "Background", "Why sets, what musk is, and which method when."),
         Entry("reference", "Reference", "Terms, and the corrected formulas."),
     ),
 }

@@ -31,6 +31,11 @@ def show_code(study: Study | None, body: str) -> None:
 
     Its variables carry the names of the facts that the page publishes, and tests compare the two.
     """
+    with details("Show the code"):
+        st.code(script(study, body), "python", wrap_lines=True)
+
+
+def script(study: Study | None, body: str) -> str:
     parts = [dedent(body).strip()]
     if study is not None:
         if "bags" in _names(parts[0]):
@@ -40,8 +45,7 @@ def show_code(study: Study | None, body: str) -> None:
     imports = [line for line in lines if line.startswith(("import ", "from "))]
     rest = "\n".join(line for line in lines if line not in imports).strip().replace("\n\n\n", "\n\n")
     ordered = sorted(set(imports), key=lambda line: ("milcore" in line, line.split()[1]))
-    with details("Show the code"):
-        st.code("\n".join([*ordered, "", rest]), "python", wrap_lines=True)
+    return "\n".join([*ordered, "", rest])
 
 
 def _names(code: str) -> tuple[str, ...]:

@@ -175,9 +175,9 @@ def tie(names: Iterable[str], *basis: Any) -> None:
         view.bases[view.page, name] = now
 
 
-def data_identity() -> list[str]:
-    """Tells data sets apart, but not a data set from itself after an edit."""
-    return [get(name) for name in DATA_SETTINGS if name not in ("edits", "positive")]
+def data_identity(*ignored: str) -> list[str]:
+    """Tells data sets apart, and ways to scale and plot them, but not one from itself after an edit."""
+    return [get(name) for name in DATA_SETTINGS if name not in ("edits", "positive", *ignored)]
 
 
 def has_chosen_data() -> bool:

@@ -22,6 +22,7 @@ from pages.parts.predict import words
 from pages.parts.predict.figures import ranking_figure, reasons_figure
 from pages.parts.predict.results import Cases
 from pages.parts.report.document import bullets, document, facts, heading, paragraph, picture, table
+from pages.parts.report.findings import findings
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "plotly")
 _MOST_FEATURES = 30
@@ -60,6 +61,7 @@ def report_html(study: Study, results: Results, verdict: Verdict, new: NewBags |
         *(_predictions(new) if new else []),
         *_data(study),
         *_comparison(results),
+        *([] if shuffled else findings(study)),
         heading("Settings"),
         facts(settings),
         heading("Versions"),
