@@ -1,6 +1,6 @@
 """Measure the paper's table, AutoClassifier's further rows, and every method on shuffled labels.
 
-Each finished cell goes into milcore/evaluation/paper_table.json at once, and a later run skips it.
+Each finished cell goes into pages/parts/paper/paper_table.json at once, and a later run skips it.
 """
 
 import argparse
@@ -16,6 +16,7 @@ import numpy as np
 from milcore import BagSet, read_bags
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import cross_validate, diagnose, paper, shuffled
+from pages.parts.paper.record import RECORD, recorded
 
 PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SHUFFLED_ROWS = ("concept_7", "musk1")
@@ -58,12 +59,12 @@ def jobs(row: paper.Row, draws: list[BagSet], n_jobs: int) -> Iterator[Job]:
 
 
 def save(section: str, row: str, column: str, cell: dict[str, Any]) -> None:
-    record = paper.recorded()
+    record = recorded()
     record.setdefault(section, {}).setdefault(row, {})[column] = cell
     # A stop in mid-write must not cost the cells so far.
-    draft = paper.RECORD.with_suffix(".tmp")
+    draft = RECORD.with_suffix(".tmp")
     draft.write_text(json.dumps(record, indent=1, sort_keys=True) + "\n", encoding="utf-8")
-    draft.replace(paper.RECORD)
+    draft.replace(RECORD)
 
 
 def main() -> None:
@@ -84,7 +85,7 @@ def main() -> None:
             continue
         for section, column, work in jobs(row, row.draws() or [read_bags(path)], args.jobs):
             wanted = column in (args.columns or [column]) and section in (args.sections or [section])
-            if wanted and (args.again or column not in paper.recorded().get(section, {}).get(name, {})):
+            if wanted and (args.again or column not in recorded().get(section, {}).get(name, {})):
                 start = time.process_time()
                 save(section, name, column, cell := work())
                 print(f"{section} {name} {column}: {cell} in {time.process_time() - start:.0f} s", flush=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import paper
 from pages.parts.paper.account import further_table, reason, shuffled_table, summary
+from pages.parts.paper.record import recorded, recorded_cells
 
 DOCUMENT = Path(__file__).resolve().parents[1] / "docs" / "results.md"
 
@@ -20,7 +21,7 @@ def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def beside_the_paper(ground: str, columns: Sequence[str]) -> str:
     rows = defaultdict(list)
-    for cell in paper.recorded_cells(ground):
+    for cell in recorded_cells(ground):
         if cell.column in columns:
             published = "" if cell.published is None else f" ({cell.published:.1f})"
             rows[cell.row.title].append(f"{cell.auc:.1f}{published}{' †' if cell.is_far_off else ''}")
@@ -29,7 +30,7 @@ def beside_the_paper(ground: str, columns: Sequence[str]) -> str:
 
 
 def totals() -> str:
-    found = summary(paper.recorded_cells())
+    found = summary(recorded_cells())
     return (
         f"The paper reports 80 or more in {found.n_strong} cells, and in {found.n_reached} of them we are at "
         f"most 5 points below it. {found.n_far_off} cells, marked †, are more than 10 points off."
@@ -38,14 +39,14 @@ def totals() -> str:
 
 def far_cells() -> str:
     groups = defaultdict(list)
-    for cell in paper.recorded_cells():
+    for cell in recorded_cells():
         if cell.is_far_off:
             groups[reason(cell)].append(f"{CLASSIFIERS[cell.column].title} on {cell.row.title}")
     return markdown(["Cells", "Why"], (["; ".join(cells), why] for why, cells in groups.items()))
 
 
 def auto() -> str:
-    cells = paper.recorded_cells()
+    cells = recorded_cells()
     rows: list[Sequence[object]] = [
         (cell.row.title, cell.auc, cell.standard_error, cell.published)
         for cell in cells
@@ -57,7 +58,7 @@ def auto() -> str:
 
 
 def verdicts() -> str:
-    record, rows = paper.recorded().get("verdict", {}), []
+    record, rows = recorded().get("verdict", {}), []
     for name in (name for name in paper.ROWS if name in record):
         cell = record[name]["verdict"]
         counts = Counter(cell["true_labels"])

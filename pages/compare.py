@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from milcore.classify import CLASSIFIERS
-from milcore.classify.registry import USUAL
+from milcore.classify import CLASSIFIERS, USUAL
 from milcore.evaluation import feasible_folds, sample_size, shuffled
 from pages.kit.computing.compute import compute
 from pages.kit.layout.page import Presets, control_row, need_classes, prose, start_page

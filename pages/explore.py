@@ -5,7 +5,7 @@ import inspect
 import numpy as np
 import streamlit as st
 
-from milcore.evaluation import Populations, best_axes, feature_table, find_populations
+from milcore.evaluation import Populations, feature_table, find_populations
 from pages.kit.computing.compute import compute
 from pages.kit.drawing.stage import Pointer, player
 from pages.kit.layout.messages import md
@@ -15,6 +15,7 @@ from pages.kit.layout.takeaway import download, download_csv, show_code
 from pages.kit.settings import controls, view
 from pages.parts.compare.results import misleading
 from pages.parts.explore import bags, features, instances, populations
+from pages.parts.explore.features import best_axes
 from pages.parts.report.document import bullets, document
 from pages.parts.report.findings import findings, findings_code
 

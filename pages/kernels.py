@@ -7,7 +7,6 @@ import pandas as pd
 import streamlit as st
 
 from milcore.distances import KERNELS, convolution_kernel, typical_distance
-from milcore.evaluation import kernel_pca
 from pages.kit.computing.compute import compute
 from pages.kit.computing.models import held_out_code
 from pages.kit.data.edits import dragger, settled
@@ -30,6 +29,7 @@ from pages.kit.layout.takeaway import download_csv, show_code
 from pages.kit.settings import controls, view
 from pages.parts.kernels import figures, results
 from pages.parts.kernels.pair_sum import pair_sum, sum_frames
+from pages.parts.kernels.views import kernel_pca
 
 PRESETS: Presets = {
     "Small and by hand": {"data": "centroid-fails", "bags": 20},

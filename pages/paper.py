@@ -13,6 +13,7 @@ from pages.kit.layout.takeaway import download_csv, show_code
 from pages.kit.settings import controls, view
 from pages.parts.paper.account import cell_table, explanation, further_table, shuffled_table, summary
 from pages.parts.paper.figures import place_at, table_figure
+from pages.parts.paper.record import TABLE_COLUMNS, TABLE_ROWS, recorded_cells
 from pages.parts.paper.rerun import show_rerun
 
 GROUNDS = {"euclidean": "Euclidean", "sqeuclidean": "Squared"}
@@ -25,12 +26,12 @@ def pick(event: Pointer) -> None:
 
 page_title("The paper's table")
 with control_row():
-    rows = {row.name: row.title for row in paper.TABLE_ROWS}
+    rows = {row.name: row.title for row in TABLE_ROWS}
     row = paper.ROWS[controls.select("row", "Row", rows, "concept_15", width=230)]
-    columns = {name: CLASSIFIERS[name].title for name in paper.TABLE_COLUMNS}
+    columns = {name: CLASSIFIERS[name].title for name in TABLE_COLUMNS}
     column = controls.select("column", "Column", columns, "minmin-parzen", width=230)
     ground = controls.select("links", "Ground distance of minmin and meanmin", GROUNDS, buttons=True)
-cells = paper.recorded_cells(ground)
+cells = recorded_cells(ground)
 in_row = [cell for cell in cells if cell.row is row]
 cell = next(cell for cell in in_row if cell.column == column)
 totals = summary(cells)

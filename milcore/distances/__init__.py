@@ -1,23 +1,20 @@
 """Distances between bags: the value, the explanation and the matrix."""
 
+# ruff: noqa: F401
 from milcore.distances.cost import estimated_seconds
 from milcore.distances.dial import pairwise_dial
 from milcore.distances.explanation import Explanation, explain
-from milcore.distances.ground import GROUNDS
-from milcore.distances.ground import ground_distances as ground_distances
-from milcore.distances.kernels import KERNELS as KERNELS
-from milcore.distances.kernels import convolution_kernel
-from milcore.distances.kernels import typical_distance as typical_distance
+from milcore.distances.ground import GROUNDS, ground_distances
+from milcore.distances.kernels import KERNELS, convolution_kernel, typical_distance
 from milcore.distances.links import Link
 from milcore.distances.matrices import distance, pairwise
 from milcore.distances.nearest import nearest_distances
-from milcore.distances.properties import PROPERTIES as PROPERTIES
-from milcore.distances.properties import metric_properties
+from milcore.distances.properties import PROPERTIES, metric_properties
 from milcore.distances.registry import DISTANCES
 from milcore.distances.transport import matching_costs
-from milcore.distances.violations import Violations as Violations
-from milcore.distances.violations import find_violations
+from milcore.distances.violations import Violations, find_violations
 
+# The other names above are for the dashboard and the command line.
 __all__ = [
     "DISTANCES",
     "GROUNDS",

@@ -3,29 +3,24 @@
 # ruff: noqa: F401
 from milcore.evaluation.answer import Answer, best_method
 from milcore.evaluation.comparison import SIGNIFICANCE, compare, comparison_table
-from milcore.evaluation.decisions import brier_gain, calibrated, describe_agreement, hold_out
-from milcore.evaluation.differences import ASPECTS, bag_aspects, best_axes, feature_table, outlier_table
-from milcore.evaluation.dissimilarity import DialCurve, Separation, bag_map, dial_curve, separation
+from milcore.evaluation.decisions import calibrated, decide, describe_agreement, hold_out
+from milcore.evaluation.differences import ASPECTS, bag_aspects, feature_table, has_classes, outlier_table
+from milcore.evaluation.dissimilarity import DialCurve, bag_map, dial_curve
 from milcore.evaluation.folds import feasible_folds, labelled, shuffled
 from milcore.evaluation.forecasts import estimated_seconds, forecast, forecast_folds
-from milcore.evaluation.kernels import against_average_link, kernel_pca
-from milcore.evaluation.populations import Populations, describe_profile, find_populations, population_table
+from milcore.evaluation.models import fit_copy, instance_scores, judge, positive_code
+from milcore.evaluation.populations import Populations, find_populations, population_table
 from milcore.evaluation.predictions import (
     can_calibrate,
     class_names,
+    farthest_out,
+    held_out_table,
     instance_table,
     nearest_bags,
     prediction_table,
     row_numbers,
     scored_instances,
-)
-from milcore.evaluation.reasons import (
-    Reasons,
-    find_reasons,
-    held_out_table,
-    refit,
-    training_bags_for,
-    unusual_features,
+    value_range,
 )
 from milcore.evaluation.samples import sample_for, sample_instances, sample_size, stratified_sample
 from milcore.evaluation.scores import CrossValidation

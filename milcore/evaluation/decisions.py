@@ -67,8 +67,3 @@ def describe_agreement(table: pd.DataFrame, names: list[Any]) -> str:
         f"{told} It finds {found:,} of the {positive.sum():,} that are '{names[1]}' (recall "
         f"{found / positive.sum():.0%}), with {false:,} false alarm{'' if false == 1 else 's'}{precision}."
     )
-
-
-def brier_gain(probabilities: Array, positive: Array) -> float:
-    """The share by which the squared error of these probabilities is below that of the constant rate."""
-    return float(1 - np.mean((probabilities - positive) ** 2) / np.var(positive))

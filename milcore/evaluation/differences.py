@@ -92,15 +92,6 @@ def feature_table(data: BagSet) -> pd.DataFrame:
     return table.sort_values(["p_adjusted", "strength"], ascending=[True, False], ignore_index=True)
 
 
-def best_axes(data: BagSet, features: pd.DataFrame) -> tuple[int, int]:
-    """The first feature of ``feature_table``, and the next one that is not nearly a copy of it."""
-    first, *others = features["position"].tolist()
-    instances = np.concatenate([bag[:200] for bag in data])
-    with np.errstate(invalid="ignore", divide="ignore"):
-        apart = (j for j in others if abs(np.corrcoef(instances[:, first], instances[:, j])[0, 1]) < 0.9)
-        return first, next(apart, others[0] if others else first)
-
-
 def outlier_table(data: BagSet) -> pd.DataFrame:
     """One row a bag: bag, outlier_score and its reason, the feature's position (−1 for size), its aspect.
 

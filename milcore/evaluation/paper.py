@@ -1,10 +1,8 @@
 """Table 1 of Cheplygina, Tax and Loog (2012): its rows, its columns, and how we measure a cell."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +12,6 @@ from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_concept, make_distribution, make_rotten_apples
 from milcore.evaluation.validation import cross_validate, part
 
-RECORD = Path(__file__).with_name("paper_table.json")
 N_FOLDS, N_REPEATS, N_DRAWS = 10, 5, 5
 
 DISSIMILARITY_COLUMNS = ("minmin-knn", "minmin-parzen", "meanmin-knn", "meanmin-parzen")
@@ -69,33 +66,6 @@ FURTHER_ROWS = (
     Row("brown_creeper", "Brown Creeper", shape=(548, 10232, 38)),
 )
 ROWS = {row.name: row for row in (*PAPER_ROWS, STAND_IN, *FURTHER_ROWS)}
-TABLE_ROWS, TABLE_COLUMNS = (*PAPER_ROWS, STAND_IN), (*COLUMNS, "auto")
-
-
-@dataclass(frozen=True)
-class Cell:
-    """A recorded AUC × 100. The standard error is that of one draw's folds, averaged over the draws."""
-
-    row: Row
-    column: str
-    auc: float
-    standard_error: float
-    draws: list[float]
-
-    @property
-    def published(self) -> float | None:
-        """The paper's figure. AutoClassifier is set against the best of its row."""
-        if not self.row.published:
-            return None
-        return dict(zip(COLUMNS, self.row.published, strict=True)).get(self.column, max(self.row.published))
-
-    @property
-    def difference(self) -> float | None:
-        return None if self.published is None else round(self.auc, 1) - self.published
-
-    @property
-    def is_far_off(self) -> bool:
-        return round(abs(self.difference or 0), 1) > 10
 
 
 def measure_cell(
@@ -126,17 +96,3 @@ def measure_cell(
         "standard_error": round(100 * float(np.mean([result.standard_error for result in results])), 2),
         "draws": aucs.round(2).tolist(),
     }
-
-
-def recorded() -> dict[str, Any]:
-    """What ``benchmarks/paper_table.py`` measured, as section → row → column → cell."""
-    return json.loads(RECORD.read_text(encoding="utf-8"))
-
-
-def recorded_cells(ground: str = "euclidean", rows: Sequence[Row] = TABLE_ROWS) -> list[Cell]:
-    """Row by row. ``ground`` changes the dissimilarity columns alone."""
-    record, cells = recorded(), []
-    for row in rows:
-        found = record["euclidean"].get(row.name, {}) | record[ground].get(row.name, {})
-        cells += [Cell(row, column, **found[column]) for column in TABLE_COLUMNS if column in found]
-    return cells

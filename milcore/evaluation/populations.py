@@ -9,7 +9,6 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
 from milcore.bags import Array, BagSet, BagsLike, stack
-from milcore.evaluation.comparison import SIGNIFICANCE
 from milcore.evaluation.differences import class_p_values, has_classes, holm
 from milcore.evaluation.folds import as_bag_set
 from milcore.evaluation.predictions import class_names
@@ -18,8 +17,6 @@ from milcore.scaling import fit_scaling
 # More populations than most data has, so that a rare one gets a centre of its own.
 _MOST_POPULATIONS, _INSTANCES_EACH = 24, 50
 _MOST_FITTED = 50_000
-# A profile names the features that lie at least this many standard deviations from the mean.
-_NOTABLE, _MOST_NAMED = 0.75, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,22 +31,6 @@ class Populations:
     """Bags × populations."""
     profiles: Array
     """Populations × features: the mean, in standard deviations from that of all instances."""
-
-    def describe(self, population: int = 0) -> str:
-        """Such as "high in CD8 and CD38; 2.0% of instances in disease against 0.2% in healthy"."""
-        shares, profile = self.shares[:, population], describe_profile(self.profiles[population], self.data)
-        if not has_classes(self.data):
-            return f"{profile}; {shares.mean():.1%} of instances"
-        means = pd.Series(shares).groupby(np.asarray(self.data.labels)).mean().sort_values()
-        least, *_, most = class_names(means.index, self.data)
-        return f"{profile}; {means.max():.1%} of instances in {most} against {means.min():.1%} in {least}"
-
-    def __str__(self) -> str:
-        if not has_classes(self.data):
-            return f"The population that varies most between bags is {self.describe()}."
-        if self.table["p_adjusted"].iloc[0] >= SIGNIFICANCE:
-            return "No population differs between the classes by more than chance explains."
-        return f"The population that differs most is {self.describe()}."
 
 
 def population_table(
@@ -106,14 +87,3 @@ def _cluster(points: Array, count: int | None, random_state: int) -> Array:
     # Rare populations settle early. Further rounds would only shift borders within the common ones.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return np.unique(mixture.fit(fitted).predict(points), return_inverse=True)[1]
-
-
-def describe_profile(profile: Array, data: BagSet) -> str:
-    """From each feature's mean in standard deviations, such as "high in CD8 and CD38, and low in CD4"."""
-    bar = max(_NOTABLE, np.abs(profile).max() / 3)
-    notable = [j for j in np.argsort(-np.abs(profile))[:_MOST_NAMED] if abs(profile[j]) >= bar]
-    parts = []
-    for word, sign in (("high", 1), ("low", -1)):
-        if names := [data.feature_names[j] for j in sorted(notable) if sign * profile[j] > 0]:
-            parts.append(f"{word} in {' and '.join(filter(None, [', '.join(names[:-1]), names[-1]]))}")
-    return ", and ".join(parts) or "near the average in every feature"

@@ -201,3 +201,10 @@ def class_names(labels: ArrayLike, training: BagSet | None) -> list[Any]:
     """The labels under the names that their file or generator gave them."""
     names = dict(enumerate(training.truth.class_names or ())) if training and training.truth else {}
     return [names.get(label, label) for label in np.asarray(labels).tolist()]
+
+
+def held_out_table(result: CrossValidation, data: BagSet, threshold: float | None = None) -> pd.DataFrame:
+    """``prediction_table`` for the first repeat: each bag as judged by the model that did not see it."""
+    classes, positive = result.folds.classes, result.folds.positive
+    codes = np.searchsorted(classes, result.predictions[0])
+    return tabulate(data, result.class_scores[0], codes, classes, positive, data, result, threshold)

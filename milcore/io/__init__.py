@@ -4,14 +4,22 @@
 gets a file's long table, and ``assemble.assemble`` turns that and its ``roles.guess_roles`` into bags.
 """
 
-from milcore.io.archives import SUFFIXES as SUFFIXES
+# ruff: noqa: F401
+from milcore.io.archives import SUFFIXES
+from milcore.io.assemble import assemble
+from milcore.io.bag_labels import recorded_positive
 from milcore.io.checks import Finding, check_data, doubtful_positive
-from milcore.io.labels import positive_class
-from milcore.io.limits import Limits
-from milcore.io.new_bags import read_new_bags
+from milcore.io.labels import clean_labels, is_natural_pair, positive_class, suggested_positive
+from milcore.io.limits import Limits, QuestionError
+from milcore.io.new_bags import assemble_new, cautions, match_roles, read_new_bags
 from milcore.io.reading import read_bags
-from milcore.io.writing import bags_to_csv, table_to_csv
+from milcore.io.roles import LABEL_COPY, WHOLE_BAGS, Roles, guess_roles
+from milcore.io.sheet import with_sheet
+from milcore.io.study import read_table
+from milcore.io.table import Table, listing
+from milcore.io.writing import POSITIVE_COLUMN, bags_to_csv, table_to_csv
 
+# The other names above are for the dashboard and the command line.
 __all__ = [
     "Finding",
     "Limits",

@@ -88,13 +88,6 @@ class Table:
         merged, distinct = pd.factorize(np.array([*texts, None], dtype=object))
         return merged[encoded.indices.fill_null(-1).to_numpy()], list(distinct)
 
-    def preview(self, n_rows: int = 8, n_columns: int = 30) -> pd.DataFrame:
-        """The first rows under their row numbers. Of a wide table, the first and last columns."""
-        names = self.names
-        shown = names if len(names) <= n_columns else names[: n_columns - 3] + names[-3:]
-        frame = self.cells.select(shown).slice(0, n_rows).to_pandas()
-        return frame.set_axis(pd.Index(self.rows[:n_rows], name="row"))
-
 
 def matrix_table(
     values: Array, roles: Mapping[str, Mapping[str, Array]], names: Sequence[str] = (), **details: Any

@@ -5,8 +5,7 @@ from itertools import groupby
 import streamlit as st
 from markupsafe import Markup
 
-from milcore.distances import DISTANCES, GROUNDS
-from milcore.distances.properties import PROPERTIES
+from milcore.distances import DISTANCES, GROUNDS, PROPERTIES
 from pages.kit.drawing.text import sentence
 from pages.kit.layout.messages import md
 from pages.kit.layout.sitemap import ENTRIES

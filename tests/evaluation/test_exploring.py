@@ -6,8 +6,10 @@ from scipy import stats
 
 from benchmarks.trust import MARKERS, patients
 from milcore import BagSet
-from milcore.evaluation import best_axes, feature_table, find_populations, outlier_table, population_table
+from milcore.evaluation import feature_table, find_populations, outlier_table, population_table
 from milcore.evaluation.differences import class_p_values
+from pages.parts.explore.features import best_axes
+from pages.parts.explore.words import describe_population, headline
 
 LABELS = np.arange(60) % 2
 
@@ -24,7 +26,9 @@ def test_the_rare_population_comes_first_and_is_described():
     assert first["share: disease"] == pytest.approx(0.02, abs=0.006) and first["share: healthy"] < 0.005
     np.testing.assert_allclose(first[MARKERS], instances[found.members == 0].mean(axis=0))
     np.testing.assert_allclose(found.shares[:, 0], (found.members.reshape(60, -1) == 0).mean(axis=1))
-    assert all(word in found.describe() for word in ("high in", "CD8", "HLA-DR", "in disease against"))
+    assert all(
+        word in describe_population(found) for word in ("high in", "CD8", "HLA-DR", "in disease against")
+    )
 
 
 def test_no_effect_gives_no_claim_although_patients_differ():
@@ -52,7 +56,7 @@ def test_the_test_counts_groups_and_pairs_them_where_it_can():
 def test_any_data_gives_tables(bags, labels):
     data = BagSet(list(bags), labels)
     found, features = find_populations(data), feature_table(data)
-    assert found.table["share"].sum() == pytest.approx(1) and str(found)
+    assert found.table["share"].sum() == pytest.approx(1) and headline(found)
     assert ("p_adjusted" in found.table) == (len(set(labels or [])) > 1)
     assert features["strength"].between(0, 1).all() and max(best_axes(data, features)) < data.n_features
     assert np.isfinite(outlier_table(data)["outlier_score"]).all()

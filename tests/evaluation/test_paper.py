@@ -11,9 +11,10 @@ from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_concept
 from milcore.evaluation import cross_validate, paper, shuffled
 from pages.parts.paper.account import reason, summary
+from pages.parts.paper.record import TABLE_ROWS, recorded, recorded_cells
 
-RECORD = paper.recorded()
-CELLS = paper.recorded_cells()
+RECORD = recorded()
+CELLS = recorded_cells()
 
 
 @cache
@@ -41,7 +42,7 @@ def test_we_are_at_most_five_points_below_each_strong_result(row):
 
 @pytest.mark.parametrize("ground", ["euclidean", "sqeuclidean"])
 def test_every_far_cell_has_a_reason_that_fits_its_side(ground):
-    far = [cell for cell in paper.recorded_cells(ground) if cell.is_far_off]
+    far = [cell for cell in recorded_cells(ground) if cell.is_far_off]
     assert all(reason(cell) and cell.difference > 0 for cell in far)
     assert (
         fresh("concept_7", "meanmin-parzen") > fresh("concept_7", "meanmin-parzen", ground="sqeuclidean") + 3
@@ -49,7 +50,7 @@ def test_every_far_cell_has_a_reason_that_fits_its_side(ground):
 
 
 @pytest.mark.parametrize(
-    "row", [row for row in paper.TABLE_ROWS if "musk" not in row.name], ids=lambda row: row.name
+    "row", [row for row in TABLE_ROWS if "musk" not in row.name], ids=lambda row: row.name
 )
 def test_the_papers_pattern_holds(row):
     local = ("minmin-knn", "minmin-parzen", "diverse-density", "miles")

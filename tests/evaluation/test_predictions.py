@@ -22,9 +22,10 @@ from milcore.evaluation import (
     nearest_bags,
     prediction_table,
 )
-from milcore.evaluation.reasons import find_reasons, held_out_table, refit, training_bags_for
+from milcore.evaluation.predictions import held_out_table
 from milcore.features import BagSummary, PerInstance
 from milcore.io import read_new_bags
+from pages.parts.predict.reasons import find_reasons, refit, training_bags_for
 
 CORNERS = {"east": [9, 0], "north": [0, 9], "west": [-9, 0]}
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from pages.kit.drawing.pair import link_traces
 from scipy.spatial.distance import pdist
 
 from milcore.datasets import make_concept, make_digits
@@ -9,7 +10,6 @@ from milcore.distances import explain, pairwise
 from pages.kit.data.study import make_study
 from pages.kit.drawing.figure import ellipse
 from pages.kit.drawing.matrix import cell_at, matrix_figure
-from pages.kit.drawing.pair import link_traces
 
 SCENE = make_study(make_concept(10, random_state=0))
 

@@ -4,8 +4,8 @@ from sklearn.decomposition import KernelPCA
 
 from milcore.datasets import make_distribution
 from milcore.distances import convolution_kernel
-from milcore.evaluation.kernels import kernel_pca
 from pages.kit.data.examples import two_bags
+from pages.parts.kernels.views import kernel_pca
 from tests.harness import check_shown_code, control, every_fact, facts, healthy, open_page, stages
 
 

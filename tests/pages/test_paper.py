@@ -1,8 +1,8 @@
 import pytest
 
 from milcore import read_bags
-from milcore.evaluation import paper
 from pages.parts.paper.figures import place_at
+from pages.parts.paper.record import recorded
 from tests.harness import check_shown_code, facts, healthy, open_page, sentences, stages, with_data
 
 
@@ -17,7 +17,7 @@ def quick_columns(monkeypatch):
 
 def test_every_recorded_figure_is_drawn_left_of_the_published_one():
     _, ours, published, *_ = stages(open_page("paper"))["paper"][0]["figures"][0]["data"]
-    record = paper.recorded()["euclidean"]
+    record = recorded()["euclidean"]
     assert len(ours["text"]) == 8 * 9
     for x, y, text, beside in zip(ours["x"], ours["y"], ours["text"], published["text"], strict=True):
         row, column = place_at(x, y)

@@ -9,9 +9,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from milcore.bags import BagSet, DataError
-from milcore.io.limits import QuestionError
-from milcore.io.study import read_table
-from milcore.io.table import Table
+from milcore.io import QuestionError, Table, read_table
 from pages.kit.layout.messages import md
 from pages.kit.settings import view
 

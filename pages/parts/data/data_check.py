@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from milcore.io import check_data
-from milcore.io.table import listing
+from milcore.io import check_data, listing
 from pages.kit.computing.compute import compute
 from pages.kit.data import sources
 from pages.kit.data.file_input import show_notes

@@ -5,16 +5,25 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from milcore.bags import BagSet, DataError, Truth
-from milcore.io.assemble import assemble
-from milcore.io.bag_labels import recorded_positive
-from milcore.io.labels import clean_labels, is_natural_pair, suggested_positive
-from milcore.io.roles import LABEL_COPY, WHOLE_BAGS, Roles, guess_roles
-from milcore.io.sheet import with_sheet
-from milcore.io.table import Table, listing
-from milcore.io.writing import POSITIVE_COLUMN
+from milcore.io import (
+    LABEL_COPY,
+    POSITIVE_COLUMN,
+    WHOLE_BAGS,
+    Roles,
+    Table,
+    assemble,
+    clean_labels,
+    guess_roles,
+    is_natural_pair,
+    listing,
+    recorded_positive,
+    suggested_positive,
+    with_sheet,
+)
 from pages.kit.data import sources
 from pages.kit.data.file_input import (
     Upload,
@@ -232,7 +241,7 @@ def _preview(table: Table, roles: Roles | None) -> None:
         marks |= {
             name: role for role in ("bag", "label", "group", "concept") if (name := getattr(roles, role))
         }
-    frame = table.preview(6).rename(columns={name: f"{name} [{mark}]" for name, mark in marks.items()})
+    frame = _preview(table).rename(columns={name: f"{name} [{mark}]" for name, mark in marks.items()})
     st.dataframe(frame, row_height=28, placeholder="")
 
 
@@ -265,3 +274,10 @@ def _class_counts(data: BagSet) -> str:
         return f"{len(classes):,} classes"
     names = data.truth and data.truth.class_names
     return ", ".join(f"{n:,} “{names[c] if names else c}”" for c, n in zip(classes, counts, strict=True))
+
+
+def _preview(table: Table) -> pd.DataFrame:
+    """The first rows under their row numbers. Of a wide table, the first and last columns."""
+    shown = table.names if len(table.names) <= 30 else table.names[:27] + table.names[-3:]
+    frame = table.cells.select(shown).slice(0, 6).to_pandas()
+    return frame.set_axis(pd.Index(table.rows[:6], name="row"))

@@ -9,7 +9,6 @@ from markupsafe import Markup
 
 from milcore.bags import Progress
 from milcore.distances import Explanation, estimated_seconds, explain, pairwise
-from milcore.evaluation import Separation, separation
 from pages.kit.computing.compute import compute
 from pages.kit.data.examples import two_bags
 from pages.kit.data.study import Study, make_study
@@ -21,6 +20,7 @@ from pages.kit.drawing.shapes import HEIGHT, Panel, drawing
 from pages.kit.drawing.text import coloured, sentence, shortened
 from pages.kit.drawing.theme import FAINT, GREEN, INDIGO, INK, MUTED, POSITIVE, fade
 from pages.kit.settings.distance_choice import BOTH_NAMES, ChosenDistance
+from pages.parts.distances.cut import Separation, separation
 from pages.parts.distances.problems import Problem, typical_pairs
 
 SIDES = ("left", "right")

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from milcore.bags import Array
+from milcore.bags import Array, BagSet
 from milcore.evaluation import ASPECTS, SIGNIFICANCE
 from pages.kit.data.study import Study
 from pages.kit.drawing.axes import Axes
@@ -102,3 +102,12 @@ def _draw_distributions(panel: Panel, study: Study, feature: int) -> None:
         corners = np.column_stack([np.repeat(edges, 2), np.r_[0, np.repeat(height, 2), 0]])
         colour = study.styles[code].colour
         panel.path(f"histogram {code}", axes(corners), colour, 2, fill=fade(colour, 0.15))
+
+
+def best_axes(data: BagSet, features: pd.DataFrame) -> tuple[int, int]:
+    """The first feature of ``feature_table``, and the next one that is not nearly a copy of it."""
+    first, *others = features["position"].tolist()
+    instances = np.concatenate([bag[:200] for bag in data])
+    with np.errstate(invalid="ignore", divide="ignore"):
+        apart = (j for j in others if abs(np.corrcoef(instances[:, first], instances[:, j])[0, 1]) < 0.9)
+        return first, next(apart, others[0] if others else first)

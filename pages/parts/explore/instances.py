@@ -8,7 +8,6 @@ from markupsafe import Markup
 from scipy.ndimage import maximum_filter
 
 from milcore.bags import Array, BagSet
-from milcore.evaluation import describe_profile
 from pages.kit.data.study import Study
 from pages.kit.drawing.axes import Axes
 from pages.kit.drawing.figure import Frame
@@ -16,6 +15,7 @@ from pages.kit.drawing.shapes import Panel, drawing
 from pages.kit.drawing.text import counted, sentence, shortened
 from pages.kit.drawing.theme import FAINT, GREEN, INK, MUTED, PURPLE, RED
 from pages.parts.explore.strips import draw_strips
+from pages.parts.explore.words import describe_profile
 
 _BOX = (62, 10, 500, 394)
 _CELLS = (197, 250)

@@ -10,6 +10,7 @@ from pages.kit.drawing.shapes import Panel, drawing
 from pages.kit.drawing.text import sentence, shortened
 from pages.kit.drawing.theme import GREEN, INK, MUTED, PURPLE, fade
 from pages.parts.explore.strips import draw_strips
+from pages.parts.explore.words import describe_population, headline
 
 _ROWS, _MOST_FEATURES = 12, 12
 
@@ -17,9 +18,9 @@ _ROWS, _MOST_FEATURES = 12, 12
 def population_sentence(found: Populations, chosen: int) -> Markup:
     p_value = found.table["p_adjusted"].iloc[chosen] if "p_adjusted" in found.table else None
     told = (
-        sentence("<b>{}</b>", found)
+        sentence("<b>{}</b>", headline(found))
         if chosen == 0
-        else sentence("Population {} is {}.", chosen + 1, found.describe(chosen))
+        else sentence("Population {} is {}.", chosen + 1, describe_population(found, chosen))
     )
     if p_value is None or (chosen == 0 and p_value >= SIGNIFICANCE):
         return told
@@ -92,7 +93,7 @@ def _heat_map(study: Study, found: Populations, chosen: int) -> Panel:
             2,
             layer=1,
             id=("population", row),
-            tip=found.describe(row),
+            tip=describe_population(found, row),
         )
         panel.text(f"number {place}", (38, middle), str(row + 1), 16, INK, "end", bold=row == chosen)
         panel.text(f"share {place}", (right + 66, middle), f"{figures['share']:.1%}", 16, INK, "end")

@@ -8,12 +8,13 @@ import numpy as np
 from milcore.bags import Array
 from milcore.classify import KernelSVM
 from milcore.distances import estimated_seconds
-from milcore.evaluation import CrossValidation, against_average_link, feasible_folds
+from milcore.evaluation import CrossValidation, feasible_folds
 from pages.kit.computing.compute import compute
 from pages.kit.computing.models import fit, held_out
 from pages.kit.data.study import Study
 from pages.kit.drawing.axes import Axes
 from pages.kit.drawing.charts import grid_points
+from pages.parts.kernels.views import against_average_link
 
 SHARES = [2.0**power for power in range(-5, 3)]
 """The widths on offer, as shares of the typical distance between instances."""

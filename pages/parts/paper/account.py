@@ -8,7 +8,7 @@ import pandas as pd
 
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import paper
-from milcore.evaluation.paper import Cell
+from pages.parts.paper.record import Cell, recorded, recorded_cells
 
 # By the start of a row's name and of a column's. Each is about a cell that is above the paper's.
 _REASONS = {
@@ -75,9 +75,7 @@ def explanation(cell: Cell, ground: str = "euclidean") -> str:
         return _STAND_IN
     if not cell.is_far_off or cell.column not in paper.DISSIMILARITY_COLUMNS:
         return reason(cell)
-    euclidean, squared = (
-        paper.recorded()[g][cell.row.name][cell.column] for g in ("euclidean", "sqeuclidean")
-    )
+    euclidean, squared = (recorded()[g][cell.row.name][cell.column] for g in ("euclidean", "sqeuclidean"))
     return (
         f"{reason(cell)} We get {euclidean['auc']:.1f} with Euclidean and {squared['auc']:.1f} with squared."
     )
@@ -90,14 +88,14 @@ def cell_table(cells: Sequence[Cell]) -> pd.DataFrame:
 
 def further_table() -> pd.DataFrame:
     """AutoClassifier on data that is not in the paper."""
-    cells = paper.recorded_cells(rows=[paper.STAND_IN, *paper.FURTHER_ROWS])
+    cells = recorded_cells(rows=[paper.STAND_IN, *paper.FURTHER_ROWS])
     rows = [(cell.row.title, cell.auc, cell.standard_error) for cell in cells if cell.column == "auto"]
     return pd.DataFrame(rows, columns=["Data", "AUC", "Standard error"])
 
 
 def shuffled_table() -> pd.DataFrame:
     """Every classifier's AUC on shuffled labels."""
-    record = paper.recorded().get("shuffled", {})
+    record = recorded().get("shuffled", {})
     aucs = {
         paper.ROWS[row].title: {name: cell["auc"] for name, cell in record[row].items()} for row in record
     }

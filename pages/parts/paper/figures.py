@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from milcore.evaluation.paper import TABLE_COLUMNS, TABLE_ROWS, Cell
 from pages.kit.drawing.figure import Figure, Trace, figure, line, rectangle
 from pages.kit.drawing.theme import GREEN, INK, PAPER, RED, fade
+from pages.parts.paper.record import TABLE_COLUMNS, TABLE_ROWS, Cell
 
 _HEADINGS = {
     "minmin-knn": "minmin<br>k-NN",

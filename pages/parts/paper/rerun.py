@@ -14,6 +14,7 @@ from pages.kit.data import sources
 from pages.kit.data.study import make_study
 from pages.kit.layout.page import control_row
 from pages.kit.settings import controls, view
+from pages.parts.paper.record import Cell
 
 _EFFORTS = {"quick": "Quick: one draw, 1 × 10 folds", "full": "As recorded"}
 
@@ -23,7 +24,7 @@ class _Asked:
     wish: tuple[str, str, bool] | None = None
 
 
-def show_rerun(row: paper.Row, cells: list[paper.Cell], ground: str) -> None:
+def show_rerun(row: paper.Row, cells: list[Cell], ground: str) -> None:
     st.header(f"Rerun {row.title}", anchor="rerun")
     draws, private = _at_hand(row)
     if not draws:
@@ -61,7 +62,7 @@ def _measure(column: str, ground: str, n_repeats: int, *draws: BagSet, progress:
     return paper.measure_cell(column, draws, ground=ground, n_repeats=n_repeats, progress=progress)["auc"]
 
 
-def _show(place: Any, cells: list[paper.Cell], live: dict[str, float]) -> None:
+def _show(place: Any, cells: list[Cell], live: dict[str, float]) -> None:
     rows = [(CLASSIFIERS[c.column].title, live.get(c.column), c.auc, c.published) for c in cells]
     numbers = ["Just now", "Recorded", "Published"]
     table = pd.DataFrame(rows, columns=["Classifier", *numbers]).astype(dict.fromkeys(numbers, float))

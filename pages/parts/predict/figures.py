@@ -8,12 +8,13 @@ import pandas as pd
 from sklearn.metrics import precision_recall_curve
 
 from milcore.bags import Array, BagSet
-from milcore.evaluation import Reasons, class_names, row_numbers, scored_instances
+from milcore.evaluation import class_names, row_numbers, scored_instances
 from pages.kit.data.study import Study
 from pages.kit.drawing.bags import instance_traces, plane_figure, truth_traces
 from pages.kit.drawing.figure import Figure, figure, line, markers, padded_ranges, rings, segments
 from pages.kit.drawing.text import number, plain
 from pages.kit.drawing.theme import FAINT, GREEN, INK, MUTED, PAPER, RED, Style, fade
+from pages.parts.predict.reasons import Reasons
 
 _MOST_NAMED = 24
 _PERCENT_AXIS = {"range": [-0.04, 1.04], "tickformat": ".0%", "dtick": 0.25}

@@ -6,11 +6,12 @@ from typing import Any
 import streamlit as st
 
 from milcore.bags import BagSet, Progress
-from milcore.evaluation import Reasons, feasible_folds, find_reasons, instance_table, sample_size
+from milcore.evaluation import feasible_folds, instance_table, sample_size
 from pages.kit.computing.compute import compute
 from pages.kit.layout.takeaway import download_csv
 from pages.kit.settings import view
 from pages.parts.compare.results import Contest
+from pages.parts.predict.reasons import Reasons, find_reasons
 from pages.parts.predict.results import Cases, Explanation
 from pages.parts.report.button import report_button
 from pages.parts.report.content import NewBags

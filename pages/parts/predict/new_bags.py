@@ -6,8 +6,7 @@ from typing import Any
 import streamlit as st
 
 from milcore.bags import BagSet
-from milcore.io import read_new_bags
-from milcore.io.new_bags import cautions
+from milcore.io import cautions, read_new_bags
 from pages.kit.computing.compute import compute
 from pages.kit.data import sources
 from pages.kit.data.file_input import OpenFiles

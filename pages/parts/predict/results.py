@@ -11,16 +11,12 @@ from milcore.bags import Array
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import (
     CrossValidation,
-    Reasons,
     calibrated,
     feasible_folds,
-    find_reasons,
     held_out_table,
     hold_out,
     nearest_bags,
     prediction_table,
-    refit,
-    training_bags_for,
 )
 from pages.kit.computing import models
 from pages.kit.computing.compute import compute
@@ -29,6 +25,7 @@ from pages.kit.data.study import Study
 from pages.kit.settings import view
 from pages.parts.compare.results import seconds_for
 from pages.parts.predict.figures import Predicted
+from pages.parts.predict.reasons import Reasons, find_reasons, refit, training_bags_for
 
 _CLOSEST_CALLS = 8
 _NEIGHBOURS = 5

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from milcore.bags import BagSet, DataError
-from milcore.io.new_bags import assemble_new, match_roles
+from milcore.io import assemble_new, match_roles
 from pages.kit.data.file_input import bags_with_remedies, call_text, choose_file, complain, open_table
 
 _ONE_BAG = "(the file is one bag)"

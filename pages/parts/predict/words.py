@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
+from sklearn.metrics import brier_score_loss
 
-from milcore.evaluation import Reasons, brier_gain, describe_agreement, unusual_features
+from milcore.evaluation import describe_agreement
 from pages.kit.drawing.text import coloured, counted, number, sentence
 from pages.kit.drawing.theme import Style
 from pages.parts.predict.figures import Predicted, percent
+from pages.parts.predict.reasons import Reasons, unusual_features
 from pages.parts.predict.results import Cases
 
 FORMATS = {"Rank": "d", "Probability (%)": ".1f", "Score": ".3f"}
@@ -60,7 +62,8 @@ def probability_note(cases: Cases) -> str:
     known = cases.known
     if not known.binary:
         return "A bag's probability is that of its predicted class, calibrated on these bags."
-    gain, rate = brier_gain(known.probabilities, known.study.is_positive), known.study.is_positive.mean()
+    positive, rate = known.study.is_positive, known.study.is_positive.mean()
+    gain = 1 - brier_score_loss(positive, known.probabilities) / positive.var()
     usual = f"giving every bag the usual {percent(rate)} (Brier score)"
     worth = f"err {gain:.0%} less than" if gain >= 0.02 else "are no better than"
     return (

@@ -10,7 +10,7 @@ import numpy as np
 from markupsafe import Markup
 
 import milcore
-from milcore.evaluation import Reasons, Verdict, best_method
+from milcore.evaluation import Verdict, best_method
 from milcore.io import check_data
 from pages.kit.data.study import Study
 from pages.kit.drawing.bags import MOST_POINTS, instance_traces, plane_figure, truth_traces
@@ -20,6 +20,7 @@ from pages.parts.compare.results import Results, misleading
 from pages.parts.compare.words import COLUMNS, answer_sentence, method_note, shown_table, verdict_sentence
 from pages.parts.predict import words
 from pages.parts.predict.figures import ranking_figure, reasons_figure
+from pages.parts.predict.reasons import Reasons
 from pages.parts.predict.results import Cases
 from pages.parts.report.document import bullets, document, facts, heading, paragraph, picture, table
 from pages.parts.report.findings import findings

@@ -1,17 +1,22 @@
-"""Why a bag got its class, and which bags cross-validation got wrong."""
+"""Why a bag got its class: the instances that decide, and what is unusual about them."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from milcore.bags import Array, BagSet, Progress
-from milcore.evaluation.decisions import decide
-from milcore.evaluation.folds import labelled
-from milcore.evaluation.models import fit_copy, instance_scores, judge, positive_code
-from milcore.evaluation.predictions import farthest_out, tabulate, value_range
-from milcore.evaluation.scores import CrossValidation
+from milcore.evaluation import (
+    CrossValidation,
+    decide,
+    farthest_out,
+    fit_copy,
+    instance_scores,
+    judge,
+    labelled,
+    positive_code,
+    value_range,
+)
 
 _MOST_DECIDING = 6
 # Scoring a bag's instances can take one prediction an instance, so a larger bag is scored only once.
@@ -97,13 +102,6 @@ def unusual_features(instance: Array, training: BagSet, count: int = 3) -> list[
     return [
         (int(feature), float(deviations[feature])) for feature in farthest if abs(deviations[feature]) > 2
     ]
-
-
-def held_out_table(result: CrossValidation, data: BagSet, threshold: float | None = None) -> pd.DataFrame:
-    """``prediction_table`` for the first repeat: each bag as judged by the model that did not see it."""
-    classes, positive = result.folds.classes, result.folds.positive
-    codes = np.searchsorted(classes, result.predictions[0])
-    return tabulate(data, result.class_scores[0], codes, classes, positive, data, result, threshold)
 
 
 def training_bags_for(result: CrossValidation, bag: int) -> Array:
