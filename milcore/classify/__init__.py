@@ -5,15 +5,13 @@ from milcore.classify.aggregate import AggregateClassifier
 from milcore.classify.apr import APR
 from milcore.classify.attention import AttentionMIL
 from milcore.classify.auto import AutoClassifier
-from milcore.classify.bayes_knn import BayesKNN
-from milcore.classify.citation_knn import CitationKNN, Neighbourhood, held_out_neighbourhood
 from milcore.classify.dissimilarity import DissimilarityClassifier
-from milcore.classify.diverse_density import DiverseDensity
-from milcore.classify.emdd import EMDD
+from milcore.classify.emdd import EMDD, DiverseDensity
 from milcore.classify.instance_bayes import Evidence, InstanceBayesClassifier
 from milcore.classify.kernel_svm import KernelSVM
 from milcore.classify.miles import MILES
 from milcore.classify.mitree import MITree
+from milcore.classify.neighbours import BayesKNN, CitationKNN, Neighbourhood, held_out_neighbourhood
 from milcore.classify.nldd import gaps, log_miss
 from milcore.classify.registry import CLASSIFIERS, USUAL
 from milcore.classify.restarts import ConceptClassifier, ConceptStep

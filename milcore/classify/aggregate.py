@@ -10,8 +10,7 @@ from sklearn.svm import LinearSVC
 from milcore import features
 from milcore.bags import Array, Bags
 from milcore.classify.base import BagClassifier
-from milcore.classify.training import Training
-from milcore.classify.wrapped import best_candidate, class_scores, fit_weighted
+from milcore.classify.training import Training, best_candidate, class_scores, fit_weighted
 
 Summary: TypeAlias = Literal["mean", "minimax", "statistics"]
 

@@ -8,8 +8,7 @@ import numpy as np
 from milcore.bags import Array, Bags, stack, unstack
 from milcore.classify.base import BinaryBagClassifier
 from milcore.classify.restarts import best_starts, candidate_starts
-from milcore.classify.selection import best_threshold
-from milcore.classify.training import Training
+from milcore.classify.training import Training, best_threshold
 
 _ROUNDS = 4
 # An irrelevant feature misleads the growth. With at most this many, each is also tried on its own.

@@ -10,11 +10,9 @@ from sklearn.utils import check_random_state
 
 from milcore.bags import Array, Bags, bag_sizes, unstack
 from milcore.classify.base import BinaryBagClassifier
-from milcore.classify.forest import Forest
 from milcore.classify.miles import WIDTHS, Embedding
-from milcore.classify.selection import auc, auc_error, mended_threshold
-from milcore.classify.training import Training, inner_folds
-from milcore.classify.vector_rules import Parzen, Ridge
+from milcore.classify.training import Training, auc, auc_error, inner_folds, mended_threshold
+from milcore.classify.vector_rules import Forest, Parzen, Ridge
 from milcore.classify.views import Contrast, Dial, Pooled, Shares, View
 from milcore.features import STATISTICS, draw_prototypes
 

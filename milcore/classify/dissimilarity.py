@@ -4,11 +4,10 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from milcore.bags import Array, Bags, Progress
-from milcore.classify.distance_based import DistanceBasedClassifier
-from milcore.classify.leave_out import dial_without_each
-from milcore.classify.training import Training
+from milcore.classify.base import DistanceBasedClassifier
+from milcore.classify.training import Training, class_scores, fit_weighted
 from milcore.classify.vector_rules import NearestNeighbours, Parzen, Ridge
-from milcore.classify.wrapped import class_scores, fit_weighted
+from milcore.classify.views import dial_without_each
 from milcore.distances import pairwise
 from milcore.distances.registry import DIAL_STOPS
 from milcore.features import draw_prototypes

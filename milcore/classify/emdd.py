@@ -1,13 +1,14 @@
-"""EM-DD: find the concept by turns of choosing instances and fitting to them."""
+"""EM-DD and Diverse Density: find the point near every positive bag and far from all negative ones."""
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from milcore.bags import Array
-from milcore.classify.nldd import TrainingBags, descend, largest_p
+from milcore.classify.nldd import TrainingBags, descend, largest_p, noisy_or
 from milcore.classify.restarts import ConceptClassifier, ConceptStep
 
 
@@ -61,3 +62,47 @@ class EMDD(ConceptClassifier):
             if fall <= self.tol:
                 break
         return [*steps, ConceptStep("stop", h, s, nldd)]
+
+
+@dataclass(eq=False, repr=False)
+class DiverseDensity(ConceptClassifier):
+    """Diverse Density with the noisy-or model (Maron and Lozano-Pérez, NIPS 10, 1998).
+
+    An instance belongs to the concept with p(x) = exp(−Σ_d s_d² (x_d − h_d)²), and a bag holds the concept
+    with P = 1 − Π(1 − p). Up to ``max_iter`` steps of L-BFGS lower NLDD = −Σ_positive log P −
+    Σ_negative log(1 − P) directly. Starts and fitted attributes are as in ``EMDD``; a run has two steps,
+    its start and its end.
+
+    Which of several nearly equal optima is lowest is a matter of chance, so a new bag's P is the mean over
+    ``optima_``, those within √(number of bags) of the lowest NLDD. ``average=False`` keeps the lowest alone.
+
+    >>> bags = [[[0], [5]], [[5.2], [9]], [[0], [9]], [[1], [8]]]
+    >>> DiverseDensity().fit(bags, [1, 1, 0, 0]).concept_.round(1)
+    array([5.1])
+    """
+
+    _pool = staticmethod(noisy_or)
+    _starts_apart = False  # Neighbouring optima are what the average is taken over.
+
+    n_restarts: int = 8
+    _: KW_ONLY
+    start: ArrayLike | None = None
+    max_iter: int = 50
+    average: bool = True
+    n_jobs: int | None = None
+    random_state: Any = 0
+
+    def _run(
+        self, data: TrainingBags, h: Array, s: Array, tick: Callable[[], None] | None = None
+    ) -> list[ConceptStep]:
+        end = descend(data, h, s, self.max_iter, tick)
+        return [
+            ConceptStep("start", h, s, data.nldd(noisy_or, h, s)),
+            ConceptStep("stop", *end, data.nldd(noisy_or, *end)),
+        ]
+
+    def _voters(self, nldds: Array, n_bags: int) -> Array:
+        if not self.average:
+            return super()._voters(nldds, n_bags)
+        # NLDD has a term of about 1 for each bag, so it varies by about √n from one sample to the next.
+        return np.flatnonzero(nldds <= nldds.min() + np.sqrt(n_bags))

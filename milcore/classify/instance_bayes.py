@@ -13,9 +13,7 @@ from sklearn.utils import check_random_state
 
 from milcore.bags import Array, Bags, BagsLike, bag_sizes, unstack
 from milcore.classify.base import BagClassifier, ClassWeight
-from milcore.classify.selection import best_threshold
-from milcore.classify.training import Training
-from milcore.classify.wrapped import fit_weighted, log_posteriors
+from milcore.classify.training import Training, best_threshold, fit_weighted, log_posteriors
 
 Combiner: TypeAlias = Literal["product", "max", "mean", "vote"]
 

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.svm import SVC
 
 from milcore.bags import Array, Bags, Progress, unstack
-from milcore.classify.distance_based import DistanceBasedClassifier
+from milcore.classify.base import DistanceBasedClassifier
 from milcore.classify.training import Training, inner_folds
 from milcore.distances.blocks import chunks
 from milcore.distances.kernels import Normalise, convolution_kernel, typical_distance

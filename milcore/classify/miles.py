@@ -10,9 +10,7 @@ from sklearn.svm import LinearSVC
 
 from milcore.bags import Array, Bags, Progress, bag_sizes
 from milcore.classify.base import BinaryBagClassifier
-from milcore.classify.selection import auc
-from milcore.classify.training import Training, inner_folds
-from milcore.classify.wrapped import solver_lock
+from milcore.classify.training import Training, auc, inner_folds, solver_lock
 from milcore.distances import nearest_distances
 from milcore.estimators import quiet_solver
 from milcore.features import draw_prototypes

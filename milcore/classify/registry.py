@@ -13,15 +13,13 @@ from milcore.classify.apr import APR
 from milcore.classify.attention import AttentionMIL
 from milcore.classify.auto import AutoClassifier
 from milcore.classify.base import BagClassifier
-from milcore.classify.bayes_knn import BayesKNN
-from milcore.classify.citation_knn import CitationKNN
 from milcore.classify.dissimilarity import DissimilarityClassifier
-from milcore.classify.diverse_density import DiverseDensity
-from milcore.classify.emdd import EMDD
+from milcore.classify.emdd import EMDD, DiverseDensity
 from milcore.classify.instance_bayes import InstanceBayesClassifier
 from milcore.classify.kernel_svm import KernelSVM
 from milcore.classify.miles import MILES
 from milcore.classify.mitree import MITree
+from milcore.classify.neighbours import BayesKNN, CitationKNN
 from milcore.classify.two_stage import TwoStageClassifier
 
 Cost = Callable[[int, int, int], float]

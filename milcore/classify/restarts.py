@@ -13,8 +13,7 @@ from sklearn.utils import check_random_state
 from milcore.bags import Array, Bags, BagsLike, DataError, check_bags, stack, unstack
 from milcore.classify.base import BinaryBagClassifier
 from milcore.classify.nldd import TrainingBags, gaps, largest_p, log_miss, nldd
-from milcore.classify.selection import best_threshold
-from milcore.classify.training import Training
+from milcore.classify.training import Training, best_threshold
 from milcore.distances import nearest_distances
 from milcore.distances.blocks import chunks
 

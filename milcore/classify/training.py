@@ -1,12 +1,25 @@
-"""What one fit learns from, and how it holds bags out to choose its settings."""
+"""What one fit learns from, and how it holds bags out to choose among settings, thresholds and estimators."""
 
+import threading
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+from sklearn.pipeline import Pipeline
+from sklearn.svm import LinearSVC
+from sklearn.utils.validation import has_fit_parameter
 
 from milcore.bags import Array, Bags, DataError, Progress
+from milcore.estimators import quiet_solver
+
+# liblinear draws from one generator for the whole process, so two solves at once would disturb each other.
+solver_lock = threading.RLock()
+# A forest's probability can be exactly 0, which has no logarithm.
+_LEAST_PROBABILITY = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,3 +85,101 @@ def check_classes(labels: Array) -> None:
             f"{numbers.max():g}. Split it at a value, or predict it by regression with "
             "make_pipeline(BagSummary(), Ridge()), as docs/recipes.md shows."
         )
+
+
+def auc(scores: Array, positive: Array) -> float:
+    """The chance that a positive bag outscores a negative one, with ties counted as half.
+
+    It equals ``roc_auc_score``, whose checks take longer than fitting a fold of small bags.
+
+    >>> auc(np.array([0.1, 0.4, 0.4, 0.8]), np.array([False, False, True, True]))
+    0.875
+    """
+    negatives, positives = np.sort(scores[~positive]), scores[positive]
+    beaten = negatives.searchsorted(positives, "left") + negatives.searchsorted(positives, "right")
+    return float(beaten.mean() / (2 * len(negatives)))
+
+
+def auc_error(value: float, n_positive: int, n_negative: int) -> float:
+    """The standard error of an AUC, after Hanley and McNeil (1982). Even a perfect one is not certain.
+
+    >>> round(auc_error(0.5, 50, 50), 3)
+    0.058
+    """
+    a = min(value, 1 - 0.5 / (n_positive + n_negative))
+    spread = (
+        a * (1 - a) + (n_positive - 1) * (a / (2 - a) - a**2) + (n_negative - 1) * (2 * a**2 / (1 + a) - a**2)
+    )
+    return float(np.sqrt(spread / (n_positive * n_negative)))
+
+
+def best_threshold(scores: Array, positive: Array, weights: Array) -> float:
+    """The cut between training scores with the least weighted error. Among equals, the widest gap wins.
+
+    >>> best_threshold(np.array([0.0, 1.0, 5.0]), np.array([False, False, True]), np.ones(3))
+    3.0
+    """
+    values, position = np.unique(scores, return_inverse=True)
+    if len(values) == 1:
+        return float(values[0])
+    error = np.bincount(position, np.where(positive, weights, -weights)).cumsum()[:-1]
+    best = np.flatnonzero(np.isclose(error, error.min()))
+    cut = best[np.diff(values)[best].argmax()]
+    return float((values[cut] + values[cut + 1]) / 2)
+
+
+def mended_threshold(held_out: Array, positive: Array, weights: Array) -> float:
+    """0, unless another cut between held-out scores errs less by more than chance would explain.
+
+    >>> mended_threshold(np.arange(1.0, 11.0), np.arange(10) >= 5, np.ones(10))
+    5.5
+    """
+    cut = best_threshold(held_out, positive, weights)
+    at_cut, at_zero = (np.average((held_out > each) != positive, weights=weights) for each in (cut, 0))
+    return cut if at_cut < min(at_zero, 0.5) - 0.5 / np.sqrt(len(positive)) else 0.0
+
+
+def fit_weighted(estimator: Any, vectors: Array, codes: Array, weights: Array | None = None) -> Any:
+    """A fitted copy of the estimator. It gets the weights if it can take them."""
+    model = clone(estimator)
+    name, last = model.steps[-1] if isinstance(model, Pipeline) else ("", model)
+    key = f"{name}__sample_weight" if name else "sample_weight"
+    with solver_lock if _uses_liblinear(model) else nullcontext(), quiet_solver():
+        return model.fit(
+            vectors, codes, **({key: weights} if has_fit_parameter(last, "sample_weight") else {})
+        )
+
+
+def _uses_liblinear(model: Any) -> bool:
+    parts = [model, *model.get_params().values()]
+    return any(isinstance(part, LinearSVC) or getattr(part, "solver", None) == "liblinear" for part in parts)
+
+
+def log_posteriors(model: Any, vectors: Array) -> Array:
+    return np.log(model.predict_proba(vectors) + _LEAST_PROBABILITY)
+
+
+def class_scores(model: Any, vectors: Array) -> Array:
+    """Vectors × classes, from whichever kind of score the model gives."""
+    if not hasattr(model, "decision_function"):
+        return log_posteriors(model, vectors)
+    scores = model.decision_function(vectors)
+    return scores if scores.ndim == 2 else np.column_stack([np.zeros_like(scores), scores])
+
+
+def best_candidate(candidates: Sequence[tuple[Any, Array]], data: Training) -> int:
+    """Which (estimator, vectors) pair has the best cross-validated AUC. The first wins a tie."""
+    codes, weights, folds = data.codes, data.weights, inner_folds(data.codes, data.groups)
+    if not folds or len(candidates) == 1:
+        return 0
+    classes = np.unique(codes)
+
+    def merit(estimator: Any, vectors: Array) -> float:
+        scores = np.empty((len(codes), len(classes)))
+        for train, test in folds:
+            model = fit_weighted(estimator, vectors[train], codes[train], weights[train])
+            scores[test] = class_scores(model, vectors[test])
+        scores -= scores.mean(axis=1, keepdims=True)
+        return auc(scores.ravel(), (codes[:, None] == classes).ravel())
+
+    return int(np.argmax(np.round([merit(*candidate) for candidate in candidates], 9)))

@@ -13,8 +13,7 @@ from sklearn.utils import check_random_state
 
 from milcore.bags import Array, Bags, BagsLike, DataError, Progress, check_per_instance
 from milcore.classify.base import BagClassifier
-from milcore.classify.training import Training
-from milcore.classify.wrapped import best_candidate, class_scores, fit_weighted
+from milcore.classify.training import Training, best_candidate, class_scores, fit_weighted
 from milcore.estimators import accepts_X
 from milcore.features import as_shares, assign_concepts, count_concepts, find_concepts
 

@@ -1,18 +1,20 @@
-"""Parzen, k-NN and ridge on vectors of distances. Each picks its one setting by leave-one-out in closed form.
+"""Rules on one vector a bag, which also score each training bag as if it were left out with its group.
 
-They are written out here because a page fits hundreds of them at each move of a slider. ``fit`` takes the
-training bags' vectors, their ``Training``, and the bag that each column measures against, if any. A bag is
-left out together with its group. ``scores`` gives bags × classes.
+Parzen, k-NN and ridge pick their one setting by those scores, in closed form. They are written out here
+because a page fits hundreds of them at each move of a slider. ``fit`` takes the training bags' vectors, their
+``Training``, and the bag that each column measures against, if any. ``scores`` gives bags × classes.
 """
 
 from collections.abc import Iterator
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from sklearn import config_context
+from sklearn.tree import ExtraTreeRegressor
+from sklearn.utils import check_random_state
 
 from milcore.bags import Array
-from milcore.classify.selection import mended_threshold
-from milcore.classify.training import Training
+from milcore.classify.training import Training, mended_threshold
 from milcore.distances.blocks import chunks
 
 # Bandwidths as shares of the median distance between vectors, and ridge penalties as shares of the variance.
@@ -21,6 +23,8 @@ RIDGE_PENALTIES = 10.0 ** np.arange(-5, 1.1, 0.5)
 MOST_NEIGHBOURS = 39
 # Distances among the training vectors are held this many at a time: all of them, up to 2,000 bags.
 _MOST_DISTANCES = 2000**2
+
+_ROUNDS, _FOLDS = 25, 4
 
 
 class _NeighbourRule:
@@ -204,3 +208,43 @@ def _principal_axes(rows: Array) -> tuple[Array, Array]:
         return np.linalg.eigh(rows.T @ rows)
     _, singular, axes = np.linalg.svd(rows, full_matrices=False)
     return singular**2, axes.T
+
+
+class Forest:
+    """Extremely randomised trees on targets of ±1. Each leaves out a quarter of the groups, and scores them.
+
+    scikit-learn's out-of-bag scores leave out single rows, so a bag's relatives would give its class away.
+    """
+
+    def __init__(self, max_features: Any, min_samples_leaf: int, random_state: Any) -> None:
+        self._settings = {"max_features": max_features, "min_samples_leaf": min_samples_leaf}
+        self._random_state = random_state
+
+    def fit_held_out(self, vectors: Array, data: Training) -> Array:
+        # Trees work in single precision, and take smaller differences than 1e-7 for none.
+        self._centre, self._spread = vectors.mean(axis=0), np.ptp(vectors, axis=0) + 1e-300
+        rows, targets = self._rows(vectors), 2.0 * data.codes - 1
+        groups = np.arange(len(rows)) if data.groups is None else data.groups
+        rng, held_out, self._trees = check_random_state(self._random_state), np.zeros(len(rows)), []
+        with config_context(skip_parameter_validation=True):
+            for done in range(_ROUNDS):
+                data.report(done / _ROUNDS)
+                folds = rng.permutation(groups.max() + 1)[groups] % _FOLDS
+                for out in folds == np.unique(folds)[:, None]:
+                    tree = ExtraTreeRegressor(**self._settings, random_state=rng)
+                    self._trees.append(tree.fit(rows, targets, data.weights * ~out, check_input=False).tree_)
+                    held_out[out] += self._trees[-1].predict(rows[out]).ravel() / _ROUNDS
+        uses = sum(tree.compute_feature_importances() for tree in self._trees) / len(self._trees)
+        trends = (targets - targets.mean()) @ rows / np.maximum((rows**2).sum(axis=0), 1e-30)
+        self.slopes_ = uses * trends / self._spread
+        """The score's trend along each column. One instance seldom moves a bag across a tree's cut."""
+        return np.outer(held_out, [0, 1])
+
+    def scores(self, vectors: Array) -> Array:
+        rows = self._rows(vectors)
+        return np.outer(sum(tree.predict(rows) for tree in self._trees) / len(self._trees), [0, 1])
+
+    def _rows(self, vectors: Array) -> Array:
+        return np.ascontiguousarray(
+            (vectors - self._centre).clip(-self._spread, self._spread) / self._spread, "f4"
+        )

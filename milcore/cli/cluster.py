@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from milcore.cli import large, options
+from milcore.cli import options
 from milcore.cli.console import Console
 from milcore.cluster import MIEM, DistanceClustering, agreement
 from milcore.cluster.by_distance import NOISE
@@ -34,15 +34,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--min-bags", type=options.at_least(2), metavar="N", help="for dbscan and optics (default: 5)")
     options.add_distance(parser)
     options.add_computing(parser)
-    large.add_sample(parser)
+    options.add_sample(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
     model = _model(args)
     whole = options.read_file(args, console)
-    data = large.sampled(whole, args, console)
+    data = options.sampled(whole, args, console)
     if isinstance(model, DistanceClustering):
-        large.forecast_distances(data, args, console)
+        options.forecast_distances(data, args, console)
     with console.progress("Clustering") as progress:
         clusters = model.fit(data, progress=progress).labels_
     known = {} if data.labels is None else {"label": class_names(data.labels, data)}

@@ -9,7 +9,7 @@ import numpy as np
 
 from milcore.classify import CLASSIFIERS
 from milcore.classify.registry import USUAL
-from milcore.cli import large, options
+from milcore.cli import options
 from milcore.cli.console import Console
 from milcore.evaluation import best_method, compare, comparison_table, diagnose, feasible_folds, sample_for
 from milcore.evaluation.folds import make_folds
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--repeats", type=options.at_least(1), default=1, help="how often to draw the folds (default: 1)")
     add("--scheduler", metavar="ADDRESS", help="run the folds on this Dask cluster, such as tcp://HOST:8786")
     options.add_computing(parser)
-    large.add_sample(parser, "auto")
+    options.add_sample(parser, "auto")
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
             "slow on all. They may miss a rare population. --sample all switches this off."
         )
     make_folds(data, n_folds)  # Labels that allow no folds are refused before anything is timed.
-    seconds = large.forecast_fits(models, data, n_folds * args.repeats, console, args.sample)
+    seconds = options.forecast_fits(models, data, n_folds * args.repeats, console, args.sample)
     slowest = max(seconds, key=seconds.__getitem__)
     console.forecast(
         sum(seconds.values()), f"The slowest is {slowest}. -c, --sample and --jobs can shorten it."

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from milcore.bags import Array
-from milcore.cli import large, options
+from milcore.cli import options
 from milcore.cli.console import Console
 from milcore.distances import pairwise
 from milcore.io import table_to_csv
@@ -24,14 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_file(parser)
     options.add_distance(parser)
     options.add_computing(parser, seed=False)
-    large.add_sample(parser)
+    options.add_sample(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    data = large.sampled(options.read_file(args, console), args, console)
+    data = options.sampled(options.read_file(args, console), args, console)
     metric, params = options.distance_options(args)
     scaling = fit_scaling(data.bags, options.scale_option(args))
-    large.forecast_distances(data, args, console)
+    options.forecast_distances(data, args, console)
     with console.progress(metric) as progress:
         matrix = pairwise(
             scaling.apply(data.bags), metric=metric, n_jobs=args.jobs, progress=progress, **params

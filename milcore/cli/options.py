@@ -1,18 +1,22 @@
-"""Options that several commands share, and reading a file as they say."""
+"""Options that several commands share: reading a file as they say, sampling it, and forecasting the work."""
 
 import argparse
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields
+from functools import partial
 from shlex import quote
 from typing import Any
 
+from milcore import distances
 from milcore.bags import BagSet, DataError
 from milcore.classify import CLASSIFIERS
 from milcore.classify.base import BagClassifier
-from milcore.cli.console import Console
+from milcore.cli.console import LONG_SECONDS, Console
 from milcore.distances import DISTANCES, GROUNDS
+from milcore.evaluation import estimated_seconds, forecast, forecast_folds, sample_instances, sample_size
+from milcore.evaluation.samples import Sample
 from milcore.io import Limits, read_bags, read_new_bags
 from milcore.io.checks import doubtful_positive
 from milcore.io.limits import QuestionError
@@ -26,6 +30,8 @@ _ANSWERS = {
     "mixed_labels": "--any-positive, --positive",
     "bag_table": "--bag-table FILE",
 }
+
+ADVICE = "--sample N keeps N instances of each bag, which is quicker."
 
 
 def add_file(parser: argparse.ArgumentParser, name: str = "FILE") -> None:
@@ -163,3 +169,43 @@ def _limit(text: str) -> tuple[str, int]:
 def classifier(name: str, args: argparse.Namespace) -> BagClassifier:
     model = CLASSIFIERS[name].make(scale=scale_option(args))
     return model.set_params(random_state=args.seed) if "random_state" in model.get_params() else model
+
+
+def add_sample(parser: argparse.ArgumentParser, default: Sample = None) -> None:
+    parser.add_argument(
+        "--sample",
+        type=_size,
+        default=default,
+        metavar="N",
+        help="use N random instances of each bag, or all"
+        + (", for the methods that are slow on large bags (default: 30,000 in total)" if default else ""),
+    )
+
+
+def _size(text: str) -> Sample:
+    return "auto" if text == "auto" else None if text in ("all", "0") else at_least(1)(text)
+
+
+def sampled(data: BagSet, args: argparse.Namespace, console: Console) -> BagSet:
+    if size := sample_size(data, args.sample):
+        console.note(f"This uses {size:,} random instances of each bag.")
+    return sample_instances(data, size)
+
+
+def forecast_fits(
+    models: Mapping[str, Any], data: BagSet, n_fits: int, console: Console, sample: Sample = None
+) -> dict[str, float]:
+    """Seconds for each registered classifier, timed on small pieces if a first guess says that it is slow."""
+    seconds = {}
+    for name, model in models.items():
+        seconds[name] = estimated_seconds(name, data, n_fits, model.scale, sample)
+        if seconds[name] > LONG_SECONDS and not console.quiet:
+            seconds[name] = forecast_folds(model, data, n_fits, sample)
+    return seconds
+
+
+def forecast_distances(data: BagSet, args: argparse.Namespace, console: Console) -> None:
+    metric, params = distance_options(args)
+    guess = distances.estimated_seconds(data, metric, params.get("ground", "euclidean"))
+    if guess > LONG_SECONDS / 2 and not console.quiet:
+        console.forecast(forecast(partial(distances.pairwise, metric=metric, **params), data), ADVICE)

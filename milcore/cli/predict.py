@@ -6,7 +6,7 @@ import pandas as pd
 
 from milcore.bags import check_labels
 from milcore.classify import CLASSIFIERS
-from milcore.cli import large, options
+from milcore.cli import options
 from milcore.cli.console import Console
 from milcore.evaluation import (
     can_calibrate,
@@ -42,17 +42,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="predict the positive class from this probability up",
     )
     options.add_computing(parser, jobs=False)
-    large.add_sample(parser)
+    options.add_sample(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
     data = options.read_file(args, console)
     new = options.read_new(args, data, console)
     console.note(*(f"Data check: {finding.message}" for finding in check_data(data)))
-    data, new = large.sampled(data, args, console), large.sampled(new, args, console)
+    data, new = options.sampled(data, args, console), options.sampled(new, args, console)
     labels, model = check_labels(data.labels, len(data)), options.classifier(args.classifier, args)
-    seconds = large.forecast_fits({args.classifier: model}, data, _FITS, console)
-    console.forecast(seconds[args.classifier], large.ADVICE)
+    seconds = options.forecast_fits({args.classifier: model}, data, _FITS, console)
+    console.forecast(seconds[args.classifier], options.ADVICE)
     with console.progress("Training") as progress:
         model.fit(data, labels, progress=progress)
     with console.progress("Calibrating") as progress:

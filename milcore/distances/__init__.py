@@ -1,18 +1,14 @@
 """Distances between bags: the value, the explanation and the matrix."""
 
 # ruff: noqa: F401
-from milcore.distances.cost import estimated_seconds
-from milcore.distances.dial import pairwise_dial
-from milcore.distances.explanation import Explanation, explain
+from milcore.distances.definitions import matching_costs
+from milcore.distances.explanation import Explanation, Link, explain
 from milcore.distances.ground import GROUNDS, ground_distances
 from milcore.distances.kernels import KERNELS, convolution_kernel, typical_distance
-from milcore.distances.links import Link
-from milcore.distances.matrices import distance, pairwise
+from milcore.distances.matrices import distance, estimated_seconds, pairwise, pairwise_dial
 from milcore.distances.nearest import nearest_distances
-from milcore.distances.properties import PROPERTIES, metric_properties
+from milcore.distances.properties import PROPERTIES, Violations, find_violations, metric_properties
 from milcore.distances.registry import DISTANCES
-from milcore.distances.transport import matching_costs
-from milcore.distances.violations import Violations, find_violations
 
 # The other names above are for the dashboard and the command line.
 __all__ = [

@@ -9,7 +9,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from milcore.bags import Array, Bags, BagsLike, Progress, bag_sizes, check_bags
-from milcore.distances.ground import prepare
+from milcore.distances.ground import prepare, raw_distances
 
 # The most values in one table of instances by instances: 32 MB.
 TABLE_LIMIT = 4_000_000
@@ -17,8 +17,13 @@ TABLE_LIMIT = 4_000_000
 # Matrix products give |x − y|² with an error near 1e-16 |x|². Results under this share of |x|² are redone.
 DOUBT = 1e-5
 
+# With few features a product is so cheap that two of them beat one that is read both ways.
+FEW_FEATURES = 16
+
 _CELL_SIZE = 96
 _MOST_BAGS_IN_A_BLOCK = 512
+
+SUM_BLOCK = 512
 
 
 @dataclass(eq=False)
@@ -140,3 +145,27 @@ def chunks(n_rows: int, n_columns: int, limit: int = TABLE_LIMIT) -> list[slice]
     """Runs of rows, each with no more than ``limit`` values."""
     step = max(1, limit // n_columns)
     return [slice(start, start + step) for start in range(0, n_rows, step)]
+
+
+def pair_sums(a: Block, b: Block, ground: str, transform: Callable[[Array], Array]) -> Array:
+    """Bags of a × bags of b: the sum of ``transform`` of the raw distances between their instances."""
+    by_instance = [
+        np.add.reduceat(transform(raw_table(a, rows, b, ground)), b.starts, axis=1)
+        for rows in chunks(len(a.points), len(b.points))
+    ]
+    return np.add.reduceat(np.concatenate(by_instance), a.starts, axis=0)
+
+
+def raw_table(a: Block, rows: slice, b: Block, ground: str) -> Array:
+    """Raw distances from some of a's instances to all of b's, with every digit that subtraction gives."""
+    points = a.points[rows]
+    if ground == "manhattan" or points.shape[1] <= FEW_FEATURES:
+        return raw_distances(points, b.points, ground)
+    table = a.left[rows] @ b.right
+    i, j = np.divmod(np.flatnonzero(table <= a.doubt[rows, None]), len(b.points))
+    if len(i) > table.size / 8:
+        return raw_distances(points, b.points, ground)
+    for part in chunks(len(i), points.shape[1]):
+        gaps = points[i[part]] - b.points[j[part]]
+        table[i[part], j[part]] = np.einsum("ij,ij->i", gaps, gaps)
+    return table

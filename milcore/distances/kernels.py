@@ -7,9 +7,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from milcore.bags import Array, Bags, BagsLike, Progress, bag_sizes
-from milcore.distances.blocks import Block, check_sides, split, tiled_matrix
+from milcore.distances.blocks import SUM_BLOCK, Block, check_sides, pair_sums, split, tiled_matrix
 from milcore.distances.registry import check_name
-from milcore.distances.sums import SUM_BLOCK, pair_sums
 
 Normalise: TypeAlias = bool | Literal["size"]
 

@@ -1,21 +1,22 @@
 """The distance from instances to the nearest instance of each bag: fast, exact, in bounded memory."""
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from milcore.bags import Array, Bags, BagsLike, Progress, bag_sizes, check_bags
-from milcore.distances.blocks import TABLE_LIMIT, Block, central_point, chunks, split
+from milcore.distances.blocks import FEW_FEATURES, TABLE_LIMIT, Block, central_point, chunks, split
 from milcore.distances.ground import GROUNDS, from_raw, raw_distances
-from milcore.distances.pruning import pruned_nearest, pruning_pays
 from milcore.distances.registry import check_name
 
-# With few features a product is so cheap that two of them beat one that is read both ways.
-FEW_FEATURES = 16
 # A table of this many values stays in the processor's cache until its minima are taken.
 _CACHED_VALUES = 110_000
 # Below this many multiplications, plain subtraction is as fast as a product.
 _SMALL_WORK = 20_000
 # Up to this many values, doubtful minima are redone all at once instead of bag by bag.
 _GATHERED_VALUES = 200_000
+
+# By number of features, the bag size from which pruning beats looking at every pair.
+_PAYS_FROM = {1: 80, 2: 250, 3: 2000}
 
 
 def nearest_distances(
@@ -147,3 +148,31 @@ def _finish(raw: Array, source: Block, target: Block, ground: str) -> Array:
             (redo,) = doubtful[bag].nonzero()
             raw[bag, redo] = _by_subtraction(source.points[redo], target.points[target.spans[bag]], ground)
     return from_raw(raw, ground)
+
+
+def pruning_pays(bag_size: float, n_features: int) -> bool:
+    return bag_size >= _PAYS_FROM.get(n_features, np.inf)
+
+
+def pruned_nearest(source: Block, target: Block, ground: str) -> Array:
+    """Target bags × source instances: raw distances to the nearest instance.
+
+    If a cell of instances lies within r of a point c, their nearest instances in a bag B all lie within
+    m(c, B) + 2r of c, by the triangle inequality.
+    """
+    metric = "cityblock" if ground == "manhattan" else "euclidean"
+    least = np.empty((len(source.points), len(target.sizes)))
+    for cell in source.cells:
+        points = source.points[cell]
+        centre = (points.min(axis=0, keepdims=True) + points.max(axis=0)) / 2
+        away = cdist(centre, target.points, metric)[0]
+        reach = np.minimum.reduceat(away, target.starts) + 2 * cdist(centre, points, metric).max()
+        (near,) = (away <= np.repeat(reach * (1 + 1e-12), target.sizes)).nonzero()
+        starts = near.searchsorted(target.starts)
+        for rows in chunks(len(cell), len(near)):
+            if ground == "manhattan":
+                table = raw_distances(points[rows], target.points.take(near, axis=0), ground)
+            else:
+                table = source.left.take(cell[rows], axis=0) @ target.right.take(near, axis=1)
+            least[cell[rows]] = np.minimum.reduceat(table, starts, axis=1)
+    return np.ascontiguousarray(least.T)

@@ -7,7 +7,7 @@ import numpy as np
 
 from milcore.bags import Array, BagSet
 from milcore.classify import MILES, DiverseDensity
-from milcore.classify.distance_based import DistanceBasedClassifier
+from milcore.classify.base import DistanceBasedClassifier
 
 Sample = int | Literal["auto"] | None
 """The most instances to keep of a bag. "auto" leaves about 30,000 in all, and None keeps everything."""

@@ -11,12 +11,10 @@ from numpy.typing import ArrayLike
 from milcore.bags import BagSet, BagsLike, Progress
 from milcore.classify import CLASSIFIERS, DissimilarityClassifier
 from milcore.distances import pairwise_dial
-from milcore.evaluation.answer import chance_level, title_of
-from milcore.evaluation.comparison import sampling_error
+from milcore.evaluation.comparison import chance_level, sampling_error, title_of
 from milcore.evaluation.folds import Folds, feasible_folds, labelled, make_folds
 from milcore.evaluation.samples import Sample, sample_size, stratified_sample
-from milcore.evaluation.scores import CrossValidation
-from milcore.evaluation.validation import part, validate
+from milcore.evaluation.validation import CrossValidation, part, validate
 from milcore.scaling import Scale
 
 Kind = Literal["concept", "between", "distribution", "nothing", "too few"]

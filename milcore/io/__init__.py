@@ -1,21 +1,19 @@
 """Files in, bags out, and back.
 
 ``read_bags`` runs two stages, which a page runs apart so that it can ask in between: ``study.read_table``
-gets a file's long table, and ``assemble.assemble`` turns that and its ``roles.guess_roles`` into bags.
+gets a file's long table, and ``reading.assemble`` turns that and its ``roles.guess_roles`` into bags.
 """
 
 # ruff: noqa: F401
 from milcore.io.archives import SUFFIXES
-from milcore.io.assemble import assemble
-from milcore.io.bag_labels import recorded_positive
+from milcore.io.bag_columns import recorded_positive
 from milcore.io.checks import Finding, check_data, doubtful_positive
 from milcore.io.labels import clean_labels, is_natural_pair, positive_class, suggested_positive
 from milcore.io.limits import Limits, QuestionError
 from milcore.io.new_bags import assemble_new, cautions, match_roles, read_new_bags
-from milcore.io.reading import read_bags
+from milcore.io.reading import assemble, read_bags
 from milcore.io.roles import LABEL_COPY, WHOLE_BAGS, Roles, guess_roles
-from milcore.io.sheet import with_sheet
-from milcore.io.study import read_table
+from milcore.io.study import read_table, with_sheet
 from milcore.io.table import Table, listing
 from milcore.io.writing import POSITIVE_COLUMN, bags_to_csv, table_to_csv
 

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from milcore.bags import DataError
-from milcore.io.grid import to_columns
+from milcore.io.delimited import to_columns
 from milcore.io.limits import Limits
 from milcore.io.names import names_the_label
 from milcore.io.table import Table, unique_names

@@ -1,16 +1,31 @@
-"""Text with one row a line: CSV, TSV, columns apart by spaces, and C4.5."""
+"""Rows of text, as a CSV file or a sheet has them: their separator, their header and the table among them."""
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from statistics import median_high
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from milcore.bags import DataError
-from milcore.io.grid import Numbered, grid_table
 from milcore.io.limits import Limits
-from milcore.io.table import Table
+from milcore.io.names import names_a_role, plain
+from milcore.io.numbers import is_number, is_word
+from milcore.io.table import Table, counted, listing, unique_names
 
 _SAMPLE_CHARACTERS = 20_000
+
+Row = list[str]
+Numbered = tuple[int, Row]
+
+_HEAD_ROWS = 200
+_CHUNK_CELLS = 200_000
+_COMMENT = re.compile(r"#(?!\d)|//|%|```")
+_RULE = re.compile(r"(?=.*[-=_*]{3})[-=_*+|: ]*+")
+_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average|median|count|min|max|sd|std|stdev):?", re.IGNORECASE)
 
 
 def read_delimited(lines: Iterator[str], limits: Limits) -> Table:
@@ -49,3 +64,172 @@ def _rows(lines: Iterable[str], separator: str, limits: Limits) -> Iterator[Numb
             yield number, row
     except csv.Error as error:
         raise DataError(f"Row {number + 1} cannot be read, perhaps for an open quotation: {error}.") from None
+
+
+def grid_table(rows: Iterable[Numbered], limits: Limits, separator: str) -> Table:
+    """Leave out titles, comments, units, repeated headers and totals, and say which rows those were."""
+    filled = _filled(rows, limits)
+    head = [(number, [cell.strip() for cell in row]) for number, row in islice(filled, _HEAD_ROWS)]
+    if not head:
+        raise DataError("The file is empty.")
+    at, start = find_header([row for _, row in head])
+    header = [] if at is None else head[at][1]
+    skipped = [number for i, (number, _) in enumerate(head[:start]) if i != at]
+    names = _column_names(header, [row for _, row in head[start:]])
+    remarked: list[int] = []
+    inside = _within(chain(head[start:], filled), len(names), separator, remarked)
+    body = _data_rows(inside, header, len(names), skipped)
+    numbers: list[int] = []
+    chunks = []
+    columns, ids = unique_names(names), set()
+    bag = next((name for name in columns if plain(name) in ("bag", "bagid")), None)
+    while chunk := list(islice(body, max(200, _CHUNK_CELLS // len(names)))):
+        numbers += [number for number, _ in chunk]
+        limits.check_count("instances", len(numbers))
+        chunks.append(to_columns([row for _, row in chunk], columns))
+        if bag is not None:  # Too many bags are refused now, and not after the rest of a long file.
+            ids.update(chunks[-1][bag].drop_null().unique().to_pylist())
+            limits.check_count("bags", len(ids))
+    if not chunks:
+        raise DataError("The file has no rows of data. Expected one row an instance, with numbers in it.")
+    cells = pa.concat_tables(chunks)
+    used = [j for j, name in enumerate(names) if name or cells.column(j).null_count < len(cells)]
+    notes = []
+    if skipped:
+        n_rows = counted(len(skipped), "row")
+        notes.append(f"Skipped {n_rows} of titles, comments or totals: row {listing(skipped)}.")
+    if remarked:
+        notes.append(f"Ignored text beside the table in row {listing(remarked)}.")
+    return Table(
+        cells.select(used), np.array(numbers), tuple(notes), has_header=bool(header), separator=separator
+    )
+
+
+def _filled(rows: Iterable[Numbered], limits: Limits) -> Iterator[Numbered]:
+    """The rows that hold something, without their empty last cells."""
+    for number, row in rows:
+        while row and not row[-1].strip():
+            row.pop()
+        if row:
+            limits.check_shape(0, len(row))
+            yield number, row
+
+
+def _column_names(header: Row, body: list[Row]) -> Row:
+    widths = [len(row) for row in body if not _is_comment(row)] or [1]
+    if not header:
+        return [""] * max(widths)
+    if header[0] == "#" and len(header) > max(widths):
+        return header[1:]
+    # R's write.table gives the column of row names no header cell.
+    numbered = len(body) > 1 and len({row[0] for row in body}) == len(body)
+    if numbered and set(widths) == {len(header) + 1} and all(row[0].isdigit() for row in body):
+        return ["", *header]
+    return [header[0].lstrip("# ") or header[0], *header[1:]]
+
+
+def _within(rows: Iterable[Numbered], width: int, separator: str, remarked: list[int]) -> Iterator[Numbered]:
+    """Without remarks to the right. In text, only an empty cell tells them from a stray separator."""
+    for number, row in rows:
+        if len(row) > width and not _is_comment(row):
+            if row[width].strip() and (separator or is_number(row[width])):
+                raise DataError(
+                    f"Row {number} has {len(row)} cells, but the table has {width} columns. "
+                    "A column may lack its name, or a value may hold the separator and need quotes."
+                )
+            remarked.append(number)
+            del row[width:]
+        yield number, row
+
+
+def _data_rows(rows: Iterable[Numbered], header: Row, width: int, skipped: list[int]) -> Iterator[Numbered]:
+    held: dict[int, Row] = {}  # These are totals or footnotes only if no data follows them.
+    last_number, last_id = 0, ""
+    for number, row in rows:
+        is_note = len(row) <= 2 < width and (number > last_number + 1 or (len(row) == 1 and " " in row[0]))
+        if row == header or _is_comment(row):
+            skipped.append(number)
+        elif last_number and (is_note or (_TOTAL.fullmatch(row[0].strip()) and row[0] != last_id)):
+            if not is_note and row[0] == held.get(number - 1, [""])[0]:
+                last_id = row[0]  # Twice running, "Total" is a bag.
+                yield from [*held.items(), (number, row)]
+                held = {}
+            else:
+                held[number] = row
+        else:
+            yield from held.items()
+            yield number, row
+            held, last_number, last_id = {}, number, row[0]
+    skipped += held
+
+
+def _is_comment(row: Row) -> bool:
+    """An id may start with any mark, but then its row holds numbers."""
+    marked = _COMMENT.match(row[0]) or _RULE.fullmatch(row[0])
+    return bool(marked) and not any(is_number(cell.strip()) for cell in row[1:])
+
+
+def to_columns(rows: list[Row], names: list[str]) -> pa.Table:
+    width = len(names)
+    flat: Row = []
+    for row in rows:
+        flat += row if len(row) == width else row + [""] * (width - len(row))
+    cells = pc.utf8_trim_whitespace(pa.array(flat, pa.string()))
+    cells = pc.if_else(pc.equal(cells, ""), None, cells)
+    by_column = cells.take(np.arange(len(flat)).reshape(-1, width).T.ravel())
+    return pa.table([by_column.slice(j * len(rows), len(rows)) for j in range(width)], names=names)
+
+
+def find_header(rows: Sequence[Row]) -> tuple[int | None, int]:
+    """The positions of the header, if there is one, and of the first row of data.
+
+    >>> find_header([["Tablets"], ["batch", "mass", "size"], ["", "mg", "mm"], ["A", "5", "3"]])
+    (1, 3)
+    """
+    # pandas numbers the columns of a frame that has no names.
+    top = rows[0][rows[0][0] == "" :]
+    is_numbered = top == [str(j) for j in range(len(top))]
+    if is_numbered and len(rows) > 1 and (len(top) > 3 or not "".join(rows[1]).isdigit()):
+        return None, 1
+    with_numbers = [row for row in rows if any(map(is_number, row))]
+    if not with_numbers:
+        widest = max(range(len(rows)), key=lambda i: len(rows[i]))
+        return widest, widest + 1
+    body = with_numbers[len(with_numbers) // 2 :][:20]
+    width = median_high(map(len, body))
+    numeric = [j for j in range(width) if 2 * sum(is_number(_cell(row, j)) for row in body) >= len(body)]
+
+    def n_words(row: Row) -> int:
+        return sum(is_word(_cell(row, j)) for j in numeric)
+
+    def is_full(row: Row) -> bool:
+        return 2 * sum(map(bool, row)) > width
+
+    def is_data(row: Row) -> bool:
+        numbers = sum(is_number(_cell(row, j)) for j in numeric)
+        return numbers > n_words(row) and (is_full(row) or len(row) >= width)
+
+    def has_role(i: int) -> bool:
+        """This finds a header whose other names are numbers, as wavelengths are."""
+        named = [j for j, cell in enumerate(rows[i]) if len(cell) < 30 and names_a_role(cell)]
+        below = [row for row in rows[i + 1 : i + 4] if row != rows[i]]
+        return any(all(_cell(row, j) != rows[i][j] for row in below) for j in named)
+
+    first = next((i for i, row in enumerate(rows) if is_data(row)), len(rows) - 1)
+    # A line such as "Bags, 92" above a narrow table looks like data, so look a little further.
+    named = [i for i, row in enumerate(rows[: first + 4]) if is_full(row) and has_role(i)]
+    named = [i for i in named if (i <= first or not is_data(rows[i])) and rows[i] not in rows[:i]]
+    worded = [i for i, row in enumerate(rows[:first]) if is_full(row) and 2 * n_words(row) >= len(numeric)]
+    if any(len(rows[i]) == width for i in worded):  # Then "sample" in a row of numbers is a bag's id.
+        named = [i for i in named if not is_data(rows[i])]
+    if not named and not worded:
+        return None, next(i for i, row in enumerate(rows) if is_full(row) or i == first)
+    header = max(named or worded, key=lambda i: (min(sum(map(bool, rows[i])), width), i))
+    below = rows[header + 1] if header + 2 < len(rows) else ["0"]
+    is_id = is_word(below[0]) and (n_words(below) < 2 or below[0] == rows[header + 2][0])
+    has_units = not any(map(is_number, below)) and not is_id and (n_words(below) > 0 or "-" in below)
+    return header, header + 1 + has_units
+
+
+def _cell(row: Row, position: int) -> str:
+    return row[position] if position < len(row) else ""

@@ -8,14 +8,12 @@ import pandas as pd
 
 from milcore.bags import BagSet, DataError, Truth
 from milcore.io.archives import name_of
-from milcore.io.assemble import assemble
 from milcore.io.columns import Column
-from milcore.io.encoding import source_of, with_encoded
-from milcore.io.features import Missing
+from milcore.io.features import Missing, source_of, with_encoded
 from milcore.io.limits import DEFAULT_LIMITS, Limits
+from milcore.io.reading import assemble
 from milcore.io.roles import Choice, Roles, guess_roles
-from milcore.io.sheet import stem, with_sheet
-from milcore.io.study import Sources, read_table
+from milcore.io.study import Sources, read_table, stem, with_sheet
 from milcore.io.table import FILE, Table, counted, listing
 
 KNOWN_LABEL = "known label"

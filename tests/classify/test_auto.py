@@ -4,9 +4,8 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.studies import rare_population, shifted_embeddings
 from milcore.classify import CLASSIFIERS, AutoClassifier, auto
-from milcore.classify.leave_out import summaries_without_each
-from milcore.classify.selection import auc
-from milcore.classify.training import Training
+from milcore.classify.training import Training, auc
+from milcore.classify.views import summaries_without_each
 from milcore.datasets import make_concept, make_distribution, make_rotten_apples
 from milcore.features import STATISTICS, summarise
 

@@ -5,8 +5,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 from milcore import DataError, read_bags
-from milcore.classify.diverse_density import DiverseDensity
-from milcore.classify.emdd import EMDD
+from milcore.classify.emdd import EMDD, DiverseDensity
 from milcore.classify.nldd import TrainingBags, nldd_with_gradient, noisy_or
 from milcore.datasets import make_concept, make_distribution
 

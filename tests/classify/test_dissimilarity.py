@@ -7,9 +7,9 @@ from sklearn.linear_model import Ridge as ReferenceRidge
 from sklearn.neighbors import KNeighborsClassifier
 
 from milcore.classify import DissimilarityClassifier, vector_rules
-from milcore.classify.leave_out import dial_without_each
 from milcore.classify.training import Training
 from milcore.classify.vector_rules import NearestNeighbours, Parzen, Ridge
+from milcore.classify.views import dial_without_each
 from milcore.datasets import make_concept, make_distribution
 from milcore.distances import pairwise, pairwise_dial
 

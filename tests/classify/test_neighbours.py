@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from milcore.classify.base import BagClassifier
-from milcore.classify.bayes_knn import BayesKNN
-from milcore.classify.citation_knn import CitationKNN, held_out_neighbourhood
+from milcore.classify.neighbours import BayesKNN, CitationKNN, held_out_neighbourhood
 from milcore.datasets import make_distribution
 from milcore.distances import pairwise
 

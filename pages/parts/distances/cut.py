@@ -36,4 +36,4 @@ def separation(distances: Array, positive: Array) -> Separation:
         near, scores = ~near, len(places) - scores
     shuffles = np.random.default_rng(0).permuted(np.tile(positive, (99, 1)), axis=1)
     by_chance = np.median(((2.0 * near - 1) @ (2.0 * shuffles - 1).T + len(places)).max(axis=0) / 2)
-    return Separation(places, cuts[scores.argmax()], near[scores.argmax()] == positive, int(by_chance))
+    return Separation(places, float(cuts[scores.argmax()]), near[scores.argmax()] == positive, int(by_chance))

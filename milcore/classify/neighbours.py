@@ -1,4 +1,4 @@
-"""Citation-kNN (Wang and Zucker, 2000): a vote of a bag's neighbours and of the bags that it neighbours."""
+"""Citation-kNN and Bayes-kNN (Wang and Zucker, 2000): a bag's class from the labels of its neighbours."""
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, replace
@@ -8,10 +8,9 @@ import numpy as np
 from sklearn.base import clone
 
 from milcore.bags import Array, Bags, BagsLike, Progress
-from milcore.classify.base import ClassWeight
-from milcore.classify.distance_based import DistanceBasedClassifier
-from milcore.classify.leave_out import dial_without_each
+from milcore.classify.base import ClassWeight, DistanceBasedClassifier
 from milcore.classify.training import Training
+from milcore.classify.views import dial_without_each
 from milcore.distances import pairwise
 from milcore.distances.registry import DIAL_STOPS
 
@@ -140,3 +139,40 @@ def held_out_neighbourhood(model: CitationKNN, matrix: Array, codes: Array, bag:
     near = next(fitted._neighbourhoods(matrix[[bag]][:, others]))
     voters = {"references": others[near.references], "citers": others[near.citers]}
     return replace(near, **voters, distances=matrix[bag], reaches=np.insert(near.reaches, bag, 0.0))
+
+
+@dataclass(eq=False, repr=False)
+class BayesKNN(CitationKNN):
+    """P(c | votes) ∝ P(c) P(votes | c), where the votes are the class counts among a bag's neighbours.
+
+    Each training bag is polled by those outside its group, and ``outcomes_`` maps each pattern of votes to
+    how many bags of each class received it.
+    So a minority can win: if bags with one positive neighbour in three were
+    mostly positive, the next such bag is too. Two imagined bags, split as the plain vote is, are added to
+    every pattern, and settle those never seen. Citers vote only if ``n_citers`` is above 0.
+
+    >>> bags = [[[0]], [[1]], [[2]], [[10]], [[11]], [[12]]]
+    >>> BayesKNN(n_references=2).fit(bags, list("aaabbb")).outcomes_
+    {(2, 0): array([3, 0]), (0, 2): array([0, 3])}
+    """
+
+    n_references: int = 3
+    n_citers: int = 0
+
+    def _fit_matrix(self, matrix: Array, data: Training) -> None:
+        super()._fit_matrix(matrix, data)
+        # Without the polled bag, those that had it among their nearest reach one neighbour further.
+        reaches = reach(matrix, self.n_citers + 1) if self.n_citers else self._reach
+        self.outcomes_: dict[tuple[int, ...], Array] = {}
+        groups = np.arange(len(matrix)) if data.groups is None else data.groups
+        for bag, code in enumerate(data.codes):
+            distances = np.where(groups == groups[bag], np.inf, matrix[bag])
+            votes = self._poll(distances, reaches).votes
+            self.outcomes_.setdefault(tuple(votes.tolist()), np.zeros_like(votes))[code] += 1
+
+    def _precedents(self, poll: Poll) -> Array:
+        return self.outcomes_.get(tuple(poll.votes.tolist()), np.zeros_like(poll.votes))
+
+    def _rule(self, poll: Poll) -> Array:
+        imagined = 2 * (poll.votes + poll.closeness) / (poll.votes.sum() + 1)
+        return np.log(self._class_weights * (self._precedents(poll) + imagined))
