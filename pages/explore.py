@@ -66,7 +66,7 @@ def show_bags() -> None:
         st.dataframe(
             table,
             hide_index=True,
-            height=540,
+            height=520,
             key="bags-table",
             on_select=pick_row,
             selection_mode="single-row",
@@ -161,8 +161,9 @@ def report() -> str:
     return document(f"Findings in {study.title}", [cautions, *findings(study, drawn, lasso_code())])
 
 
-for caution in compute(study, "Checking the data", misleading, data)[:1]:
-    st.warning(md(caution), icon=":material/warning:")
+if cautions := compute(study, "Checking the data", misleading, data):
+    more = f" The Data page's check has {len(cautions) - 1} more." * (len(cautions) > 1)
+    st.warning(md(cautions[0] + more), icon=":material/warning:")
 show_scenes(
     Scene("bags", "Bags", show_bags),
     Scene("features", "Features", show_features),

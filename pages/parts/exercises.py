@@ -1,21 +1,22 @@
 """The Exercises page: one question, its inputs, and the verdict."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
 
 from milcore.bags import DataError
-from pages.kit.drawing.figure import Figure
+from pages.kit.drawing.shapes import Panel, drawing
 from pages.kit.drawing.stage import plot
 from pages.kit.drawing.text import sentence
 from pages.kit.layout.messages import md, say
 from pages.kit.layout.page import prose
 from pages.kit.settings import controls, view
+from pages.teaching.exercises.answers import Answers, fits
 from pages.teaching.exercises.parts import Exercise, Field, Question
-
-_HALF_HEIGHT = 270
 
 
 @dataclass(frozen=True)
@@ -25,107 +26,107 @@ class Attempt:
 
 
 @dataclass
-class _Answers:
-    by_task: dict[str, tuple[str, dict[int, Attempt]]] = field(default_factory=dict)
+class _Notes:
     unreadable: str = ""
 
 
-def show_exercise(exercise: Exercise, identity: str) -> None:
-    """``identity`` tells this exercise from all others, so that each keeps its own answers."""
-    attempts = _attempts(identity)
+def _mark(question: Question, given: list[Any] | None) -> Attempt:
+    if given is None:
+        return Attempt(False, "")
+    fault = question.fault(*given)
+    return Attempt(fault is None, "Right." if fault is None else f"Not quite. {fault}")
+
+
+def show_exercise(exercise: Exercise, asked: Sequence[int], answers: Answers, identity: str) -> None:
+    """``asked`` are the questions on offer, from 1. ``identity`` tells this exercise from all others."""
+    attempts = {}
+    for part in answers.keys() & set(asked):
+        if fits(answers[part], exercise.questions[part - 1].fields):
+            with suppress(DataError):
+                attempts[part] = _mark(exercise.questions[part - 1], answers[part])
     marks = {True: " :material/check_circle:", False: " :material/close:"}
-    titles = {
-        str(part): question.name + (marks[attempts[part].is_right] if part in attempts else "")
-        for part, question in enumerate(exercise.questions, 1)
-    }
-    part = controls.read_number("part", 1, 1, len(titles))
+    wanted = controls.read_number("part", 1)
+    part = min(asked, key=lambda each: abs(each - wanted))
     with st.container(horizontal=True, gap="xsmall"):
-        for name, title in titles.items():
-            kind: Any = "primary" if name == str(part) else "secondary"
-            st.button(title, key=f"part-{name}", type=kind, on_click=view.update, kwargs={"part": name})
-    question = exercise.questions[part - 1]
+        for each in asked:
+            title = exercise.questions[each - 1].name + (
+                marks[attempts[each].is_right] if each in attempts else ""
+            )
+            kind: Any = "primary" if each == part else "secondary"
+            st.button(title, key=f"part-{each}", type=kind, on_click=view.update, kwargs={"part": each})
+    question, attempt = exercise.questions[part - 1], attempts.get(part)
     picture, work = st.columns((2, 3), gap="medium")
     with work, st.container(key="question"):
         _write(exercise.given)
         say("{}", question.prompt)
-        given = _ask(question, f"{identity}-{part}", attempts, part)
-        if attempt := attempts.get(part):
-            _respond(question, attempt, part if part < len(titles) else None)
-    figures = _figures(question, given, attempt)
+        given = _ask(question, f"{identity}-{part}", answers, part, answers[part] if attempt else None)
+        if attempt:
+            _respond(question, attempt, next((each for each in asked if each > part), None))
     with picture:
+        figures = [drawing([panel], question.name) for panel in _panels(question, given, attempt)]
         plot(figures, "exercise", columns=(1,), areas=[str(row) for row in range(len(figures))])
     view.publish(right=sum(each.is_right for each in attempts.values()), tried=len(attempts))
 
 
-def _figures(question: Question, given: list[Any], attempt: Attempt | None) -> list[Figure]:
+def _panels(question: Question, given: list[Any], attempt: Attempt | None) -> Sequence[Panel]:
     """A wrong answer stays in view, since the message is about it, with the solution below."""
-    first, *others = question.worked_figures if attempt else question.figures
     if question.sketch is None or (attempt and not attempt.message):
-        return [first, *others]
-    blank = question.figures[0]
-    own: Figure = blank | {"data": [*question.sketch(*given), *blank["data"]]}
-    if attempt is None or attempt.is_right:
-        return [own, *others]
-    own["layout"] = own["layout"] | {"title": own["layout"]["title"] | {"text": "Your answer"}}
-    return [each | {"layout": each["layout"] | {"height": _HALF_HEIGHT}} for each in (own, first)]
-
-
-def _attempts(identity: str) -> dict[int, Attempt]:
-    """The latest attempt at each part. Only one exercise of each task is remembered."""
-    tasks = view.kept(_Answers).by_task
-    task = identity.split("-")[0]
-    if task not in tasks or tasks[task][0] != identity:
-        tasks[task] = (identity, {})
-    return tasks[task][1]
+        return question.worked_figures if attempt else question.figures
+    return [question.sketch(*given), *(question.worked_figures if attempt and not attempt.is_right else ())]
 
 
 def _write(html: Markup) -> None:
     st.html(sentence('<div class="mil-work">{}</div>', html))
 
 
-def _ask(question: Question, key: str, attempts: dict[int, Attempt], part: int) -> list[Any]:
-    keys = [f"answer-{key}-{number}" for number in range(len(question.fields))]
-    answers = view.kept(_Answers)
+def _ask(question: Question, key: str, answers: Answers, part: int, earlier: list[Any] | None) -> list[Any]:
+    # A matrix to change starts afresh when an earlier answer has changed it.
+    keys = [f"answer-{key}-{number}-{each.initial}" for number, each in enumerate(question.fields)]
+    notes = view.kept(_Notes)
 
     def check() -> None:
+        given = [st.session_state[name] for name in keys]
         try:
-            fault = question.fault(*(st.session_state[name] for name in keys))
+            question.fault(*given)
         except DataError as error:
-            answers.unreadable = str(error)
+            notes.unreadable = str(error)
         else:
-            attempts[part] = Attempt(fault is None, "Right." if fault is None else f"Not quite. {fault}")
+            answers[part] = given
 
     def give_up() -> None:
-        attempts.setdefault(part, Attempt(False, ""))
+        answers.setdefault(part, None)
 
     # A form lets Enter check what was typed. Choices stay outside one, so that the picture follows them.
     is_typed = question.sketch is None
     button: Any = st.form_submit_button if is_typed else st.button
     frame = st.form(f"form-{key}", border=False) if is_typed else st.container()
     with frame, st.container(horizontal=True, vertical_alignment="bottom"):
-        given = [_input(each, name) for each, name in zip(question.fields, keys, strict=True)]
+        given = list(map(_input, question.fields, keys, earlier or [None] * len(keys)))
         button("Check", key="check", type="primary", on_click=check)
         button("Show the solution", key="give-up", type="tertiary", on_click=give_up)
-    if answers.unreadable:
-        st.info(md(answers.unreadable), icon=":material/edit:")
-        answers.unreadable = ""
-    elif question.fields[0].kind == "number" and part not in attempts:
+    if notes.unreadable:
+        st.info(md(notes.unreadable), icon=":material/edit:")
+        notes.unreadable = ""
+    elif question.fields[0].kind == "number" and part not in answers:
         with prose("typing"):
-            st.caption("A fraction will do, or a decimal with at least two significant digits.")
+            st.caption("A fraction will do, or a number with at least two significant digits.")
     return given
 
 
-def _input(field: Field, key: str) -> Any:
+def _input(field: Field, key: str, earlier: Any) -> Any:
     if field.kind == "number":
-        return st.text_input(field.label, key=key, max_chars=40, autocomplete="off", width=200)
+        return st.text_input(field.label, earlier or "", key=key, max_chars=40, autocomplete="off", width=200)
     if field.kind == "matrix":
-        return st.text_area(field.label, field.initial, key=key, height=165, width=260)
-    mode: Any = "single" if field.kind == "one" else "multi"
-    options = range(len(field.options))
-    return st.pills(field.label, options, selection_mode=mode, format_func=field.options.__getitem__, key=key)
+        return st.text_area(
+            field.label, earlier or field.initial, key=key, max_chars=200, height=165, width=260
+        )
+    look: Any = {"selection_mode": "single" if field.kind == "one" else "multi", "default": earlier}
+    return st.pills(
+        field.label, range(len(field.options)), format_func=field.options.__getitem__, key=key, **look
+    )
 
 
-def _respond(question: Question, attempt: Attempt, part_before_next: int | None) -> None:
+def _respond(question: Question, attempt: Attempt, next_part: int | None) -> None:
     if attempt.is_right:
         st.success(attempt.message, icon=":material/check_circle:")
         with st.expander("Compare with the worked step"):
@@ -134,5 +135,5 @@ def _respond(question: Question, attempt: Attempt, part_before_next: int | None)
         if attempt.message:
             st.warning(md(attempt.message), icon=":material/cancel:")
         _write(question.working)
-    if part_before_next is not None:
-        st.button("Next question", key="next", on_click=view.update, kwargs={"part": part_before_next + 1})
+    if next_part is not None:
+        st.button("Next question", key="next", on_click=view.update, kwargs={"part": next_part})

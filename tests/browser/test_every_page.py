@@ -18,6 +18,8 @@ def test_a_deep_link_works_as_the_first_request_under_a_sub_path(new_visitor):
         page = new_visitor(address).open("distances").page
         assert page.locator('[data-testid="stTopNavLink"]').first.inner_text() == "Start"
         assert page.locator(".mil-figure svg").first.is_visible()
+        page.goto(f"{address}/start?scene=story&frame=4")
+        assert page.locator(".mil-player output").inner_text() == "4 / 10"
 
 
 def test_controls_show_their_values_after_the_menu_changes_the_page(visitor):

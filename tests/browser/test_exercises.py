@@ -25,7 +25,7 @@ def test_a_cover_is_chosen_and_the_sheet_downloaded(visitor):
             visitor.settle(200)
     page.get_by_role("button", name="Check").click()
     assert "Right." in visitor.settle().text()
-    page.get_by_role("button", name="Print").click()
+    page.get_by_role("button", name="Choose and print").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the sheet").click()
     assert "Worked solutions" in download.value.path().read_text("utf-8")

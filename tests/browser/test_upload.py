@@ -1,6 +1,8 @@
 """Uploading in a real browser."""
 
-from tests.harness import ROOT
+import time
+
+from tests.harness import ROOT, Visitor, serve
 
 AWKWARD = "bag,label,![](x),<b>y</b>\n" + "".join(
     f"{bag},{label},{i + j / 2},{(i * j) % 3}.5\n"
@@ -19,6 +21,8 @@ def test_a_spreadsheet_is_uploaded_and_stays_with_its_visitor(new_visitor, tmp_p
     analyst = new_visitor().open("data", tab="upload").upload(mine)
     analyst.page.get_by_role("button", name="Use this data").click()
     analyst.page.get_by_role("button", name="private.csv: 80 bags").wait_for()
+    assert "is the oddest of 80" in analyst.settle().text()
+    analyst.menu_entry("data").click()
     assert "Data check" in analyst.settle().text()
 
     other = new_visitor().open("data", data="upload", tab="upload")
@@ -43,3 +47,33 @@ def test_ids_and_names_stay_text(visitor, tmp_path):
     page.get_by_role("button", name="Use this data").wait_for()
     assert "“<i>a</i>”" in visitor.settle().text()
     assert page.locator('[data-testid="stMain"] :is(img, i, a[href="c"])').count() == 0
+
+
+CENSUS = """
+import gc, pathlib, threading, time
+
+def count():
+    while not time.sleep(0.5):
+        kinds = {type(thing).__name__ for thing in gc.get_objects()}
+        pathlib.Path(__file__).with_name("held").write_text(str(bool(kinds & {"Uploads", "UploadedFileRec"})))
+
+threading.Thread(target=count, daemon=True).start()
+"""
+
+
+def test_an_idle_server_forgets_the_upload_of_a_visitor_who_left(browser, tmp_path):
+    def becomes(expected):
+        deadline = time.monotonic() + 60
+        while (tmp_path / "held").read_text() != expected and time.monotonic() < deadline:
+            time.sleep(0.2)
+        return time.monotonic() < deadline
+
+    (tmp_path / "sitecustomize.py").write_text(CENSUS)
+    (tmp_path / "bags.csv").write_text("bag,x\n" + "".join(f"{row % 5},{row}.5\n" for row in range(20)))
+    with serve("--server.disconnectedSessionTTL=2", PYTHONPATH=tmp_path) as address:
+        visitor = Visitor(browser, address).open("data", scene="upload").upload(tmp_path / "bags.csv")
+        visitor.page.get_by_role("button", name="Use this data").click()
+        visitor.settle()
+        assert becomes("True")
+        visitor.context.close()
+        assert becomes("False")

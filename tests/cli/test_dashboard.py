@@ -81,6 +81,16 @@ def test_the_browser_opens_and_no_advert_is_printed(words, opened):
     assert json.loads(said.splitlines()[-1]) == opened and "skills" not in said
 
 
+def test_streamlit_run_on_all_interfaces_asks_nobody_either():
+    script = WITHOUT_A_SERVER.replace("from milcore.cli import main", "from streamlit.web.cli import main")
+    script = script.replace("main(sys.argv[1:])", "main(sys.argv[1:], standalone_mode=False)")
+    # No request reaches the server before the app has loaded.
+    script = script.replace('server_util.is_url_from_allowed_origins("http://elsewhere.invalid")', "")
+    words = ["run", "app.py", "--server.address=0.0.0.0", "--server.headless=true"]
+    said = subprocess.check_output([sys.executable, "-c", script, *words], cwd=ROOT)
+    assert json.loads(said.splitlines()[-1])[:3] == [0, None, "0.0.0.0"]
+
+
 def test_a_large_upload_never_touches_the_disk(monkeypatch):
     async def body():
         yield b'--x\r\nContent-Disposition: form-data; name="f"; filename="a.csv"\r\n\r\n'

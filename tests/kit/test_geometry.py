@@ -1,22 +1,37 @@
 """A picture must be true to the numbers beside it."""
 
+import re
+
 import numpy as np
 import pytest
-from pages.kit.drawing.pair import link_traces
 from scipy.spatial.distance import pdist
 
 from milcore.datasets import make_concept, make_digits
 from milcore.distances import explain, pairwise
 from pages.kit.data.study import make_study
+from pages.kit.drawing.axes import Axes
 from pages.kit.drawing.figure import ellipse
+from pages.kit.drawing.links import Pair, draw_links
 from pages.kit.drawing.matrix import cell_at, matrix_figure
+from pages.kit.drawing.shapes import Panel
 
 SCENE = make_study(make_concept(10, random_state=0))
 
 
-def drawn_length(traces):
-    paths = [np.column_stack([trace["x"], trace["y"]]) for trace in traces if trace["mode"] == "lines"]
-    return sum(np.nansum(np.linalg.norm(np.diff(path, axis=0), axis=1)) for path in paths)
+def drawn_length(panel):
+    """Of lines, of arrows up to their tips, and of paths."""
+    total = 0
+    for shape in panel.shapes:
+        drawn = shape["attributes"]
+        if shape["tag"] == "line":
+            total += np.hypot(drawn["x2"] - drawn["x1"], drawn["y2"] - drawn["y1"])
+        elif "at" not in shape and "d" in drawn:
+            for piece in drawn["d"].split("M")[1:]:
+                corners = np.array(re.findall(r"-?[\d.]+", piece), dtype=float).reshape(-1, 2)
+                if shape["key"].endswith("head"):
+                    corners = np.array([corners[0], corners[1:].mean(axis=0)])
+                total += np.linalg.norm(np.diff(corners, axis=0), axis=1).sum()
+    return total
 
 
 @pytest.mark.parametrize("ground", ["euclidean", "manhattan"])
@@ -25,8 +40,11 @@ def drawn_length(traces):
 )
 def test_the_drawn_lines_are_exactly_the_links(metric, ground):
     explanation = explain(SCENE.bags[0], SCENE.bags[1], metric, ground=ground)
-    traces = link_traces(SCENE, 0, 1, explanation, ground)
-    assert drawn_length(traces) == pytest.approx(sum(link.length for link in explanation.links))
+    panel, axes = Panel(1e5, 1e5), Axes((0, 0, 1e5, 1e5), np.zeros(2), np.full(2, 100.0))
+    draw_links(panel, Pair(SCENE, 0, 1, ground), axes, explanation)
+    assert drawn_length(panel) / 1000 == pytest.approx(
+        sum(link.length for link in explanation.links), rel=2e-3
+    )
 
 
 def test_a_clicked_cell_holds_the_distance_between_the_bags_it_picks():

@@ -1,7 +1,7 @@
 import pytest
 
 from pages.teaching.exercises import TASKS, make_exercise
-from tests.harness import control, facts, healthy, open_page, stages
+from tests.harness import control, facts, healthy, open_page, stages, state
 
 
 def answer(app, values):
@@ -46,5 +46,27 @@ def test_nonsense_in_a_link_gives_the_first_exercise():
 
 def test_a_wrong_cover_stays_in_view_above_the_solution():
     app = answer(open_page("exercises", task="hungarian", part=3), [[0, 1, 2, 3], [0]])
-    titles = [figure["layout"]["title"]["text"] for figure in stages(app)["exercise"][0]["figures"]]
-    assert titles == ["Your answer", "One minimal cover"]
+    assert [each["words"][0] for each in stages(app)["exercise"][0]["figures"]] == [
+        "Your answer",
+        "One minimal cover",
+    ]
+
+
+def test_answers_outlast_another_ground_distance_and_a_reload_but_stay_out_of_links():
+    solution = make_exercise("distances", 1).questions[0].solution
+    app = answer(open_page("exercises"), solution)
+    assert facts(control(app, "lengths").set_value("euclidean").run())["tried"] == 0
+    assert facts(control(app, "lengths").set_value("manhattan").run())["right"] == 1
+    reloaded = open_page("exercises", **{name: "".join(value) for name, value in app.query_params.items()})
+    assert reloaded.success and reloaded.text_input[0].value == solution[0]
+    assert "answers" not in state(app).link_settings()
+
+
+@pytest.mark.parametrize("answers", ["[", '{"1":3}', '{"1":{"hungarian":{"3":[[9],"x"],"1":[5],"99":null}}}'])
+def test_nonsense_for_answers_counts_as_none(answers):
+    assert facts(open_page("exercises", task="hungarian", answers=answers))["tried"] == 0
+
+
+def test_a_lecturer_chooses_the_distances():
+    app = open_page("exercises", ask="hausdorff,meanmin")
+    assert [each.label for each in app.button if each.key.startswith("part-")] == ["meanmin", "Hausdorff"]

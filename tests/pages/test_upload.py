@@ -44,7 +44,8 @@ def choose(app, label, value, kind="selectbox"):
 def use(app):
     """Press the button, see that the shown code reads the same data, and give that data."""
     healthy(app.button(key="use-upload").click().run())
-    check_shown_code(app)
+    assert app.title[0].value == "Explore"
+    check_shown_code(healthy(app.switch_page("pages/data.py").run()))
     source, variables = app.session_state["_view"].last_run.study, {}
     exec(source.code, variables)
     assert content_of(variables["data"]) == content_of(source.data)
@@ -52,7 +53,7 @@ def use(app):
 
 
 def back_to_upload(app):
-    app.query_params["scene"] = "upload"
+    app.session_state["_view"].own["data"]["scene"] = "upload"
     healthy(app.run())
 
 
@@ -145,7 +146,7 @@ def test_musk_is_fetched_on_request_only(monkeypatch, tmp_path):
         assert "could not be downloaded" in app.warning[0].value and facts(app)["n_bags"] != 92
         server.content = content
         healthy(app.button(key="musk1").click().run())
-        assert facts(app)["n_bags"] == 92
+        assert facts(app.switch_page("pages/data.py").run())["n_bags"] == 92
 
 
 def put(app, key, folder, files):

@@ -36,6 +36,8 @@ def questions(task, seed, *ground):
         *[(text, 13**0.5) for text in ("√13", "sqrt(13)", "3.6")],
         *[(text, math.exp(-4.25)) for text in ("exp(-4.25)", "e^−4,25", "0.014", "1.4e-2")],
         ("12", 12),
+        ("22", 22.32),
+        *[(text, 8**0.5) for text in ("2√2", "2*sqrt(2)", "sqrt(8)", "4√2/2")],
     ],
 )
 def test_numbers_are_accepted_as_people_type_them(text, value):
@@ -44,7 +46,7 @@ def test_numbers_are_accepted_as_people_type_them(text, value):
 
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("4", 4.25), ("12", 12.4), ("0.7", 2 / 3), ("0.65", 2 / 3), ("4.30", 4.25), ("0.0", 0.004), ("-3", 3)],
+    [("4", 4.25), ("12.0", 12.4), ("0.7", 2 / 3), ("0.65", 2 / 3), ("4.30", 4.25), ("0.0", 0.004), ("-3", 3)],
 )
 def test_coarse_or_wrong_numbers_are_not(text, value):
     assert not read_number(text).agrees_with(value, 0.002)
@@ -91,7 +93,7 @@ def test_distances_worked_from_the_printed_numbers_are_right_and_fit_no_other_qu
         }
         assert by_hand.keys() == DISTANCES.keys()
         for (name, value), other in itertools.product(by_hand.items(), DISTANCES.values()):
-            assert (asked[other.title].fault(f"{value:.3g}") is None) == (name == other.name)
+            assert (asked[other.title].fault(f"{value:#.3g}") is None) == (name == other.name)
 
 
 def test_every_minimal_cover_is_right_and_no_other_choice_of_lines():
@@ -106,6 +108,26 @@ def test_every_minimal_cover_is_right_and_no_other_choice_of_lines():
         assert [lines for lines in tried if cover.fault(*lines) is None] == minimal
         had_a_choice |= len(minimal) > 1
     assert had_a_choice
+
+
+def test_two_significant_digits_are_always_enough():
+    for task, seed in itertools.product(("distances", "emdd", "miem"), SEEDS):
+        for question in make_exercise(task, seed).questions:
+            if question.fields[0].kind == "number":
+                value = float(question.solution[0])
+                assert any(question.fault(f"{value * nudge:#.2g}") is None for nudge in (0.9995, 1.0005))
+
+
+def test_the_run_goes_on_from_the_students_own_cover():
+    usual, own = (
+        make_exercise("hungarian", 1, covers=covers).questions for covers in ((), ((3, (2,), (0, 3)),))
+    )
+    matrix = parse_matrix(usual[1].solution[0])
+    lines = np.isin(range(4), [2])[:, None].astype(int) + np.isin(range(4), [0, 3])
+    adjusted = str((matrix + (lines - 1) * matrix[lines == 0].min()).tolist())
+    assert own[3].fault(adjusted) is None and usual[3].fault(adjusted)
+    assert all(question.fault(*question.solution) is None for question in own)
+    assert own[-1].solution == usual[-1].solution
 
 
 def test_exactly_the_cheapest_pairings_are_right():

@@ -85,7 +85,9 @@ class View:
     def link_settings(self) -> dict[str, str]:
         """Everything that a fresh browser needs to show this view."""
         example = {} if "data" in self.shared else self.example
-        return example | self.shared | self.place | self.own[self.page]
+        settings = example | self.shared | self.place | self.own[self.page]
+        # A student's answers to exercises are their own.
+        return {name: value for name, value in settings.items() if name != "answers"}
 
 
 _thread = threading.local()

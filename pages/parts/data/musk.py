@@ -4,9 +4,8 @@ import streamlit as st
 
 from milcore.bags import DataError
 from milcore.io import musk
-from pages.kit.data import sources
 from pages.kit.layout.messages import md
-from pages.kit.layout.scenes import open_scene
+from pages.parts.data.upload import explore
 
 
 def musk_buttons() -> None:
@@ -40,6 +39,4 @@ def _fetch(version: int) -> None:
         st.link_button(f"Get Musk{version} with your browser", musk.URLS[version])
         return
     code = f"from milcore.datasets import fetch_musk\n\ndata = fetch_musk({version})"
-    sources.use_data(data, f"Musk{version}", code)
-    open_scene("look")
-    st.rerun()
+    explore(data, f"Musk{version}", code)

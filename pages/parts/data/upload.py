@@ -37,6 +37,7 @@ from pages.kit.data.file_input import (
 from pages.kit.drawing.text import counted
 from pages.kit.layout.messages import md, say
 from pages.kit.layout.page import control_row
+from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import view
 from pages.kit.settings.sharing import open_view_file
 
@@ -245,16 +246,20 @@ def _preview(table: Table, roles: Roles | None) -> None:
     st.dataframe(frame, row_height=28, placeholder="")
 
 
+def explore(data: BagSet, title: str, code: str) -> None:
+    """Make the visitor's own data current, and go where they can see what it holds."""
+    sources.use_data(data, title, code)
+    view.update(tab=None, scene="look")
+    st.switch_page(ENTRIES["explore"].path)
+
+
 def _offer(upload: Upload, data: BagSet, more_code: str) -> None:
     code = f"from milcore import read_bags\n\ndata = {call_text('read_bags', upload)}{more_code}"
 
-    def use() -> None:
-        sources.use_data(data, upload.name, code)
-        view.update(tab=None, scene="look")
-        upload.results.clear()
-
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Use this data", key="use-upload", type="primary", on_click=use)
+        if st.button("Use this data", key="use-upload", type="primary"):
+            upload.results.clear()
+            explore(data, upload.name, code)
         sizes = (counted(len(data), "bag"), counted(int(data.sizes.sum()), "instance"))
         say(
             "<b>{}</b> ({}){}, {} and {}.",

@@ -17,6 +17,10 @@ from pages.parts.explore.strips import draw_strips
 _ROWS, _BINS = 10, 48
 
 
+def p_words(p_value: float) -> str:
+    return "<\u00a00.001" if p_value < 0.001 else f"=\u00a0{p_value:.2g}"
+
+
 def feature_sentence(study: Study, table: pd.DataFrame, rank: int) -> Markup:
     row = table.iloc[rank]
     name = shortened(row["feature"], 40)
@@ -35,10 +39,10 @@ def feature_sentence(study: Study, table: pd.DataFrame, rank: int) -> Markup:
     )
     if row["p_adjusted"] < SIGNIFICANCE:
         return sentence(
-            "{} (AUC {:.0f}; corrected p = {:.1g}).", told, 100 * row["strength"], row["p_adjusted"]
+            "{} (AUC {:.0f}; corrected p {}).", told, 100 * row["strength"], p_words(row["p_adjusted"])
         )
     lead = "<b>No feature differs by more than chance explains.</b> " * (rank == 0)
-    return sentence(lead + "{}, but that may be chance (corrected p = {:.1g}).", told, row["p_adjusted"])
+    return sentence(lead + "{}, but that may be chance (corrected p {}).", told, p_words(row["p_adjusted"]))
 
 
 def features_frame(study: Study, table: pd.DataFrame, aspects: Array, rank: int, bag: int) -> Frame:

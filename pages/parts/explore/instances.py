@@ -97,7 +97,7 @@ def instances_frame(
     axes = Axes.around(points, _BOX, equal=False, margin=0.03)
     axes.draw(panel, "density", [study.data.feature_names[feature] for feature in features])
     panel.axes[-1]["lasso"] = True
-    counts = [_counts(axes, each) for each in (points, points[selection.inside])]
+    counts = [_counts(axes, each, len(points) < 20_000) for each in (points, points[selection.inside])]
     # Logarithms, and a floor, keep one stray instance visible beside half a million.
     for key, cells, colour in zip(("all", "selected"), counts, ("rgb(128,132,145)", RED), strict=True):
         panel.image(
@@ -119,10 +119,10 @@ def instances_frame(
     )
 
 
-def _counts(axes: Axes, points: Array) -> Array:
+def _counts(axes: Axes, points: Array, enlarged: bool) -> Array:
     x, y = np.clip(points, axes.low, axes.high).T
     cells = np.histogram2d(y, x, _CELLS, [(axes.low[axis], axes.high[axis]) for axis in (1, 0)])[0][::-1]
-    return maximum_filter(cells, 3) if len(points) < 3000 else cells
+    return maximum_filter(cells, 2) if enlarged else cells
 
 
 def _draw_profile(panel: Panel, study: Study, profile: Array) -> None:

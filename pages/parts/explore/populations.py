@@ -9,6 +9,7 @@ from pages.kit.drawing.figure import Frame
 from pages.kit.drawing.shapes import Panel, drawing
 from pages.kit.drawing.text import sentence, shortened
 from pages.kit.drawing.theme import GREEN, INK, MUTED, PURPLE, fade
+from pages.parts.explore.features import p_words
 from pages.parts.explore.strips import draw_strips
 from pages.parts.explore.words import describe_population, headline
 
@@ -26,7 +27,7 @@ def population_sentence(found: Populations, chosen: int) -> Markup:
         return told
     units = "bags" if found.data.groups is None else "groups of bags"
     doubt = " That may be chance." * bool(p_value >= SIGNIFICANCE)
-    return sentence("{} Corrected p = {:.1g}, counting {}.{}", told, p_value, units, doubt)
+    return sentence("{} Corrected p {}, counting {}.{}", told, p_words(p_value), units, doubt)
 
 
 def populations_frame(study: Study, found: Populations, chosen: int, bag: int) -> Frame:
@@ -102,7 +103,7 @@ def _heat_map(study: Study, found: Populations, chosen: int) -> Panel:
             panel.text(
                 f"p {place}",
                 (right + 150, middle),
-                f"{figures['p_adjusted']:.1g}",
+                p_words(figures["p_adjusted"]).removeprefix("=\u00a0"),
                 16,
                 INK if differs else MUTED,
                 "end",

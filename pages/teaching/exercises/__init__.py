@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from pages.teaching.exercises.distances import distance_exercise
 from pages.teaching.exercises.emdd import emdd_exercise
-from pages.teaching.exercises.hungarian import hungarian_exercise
+from pages.teaching.exercises.hungarian import Covers, hungarian_exercise
 from pages.teaching.exercises.miem import miem_exercise
 from pages.teaching.exercises.parts import Exercise
 
@@ -12,8 +12,10 @@ TASKS = {"distances": "Distances", "hungarian": "Hungarian method", "emdd": "EM-
 
 
 @lru_cache(maxsize=64)
-def make_exercise(task: str, seed: int, ground: str = "manhattan") -> Exercise:
-    """``ground`` matters to the distances alone."""
+def make_exercise(task: str, seed: int, ground: str = "manhattan", covers: Covers = ()) -> Exercise:
+    """``ground`` matters to the distances alone, and ``covers`` to the Hungarian method."""
     if task == "distances":
         return distance_exercise(seed, ground)
-    return {"hungarian": hungarian_exercise, "emdd": emdd_exercise, "miem": miem_exercise}[task](seed)
+    if task == "hungarian":
+        return hungarian_exercise(seed, covers)
+    return {"emdd": emdd_exercise, "miem": miem_exercise}[task](seed)

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from milcore.bags import Array
-from milcore.distances import DISTANCES, Explanation, explain
-from milcore.distances.ground import ground_distances
-from pages.kit.drawing.figure import Trace, line, markers, rings
+from milcore.bags import Array, BagSet
+from milcore.distances import DISTANCES, Explanation, explain, ground_distances
+from pages.kit.data.study import make_study
+from pages.kit.drawing.links import LOOKS, Pair, draw_links
 from pages.kit.drawing.text import coloured, sentence
-from pages.kit.drawing.theme import BAG_A, BAG_B, INK, Style, fade
+from pages.kit.drawing.theme import BAG_A, BAG_B
 from pages.teaching.exercises.parts import (
     Exercise,
     Question,
@@ -23,7 +23,7 @@ from pages.teaching.exercises.parts import (
     shown,
     table,
 )
-from pages.teaching.exercises.pictures import LARGEST_COORDINATE, named_points, squared_paper
+from pages.teaching.exercises.pictures import LARGEST_COORDINATE, PAPER, name_points, squared_paper
 
 GROUND_RULES = {"manhattan": "Manhattan, |Δx| + |Δy|", "euclidean": "Euclidean, √(Δx² + Δy²)"}
 # Half of four and half of two are whole numbers, which keeps the dial and the earth mover's distance simple.
@@ -75,10 +75,11 @@ def _question(
         "dial": f"the dial's distance at t = {shown(_POSITION)}",
         "emd": "the earth mover's distance",
     }.get(name, f"{info.title} (the lecture's {info.lecture_name})")
-    bags = [
-        named_points(bag, [indexed(letter, i) for i in range(len(bag))], Style("", colour, symbol))
-        for bag, letter, colour, symbol in ((a, "a", BAG_A, "square"), (b, "b", BAG_B, "diamond"))
-    ]
+    paper = squared_paper()
+    for bag, letter, look in zip((a, b), "ab", LOOKS, strict=True):
+        name_points(paper, bag, [indexed(letter, i) for i in range(len(bag))], look)
+    linked = paper.copy()
+    draw_links(linked, Pair(make_study(BagSet([a, b]), None), 0, 1, ground), PAPER, result)
     lengths = ground_distances(a, b, ground)
     working = paragraphs(sentence("{} = {}.", _working(a, b, lengths, name, result), bold(result.value)))
     return number_question(
@@ -86,8 +87,8 @@ def _question(
         sentence("Compute <b>{}</b>. {}", wanted, _NOT_IN_THE_LECTURE.get(name, "")),
         result.value,
         working if name == "centroid" else _length_table(lengths, result) + working,
-        [squared_paper(bags)],
-        [squared_paper([*_link_traces(a, b, ground, result), *bags])],
+        [paper],
+        [linked],
         slack=0.002 if ground == "manhattan" else 0.005,
     )
 
@@ -137,17 +138,3 @@ def _length_table(lengths: Array, result: Explanation) -> Markup:
         for j, column in enumerate(lengths.T)
     ]
     return table(["d", *(indexed("a", i) for i in range(len(lengths)))], rows)
-
-
-def _link_traces(a: Array, b: Array, ground: str, result: Explanation) -> list[Trace]:
-    looks = {"a_to_b": (fade(BAG_A, 0.6), 5), "b_to_a": (BAG_B, 2), "both": (fade(INK, 0.7), 2)}
-    traces = []
-    for link, start, end in zip(result.links, *result.ends(a, b), strict=True):
-        if (link.a is None) != (link.b is None):
-            traces.append(rings(start, BAG_A, 26))
-            continue
-        corner = [[end[0], start[1]]] if ground == "manhattan" else []
-        traces.append(line([start, *corner, end], *looks[link.direction]))
-        if link.a is None:
-            traces.append(markers([start, end], Style("", INK, "star"), 17))
-    return traces

@@ -4,8 +4,8 @@ import numpy as np
 
 from milcore.bags import Array, DataError
 from milcore.classify.nldd import TrainingBags, gaps, largest_p
-from milcore.distances.ground import ground_distances
-from pages.kit.drawing.figure import Figure, Trace, ellipse, line, rings
+from milcore.distances import ground_distances
+from pages.kit.drawing.shapes import Panel
 from pages.kit.drawing.text import coloured, sentence
 from pages.kit.drawing.theme import INK, MUTED, NEGATIVE, POSITIVE, Style
 from pages.teaching.exercises.parts import (
@@ -21,7 +21,7 @@ from pages.teaching.exercises.parts import (
     shown,
     table,
 )
-from pages.teaching.exercises.pictures import LARGEST_COORDINATE, named_points, squared_paper
+from pages.teaching.exercises.pictures import LARGEST_COORDINATE, PAPER, name_points, squared_paper
 
 _LETTERS = "abcd"
 _IS_POSITIVE = np.array([True, True, False, False])
@@ -61,9 +61,10 @@ def emdd_exercise(seed: int) -> Exercise:
         f"The concept has h = {point(h)} and s = {point(s)}, "
         "and p(x) = exp(−s₁² (x₁ − h₁)² − s₂² (x₂ − h₂)²)."
     ) + table([], rows)
-    before = [_picture(bags, h, [])]
-    contours = [line(ellipse(h, np.diag(s**-2), radius), MUTED, 1, dash="dot") for radius in (1, 2)]
-    after = [_picture(bags, h, [*contours, _ringed(bags, chosen.tolist())])]
+    before = [_picture(bags, h)]
+    after = [_ringed(_picture(bags, h, "The E-step's choices"), bags, chosen.tolist())]
+    for radius in (1, 2):
+        after[0].path(f"contour {radius}", PAPER.ellipse(h, np.diag(s**-2), radius), MUTED, 1, dashed=True)
     values = -np.where(_IS_POSITIVE, log_some, log_none)
     term_rows = [
         [letter.upper(), shown(np.exp(log)), "−ln P" if positive else "−ln (1 − P)", shown(value)]
@@ -107,20 +108,23 @@ def _gap_terms(x: Array, h: Array, s: Array) -> str:
     )
 
 
-def _picture(bags: Array, h: Array, marks: list[Trace]) -> Figure:
-    classes = [
-        named_points(bags[side == _IS_POSITIVE], _NAMES[side == _IS_POSITIVE].ravel().tolist(), style)
-        for side, style in _STYLES.items()
-    ]
-    return squared_paper([*marks, *classes, named_points(h, ["h"], Style("", INK, "star"), 18)])
+def _picture(bags: Array, h: Array, title: str = "") -> Panel:
+    panel = squared_paper(title)
+    for bag, names, positive in zip(bags, _NAMES.tolist(), _IS_POSITIVE.tolist(), strict=True):
+        name_points(panel, bag, names, _STYLES[positive])
+    name_points(panel, h[None], ["h"], Style("", INK, "star"))
+    return panel
 
 
-def _ringed(bags: Array, chosen: list[int | None]) -> Trace:
-    return rings([bag[at] for bag, at in zip(bags, chosen, strict=True) if at is not None], INK, 26)
+def _ringed(panel: Panel, bags: Array, chosen: list[int | None]) -> Panel:
+    for bag, at in enumerate(chosen):
+        if at is not None:
+            panel.dot(f"chosen {bag}", PAPER(bags[bag, at]), 13, INK, hollow=True)
+    return panel
 
 
 def _choice_question(
-    bags: Array, h: Array, s: Array, chosen: Array, before: list[Figure], after: list[Figure]
+    bags: Array, h: Array, s: Array, chosen: Array, before: list[Panel], after: list[Panel]
 ) -> Question:
     gap = np.array([gaps(bag, h, s) for bag in bags])
 
@@ -160,5 +164,5 @@ def _choice_question(
         paragraphs(rule) + table([], rows),
         before,
         after,
-        lambda *picked: [_ringed(bags, list(picked))],
+        lambda *picked: _ringed(_picture(bags, h, "Your answer"), bags, list(picked)),
     )

@@ -1,16 +1,17 @@
 """A run of the Hungarian method on a 4 × 4 matrix, one question a step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
+from typing import TypeAlias
 
 import numpy as np
 from markupsafe import Markup
 
 from milcore.bags import Array, DataError
 from milcore.matching import Narration, Step, cover_fault, hungarian_steps, parse_matrix
-from pages.kit.drawing.figure import Figure, Trace, rings
+from pages.kit.drawing.shapes import Panel
 from pages.kit.drawing.text import sentence
-from pages.kit.drawing.theme import GREEN
 from pages.teaching.exercises.parts import (
     Exercise,
     Field,
@@ -22,7 +23,7 @@ from pages.teaching.exercises.parts import (
     shown,
     table,
 )
-from pages.teaching.exercises.pictures import cell_places, cover_lines, matrix_picture
+from pages.teaching.exercises.pictures import matrix_picture, with_lines, with_rings
 
 _N = 4
 _NUMBERS = tuple(str(i + 1) for i in range(_N))
@@ -33,10 +34,16 @@ _MATRIX_STEPS = {
 }
 
 
-def hungarian_exercise(seed: int) -> Exercise:
+Covers: TypeAlias = tuple[tuple[int, tuple[int, ...], tuple[int, ...]], ...]
+"""A student's own covers: each one's question, from 1, its rows and its columns."""
+
+
+def hungarian_exercise(seed: int, covers: Covers = ()) -> Exercise:
     rng = np.random.default_rng(seed)
     while not _is_instructive(steps := hungarian_steps(rng.integers(1, 10, (_N, _N)))):
         pass
+    for index, rows, columns in sorted(covers):
+        steps = _carried_on(steps, index, rows, columns)
     narration = Narration(steps, (_N, _N))
     questions = []
     for index, (before, step) in enumerate(pairwise(steps[:-1]), 1):
@@ -58,18 +65,32 @@ def _is_instructive(steps: Sequence[Step]) -> bool:
     return any(steps[2].subtracted) and len(short) == 1 and short[0].times_covered.max() == 2
 
 
-def _picture(step: Step, title: str, *marks: Trace) -> list[Figure]:
-    return [
-        matrix_picture(step.matrix, title, [cover_lines(_N, step.covered_rows, step.covered_cols), *marks])
+def _carried_on(steps: list[Step], index: int, rows: tuple[int, ...], columns: tuple[int, ...]) -> list[Step]:
+    """The run from another minimal cover at this step. Anything else leaves it as it is."""
+    if not 0 < index < len(steps) or steps[index].kind != "cover" or steps[index].delta is None:
+        return steps
+    if cover_fault(steps[index].matrix, rows, columns):
+        return steps
+    cover = replace(steps[index], covered_rows=rows, covered_cols=columns)
+    delta = float(cover.matrix[cover.times_covered == 0].min())
+    bound = cover.lower_bound + delta * (_N - cover.n_lines)
+    adjusted = Step("adjust", cover.matrix + (cover.times_covered - 1) * delta, bound, delta=delta)
+    # Every row and column still has a zero, so a new run's first three steps change nothing.
+    rest = [
+        replace(step, lower_bound=bound + step.lower_bound) for step in hungarian_steps(adjusted.matrix)[3:]
     ]
+    return [*steps[:index], replace(cover, delta=delta), adjusted, *rest]
+
+
+def _picture(
+    step: Step, title: str, ringed: Iterable[Sequence[int]] = (), lined: Step | None = None
+) -> list[Panel]:
+    lines = (lined or step).covered_rows, (lined or step).covered_cols
+    return [with_rings(with_lines(matrix_picture(step.matrix, title), _N, *lines), ringed)]
 
 
 def _written(matrix: Array) -> str:
     return "\n".join(" ".join(f"{cost:g}" for cost in row) for row in matrix)
-
-
-def _ringed(cells: Sequence[Sequence[int]] | Array) -> Trace:
-    return rings(cell_places(cells), GREEN, 44)
 
 
 def _matrix_question(before: Step, step: Step, working: Markup) -> Question:
@@ -91,7 +112,7 @@ def _matrix_question(before: Step, step: Step, working: Markup) -> Question:
     name, prompt = _MATRIX_STEPS[step.kind]
     if step.kind == "adjust":
         working = paragraphs(f"The smallest uncovered value is δ = {shown(step.delta or 0)}.") + working
-    lines = cover_lines(_N, before.covered_rows, before.covered_cols)
+    new_zeros = np.argwhere((step.matrix == 0) & (before.matrix != 0)).tolist()
     return Question(
         name,
         sentence("{}", prompt),
@@ -100,12 +121,8 @@ def _matrix_question(before: Step, step: Step, working: Markup) -> Question:
         (_written(step.matrix),),
         working,
         _picture(before, "The costs" if step.kind == "rows" else "Before this step"),
-        _picture(step, "After this step, with its new zeros ringed", lines, _new_zeros(before, step)),
+        _picture(step, "After this step, with its new zeros ringed", new_zeros, before),
     )
-
-
-def _new_zeros(before: Step, step: Step) -> Trace:
-    return _ringed(np.argwhere((step.matrix == 0) & (before.matrix != 0)))
 
 
 def _cover_question(before: Step, step: Step, working: Markup) -> Question:
@@ -126,8 +143,8 @@ def _cover_question(before: Step, step: Step, working: Markup) -> Question:
         (list(step.covered_rows), list(step.covered_cols)),
         working + paragraphs(proof),
         _picture(before, "Before this step"),
-        _picture(step, "One minimal cover", _ringed(step.pairs)),
-        lambda rows, columns: [cover_lines(_N, rows, columns)],
+        _picture(step, "One minimal cover", step.pairs),
+        lambda rows, columns: with_lines(matrix_picture(step.matrix, "Your answer"), _N, rows, columns),
     )
 
 
@@ -151,8 +168,11 @@ def _pairing_question(_: Step, step: Step, __: Markup) -> Question:
         step.assignment or (),
         paragraphs(f"Each row needs a zero in a column of its own. One way, from row to column, is {pairs}."),
         _picture(step, "Before this step"),
-        _picture(step, "Independent zeros", _ringed(step.pairs)),
-        lambda *columns: [_ringed([(row, at) for row, at in enumerate(columns) if at is not None])],
+        _picture(step, "Independent zeros", step.pairs),
+        lambda *columns: with_rings(
+            matrix_picture(step.matrix, "Your answer"),
+            [(row, at) for row, at in enumerate(columns) if at is not None],
+        ),
     )
 
 
@@ -165,5 +185,5 @@ def _cost_question(steps: Sequence[Step]) -> Question:
         last.lower_bound,
         paragraphs(sentence("Add the paired cells' first costs: {} = {}.", costs, bold(last.lower_bound))),
         _picture(first, "The costs"),
-        _picture(first, "The cheapest pairing", _ringed(last.pairs)),
+        _picture(first, "The cheapest pairing", last.pairs),
     )

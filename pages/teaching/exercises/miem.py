@@ -64,12 +64,12 @@ def miem_exercise(seed: int) -> Exercise:
     )
     before, after = (
         [
-            paired_bars(model.concept_distributions, _CONCEPTS, _STYLES, "Concept distributions", range(3)),
+            paired_bars(model.concept_distributions, _CONCEPTS, _STYLES, "P(concept | c)", range(3)),
             paired_bars(
                 np.exp(model.log_size_probabilities(np.arange(_LARGEST + 1))).T,
                 [str(count) for count in range(_LARGEST + 1)],
-                [group_style(c, "") for c in range(2)],
-                "Size distributions",
+                _STYLES,
+                "P(size | c)",
                 written,
             ),
         ]

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from markupsafe import Markup
 
 from milcore.bags import DataError
-from pages.kit.drawing.figure import Figure, Trace
+from pages.kit.drawing.shapes import Panel
 from pages.kit.drawing.text import number, sentence
 from pages.teaching.exercises.typed import read_number
 
@@ -32,10 +32,10 @@ class Question:
     solution: tuple[Any, ...]
     """One right value for each field."""
     working: Markup
-    figures: Sequence[Figure]
-    worked_figures: Sequence[Figure]
-    sketch: Callable[..., list[Trace]] | None = None
-    """Draws an unfinished answer into the first figure."""
+    figures: Sequence[Panel]
+    worked_figures: Sequence[Panel]
+    sketch: Callable[..., Panel] | None = None
+    """The first figure, with an unfinished answer drawn into it."""
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,8 @@ def number_question(
     prompt: Markup,
     value: float,
     working: Markup,
-    figures: Sequence[Figure],
-    worked_figures: Sequence[Figure] | None = None,
+    figures: Sequence[Panel],
+    worked_figures: Sequence[Panel] | None = None,
     slack: float = 0.002,
 ) -> Question:
     def fault(text: str) -> str | None:

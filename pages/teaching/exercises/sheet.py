@@ -5,10 +5,10 @@ from string import ascii_lowercase
 
 from markupsafe import Markup
 
-from pages.kit.drawing.figure import Figure
+from pages.kit.drawing.shapes import Panel
+from pages.kit.drawing.svg import to_svg
 from pages.kit.drawing.text import sentence
 from pages.teaching.exercises.parts import Exercise
-from pages.teaching.exercises.svg import to_svg
 
 _STYLE = Markup("""
 @page { margin: 16mm; }
@@ -52,7 +52,7 @@ def printable_sheet(exercises: Sequence[Exercise], seed: int, solutions: bool = 
     return str(sentence(_PAGE, seed=seed, style=_STYLE, tasks=tasks, solutions=worked if solutions else ""))
 
 
-def _beside(text: Markup, figures: Sequence[Figure]) -> Markup:
+def _beside(text: Markup, figures: Sequence[Panel]) -> Markup:
     return sentence(
         '<div class="beside"><div>{}</div><div>{}</div></div>', text, Markup().join(map(to_svg, figures))
     )

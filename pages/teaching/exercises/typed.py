@@ -9,11 +9,13 @@ from decimal import Decimal
 
 from milcore.bags import DataError
 
-_PLAIN = r"-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,2})?"
+_PLAIN = r"-?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d{1,2})?"
 _FORMS: dict[str, Callable[..., float]] = {
     rf"({_PLAIN}) ?/ ?({_PLAIN})": lambda top, bottom: top / bottom,
     r"(\d+) (\d+) ?/ ?(\d+)": lambda whole, top, bottom: whole + top / bottom,
-    rf"(?:√|sqrt) ?\(? ?({_PLAIN}) ?\)?": math.sqrt,
+    rf"({_PLAIN})? ?[*·×]? ?(?:√|sqrt) ?\(? ?({_PLAIN}) ?\)?(?: ?/ ?({_PLAIN}))?": (
+        lambda factor, square, bottom: factor * math.sqrt(square) / bottom
+    ),
     rf"(?:exp|e ?\^) ?\(? ?({_PLAIN}) ?\)?": math.exp,
 }
 
@@ -30,10 +32,10 @@ class Typed:
 
 
 def read_number(text: str) -> Typed:
-    """Decimals with a point or a comma, percentages, fractions, and a lone square root or power of e.
+    """Decimals with a point or a comma, percentages, fractions, multiples of square roots, powers of e.
 
-    >>> [read_number(text).value for text in ("4,25", "17/4", "4 1/4", "4¼", "425 %", "√16")]
-    [4.25, 4.25, 4.25, 4.25, 4.25, 4.0]
+    >>> [read_number(text).value for text in ("4,25", "17/4", "4 1/4", "4¼", "425 %", "2√16")]
+    [4.25, 4.25, 4.25, 4.25, 4.25, 8.0]
     """
     spaced = re.sub(r"([¼-¾⅐-⅞])", r" \1", text.lower())
     tidy = " ".join(spaced.translate(str.maketrans(",−–", ".--", "=≈~")).split())
@@ -45,14 +47,14 @@ def read_number(text: str) -> Typed:
     for pattern, function in _FORMS.items():
         if form := re.fullmatch(pattern, tidy):
             try:
-                return Typed(function(*map(float, form.groups())))
+                return Typed(function(*map(float, form.groups(default="1"))))
             except (ArithmeticError, ValueError):
                 break
     raise DataError(f"“{text.strip()[:30]}” is not a number. Write it like 4.25, 4,25 or 17/4.")
 
 
 def _decimal(number: Decimal) -> Typed:
-    """Rounding needs a decimal place and two significant digits, or 4 would pass for 4.4."""
+    """Rounding needs two significant digits, or 4 would pass for 4.4."""
     _, digits, exponent = number.as_tuple()
-    is_rounded = len(digits) >= 2 and int(exponent) < 0
+    is_rounded = len(digits) >= 2
     return Typed(float(number), 0.5 * 10.0 ** int(exponent) if is_rounded else 0.0)
