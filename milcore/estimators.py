@@ -39,10 +39,13 @@ def quiet_solver() -> Iterator[None]:
 class BagEstimator(BaseEstimator):
     """``fit`` begins with ``_training_bags``, and whatever uses the fit begins with ``_new_bags``."""
 
-    def _training_bags(self, bags: BagsLike) -> Bags:
-        """Forget the last fit, check the bags, and note their features."""
+    def _forget_fit(self) -> None:
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
+
+    def _training_bags(self, bags: BagsLike) -> Bags:
+        """Forget the last fit, check the bags, and note their features."""
+        self._forget_fit()
         bags = _reusable(bags)
         names = _feature_names(bags)
         checked = check_bags(_by_name(bags, names))

@@ -10,9 +10,9 @@ from pages.kit.layout.page import Presets, control_row, details, prose, start_pa
 from pages.kit.layout.takeaway import show_code
 from pages.kit.settings import controls, view
 from pages.kit.settings.distance_choice import choose_distance, distance_matrix
-from pages.parts.clustering.clusters import download_clusters, show_agreement
 from pages.parts.clustering.figures import method_figures
 from pages.parts.clustering.results import METHODS, choose_settings, describe, fit_on_matrix, show_beside_miem
+from pages.parts.clustering.scores import download_clusters, show_agreement
 
 PRESETS: Presets = {
     "Two kinds of bag": {"data": "mixture", "bags": 150},

@@ -6,106 +6,151 @@ import streamlit as st
 from milcore.cluster import MIEM
 from milcore.cluster.em import suits_a_binomial
 from milcore.cluster.miem import MOST_CLUSTERS
+from pages.kit.computing import models
 from pages.kit.computing.compute import compute
 from pages.kit.drawing.stage import Pointer, player
 from pages.kit.layout.page import Presets, control_row, prose, start_page
+from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import show_code
 from pages.kit.settings import controls, view
+from pages.parts.clustering.agreement import agreement_frames
 from pages.parts.clustering.clusters import (
     choose_concepts,
     choose_count,
     download_clusters,
-    fit_miem,
-    show_agreement,
+    miem_seconds,
+    publish_agreement,
 )
-from pages.parts.miem.figures import column_order
-from pages.parts.miem.results import show_bic, show_clusters, show_formulas, show_posterior
-from pages.parts.miem.steps import miem_steps
+from pages.parts.miem.concepts import concept_frames
+from pages.parts.miem.notes import script, show_formulas, show_truth
+from pages.parts.miem.result import bag_frames, bic_frames, cluster_frames
+from pages.parts.miem.steps import step_frames
+from pages.parts.miem.story import Story, concept_rounds
 
 PRESETS: Presets = {
+    "From 12 videos to 400": {"data": "twelve-videos", "bag": 5},
     "The lecture's clusters": {"data": "mixture"},
     "Videos, by BIC": {"data": "video", "concepts": "auto", "clusters": "auto"},
     "Overlapping concepts": {"data": "mixture", "spread": 1.8},
     "Fails: one rare instance": {"data": "concept", "m": 30, "concepts": 4},
 }
+MANY_VIDEOS = {"data": "video", "bags": 400, "concepts": 4}
+SCENES_EXAMPLES: Presets = {"agreement": MANY_VIDEOS, "bic": MANY_VIDEOS}
 
-
-def pick_column(event: Pointer) -> None:
-    if event.figure == 1:
-        order = column_order(model.trace_, bag)
-        controls.choose_bag(bag=order[np.clip(round(event.x), 0, len(order) - 1)])
-
-
-def pick_instance(event: Pointer) -> None:
-    controls.choose_bag(bag=np.ravel(event.id)[0])
-
-
-study = start_page("MI-EM", PRESETS)
+study = start_page("MI-EM", PRESETS, SCENES_EXAMPLES.get(view.get("scene")))
 sizes = study.data.sizes
-with control_row():
-    n_concepts = choose_concepts(study)
-    n_clusters = choose_count("clusters", "Clusters", min(MOST_CLUSTERS, len(sizes)), 2)
-    bag = controls.select_bag(study, width=190)
+
+
+def choose_size_term() -> bool:
     size_term = controls.toggle("sizes", "Size term", suits_a_binomial(sizes))
     if not suits_a_binomial(sizes):
         effect = "overwhelms the concepts" if size_term else "is off: it would overwhelm the concepts"
         st.caption(f"Sizes run from {sizes.min()} to {sizes.max():,}, so the size term {effect}.", width=300)
+    return size_term
 
-model = fit_miem(study, n_clusters, n_concepts, size_term)
-memberships = compute(study, "Colouring the instances", MIEM.concept_probabilities, model, study.data)
-player(
-    miem_steps(study, model.trace_, np.concatenate(memberships), bag),
-    "miem",
-    columns=(1.6, 1.3, 0.9, 0.9),
-    areas=("0 1 1 1", "0 2 3 4", "side side side side"),
-    pace=1.5,
-    on_pick=pick_instance,
-    on_click=pick_column,
-)
-with prose("errata"):
-    st.caption(
-        "Click an instance or a column to pick its bag. **Errata:** the slides' log-likelihood sums "
-        "posteriors, and so is always 0; their $l_c$ divides by the number of all bags; their summary "
-        "vectors and concept update use densities, and are not normalised. This page uses the corrected "
-        "formulas, given below."
+
+def fit(estimator: MIEM) -> MIEM:
+    estimator.set_params(random_state=study.seed, scale=study.scale)
+    return models.fit(study, "MI-EM", estimator, seconds=miem_seconds(study, estimator.n_concepts))
+
+
+def choose_and_fit() -> Story:
+    with control_row():
+        n_concepts = choose_concepts(study)
+        n_clusters = choose_count("clusters", "Clusters", min(MOST_CLUSTERS, len(sizes)), 2)
+        size_term = choose_size_term()
+    model, bag = fit(MIEM(n_clusters, n_concepts, size_term=size_term)), controls.read_bag(study)
+    view.publish(
+        n_concepts=model.n_concepts_,
+        n_clusters=model.n_clusters_,
+        clusters=model.labels_,
+        weights=model.weights_,
+        mean_sizes=model.mean_sizes_,
+        concept_distributions=model.concept_distributions_,
+        log_likelihoods=model.log_likelihoods_,
+        posterior=model.trace_.iterations[-1].posteriors[bag],
+        bag_size=sizes[bag],
+        bag_summary=model.trace_.summaries[bag],
     )
-    if model.trace_.concepts.covariances.ndim == 2:
-        st.caption(
-            "With this many features a concept has one variance a feature and no correlations, so along "
-            "principal components its ellipse is narrower than its instances."
-        )
+    publish_agreement(study, model.labels_)
+    return Story(
+        study, model, compute(study, "Colouring the instances", concept_rounds, study, model)[-1], bag
+    )
 
-posterior = show_posterior(study, model, bag)
-show_clusters(study, model)
-show_bic(model)
-st.header("Agreement with the labels", anchor="agreement")
-show_agreement(study, model.labels_)
-posteriors = model.trace_.iterations[-1].posteriors
-download_clusters(study, model.labels_, {f"P(cluster {c + 1})": p for c, p in enumerate(posteriors.T)})
-view.publish(
-    n_concepts=model.n_concepts_,
-    n_clusters=model.n_clusters_,
-    clusters=model.labels_,
-    weights=model.weights_,
-    mean_sizes=model.mean_sizes_,
-    concept_distributions=model.concept_distributions_,
-    log_likelihoods=model.log_likelihoods_,
-    posterior=posterior,
+
+def offer(story: Story) -> None:
+    posteriors = story.model.trace_.iterations[-1].posteriors
+    with prose("download"), control_row("download"):
+        controls.select_bag(study, width=190)
+        columns = {f"P(cluster {c + 1})": p for c, p in enumerate(posteriors.T)}
+        download_clusters(study, story.model.labels_, columns)
+    show_code(study, script(study, story.model, story.bag))
+
+
+def pick(event: Pointer) -> None:
+    controls.choose_bag(bag=np.ravel(event.id)[0])
+
+
+def pick_nearest(event: Pointer) -> None:
+    """Among many instances, which are drawn as one shape."""
+    controls.choose_bag(bag=study.owners[np.hypot(*(study.xy - (event.x, event.y)).T).argmin(), 0])
+
+
+def show_concepts() -> None:
+    story = choose_and_fit()
+    rounds = compute(study, "Replaying the rounds", concept_rounds, study, story.model, earlier=True)
+    frames = concept_frames(story, rounds)
+    player(frames, "concepts", run=story.model.n_concepts, on_pick=pick, on_click=pick_nearest)
+    offer(story)
+
+
+def show_steps() -> None:
+    story = choose_and_fit()
+    player(step_frames(story), "miem", run=story.model.get_params(), pace=3.5, on_pick=pick)
+    offer(story)
+
+
+def show_clusters() -> None:
+    story = choose_and_fit()
+    player(cluster_frames(story), "clusters", pace=4)
+    offer(story)
+    show_truth(study)
+
+
+def show_bag() -> None:
+    story = choose_and_fit()
+    player(bag_frames(story), "bag", on_pick=pick)
+    offer(story)
+
+
+def show_agreement() -> None:
+    story = choose_and_fit()
+    player(agreement_frames(study, story.model.labels_, "MI-EM"), "agreement", pace=4)
+    offer(story)
+
+
+def show_bic() -> None:
+    with control_row():
+        size_term = choose_size_term()
+    model = fit(MIEM("auto", "auto", size_term=size_term))
+    view.publish(bic_concepts=model.n_concepts_, bic_clusters=model.n_clusters_)
+    player(bic_frames(model), "bic", pace=4)
+    ending = "\nbic_concepts, bic_clusters = model.n_concepts_, model.n_clusters_"
+    show_code(study, script(study, model, 0) + ending)
+
+
+show_scenes(
+    Scene("concepts", "Concepts", show_concepts),
+    Scene("steps", "Sorting", show_steps),
+    Scene("clusters", "Clusters", show_clusters, ("clusters",)),
+    Scene("bag", "One bag", show_bag, ("bag",)),
+    Scene(
+        "agreement",
+        "Labels" if "data" in view.current().shared else "400 bags",
+        show_agreement,
+        ("agreement",),
+    ),
+    Scene("bic", "BIC", show_bic, ("bic",)),
+    placeless="concepts" if controls.read_number("step", 0) in (1, 2, 3) else "steps",
 )
-
 show_formulas()
-code = f"""
-from milcore.cluster import MIEM, agreement
-model = MIEM(
-    n_clusters={n_clusters!r}, n_concepts={n_concepts!r}, random_state={study.seed},
-    size_term={size_term}, scale={study.scale!r},
-)
-clusters = model.fit_predict(data)  # counted from 0
-weights, concept_distributions = model.weights_, model.concept_distributions_
-log_likelihoods = model.log_likelihoods_
-posterior = model.predict_proba([data.bags[{bag}]])[0]
-print(weights, concept_distributions, log_likelihoods[-1], posterior, sep="\\n")
-"""
-if len(study.classes) > 1:
-    code += "adjusted_rand = agreement(clusters, data.labels).adjusted_rand\nprint(adjusted_rand)"
-show_code(study, code)

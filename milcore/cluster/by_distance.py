@@ -7,12 +7,13 @@ import kmedoids
 import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
-from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.base import ClusterMixin
 from sklearn.cluster import DBSCAN, cluster_optics_dbscan, compute_optics_graph
 
-from milcore.bags import Array, BagsLike, DataError, Progress, check_bags
+from milcore.bags import Array, BagsLike, DataError, Progress
 from milcore.cluster.scores import NOISE, silhouettes
 from milcore.distances import pairwise
+from milcore.estimators import BagEstimator, accepts_X
 from milcore.scaling import Scale, fit_scaling
 
 Method: TypeAlias = Literal["kmedoids", "dbscan", "optics", "hierarchical"]
@@ -23,7 +24,7 @@ _CORE_SHARE = 0.8
 _STARTS = 10
 
 
-class DistanceClustering(ClusterMixin, BaseEstimator):
+class DistanceClustering(ClusterMixin, BagEstimator):
     """Cluster bags under any bag distance, or from their matrix with ``metric="precomputed"``.
 
     - "kmedoids" picks the ``n_clusters`` bags, ``medoids_``, to which all others are nearest in sum.
@@ -66,8 +67,10 @@ class DistanceClustering(ClusterMixin, BaseEstimator):
         self.scale = scale
         self.n_jobs = n_jobs
 
+    @accepts_X
     def fit(self, bags: BagsLike, y: Any = None, *, progress: Progress | None = None) -> Self:
         """``y`` is ignored."""
+        self._forget_fit()
         for name, allowed in (("method", get_args(Method)), ("linkage", get_args(Linkage))):
             if getattr(self, name) not in allowed:
                 raise ValueError(f"{name} must be one of {allowed}, not {getattr(self, name)!r}.")
@@ -82,7 +85,7 @@ class DistanceClustering(ClusterMixin, BaseEstimator):
         return self
 
     def _measure(self, bags: BagsLike, progress: Progress | None) -> Array:
-        checked = check_bags(bags)
+        checked = self._training_bags(bags)
         scaled, params = fit_scaling(checked, self.scale).apply(checked), self.metric_params or {}
         return pairwise(scaled, metric=self.metric, n_jobs=self.n_jobs, progress=progress, **params)
 
@@ -128,31 +131,11 @@ class DistanceClustering(ClusterMixin, BaseEstimator):
         _check_count("min_bags", self.min_bags, 2, len(matrix))
         if self.radius is not None and not self.radius > 0:
             raise ValueError(f"radius must be above 0, not {self.radius!r}.")
-        self.core_distances_ = core_distances(matrix, self.min_bags)
-        self.radius_ = self.radius or _usual_radius(self.core_distances_)
+        self.core_distances_ = np.partition(matrix, self.min_bags - 1, axis=1)[:, self.min_bags - 1]
+        # OPTICS rounds its distances to 15 decimals, which must not carry one across the radius.
+        usual = float(np.quantile(self.core_distances_, _CORE_SHARE) * (1 + 1e-9) + 1e-15)
+        self.radius_ = self.radius or usual
         self.core_ = self.core_distances_ <= self.radius_
-
-
-def core_distances(matrix: Array, min_bags: int) -> Array:
-    """For each bag, the smallest radius that holds ``min_bags`` bags, itself included."""
-    return np.partition(matrix, min_bags - 1, axis=1)[:, min_bags - 1]
-
-
-def _usual_radius(cores: Array) -> float:
-    # OPTICS rounds its distances to 15 decimals, which must not carry one across the radius.
-    return float(np.quantile(cores, _CORE_SHARE) * (1 + 1e-9) + 1e-15)
-
-
-def radius_choices(matrix: Array, min_bags: int) -> tuple[float, float, float]:
-    """Round numbers for a slider: its step, the default radius rounded up to a step, and its end."""
-    cores = core_distances(matrix - np.diag(matrix.diagonal()), min_bags)
-    high = max(1.1 * cores.max(), matrix.mean()) or 1.0
-    digits = 2 - int(np.floor(np.log10(high)))
-    step = 10.0**-digits
-    default, end = (
-        round(float(np.ceil(value / step)) * step, digits) for value in (_usual_radius(cores), high)
-    )
-    return step, default, end
 
 
 def _check_count(name: str, value: int, least: int, n_bags: int) -> None:

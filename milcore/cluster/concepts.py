@@ -1,12 +1,15 @@
 """MI-EM's first stage: a Gaussian mixture over the instances of all bags. Its components are the concepts."""
 
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.mixture import GaussianMixture
 
 from milcore.bags import Array, Bags, stack
 from milcore.cluster.frozen import Frozen
+from milcore.estimators import quiet_solver
 from milcore.scaling import Scaling
 
 # A full covariance has d²/2 parameters, too many to estimate or to afford for more features than this.
@@ -35,15 +38,18 @@ class InstanceModel:
         self._unit = Scaling("standard", instances.mean(axis=0), scaling.spread * spread)
         points = self._unit.scaled(instances)
         shape = "full" if points.shape[1] <= _MOST_FOR_FULL else "diag"
-        self._mixture = GaussianMixture(
-            n_concepts,
-            covariance_type=shape,
-            reg_covar=_VARIANCE_FLOORS[shape],
-            max_iter=300,
-            random_state=seed,
-        ).fit(points)
-        self.bic = float(self._mixture.bic(points))
+        settings = {"covariance_type": shape, "reg_covar": _VARIANCE_FLOORS[shape], "max_iter": 300}
+        self._mixture = GaussianMixture(n_concepts, random_state=seed, **settings).fit(points)
+        self.bic, self.n_rounds = float(self._mixture.bic(points)), self._mixture.n_iter_
         self._order = np.argsort(self._mixture.means_[:, 0], kind="stable")
+
+    def after(self, rounds: int, instances: Array) -> "InstanceModel":
+        """As it stood after so many rounds of EM, given the instances that it was fitted to."""
+        earlier = copy(self)
+        with quiet_solver():
+            mixture = clone(self._mixture).set_params(max_iter=rounds)
+            earlier._mixture = mixture.fit(self._unit.scaled(instances))
+        return earlier
 
     @property
     def concepts(self) -> Concepts:

@@ -5,15 +5,15 @@ from functools import partial
 from typing import Any, Literal, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.base import ClusterMixin
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted
 
-from milcore.bags import Array, BagsLike, DataError, Progress, bag_sizes, check_bags, unstack
+from milcore.bags import Array, BagsLike, DataError, Progress, bag_sizes, unstack
 from milcore.cluster.concepts import Concepts, InstanceModel
 from milcore.cluster.em import Iteration, e_step, run_em
 from milcore.cluster.frozen import Frozen
 from milcore.cluster.search import candidates, lowest_bic
+from milcore.estimators import BagEstimator, accepts_X
 from milcore.scaling import Scale, fit_scaling
 
 MOST_CONCEPTS = 12
@@ -32,7 +32,7 @@ class Trace(Frozen):
     iterations: tuple[Iteration, ...]
 
 
-class MIEM(ClusterMixin, BaseEstimator):
+class MIEM(ClusterMixin, BagEstimator):
     """Find Gaussian concepts among all instances, then clusters of bags with similar concepts and sizes.
 
     A bag o has the summary vector n_ok = Σ P(k | x) over its instances. k-means on those vectors starts EM
@@ -76,9 +76,10 @@ class MIEM(ClusterMixin, BaseEstimator):
         self.tol = tol
         self.n_jobs = n_jobs
 
+    @accepts_X
     def fit(self, bags: BagsLike, y: Any = None, *, progress: Progress | None = None) -> Self:
         """``y`` is ignored."""
-        checked = check_bags(bags)
+        checked = self._training_bags(bags)
         sizes = bag_sizes(checked)
         if len(checked) < 2:
             raise DataError("Clustering needs at least two bags.")
@@ -89,7 +90,6 @@ class MIEM(ClusterMixin, BaseEstimator):
         rng = check_random_state(self.random_state)
         search = partial(lowest_bic, n_jobs=self.n_jobs, progress=progress)
         seeds = rng.randint(2**31, size=self.n_init).tolist()
-        self.n_features_in_ = checked[0].shape[1]
         self.scaling_ = fit_scaling(checked, self.scale)
 
         # Stage 1: the concepts.
@@ -97,17 +97,16 @@ class MIEM(ClusterMixin, BaseEstimator):
         if len(sample) > MOST_FITTED:
             sample = sample[rng.permutation(len(sample))[:MOST_FITTED]]
         mixture = partial(InstanceModel, sample, self.scaling_)
-        self._instance_model, self.concept_bics_ = search(mixture, concept_numbers, seeds, (0.0, 0.8))
+        self._instance_model_, self.concept_bics_ = search(mixture, concept_numbers, seeds, (0.0, 0.8))
 
         # Stages 2 and 3: summary vectors, k-means and EM.
-        summaries = self._instance_model.summaries(checked)
+        summaries = self._instance_model_.summaries(checked)
         em = partial(run_em, summaries, sizes, size_term=self.size_term, max_iter=self.max_iter, tol=self.tol)
         best, self.cluster_bics_ = search(em, cluster_numbers, seeds, (0.8, 1.0))
 
         last = best.iterations[-1]
-        self.trace_ = Trace(
-            self._instance_model.concepts, summaries, sizes, best.start_labels, best.iterations
-        )
+        concepts = self._instance_model_.concepts
+        self.trace_ = Trace(concepts, summaries, sizes, best.start_labels, best.iterations)
         self.labels_ = last.posteriors.argmax(axis=1)
         self.weights_ = last.model.weights.copy()
         self.concept_distributions_ = last.model.concept_distributions.copy()
@@ -117,13 +116,16 @@ class MIEM(ClusterMixin, BaseEstimator):
         self.converged_ = best.converged
         return self
 
+    @accepts_X
     def predict(self, bags: BagsLike) -> Array:
         return self.predict_proba(bags).argmax(axis=1)
 
+    @accepts_X
     def predict_proba(self, bags: BagsLike) -> Array:
         """Bags × clusters of P(c | o). In the size term, a bag larger than L counts as L."""
         return self._expect(bags).posteriors.copy()
 
+    @accepts_X
     def score(self, bags: BagsLike, y: Any = None) -> float:
         """The mean log-likelihood of a bag. It compares only models with the same concepts and size term."""
         result = self._expect(bags)
@@ -131,13 +133,10 @@ class MIEM(ClusterMixin, BaseEstimator):
 
     def concept_probabilities(self, bags: BagsLike) -> list[Array]:
         """For each bag, instances × concepts of P(k | x). Its column sums are the bag's summary vector."""
-        check_is_fitted(self, "trace_")
-        checked = check_bags(bags, self.n_features_in_)
-        return unstack(self._instance_model.memberships(np.concatenate(checked)), checked)
+        checked = self._new_bags(bags)
+        return unstack(self._instance_model_.memberships(np.concatenate(checked)), checked)
 
     def _expect(self, bags: BagsLike) -> Iteration:
-        check_is_fitted(self, "trace_")
-        checked = check_bags(bags, self.n_features_in_)
-        return e_step(
-            self.trace_.iterations[-1].model, self._instance_model.summaries(checked), bag_sizes(checked)
-        )
+        checked = self._new_bags(bags)
+        model = self.trace_.iterations[-1].model
+        return e_step(model, self._instance_model_.summaries(checked), bag_sizes(checked))

@@ -1,30 +1,95 @@
 import numpy as np
 import pytest
+from scipy.stats import binom
 
 from milcore import BagSet
 from milcore.cluster import MIEM
 from milcore.datasets import make_concept_mixture
+from pages.kit.data.examples import twelve_videos
 from pages.kit.data.study import make_study
+from pages.kit.drawing.axes import Axes
+from pages.kit.drawing.groups import concept_style
 from pages.parts.clustering.clusters import cluster_table
-from pages.parts.miem.figures import concepts_figure
-from tests.harness import check_shown_code, control, facts, healthy, open_page, stages, with_data
+from pages.parts.miem.story import Story, concept_rounds
+from tests.harness import (
+    check_shown_code,
+    component_data,
+    control,
+    facts,
+    healthy,
+    open_page,
+    stages,
+    state,
+    with_data,
+)
 
 
-def test_the_example_steps_through_the_three_stages_to_the_lectures_clusters():
-    app = open_page("miem")
-    steps, found = stages(app)["miem"], facts(app)
-    assert [step["sentence"][3:10] for step in steps[:5]] == [f"Stage {n}" for n in (1, 1, 2, 2, 3)]
-    assert np.allclose(found["concept_distributions"], [[0.2, 0.01, 0.79], [0.1, 0.89, 0.01]], atol=0.05)
-    assert found["adjusted_rand"] > 0.9
-    assert np.allclose(steps[-1]["figures"][4]["data"][1]["y"], found["log_likelihoods"])
-    assert f"{found['posterior'].max():.1%}" in steps[-1]["note"]
-    assert any("Errata" in caption.value for caption in app.caption)
+def shapes(frame):
+    return frame["figures"][0]["shapes"]
+
+
+def test_the_shots_go_from_grey_to_their_true_concepts_over_real_rounds():
+    frames, data = stages(open_page("miem"))["concepts"], twelve_videos()
+    keys = [f"instance {bag} {shot}" for bag, size in enumerate(data.sizes) for shot in range(size)]
+    fills = [[shapes(frame)[key]["attributes"]["fill"] for key in keys] for frame in frames]
+    true = [concept_style(k).colour for k in np.concatenate(data.instance_labels)]
+    assert len(set(fills[0] + fills[1])) == 1
+    assert fills[2] != true == fills[-1]
+    assert [shapes(frames[-1])[f"count 4 {k}"]["text"] for k in range(3)] == ["1", "0", "2"]
+    assert shapes(frames[1])["instance 4 0"]["id"] == [4]
+
+
+def test_a_replay_of_all_rounds_is_the_fit():
+    data = twelve_videos()
+    mixture, instances = MIEM(2, 3, 0).fit(data)._instance_model_, np.vstack(data.bags)
+    assert np.allclose(mixture.after(mixture.n_rounds, instances).concepts.means, mixture.concepts.means)
+
+
+def test_the_worked_e_step_is_prior_times_size_times_concepts_and_moves_the_video():
+    frames, trace = (
+        stages(open_page("miem", scene="steps"))["miem"],
+        MIEM(2, 3, 0).fit(twelve_videos()).trace_,
+    )
+    products = []
+    for cluster in range(2):
+        members = trace.start_labels == cluster
+        recipe = trace.summaries[members].sum(axis=0) / trace.sizes[members].sum()
+        size = binom.pmf(3, 7, trace.sizes[members].mean() / 7)
+        products.append(members.mean() * size * np.prod(recipe ** trace.summaries[4]))
+        assert float(shapes(frames[2])[f"factor 4 {cluster}"]["text"]) == pytest.approx(
+            products[-1], rel=0.01
+        )
+    assert shapes(frames[2])["posterior 0"]["text"] == f"{products[0] / sum(products):.0%}"
+    assert "video 5 moves from B to A" in frames[3]["sentence"]
+    assert "M-step 1" in frames[4]["sentence"]
+
+
+def test_a_posterior_names_its_model():
+    steps, final = (stages(open_page("miem", scene=scene)) for scene in ("steps", "bag"))
+    for frame in [*steps["miem"], *final["bag"]]:
+        if "posterior 0" in shapes(frame):
+            assert shapes(frame)["left title"]["text"].startswith(
+                ("Video 5, in E-step", "Video 5, in the final")
+            )
+
+
+def test_a_new_run_starts_at_its_first_step():
+    app = open_page("miem", scene="steps", frame=7)
+    healthy(control(app, "clusters").set_value("3").run())
+    assert component_data(app, "stage")[0]["position"] == 0
+
+
+@pytest.mark.parametrize(("step", "words"), [(1, "one plot"), (3, "summary vector"), (5, "E-step 1")])
+def test_a_released_step_names_the_same_state(step, words):
+    app = open_page("miem", data="mixture", bags=40, step=step)
+    (frames,) = stages(app).values()
+    assert words in frames[component_data(app, "stage")[0]["position"]]["sentence"]
 
 
 def test_bic_finds_the_videos_four_concepts_and_two_clusters():
-    app = open_page("miem", data="video", concepts="auto", clusters="auto")
-    assert (facts(app)["n_concepts"], facts(app)["n_clusters"]) == (4, 2)
-    assert len(stages(app)["bic"][0]["figures"]) == 2
+    app = open_page("miem", scene="bic")
+    assert len(state(app).last_run.study.data) == 400
+    assert (facts(app)["bic_concepts"], facts(app)["bic_clusters"]) == (4, 2)
 
 
 def test_one_rare_instance_makes_no_cluster():
@@ -47,12 +112,19 @@ def test_the_script_holds_for_scaled_data():
 def test_an_ellipse_lies_two_deviations_out_in_a_standardised_picture():
     bags = list(np.random.default_rng(0).normal([5, 900], [1, 300], (50, 8, 2)))
     study, model = make_study(BagSet(bags)), MIEM(1, 1, 0).fit(bags)
-    outline = concepts_figure(study, model.trace_.concepts, np.ones((400, 1)), 0)["data"][1]
+    story, axes = (
+        Story(study, model, concept_rounds(study, model)[0], 0),
+        Axes((0, 0, 1, 1), np.zeros(2), np.ones(2)),
+    )
     assert study.scale == "standard"
-    assert np.ptp([outline["x"], outline["y"]], axis=1) == pytest.approx([4, 4], abs=0.02)
+    assert np.ptp(story.ellipses(axes, model.trace_.concepts)[0], axis=0) == pytest.approx([4, 4], abs=0.02)
 
 
-def test_the_download_counts_clusters_as_the_pictures_do():
+def test_twelve_concepts_have_twelve_colours():
+    assert len({concept_style(k).colour for k in range(12)}) == 12
+
+
+def test_the_download_counts_clusters_from_one():
     study = make_study(BagSet([[[0]], [[1], [2]]], ["no", "yes"], ids=["007", "7"]), positive="yes")
     table = cluster_table(study, np.array([0, -1]), {})
     assert table.to_numpy().tolist() == [["007", "no", 1, "1"], ["7", "yes", 2, "noise"]]

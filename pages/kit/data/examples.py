@@ -53,3 +53,27 @@ def letters(random_state: int = 0) -> BagSet:
     ]
     truth = Truth(region=np.array([[5.5, 5.5], [8.5, 8.5]]))
     return BagSet([np.array(bag) for bag in bags], np.repeat([1, 0], [4, 3]), list("ABCDEFG"), truth=truth)
+
+
+def twelve_videos(random_state: int = 0) -> BagSet:
+    """Shots of weather, politics and sport. Video 5 is so short that k-means puts it with the news."""
+    strips = "sss sswssss psssws sssssss wss ssssss wppwwws wpp wppwwwp pwp pppwpw pwwppww"
+    concepts = [["wps".index(shot) for shot in strip] for strip in strips.split()]
+    means = np.array([[2.0, 7.4], [4.0, 2.6], [7.6, 6.6]])
+    shapes = np.array([[[0.6, 0.2], [0.2, 0.6]], [[1.9, -0.1], [-0.1, 0.5]], [[0.6, 0.1], [0.1, 1.3]]])
+    rng = np.random.default_rng([random_state, 98])
+    bags = [np.array([means[k] + shapes[k] @ rng.normal(size=2) for k in strip]) for strip in concepts]
+    names = ("weather", "politics", "sport")
+    truth = Truth(concept_means=means, concept_names=names, class_names=("sports video", "news video"))
+    labels, features = np.repeat([0, 1], 6), ["motion", "brightness"]
+    return BagSet(bags, labels, feature_names=features, instance_labels=concepts, truth=truth)
+
+
+def three_shapes(n_bags: int = 12, random_state: int = 0) -> BagSet:
+    """Five instances along a rising line, along a falling line, or in a clump. All have about one centre."""
+    rng = np.random.default_rng(random_state)
+    labels = rng.permutation(np.arange(n_bags) % 3)
+    along, directions = np.linspace(-3.5, 3.5, 5)[:, None], np.array([[1, 1], [1, -1], [0, 0]])
+    centres = rng.normal(5, 0.35, (n_bags, 2))
+    bags = [rng.normal(centres[bag] + along * directions[label], 0.45) for bag, label in enumerate(labels)]
+    return BagSet(bags, labels, truth=Truth(class_names=("rising", "falling", "clump")))

@@ -67,6 +67,20 @@ GENERATORS = {
         "Four positive bags meet in one square, which three negative bags keep out of.",
         (),
     ),
+    "twelve-videos": Generator(
+        "Twelve videos",
+        "Small: twelve videos",
+        examples.twelve_videos,
+        "A video is a bag of shots. Six are mostly sport, and six mix politics with weather.",
+        (),
+    ),
+    "shapes": Generator(
+        "Three shapes",
+        "Small: three shapes",
+        examples.three_shapes,
+        "A bag's instances lie along a rising line, along a falling line, or in one clump.",
+        (_bags(12),),
+    ),
     "concept": Generator(
         "Concept-{background}",
         "Concept",

@@ -17,23 +17,30 @@ from pages.kit.drawing.figure import Figure, Trace, figure, line, markers, padde
 from pages.kit.drawing.text import plain
 from pages.kit.drawing.theme import Style, group_style
 
-MOST_IN_LEGEND = 6
-# Concepts and clusters share pictures, so they take the colours from opposite ends.
 _COLOURS = (
-    theme.GREEN,
-    theme.PURPLE,
-    theme.GOLD,
-    theme.SKY,
-    theme.OLIVE,
-    theme.BROWN,
-    theme.RED,
-    theme.INDIGO,
+    *(theme.GREEN, theme.PURPLE, theme.GOLD, theme.SKY, theme.OLIVE, theme.BROWN),
+    *(theme.RED, theme.INDIGO, theme.PINK, theme.LIME, theme.TEAL, theme.PLUM),
 )
-_CLUSTER_ORDER = (7, 6, 3, 2, 0, 5, 4, 1)
 
 
 def concept_style(concept: int, name: str = "") -> Style:
-    return replace(group_style(concept, name or f"concept {concept + 1}"), colour=_COLOURS[concept % 8])
+    style = group_style(concept, name or f"concept {concept + 1}")
+    return replace(style, colour=_COLOURS[concept % len(_COLOURS)])
+
+
+def cluster_letter(cluster: int) -> str:
+    """Colours belong to concepts, so a cluster has a letter and no colour.
+
+    >>> [cluster_letter(cluster) for cluster in (0, 25, 26, NOISE)]
+    ['A', 'Z', 'AA', '×']
+    """
+    if cluster == NOISE:
+        return "×"
+    return (cluster_letter(cluster // 26 - 1) if cluster >= 26 else "") + chr(ord("A") + cluster % 26)
+
+
+MOST_IN_LEGEND = 6
+_CLUSTER_ORDER = (7, 6, 3, 2, 0, 5, 4, 1)
 
 
 def cluster_style(cluster: int) -> Style:

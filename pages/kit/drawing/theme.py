@@ -30,6 +30,10 @@ INDIGO = _colour("68,50,160", "158,146,255")
 RED = _colour("190,30,60", "255,110,130")
 OLIVE = _colour("110,120,30", "180,195,90")
 BROWN = _colour("130,85,50", "205,160,120")
+PINK = _colour("225,90,150", "255,175,205")
+LIME = _colour("100,170,20", "170,240,90")
+TEAL = _colour("0,95,105", "70,175,185")
+PLUM = _colour("100,30,90", "185,110,175")
 
 BAG_A, BAG_B = GREEN, PURPLE
 """Two chosen bags, which may be of the same class."""

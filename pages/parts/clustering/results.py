@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 from milcore.bags import Array
 from milcore.cluster import DistanceClustering, agreement
-from milcore.cluster.by_distance import radius_choices
 from milcore.cluster.em import suits_a_binomial
 from milcore.cluster.miem import MOST_CLUSTERS
 from milcore.cluster.scores import NOISE, numbered_like
@@ -20,8 +19,8 @@ from pages.kit.drawing.text import coloured, counted, number, sentence
 from pages.kit.layout.messages import say
 from pages.kit.layout.page import control_row
 from pages.kit.settings import controls, view
-from pages.parts.clustering.clusters import choose_concepts, fit_miem, two_decimals
 from pages.parts.clustering.figures import cluster_map
+from pages.parts.clustering.scores import choose_concepts, fit_miem, two_decimals
 
 METHODS = {"kmedoids": "k-medoids", "dbscan": "DBSCAN", "optics": "OPTICS", "hierarchical": "Dendrogram"}
 _LINKAGES = {"average": "average", "complete": "complete", "single": "single"}
@@ -113,3 +112,12 @@ def show_beside_miem(study: Study, xy: Array, model: DistanceClustering) -> Arra
     say("{}", text)
     plot(figures, "beside")
     return miem
+
+
+def radius_choices(matrix: Array, min_bags: int) -> tuple[float, float, float]:
+    usual = fit_on_matrix("dbscan", matrix, min_bags=min_bags)
+    high = max(1.1 * usual.core_distances_.max(), matrix.mean()) or 1.0
+    digits = 2 - int(np.floor(np.log10(high)))
+    step = 10.0**-digits
+    default, end = (round(float(np.ceil(value / step)) * step, digits) for value in (usual.radius_, high))
+    return step, default, end

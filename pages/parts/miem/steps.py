@@ -1,92 +1,95 @@
-"""MI-EM's trace as steps, each with its pictures and its sentence."""
-
-from collections.abc import Iterable
+"""From summary vectors to clusters: k-means, then E-steps and M-steps in turn."""
 
 import numpy as np
 from markupsafe import Markup
 
 from milcore.bags import Array
-from milcore.cluster.miem import Trace as Stages
-from pages.kit.data.study import Study
+from pages.kit.drawing.axes import Axes
 from pages.kit.drawing.figure import Frame
-from pages.kit.drawing.groups import cluster_style, concept_style
-from pages.kit.drawing.text import coloured, counted, sentence
-from pages.parts.miem import figures as miem
+from pages.kit.drawing.groups import cluster_letter
+from pages.kit.drawing.shapes import Panel, drawing
+from pages.kit.drawing.text import counted, sentence, tinted
+from pages.kit.drawing.theme import INK
+from pages.parts.miem.bins import bin_panels
+from pages.parts.miem.story import HEIGHT, Story, heading
+from pages.parts.miem.working import WIDTH, percent, working_formula, working_panel
+from pages.teaching.glossary import term
 
-STAGE_MARKS = {0: "Stage 1", 2: "2", 4: "3"}
-_MOST_ITERATIONS = 16
+_MOST_ITERATIONS, _TOLD_IN_FULL = 16, 2
+_FIRST_E_STEP = 5
+"""As the setting ``step`` counts."""
 
 
-def miem_steps(study: Study, stages: Stages, memberships: Array, bag: int) -> list[Frame]:
-    """``memberships`` has P(k | x) for every instance, bag after bag."""
-    concepts = miem.concepts_figure(study, stages.concepts, memberships, bag)
-    summaries = miem.summary_traces(study, stages, bag)
-    n_clusters, n_concepts = stages.iterations[0].model.concept_distributions.shape
-    name, size = study.data.ids[bag], counted(stages.sizes[bag], "instance")
-    counts = _listed(
-        coloured(f"{count:.1f}", concept_style(k).colour) for k, count in enumerate(stages.summaries[bag])
-    )
-    ringed = sentence("Bag {} (ringed) has {}.", name, size)
-    summed = sentence("Bag {} (ringed) has the summary vector ({}).", name, counts)
+def step_frames(story: Story) -> list[Frame]:
+    trace, (bag, instance) = story.model.trace_, story.nouns
+    iterations, shown = trace.iterations, _shown_iterations(len(trace.iterations))
+    labels = [iteration.posteriors.argmax(axis=1) for iteration in iterations]
+    most = max(np.bincount(each).max() for each in [trace.start_labels, *labels])
+    frames: list[Frame] = []
 
-    def step(
-        text: Markup, note: Markup, posteriors: Array | None = None, reached: int | None = None
-    ) -> Frame:
-        iteration = None if reached is None else stages.iterations[reached]
-        figures = [
-            concepts,
-            miem.summaries_figure(stages, bag, summaries, posteriors),
-            miem.shares_figure(iteration),
-            miem.sizes_figure(stages.sizes, iteration),
-            miem.likelihood_figure(stages, reached),
-        ]
-        return Frame(text, figures, note=note)
+    def add(text: Markup, left: Panel, bins: list[Panel], step: int | None = None, formula: str = "") -> None:
+        picture = drawing([left, *bins], f"The {bag}s in one bin for each cluster")
+        frames.append(Frame(text, [picture], step=step, formula=formula))
 
-    pool = sentence(
-        "<b>Stage 1.</b> Forget the bags for now: the {:,} instances of all {:,} bags go into one pool.",
-        stages.sizes.sum(),
-        len(stages.sizes),
+    plot = heading(
+        story.plot(WIDTH, story.last, "copy "), "left title", f"{instance.capitalize()}s form concepts"
     )
-    mixture = sentence(
-        "<b>Stage 1.</b> A Gaussian mixture finds {}, holding {} of the instances. An ellipse lies two "
-        "standard deviations out, and each instance takes a concept's colour as strongly as P(k | x).",
-        counted(n_concepts, "concept"),
-        _listed(coloured(f"{w:.0%}", concept_style(k).colour) for k, w in enumerate(stages.concepts.weights)),
+    text = sentence(
+        "For a start, k-means sorts the {}s into {} by their counts. It is only a guess: is every {} in "
+        "the right one?",
+        bag,
+        counted(story.model.n_clusters_, "bin"),
+        bag,
     )
-    vectors = sentence(
-        "<b>Stage 2.</b> Adding P(k | x) over a bag's instances gives its summary vector: a column as tall "
-        "as the bag, split by concept. Bag {}, with {}, becomes ({}).",
-        name,
-        size,
-        counts,
+    add(text, plot, bin_panels(story, trace.start_labels, None, most))
+    text = sentence(
+        "Each bin gets a <b>recipe</b>: its share of the {}s (the {}), {}and its mix of concepts, shown as "
+        "a bar.",
+        bag,
+        term("prior", "posterior"),
+        "their usual size, " * story.model.size_term,
     )
-    start = sentence(
-        "<b>Stage 2.</b> k-means groups the summary vectors, as the strip under them shows: {} bags. "
-        "Each group's share, concepts and sizes become the first model.",
-        _cluster_sizes(stages.start_labels, n_clusters),
-    )
-    summarised = step(vectors, summed)
-    waiting = [miem.waiting_figure("Summary vectors"), *summarised.figures[2:]]
-    group = cluster_style(stages.start_labels[bag])
-    started = sentence("{} k-means puts it in {}.", summed, coloured(group.name, group.colour))
-    steps = [
-        Frame(pool, [miem.pooled_figure(study, bag), *waiting], note=ringed),
-        Frame(mixture, [concepts, *waiting], note=ringed),
-        summarised,
-        step(start, started, np.eye(n_clusters)[stages.start_labels], 0),
-    ]
-    previous = None
-    for reached in _shown_iterations(len(stages.iterations)):
-        posteriors = stages.iterations[reached].posteriors
-        shares = _listed(
-            sentence("{} {:.1%}", coloured(f"cluster {c + 1}", cluster_style(c).colour), share)
-            for c, share in enumerate(posteriors[bag])
-            if share >= 0.0005 or n_clusters <= 3
+    before = trace.start_labels
+    add(text, plot, bin_panels(story, before, iterations[0].model, most), _FIRST_E_STEP - 1)
+    for turn, reached in enumerate(shown):
+        iteration, now = iterations[reached], labels[reached]
+        if 0 < turn <= _TOLD_IN_FULL:
+            text = sentence(
+                "<b>M-step {}.</b> Each recipe is made anew from all {}s, each counting as much as it "
+                "belongs there. The recipes now fit better.",
+                reached,
+                bag,
+            )
+            bins = bin_panels(story, before, iteration.model, most)
+            add(text, _likelihood(story, reached), bins, formula=_m_step_formula(story, reached))
+        left = working_panel(story, iteration, f"in E-step {reached + 1}")
+        formula, posterior = working_formula(story, iteration), iteration.posteriors[story.bag]
+        if not turn:
+            text = sentence(
+                "<b>E-step 1.</b> How well does {} fit each recipe? Multiply {}concepts. Cluster {} gets "
+                "<b>{}</b> of the total.",
+                story.name,
+                "prior × size × " if story.model.size_term else "prior × ",
+                cluster_letter(posterior.argmax()),
+                percent(posterior.max()),
+            )
+            add(text, left, bin_panels(story, before, iteration.model, most), formula=formula)
+        name = (
+            f"E-step {reached + 1}" if turn <= _TOLD_IN_FULL else f"M-step {reached} and E-step {reached + 1}"
         )
-        note = sentence("{} Its posterior: {}.", summed, shares)
-        steps.append(step(_em_sentence(stages, reached, previous), note, posteriors, reached))
-        previous = reached
-    return steps
+        text = sentence("<b>{}.</b> {}", name, _moves(story, before, now))
+        if reached == shown[-1]:
+            ending = (
+                "The recipes hardly change any more, so"
+                if story.model.converged_
+                else "At its limit of rounds,"
+            )
+            text = sentence("{} {} EM ends.", text, ending)
+        if turn > _TOLD_IN_FULL:
+            left, formula = _likelihood(story, reached), _m_step_formula(story, reached)
+        add(text, left, bin_panels(story, now, iteration.model, most, before), _FIRST_E_STEP + turn, formula)
+        before = now
+    return frames
 
 
 def _shown_iterations(count: int) -> list[int]:
@@ -96,47 +99,36 @@ def _shown_iterations(count: int) -> list[int]:
     return (np.unique(np.geomspace(1, count, _MOST_ITERATIONS).round().astype(int)) - 1).tolist()
 
 
-def _em_sentence(stages: Stages, reached: int, previous: int | None) -> Markup:
-    iteration = stages.iterations[reached]
-    labels = iteration.posteriors.argmax(axis=1)
-    before = (
-        stages.start_labels if previous is None else stages.iterations[previous].posteriors.argmax(axis=1)
+def _moves(story: Story, before: Array, now: Array) -> Markup:
+    moved, noun = np.flatnonzero(before != now), story.nouns[0]
+    if len(moved) != 1:
+        count = counted(len(moved), f"{noun} changes", f"{noun}s change") if len(moved) else "None changes"
+        return sentence("Every {} goes to the recipe that it fits best. {} bin.", noun, count)
+    old, new = (cluster_letter(labels[moved[0]]) for labels in (before, now))
+    template = "Every {0} goes to the recipe that it fits best, so <b>{0} {1} moves from {2} to {3}</b>."
+    return sentence(template, noun, story.study.names[moved[0]], old, new)
+
+
+def _m_step_formula(story: Story, reached: int) -> str:
+    shares = story.model.trace_.iterations[reached].model.concept_distributions[0]
+    values = r",\ ".join(
+        tinted(f"{p:.2f}", style.colour) for p, style in zip(shares, story.styles, strict=True)
     )
-    count = int((labels != before).sum())
-    moved = counted(count, "bag changes", "bags change") if count else "no bag changes"
-    if previous is None:
-        text = sentence(
-            "<b>Stage 3.</b> The first E-step gives every bag a posterior under the first model, and {} "
-            "cluster. The log-likelihood is {}.",
-            moved,
-            _signed(iteration.log_likelihood),
-        )
-    else:
-        gain = iteration.log_likelihood - stages.iterations[previous].log_likelihood
-        text = sentence(
-            "<b>Stage 3, iteration {}.</b> The M-step refits the clusters and the E-step the posteriors. "
-            "{} {} cluster, and the log-likelihood rises by {} to {}.",
-            reached,
-            "Now" if reached == previous + 1 else f"Since iteration {previous},",
-            moved,
-            np.format_float_positional(gain, 2, fractional=False, trim="-"),
-            _signed(iteration.log_likelihood),
-        )
-    if reached < len(stages.iterations) - 1:
-        return text
-    sizes = _cluster_sizes(labels, iteration.posteriors.shape[1])
-    return sentence("{} EM ends here, with {} bags.", text, sizes)
+    rule = r"p_{ck} = \textstyle\sum_o P(c \mid o)\, n_{ok} \,/ \sum_o P(c \mid o)\, |o|"
+    return rf"{rule} \qquad p_\text{{A}} = ({values})"
 
 
-def _cluster_sizes(labels: Array, n_clusters: int) -> Markup:
-    counts = np.bincount(labels, minlength=n_clusters)
-    parts = [coloured(f"{count:,}", cluster_style(c).colour) for c, count in enumerate(counts)]
-    return parts[0] if n_clusters == 1 else sentence("{} and {}", _listed(parts[:-1]), parts[-1])
-
-
-def _listed(parts: Iterable[Markup]) -> Markup:
-    return Markup(", ").join(parts)
-
-
-def _signed(value: float) -> str:
-    return f"{value:,.2f}".replace("-", "−")
+def _likelihood(story: Story, reached: int) -> Panel:
+    values = story.model.log_likelihoods_
+    curve, margin = np.column_stack([np.arange(len(values)), values]), 0.15 * max(np.ptp(values), 0.01)
+    low, high = np.array([-0.5, values.min() - margin]), np.array([len(values) - 0.5, values.max() + margin])
+    axes = Axes((80, 34, WIDTH - 96, HEIGHT - 82), low, high)
+    panel = heading(Panel(WIDTH, HEIGHT), "left title", "How well the recipes fit (log-likelihood)", 14)
+    axes.draw(panel, "fit", ("M-steps so far", ""), (min(len(values) - 1, 5), 4))
+    places = axes(curve[: reached + 1])
+    panel.path("fit curve", places, INK, 2.5)
+    panel.cloud("fit dots", places, 3.5, INK)
+    panel.dot("fit now", places[-1], 7, INK)
+    at = (min(places[-1, 0] + 26, WIDTH - 58), places[-1, 1] + 22)
+    panel.text("fit value", at, f"{values[reached]:,.2f}".replace("-", "−"), 19, bold=True, halo=True)
+    return panel
