@@ -1,7 +1,7 @@
 """How soon an action reaches the screen, as a multiple of the floor timed in the same browser.
 
 Run it as ``python -m benchmarks.dashboard [PAGE ...]``. The clock runs in the browser, from the release of
-the button or the press of the key to the frame after the last figure in view is redrawn.
+the button or the press of the key to the frame after the last figure in view is redrawn, or starts to move.
 """
 
 import sys
@@ -27,9 +27,6 @@ new MutationObserver((changes) => {
   }
 }).observe(document, { subtree: true, attributeFilter: ["data-draws"] })
 """
-PICKABLE = """(stage) => [...stage.querySelectorAll(".mil-figure")].flatMap((node, figure) =>
-  (node.data ?? []).filter((trace) => trace.meta?.pick)
-    .flatMap((t) => t.x.map((x, i) => [x, t.y[i], figure])))"""
 
 Action = tuple[str, Callable[[], object]]
 
@@ -37,7 +34,7 @@ Action = tuple[str, Callable[[], object]]
 def timed(visitor: Any, act: Callable[[], object]) -> float | None:
     """Milliseconds, or None if no figure in view changed."""
     act()
-    visitor.settle(900)
+    visitor.settle(500)
     return visitor.page.evaluate("window.drawnAt && window.drawnAt - window.actedAt")
 
 
@@ -52,26 +49,16 @@ def slider_moves(visitor: Any, within: str, kind: str) -> Iterator[Action]:
 
 
 def actions(visitor: Any) -> Iterator[Action]:
-    stage = visitor.page.locator(".mil-stage").first
-    if visitor.page.locator(".mil-player").count():
-        visitor.page.locator(".mil-stage:has(.mil-player)").first.scroll_into_view_if_needed()
-        for key in ("PageUp", "PageUp", "PageDown")[:REPEATS]:
-            yield "step", partial(visitor.page.keyboard.press, key)
-        visitor.page.locator("h1").scroll_into_view_if_needed()
-    points = stage.evaluate(PICKABLE) if stage.count() else []
-    for x, y, figure in points[:: max(len(points) // REPEATS, 1)][:REPEATS]:
-        yield (
-            "pick",
-            partial(
-                visitor.page.mouse.click, *visitor.pixel(stage.get_attribute("data-stage"), x, y, figure)
-            ),
-        )
-    for box in visitor.page.locator(".st-key-a, .st-key-bag").all():
-        for number in range(4, 4 + REPEATS):
-            box.get_by_role("combobox").click()
-            yield "pick", visitor.page.get_by_role("option").nth(number).click
+    """Steps, picks and slider moves in the open scene."""
+    page = visitor.page
+    if page.locator(".mil-player:visible").count():
+        for key in ("PageDown", "PageUp"):
+            yield "step", partial(page.keyboard.press, key)
+    pickable = page.locator('[data-action="pick"]')
+    for share in np.linspace(0.2, 0.8, REPEATS) if pickable.count() else ():
+        if box := pickable.nth(int(share * pickable.count())).bounding_box():
+            yield "pick", partial(page.mouse.click, box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     yield from slider_moves(visitor, '[data-testid="stMain"]', "slider")
-    yield from slider_moves(visitor, '[data-testid="stSidebar"] .st-key-bags', "new data")
 
 
 def new_visitor(browser: Any, address: str, page: str) -> Any:
@@ -92,14 +79,24 @@ def measure_page(browser: Any, address: str, name: str) -> dict[str, list[float]
     visitor = new_visitor(browser, address, "data" if name == "start" else "")
     times = defaultdict(list)
     times["first view"].append(timed(visitor, visitor.menu_entry(name).click))
-    for kind, act in actions(visitor):
-        times[kind].append(timed(visitor, act))
+    tabs = visitor.page.locator(".mil-tabs:visible button").all()
+    for position in reversed(range(max(len(tabs), 1))):
+        if tabs:
+            times["scene"].append(timed(visitor, tabs[position].click))
+        for kind, act in actions(visitor):
+            times[kind].append(timed(visitor, act))
+    if visitor.page.locator(".mil-data-button").count():
+        visitor.page.click(".mil-data-button")
+        for kind, act in slider_moves(visitor.settle(900), '[class*="st-key-bags"]', "new data"):
+            times[kind].append(timed(visitor, act))
     visitor.context.close()
     return {kind: [time for time in each if time] for kind, each in times.items() if any(each)}
 
 
 def main() -> None:
-    names = sys.argv[1:] or [name for name in ENTRIES if name not in ("lessons", "reference", "paper")]
+    names = sys.argv[1:] or [
+        name for name in ENTRIES if name not in ("lessons", "background", "reference", "paper")
+    ]
     with serve() as address, serve(script="benchmarks/floor/app.py") as bare, chromium() as browser:
         floor_visitor, floors, pages = new_visitor(browser, bare, ""), [], {}
         for name in names:

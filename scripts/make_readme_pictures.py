@@ -9,12 +9,12 @@ from tests.harness import Visitor, chromium, serve
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
 ANIMATION_SIZE = (911, 512)
-# A page, its settings, and how many steps to show from there.
-SCENES = (("matching", {"step": 1}, 10), ("emdd", {"step": 1}, 10), ("miem", {"step": 1}, 7))
+# A page, its scene, and how many steps to show.
+SCENES = (("matching", "steps", 9), ("emdd", "steps", 8), ("miem", "", 7))
 
 
-def frames_of(visitor: Visitor, page: str, settings: dict[str, int], count: int) -> list[Image.Image]:
-    visitor.open(page, present=1, **settings)
+def frames_of(visitor: Visitor, page: str, scene: str, count: int) -> list[Image.Image]:
+    visitor.open(page, present=1, scene=scene, frame=1)
     frames = []
     for _ in range(count):
         picture = Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
@@ -30,8 +30,10 @@ def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     with serve() as address, chromium() as browser:
         visitor = Visitor(browser, address)
-        visitor.open("emdd").page.screenshot(path=FOLDER / "dashboard.png")
-        first, *rest = (frame for study in SCENES for frame in frames_of(visitor, *study))
+        visitor.open("distances", scene="separation", frame=99).page.screenshot(
+            path=FOLDER / "separation.png"
+        )
+        first, *rest = (frame for scene in SCENES for frame in frames_of(visitor, *scene))
     first.save(
         FOLDER / "stepping.gif", save_all=True, append_images=rest, duration=1100, loop=0, optimize=True
     )
