@@ -19,6 +19,9 @@ BagsLike: TypeAlias = Iterable[Any]
 Progress: TypeAlias = Callable[[float], None]
 """Told the finished share of a long job, from 0 to 1. It may raise to stop the job."""
 
+# Distances square the values, and the squares of numbers past this, or below its inverse, do not fit a float.
+_LARGEST = 1e150
+
 
 class DataError(ValueError):
     """The data cannot be used as given. The message names the cause."""
@@ -70,6 +73,10 @@ class BagSet:
 
     def __post_init__(self) -> None:
         bags = check_bags(self.bags)
+        if all(np.abs(bag).max() < 1 / _LARGEST for bag in bags) and any(bag.any() for bag in bags):
+            raise DataError(
+                f"All values are below {1 / _LARGEST:g}, so distances would be 0. Change the unit."
+            )
         width = bags[0].shape[1]
         checked = {
             "bags": bags,
@@ -187,9 +194,14 @@ def _check_bag(bag: Any, index: int) -> Array:
         raise DataError(
             f"{name} has shape {matrix.shape}, but a bag is a 2-D table of instances by features."
         )
-    if not np.isfinite(matrix).all():
-        row, column = np.argwhere(~np.isfinite(matrix))[0]
-        raise DataError(f"{name} has a missing or infinite value in row {row}, column {column} (from 0).")
+    if not np.abs(matrix).max() <= _LARGEST:
+        row, column = np.argwhere(~(np.abs(matrix) <= _LARGEST))[0]
+        fault = (
+            f"a value not between ±{_LARGEST:g}"
+            if np.isfinite(matrix[row, column])
+            else "a missing or infinite value"
+        )
+        raise DataError(f"{name} has {fault} in row {row}, column {column} (from 0).")
     return matrix
 
 

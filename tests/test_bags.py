@@ -81,3 +81,10 @@ def test_the_bag_table_and_groups_follow_their_bags():
     assert swapped.group_column == "patient"
     others = [BagSet(BAGS), BagSet(BAGS, bag_table=table), BagSet(BAGS, groups=["p", "q"])]
     assert len({each.fingerprint for each in [data, *others]}) == 4
+
+
+@pytest.mark.parametrize(("value", "cause"), [(1e200, "not between"), (-1e200, "row 0"), (1e-200, "unit")])
+def test_values_whose_squares_do_not_fit_are_refused(value, cause):
+    with pytest.raises(DataError, match=cause):
+        BagSet([[[0.0]], [[value]]])
+    assert len(BagSet([[[0.0]], [[0.0]]])) == len(BagSet([[[1e-200]], [[1e140]]])) == 2

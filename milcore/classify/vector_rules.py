@@ -186,13 +186,26 @@ class Ridge:
                 hat = (rotated[members] * shrinkage[some, None]) @ rotated[members].T + 1 / weights.sum()
                 rest = np.eye(len(members)) - hat * weights[members]
                 left_out[some, members] = np.linalg.solve(rest, residuals[some, members])
-        best = ((left_out**2).sum(axis=2) @ weights).argmin()
+        errors = (left_out**2).sum(axis=2) @ weights
+        best = np.where(
+            _leaves_residuals(penalties[:, None] * shrinkage, len(codes)), errors, np.inf
+        ).argmin()
         self.penalty_ = float(penalties[best])
         self._coefficients = axes @ (shrinkage[best, :, None] * moments)
         return targets - left_out[best]
 
     def scores(self, vectors: Array) -> Array:
         return (vectors - self._centre) @ self._coefficients + self._intercept
+
+
+def _leaves_residuals(kept: Array, n_bags: int) -> Array:
+    """For each penalty, whether the residuals spread over at least half of the directions that they could.
+
+    ``kept`` is penalties × axes: the share of the targets that the fit leaves unexplained. A fit that passes
+    through nearly every bag leaves a few directions only. Random labels can miss those, and then look learnt.
+    """
+    unfitted = n_bags - 1 - kept.shape[1]
+    return (kept.sum(axis=1) + unfitted) ** 2 >= ((kept**2).sum(axis=1) + unfitted) * (n_bags - 1) / 2
 
 
 def _related(groups: Array | None) -> list[Array]:

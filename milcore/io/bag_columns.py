@@ -1,5 +1,7 @@
 """From a value on each row to one value a bag: its label, its group, and the columns of the bag table."""
 
+from difflib import SequenceMatcher
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,8 @@ from milcore.io.numbers import decimal_mark, is_word, parse_numbers
 from milcore.io.roles import LABEL_COPY, Roles
 from milcore.io.table import FOLDER, Table, counted, listing
 from milcore.io.writing import POSITIVE_COLUMN
+
+_STRAY_MARKS, _MOST_CLASSES = " .,;:!'\"", 50
 
 
 def label_column(table: Table, name: str | None, notes: list[str]) -> Column | None:
@@ -65,6 +69,19 @@ def bag_classes(
     wanted = 1 if positive is None else find_class(classes, positive)
     notes.append(f"{where} A bag is {classes[wanted].item()!r} if any of its instances is.")
     return np.where(np.isin(np.arange(len(ids)), bags[codes == wanted]), wanted, highest), True
+
+
+def check_spelling(label: Column, codes: Array, ids: list[str], notes: list[str]) -> None:
+    """A stray mark makes no class of its own. A rare near miss may be meant, so it only gets a note."""
+    if label.class_values.dtype.kind != "U" or label.n_classes > _MOST_CLASSES:
+        return
+    per_bag = pd.Series(label.class_values[codes], index=ids)[codes >= 0]
+    for (usual, n_usual), (rare, n_rare) in combinations(per_bag.value_counts().items(), 2):
+        where = f"Bag {per_bag.eq(rare).idxmax()!r} has {rare!r} in column {label.name!r}"
+        if rare.strip(_STRAY_MARKS).casefold() == usual.strip(_STRAY_MARKS).casefold():
+            raise DataError(f"{where}, beside {counted(n_usual, 'bag')} with {usual!r}. Spell them alike.")
+        if n_rare == 1 < n_usual and SequenceMatcher(None, rare[:50], usual[:50]).ratio() >= 0.8:
+            notes.append(f"{where}, a class of its own. Is {usual!r} meant?")
 
 
 def with_positive_second(

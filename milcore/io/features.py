@@ -28,7 +28,7 @@ from milcore.io.numbers import (
 from milcore.io.table import Table, counted, listing, quoted
 
 Missing: TypeAlias = Literal["error", "drop", "fill"]
-# Distances square the values, and the squares of numbers past this, or below its inverse, do not fit a float.
+# Well inside what a BagSet takes, so that the error here can name the file's row.
 _LARGEST = 1e100
 
 DAYS, IS_MISSING = " (days since 1970)", " is missing"

@@ -11,6 +11,7 @@ import pandas as pd
 from milcore.bags import Array, BagSet, DataError, Truth
 from milcore.io.bag_columns import (
     bag_classes,
+    check_spelling,
     groups_of,
     label_column,
     recorded_positive,
@@ -108,6 +109,7 @@ def assemble(
         positive = recorded_positive(table) if positive is None else positive
         any_rule = mixed_labels == "any" or table.labels_instances
         per_bag, was_mixed = bag_classes(label, bags, bag.distinct, positive, any_rule, notes)
+        check_spelling(label, per_bag, bag.distinct, notes)
         if was_mixed and concepts is None and label.classes.min() >= 0:
             concepts = label.class_values[label.classes]
         unlabelled = keep & (per_bag[bags] < 0)

@@ -4,6 +4,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
 from sklearn.linear_model import Ridge as ReferenceRidge
+from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from milcore.classify import DissimilarityClassifier, vector_rules
@@ -125,3 +126,14 @@ def test_an_instance_scores_the_drop_without_it(metric):
     np.testing.assert_allclose(
         model.instance_scores([bag])[0], model.decision_function([bag]) - without, atol=1e-9
     )
+
+
+def test_ridge_does_not_seem_to_learn_shuffled_labels_by_passing_through_every_bag():
+    rng = np.random.default_rng(0)
+    vectors, aucs = pairwise(rng.normal(size=(60, 30, 8)), metric="minmin"), []
+    for _ in range(400):
+        codes = rng.permutation(60) % 2
+        aucs.append(
+            roc_auc_score(codes, Ridge().fit_held_out(vectors, Training([], codes, np.ones(60)))[:, 1])
+        )
+    assert max(aucs) < 0.85

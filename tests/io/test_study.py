@@ -202,3 +202,24 @@ def test_the_command_line(tmp_path, capsys):
     assert main([*command, "--limit", "bags=3"]) == 1
     said = capsys.readouterr().err
     assert "--limit bags=N" in said and "Limits(" not in said
+
+
+def sheet_with(odd):
+    ids = [f"p{number}" for number in range(12)]
+    instances = pd.DataFrame({"bag": np.repeat(ids, 3), "x": np.arange(36) / 7})
+    sheet = pd.DataFrame({"bag": ids, "status": ["ill", "healthy"] * 6})
+    sheet.loc[4, "status"] = odd
+    return read_bags(instances, bag_table=sheet)
+
+
+@pytest.mark.parametrize("odd", ["ill.", "Ill,", "'ill'", "healthy ;"])
+def test_a_stray_mark_in_the_sheets_label_is_named(odd):
+    with pytest.raises(DataError, match=r"Bag 'p4' has .* in column 'status', beside . bags with"):
+        sheet_with(odd)
+
+
+def test_a_near_miss_gets_a_note_and_a_real_third_class_none():
+    assert "Is 'healthy' meant?" in " ".join(sheet_with("helthy").notes)
+    for third in ("recovered", "ill+"):
+        assert sheet_with(third).labels[4] == third
+    assert "meant" not in " ".join(sheet_with("recovered").notes)
