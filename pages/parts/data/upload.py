@@ -242,7 +242,7 @@ def _preview(table: Table, roles: Roles | None) -> None:
         marks |= {
             name: role for role in ("bag", "label", "group", "concept") if (name := getattr(roles, role))
         }
-    frame = _preview(table).rename(columns={name: f"{name} [{mark}]" for name, mark in marks.items()})
+    frame = _first_rows(table).rename(columns={name: f"{name} [{mark}]" for name, mark in marks.items()})
     st.dataframe(frame, row_height=28, placeholder="")
 
 
@@ -281,7 +281,7 @@ def _class_counts(data: BagSet) -> str:
     return ", ".join(f"{n:,} “{names[c] if names else c}”" for c, n in zip(classes, counts, strict=True))
 
 
-def _preview(table: Table) -> pd.DataFrame:
+def _first_rows(table: Table) -> pd.DataFrame:
     """The first rows under their row numbers. Of a wide table, the first and last columns."""
     shown = table.names if len(table.names) <= 30 else table.names[:27] + table.names[-3:]
     frame = table.cells.select(shown).slice(0, 6).to_pandas()
