@@ -3,9 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from milcore.cluster import MIEM
-from milcore.cluster.em import suits_a_binomial
-from milcore.cluster.miem import MOST_CLUSTERS
+from milcore.cluster import MIEM, MOST_CLUSTERS, suits_a_binomial
 from pages.kit.computing import models
 from pages.kit.computing.compute import compute
 from pages.kit.drawing.stage import Pointer, player

@@ -6,7 +6,7 @@ from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import silhouette_score
 
 from milcore import DataError
-from milcore.cluster import DistanceClustering, agreement
+from milcore.cluster import MIEM, DistanceClustering, agreement
 from milcore.datasets import make_centroid_fails, make_concept_mixture
 from milcore.distances import DISTANCES, pairwise
 
@@ -86,3 +86,12 @@ def test_noise_agrees_with_no_class():
     assert result.matched == 0.5
     assert result.adjusted_rand < 1
     assert result.counts.tolist() == [[0, 2], [2, 0]]
+
+
+def test_both_clusterers_take_x_and_forget_their_last_fit():
+    bags = [[[0.0]], [[1.0]], [[8.0]], [[9.0]]]
+    model = DistanceClustering().fit(X=bags)
+    assert hasattr(model, "medoids_")
+    model.set_params(method="hierarchical", metric="precomputed").fit(X=1 - np.eye(3))
+    assert not hasattr(model, "medoids_") and not hasattr(model, "n_features_in_")
+    assert MIEM(2, 2, 0).fit(X=bags).predict(X=bags).tolist() == [0, 0, 1, 1]

@@ -1,23 +1,24 @@
+import re
+
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import dendrogram
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
 
 from milcore import BagSet
 from milcore.cluster import DistanceClustering
 from milcore.datasets import make_concept_mixture
 from pages.kit.data.study import make_study
 from pages.kit.drawing.groups import distance_map
-from pages.parts.clustering.figures import method_figures
-from tests.harness import check_shown_code, facts, open_page, sentences, stages, with_data
+from pages.parts.clustering import pictures
+from tests.harness import check_shown_code, control, facts, healthy, open_page, stages, state, with_data
 
 
 @pytest.mark.parametrize("method", ["kmedoids", "dbscan", "optics", "hierarchical"])
 def test_every_method_finds_the_two_kinds_of_bag(method):
-    app = open_page("clustering", method=method)
+    app = open_page("clustering", method=method, section="miem")
     assert facts(app)["n_clusters"] == 2
     assert min(facts(app)["adjusted_rand"], facts(app)["miem_agreement"]) > 0.6
-    assert len(stages(app)["beside"][0]["figures"]) == 3
     check_shown_code(app)
 
 
@@ -34,7 +35,7 @@ def test_the_centroid_distance_loses_the_shape():
 def test_too_small_a_radius_leaves_only_noise():
     app = open_page("clustering", method="dbscan", radius=0)
     assert facts(app)["n_noise"] == 150
-    assert "0 clusters" in sentences(app)[0]
+    assert "0 clusters" in stages(app)["clustering"][-1]["sentence"]
 
 
 def test_the_map_is_exact_where_a_plane_allows():
@@ -45,9 +46,31 @@ def test_the_map_is_exact_where_a_plane_allows():
 def test_the_dendrogram_is_scipys_and_the_cut_crosses_one_branch_a_cluster():
     study = make_study(make_concept_mixture(30, random_state=0))
     model = DistanceClustering("hierarchical", n_clusters=3).fit(study.data)
-    *branches, cut = method_figures(study, np.zeros((30, 2)), model, "meanmin")[1]["data"]
-    x, y = (np.concatenate([trace[axis] for trace in branches]).reshape(-1, 5)[:, :4] for axis in "xy")
+    panel = pictures.dendrogram(study, model, 29, is_cut=True)
+    paths = {shape["key"]: shape["attributes"].get("d") for shape in panel.shapes}
+    tree, cut = (
+        (np.array(re.findall(r"[\d.]+", paths[key]), float).reshape(-1, 2) - panel.axes[0]["offset"])
+        / panel.axes[0]["scale"]
+        for key in ("tree 29", "cut")
+    )
+    x, y = tree.T.reshape(2, -1, 4)
     expected = dendrogram(model.tree_, no_plot=True)
     joints = np.hstack([(np.array(expected["icoord"]) - 5) / 10, expected["dcoord"]])
-    assert np.allclose(sorted(np.hstack([x, y]).tolist()), sorted(joints.tolist()))
-    assert ((y[:, [0, 3]] < cut["y"][0]) & (y[:, [1, 2]] > cut["y"][0])).sum() == 3
+    assert cdist(joints, np.hstack([x, y])).min(axis=1).max() < 0.02
+    assert ((y[:, [0, 3]] < cut[0, 1]) & (y[:, [1, 2]] > cut[0, 1])).sum() == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("metric", "hausdorff"), ("ground", "manhattan"), ("scale", "standard"), ("bags", "40")],
+)
+def test_a_radius_ends_with_what_gave_it_meaning(name, value):
+    app = open_page("clustering", data="mixture", bags=30, method="dbscan", radius=0.9)
+    assert control(app, "radius").value == 0.9
+    state(app).shared[name] = value
+    assert "radius" not in state(healthy(app.run())).own["clustering"]
+
+
+@pytest.mark.parametrize("method", ["kmedoids", "dbscan", "optics", "hierarchical"])
+def test_every_method_finds_the_three_shapes(method):
+    assert facts(open_page("clustering", scene="clusters", method=method))["matched"] > 0.9

@@ -3,8 +3,7 @@
 import numpy as np
 
 from milcore.bags import Array
-from milcore.cluster import agreement
-from milcore.cluster.scores import NOISE
+from milcore.cluster import NOISE, agreement
 from pages.kit.data.study import Study
 from pages.kit.drawing.figure import Frame
 from pages.kit.drawing.groups import cluster_letter

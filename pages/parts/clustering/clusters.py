@@ -5,9 +5,7 @@ from typing import Any
 import pandas as pd
 
 from milcore.bags import Array
-from milcore.cluster import agreement
-from milcore.cluster.miem import MOST_CONCEPTS, MOST_FITTED
-from milcore.cluster.scores import NOISE
+from milcore.cluster import MOST_CONCEPTS, MOST_FITTED, NOISE, agreement
 from pages.kit.data.study import Study
 from pages.kit.layout.takeaway import download_csv
 from pages.kit.settings import controls, view

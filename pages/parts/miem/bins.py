@@ -3,7 +3,7 @@
 import numpy as np
 
 from milcore.bags import Array
-from milcore.cluster.em import ClusterModel
+from milcore.cluster import ClusterModel
 from pages.kit.drawing.groups import cluster_letter
 from pages.kit.drawing.shapes import DOTS, Box, Panel
 from pages.kit.drawing.text import counted

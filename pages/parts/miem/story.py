@@ -10,9 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from milcore.bags import Array, unstack
-from milcore.cluster import MIEM
-from milcore.cluster.concepts import Concepts
-from milcore.cluster.miem import MOST_FITTED
+from milcore.cluster import MIEM, MOST_FITTED, Concepts
 from pages.kit.data.study import Study
 from pages.kit.drawing.axes import Axes
 from pages.kit.drawing.cards import instance_key

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from milcore.cluster.em import Iteration
+from milcore.cluster import Iteration
 from pages.kit.drawing.groups import cluster_letter
 from pages.kit.drawing.shapes import Panel
 from pages.kit.drawing.text import shortened, tinted
