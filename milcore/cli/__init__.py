@@ -10,7 +10,7 @@ from typing import NoReturn
 from sklearn.exceptions import ConvergenceWarning
 
 import milcore
-from milcore.cli import cluster, compare, dashboard, distances, inspect, predict
+from milcore.cli import cluster, compare, dashboard, distances, export, inspect, predict
 from milcore.cli.console import Console
 
 _COMMANDS = {
@@ -19,6 +19,7 @@ _COMMANDS = {
     "compare": compare,
     "cluster": cluster,
     "predict": predict,
+    "export": export,
 }
 
 

@@ -46,7 +46,7 @@ export class Figure {
     if (!this.stage.fills) this.node.style.height = `${layout.height}px`
     // Redrawing is the slowest part of any action, so figures out of view wait and unchanged ones are left.
     const turn = ++this.turn
-    if (!this.inView()) await new Promise((resume) => setTimeout(resume, OUT_OF_VIEW_MILLISECONDS))
+    if (!this.inView() && !this.stage.isPrinted) await new Promise((resume) => setTimeout(resume, OUT_OF_VIEW_MILLISECONDS))
     const config = { ...(hears.includes("click") ? CLICKABLE : CONFIG), displayModeBar: !isTouched && "hover" }
     const wanted = turn === this.turn && JSON.stringify([data, layout, config])
     if (!wanted || wanted === this.drawn) return

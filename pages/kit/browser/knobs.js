@@ -1,6 +1,8 @@
 // Sliders and menus inside a drawing. Shapes marked `when` a knob has some value follow it with no round trip.
 import { element, svgElement } from "./dom.js"
 
+const SLIDER_STEPS = 5
+
 export class Knobs {
   knobs = new Map()
 
@@ -41,6 +43,32 @@ export class Knobs {
     input.hidden = !isLocal && !this.stage.content.hears.includes("set")
     output.hidden = kind === "menu" && !input.hidden
     output.textContent = kind === "menu" ? titles[position] : `${label}: ${titles[position]}`
+  }
+
+  // With no Python to hear it, the one key takes a slider through a few of its positions.
+  get slider() {
+    return [...this.knobs.values()].find(({ isLocal, setting }) => isLocal && setting.kind === "slider")
+  }
+
+  get stops() {
+    const { titles, position } = this.slider.setting
+    const spread = Array.from({ length: SLIDER_STEPS }, (_, stop) => Math.round((stop * (titles.length - 1)) / (SLIDER_STEPS - 1)))
+    return [...new Set([position, ...spread])]
+  }
+
+  canSlide(change) {
+    return this.stops[Math.max(this.stops.indexOf(this.slider.position), 0) + change] !== undefined
+  }
+
+  slide(change) {
+    if (!this.canSlide(change)) return false
+    this.slider.position = this.stops[Math.max(this.stops.indexOf(this.slider.position), 0) + change]
+    this.drawing.draw(this.drawing.figure)
+    return true
+  }
+
+  slideToEnd() {
+    while (this.slide(1));
   }
 
   create(setting) {

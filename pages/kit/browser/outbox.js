@@ -12,7 +12,7 @@ export function outboxFor(stageName) {
   return outboxes.get(stageName)
 }
 
-class Outbox {
+export class Outbox {
   page = location.pathname
   client = Math.random().toString(36).slice(2)
   count = 0
@@ -28,6 +28,8 @@ class Outbox {
   }
 
   send(event) {
+    // In the offline file nobody listens.
+    if (!this.setStateValue) return
     this.events.push({ ...event, number: ++this.count })
     this.root.ariaBusy = true
     this.flush(RESEND_MILLISECONDS)

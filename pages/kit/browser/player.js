@@ -1,8 +1,10 @@
 // Back, Play, Next and a scrubber. All of a scene's frames are in the browser already.
 import { clamp, element, icon } from "./dom.js"
 import { advance, walk } from "./keys.js"
+import { savePicture } from "./picture.js"
 
 const PLAY = "M8 5v14l11-7z"
+const SAVE = "M12 4v11M7 11l5 5 5-5M5 20h14"
 const PAUSE = "M8 5v14M16 5v14"
 // Python hears of the frame, for the URL, once the visitor has rested this long.
 const REST_MILLISECONDS = 700
@@ -11,6 +13,7 @@ export class Player {
   constructor(stage) {
     this.stage = stage
     this.bar = element("div", "mil-player", stage.footer)
+    this.offerSaving()
     const button = (name, path, onclick) =>
       element("button", "", this.bar, { innerHTML: icon(path), title: name, ariaLabel: name, onclick })
     this.toggle = button("Play", PLAY, () => (this.playing ? this.seek(stage.position) : this.play()))
@@ -23,6 +26,29 @@ export class Player {
     this.next.prepend((this.onward = document.createElement("span")))
   }
 
+  offerSaving() {
+    const menu = element("details", "mil-save", this.bar)
+    const name = "Save this step as a picture"
+    element("summary", "", menu, { innerHTML: icon(SAVE), title: name, ariaLabel: name })
+    const formats = element("div", "", menu)
+    for (const format of ["svg", "png"]) {
+      const onclick = () => {
+        menu.open = false
+        savePicture(this.stage, format, walk.talk ? [walk.talk.title, walk.talk.caption] : [])
+      }
+      element("button", "", formats, { textContent: format.toUpperCase(), onclick })
+    }
+  }
+
+  // A talk may show only some of the scene's frames.
+  get first() {
+    return Math.min(walk.talk?.screen.span[0] ?? 0, this.last)
+  }
+
+  get last() {
+    return Math.min(walk.talk?.screen.span[1] ?? Infinity, this.count - 1)
+  }
+
   get busy() {
     return this.playing || this.resting
   }
@@ -33,31 +59,36 @@ export class Player {
 
   configure({ pace }, count) {
     Object.assign(this, { pace, count })
-    this.scrubber.max = count - 1
-    this.toggle.hidden = this.scrubber.hidden = this.label.hidden = count < 2
     walk.player = this
   }
 
   refresh() {
     const { position, content } = this.stage
-    const beyond = position === this.count - 1 && walk.turner?.beyond(1)
-    this.scrubber.value = position
-    this.scrubber.ariaValueText = this.label.textContent = content.frames[position].label || `${position + 1} / ${this.count}`
-    this.back.disabled = position === 0 && !walk.turner?.beyond(-1)
-    this.next.disabled = position === this.count - 1 && !beyond
-    this.onward.textContent = beyond || "Next"
+    const { first, last } = this
+    const [turner, asking] = [walk.talk ?? walk.turner, walk.talk?.asking]
+    const beyond = position >= last && !asking && turner?.beyond(1)
+    Object.assign(this.scrubber, { min: first, max: last, value: position })
+    this.toggle.hidden = this.scrubber.hidden = this.label.hidden = first === last
+    this.scrubber.ariaValueText = this.label.textContent = content.frames[position].label || `${position - first + 1} / ${last - first + 1}`
+    this.back.disabled = position <= first && !turner?.beyond(-1) && !walk.talk?.screen.question
+    this.next.disabled = position >= last && !beyond && !asking && !this.stage.knobs?.canSlide(1)
+    this.onward.textContent = asking ? "Answer" : beyond || "Next"
+    walk.talk?.refresh()
   }
 
   step(change) {
     const position = this.stage.position + change
-    if (position < 0 || position >= this.count) return false
+    if (this.stage.knobs?.slide(change)) return this.refresh(), true
+    if (change > 0 ? position > this.last : position < this.first) return false
     this.seek(position)
+    if (change < 0) this.stage.knobs?.slideToEnd()
     return true
   }
 
   seek(position) {
     this.interrupt()
-    this.stage.go(clamp(position, 0, this.count - 1))
+    walk.talk?.moved()
+    this.stage.go(clamp(position, this.first, this.last))
     this.resting = true
     this.timer = setTimeout(() => this.report(), REST_MILLISECONDS)
   }
@@ -73,11 +104,12 @@ export class Player {
     this.interrupt()
     this.setPlaying(true)
     const proceed = (position) => {
-      if (position >= this.count - 1) return this.seek(position)
+      if (position >= this.last) return this.seek(position)
+      walk.talk?.moved()
       this.stage.go(position)
       this.timer = setTimeout(proceed, 1000 * this.pace, position + 1)
     }
-    proceed((this.stage.position + 1) % this.count)
+    proceed(this.stage.position < this.last ? this.stage.position + 1 : this.first)
   }
 
   interrupt() {

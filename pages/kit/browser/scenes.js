@@ -45,6 +45,6 @@ function awaitScene(list, name) {
     const stage = document.querySelector(".mil-stage[data-scene][data-draws]")
     idle = document.querySelector('[data-test-script-state="notRunning"]') ? idle + 1 : 0
     if (list.ariaBusy === "true" && list.isConnected) return
-    if (stage?.dataset.scene === name || idle > 60) clearInterval(list.watch), arrived()
+    if (stage?.dataset.scene === name || idle > 60) clearInterval(list.watch), arrived("scenes")
   }, 16)
 }

@@ -9,6 +9,7 @@ import { Player } from "./player.js"
 import "./tips.js"
 
 const NARROW = 640
+const PRINTED_HEIGHT = 410
 const stages = new Map()
 const latest = new WeakMap()
 
@@ -23,7 +24,7 @@ export async function show(component) {
   stages.get(parent).update(component)
 }
 
-class Stage {
+export class Stage {
   figures = []
   position = 0
 
@@ -40,13 +41,18 @@ class Stage {
     // What stands above the stage decides its room, so the whole page is watched.
     this.onResize = () => requestAnimationFrame(() => this.content && this.fit(true))
     this.observer = new ResizeObserver(this.onResize)
-    this.observer.observe(parent.closest('[data-testid="stMainBlockContainer"]') ?? parent)
+    this.observer.observe(parent.closest('[data-testid="stMainBlockContainer"], main') ?? parent)
     addEventListener("resize", this.onResize)
   }
 
   update({ data, setStateValue }) {
     const awaited = this.outbox.holds("set")
-    this.outbox.connect(this.root, setStateValue, data.heard)
+    if (setStateValue) this.outbox.connect(this.root, setStateValue, data.heard)
+    this.isPrinted = data.isPrinted
+    // Two steps of a talk may share a scene.
+    const isNextStep = data.lesson !== this.root.dataset.lesson
+    if (isNextStep) this.player?.interrupt()
+    this.root.dataset.lesson = data.lesson
     const dark = isDark(this.root)
     const changed = data.content !== this.source || dark !== this.dark || data.present !== this.present
     if (changed) {
@@ -57,10 +63,15 @@ class Stage {
       if (run !== this.content.player?.run) this.player?.interrupt()
     }
     // While steps are on their way to Python, its idea of the position is the older one.
-    const ahead = this.player?.busy || this.outbox.holds("frame")
+    const ahead = !isNextStep && (this.player?.busy || this.outbox.holds("frame"))
     const position = Math.min(ahead ? this.position : data.position, this.content.frames.length - 1)
     const dropped = this.figures.filter((figure) => figure.settled())
-    if (changed || awaited || position !== this.position || dropped.length) this.go(position)
+    if (changed || awaited || isNextStep || position !== this.position || dropped.length) this.go(position)
+  }
+
+  // The knobs that the one key moves.
+  get knobs() {
+    return this.content.hears.length ? undefined : this.figures.find((figure) => figure.knobs?.slider)?.knobs
   }
 
   arrange() {
@@ -84,7 +95,7 @@ class Stage {
     this.formula.parentNode.hidden = !frames.some((frame) => frame.formula)
     this.code.replaceChildren()
     for (const textContent of player?.pseudocode ?? []) element("li", "", this.code, { textContent })
-    if (player) (this.player ??= new Player(this)).configure(player, frames.length)
+    if (player && !this.isPrinted) (this.player ??= new Player(this)).configure(player, frames.length)
     if (editor) (this.editor ??= new Editor(this)).show(editor)
   }
 
@@ -97,7 +108,8 @@ class Stage {
     const scrolled = (this.root.closest('[data-testid="stMain"]') ?? document.documentElement).scrollTop
     const below = document.querySelector(".st-key-prose-below")?.offsetHeight ?? 0
     const room = innerHeight - this.grid.getBoundingClientRect().top - scrolled - this.footer.offsetHeight - below - 14
-    this.grid.style.height = this.fills ? `${Math.round(clamp(room, 300, 0.62 * this.root.clientWidth))}px` : ""
+    const height = this.isPrinted ? PRINTED_HEIGHT : clamp(room, 300, 0.62 * this.root.clientWidth)
+    this.grid.style.height = this.fills ? `${Math.round(height)}px` : ""
     const box = this.formula.parentNode
     const shrink = Math.min(1, box.clientWidth / this.formula.offsetWidth, box.clientHeight / this.formula.offsetHeight)
     this.formula.style.scale = this.narrow ? Math.max(shrink, 0.7) : shrink
@@ -119,6 +131,7 @@ class Stage {
     frame.figures.forEach((packed, index) => this.provide(index, packed.panels ? Drawing : Figure))
     this.fit(false)
     const drawn = frame.figures.map((packed, index) => this.figures[index].draw(unpacked(packed, pool), motion))
+    if (this.knobs) this.player?.refresh()
     const turn = (this.turn = {})
     return Promise.all(drawn).then(() => {
       if (turn !== this.turn) return

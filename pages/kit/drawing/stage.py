@@ -44,12 +44,12 @@ def player(
     scene, identity = view.run().scene, None if run is None else repr((view.data_identity(), run))
     if identity:
         view.tie(("frame", "step"), identity)
-    position = _position(frames, start)
+    position, lesson = _position(frames, start), view.get("lesson")
 
     def on_frame(event: Pointer) -> None:
         state = view.current()
-        # It may come after a click that has opened another scene.
-        if state.link_settings().get("scene", "") == scene:
+        # It may come after a click that has opened another scene, or another step of a talk.
+        if (state.link_settings().get("scene", ""), view.get("lesson")) == (scene, lesson):
             bases = dict(state.bases)
             view.update(scene=scene or None, frame=event.id + 1, step=frames[event.id].step, section=None)
             state.bases = bases
@@ -134,6 +134,7 @@ def _show(
         "needs": [name for name, needed in needs.items() if needed],
         "dark": DARK,
         "present": view.get("present"),
+        "lesson": view.get("lesson"),
     }
     if view.run().is_rehearsal:
         view.run().stages.append(data)

@@ -10,11 +10,12 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 _FOLDER = Path(__file__).parents[1] / "browser"
-_FILES = {path.name: path for path in sorted(_FOLDER.glob("*.js"))}
-_VERSION = hashlib.sha256(b"".join([plotly.__version__.encode(), *map(Path.read_bytes, _FILES.values())]))
-_FILES["plotly.min.js"] = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+FILES = {path.name: path for path in sorted(_FOLDER.glob("*.js"))}
+_VERSION = hashlib.sha256(b"".join([plotly.__version__.encode(), *map(Path.read_bytes, FILES.values())]))
+FILES["plotly.min.js"] = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
 # Streamlit carries KaTeX for its own formulas, and every page has its style sheet.
-(_FILES["katex.js"],) = Path(streamlit.__file__).parent.glob("static/static/js/katex.*.js")
+(FILES["katex.js"],) = Path(streamlit.__file__).parent.glob("static/static/js/katex.*.js")
+(STREAMLIT_STYLES,) = Path(streamlit.__file__).parent.glob("static/static/css/index.*.css")
 
 ADDRESS = f"milcore-assets/{_VERSION.hexdigest()[:12]}/"
 """Relative to any page, so it holds under a sub-path too. It changes with the files, which never expire."""
@@ -32,7 +33,7 @@ def style_sheet(*names: str) -> str:
 
 
 async def _serve(request: Request) -> Response:
-    path = _FILES.get(request.path_params["name"])
+    path = FILES.get(request.path_params["name"])
     if path is None:
         return Response(status_code=404)
     return FileResponse(

@@ -32,12 +32,17 @@ def md(text: Any) -> str:
 
 def say(template: str, *values: Any, **named: Any) -> None:
     """The one sentence that says what a picture shows. It takes what ``sentence`` takes."""
-    st.html(sentence('<p class="mil-say">{}</p>', sentence(template, *values, **named)))
+    _show(sentence('<p class="mil-say">{}</p>', sentence(template, *values, **named)))
 
 
 def tabulate(table: pd.DataFrame, form: Callable[[float], str] = number) -> None:
     """A few numbers, as text that grows with the page. ``st.dataframe`` keeps its size when presenting."""
-    st.html(table.to_html(classes="mil-table", border=0, index_names=False, float_format=form))
+    _show(table.to_html(classes="mil-table", border=0, index_names=False, float_format=form))
+
+
+def _show(html: str) -> None:
+    view.run().said.append((len(view.run().stages), str(html)))
+    st.html(html)
 
 
 def unsuited(reason: str, offer: str = "", **settings: Any) -> NoReturn:

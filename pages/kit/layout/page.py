@@ -51,6 +51,7 @@ def start_page_even_if_empty(
     button = '<button class="mil-data-button" title="Choose the data">{}</button>'
     data_place.html(sentence(button, name), width="content")
     if state.notice:
+        view.run().lacks_data = True
         notices.warning(md(state.notice), icon=":material/link_off:")
         state.notice = ""
     return study

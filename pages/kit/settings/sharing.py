@@ -27,6 +27,7 @@ def share_controls() -> None:
     _copy_button(None if reason else links.query(settings))
     if reason:
         _offer_file(reason)
+    view.run().corner()
     controls.toggle("present", "Present")
 
 

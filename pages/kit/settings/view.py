@@ -50,6 +50,12 @@ class Run:
     """A rehearsal runs a scene for its facts and frames, with no browser."""
     stages: list[dict[str, Any]] = field(default_factory=list)
     """What a rehearsal would have sent to the browser."""
+    said: list[tuple[int, str]] = field(default_factory=list)
+    """The HTML of the sentences and tables outside the stages, each with the number of stages before it."""
+    lacks_data: bool = False
+    """Whether the view names data that is not here."""
+    corner: Callable[[], None] = lambda: None
+    """Draws further controls beside the link."""
 
 
 @dataclass

@@ -5,16 +5,23 @@ import re
 import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from milcore.bags import DataError
+from pages.kit.layout.scenes import LAST_FRAME
+from pages.kit.settings.view import as_text
+from pages.kit.settings.view_file import MOST_MEGABYTES, SavedView, read_view
 from pages.teaching.lessons.facts import Claim, Reference, Text
 
-FORMAT = 1
+FORMAT = 2
 MOST_BYTES = 100_000
-_MOST_STEPS, _MOST_CHOICES = 50, 5
-_LONGEST_NAME, _LONGEST_TEXT, _LONGEST_LINE = 80, 600, 1000
+MOST_BYTES_WITH_DATA = MOST_MEGABYTES * 2**20
+DATA_HEADING = "[uploads]"
+LONGEST_NAME, LONGEST_CAPTION = 80, 300
+_MOST_TALK_BYTES = 500_000
+_MOST_STEPS, _MOST_CHOICES = {1: 50, 2: 200}, 5
+_LONGEST_TEXT, _LONGEST_LINE = 600, 1000
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,29}")
 _PLACE = ("section", "scene", "frame")
 _KINDS = {str: "text in quotes", int: "a whole number", list: "a list", dict: "a table"}
@@ -31,6 +38,11 @@ class Setup:
     section: str
     settings: Mapping[str, Any]
 
+    @property
+    def link_settings(self) -> dict[str, str]:
+        section = {"section": self.section} if self.section else {}
+        return {name: as_text(value) for name, value in self.settings.items()} | section
+
 
 @dataclass(frozen=True)
 class LessonStep:
@@ -46,39 +58,103 @@ class LessonStep:
     """Settings that the student may change while the explanation stays."""
     explain: Text
     claims: tuple[Claim, ...]
+    title: str = ""
+    part: str = ""
+    caption: str = ""
 
     @property
     def references(self) -> list[Reference]:
         return [*self.explain.references, *(each for claim in self.claims for each in claim.references)]
+
+    @property
+    def quoted(self) -> set[str]:
+        """The names of the facts that it needs from its pages."""
+        return {each.name.removeprefix("before.") for each in (*self.ask.references, *self.references)}
+
+
+@dataclass(frozen=True)
+class Question:
+    ask: str
+    choices: tuple[str, ...]
+    answer: int | None
+    explain: str
+    before: int
+    """The frame that answers it, from 1."""
+
+
+@dataclass(frozen=True)
+class TalkStep:
+    """A view to walk through, from the first of ``frames`` to the last. They count from 1."""
+
+    show: Setup
+    frames: tuple[int, int]
+    question: Question | None
+    title: str = ""
+    part: str = ""
+    """The outline's heading for this step and those after it."""
+    caption: str = ""
 
 
 @dataclass(frozen=True)
 class Lesson:
     title: str
     summary: str
-    steps: tuple[LessonStep, ...]
+    steps: tuple[LessonStep | TalkStep, ...]
+    table: dict[str, Any] = field(compare=False, repr=False)
+    """As it was written."""
+    uploads: Mapping[str, SavedView] = field(compare=False, repr=False)
+    """The data that it carries, by the name that a step gives as ``upload``."""
+
+    @property
+    def is_talk(self) -> bool:
+        return self.table["format"] > 1
 
 
 def read_lesson(content: bytes, pages: Collection[str]) -> Lesson:
     """``pages`` are the names that a step may open. A DataError says what is wrong, and in which step."""
-    table = _read_toml(content)
+    if len(content) > MOST_BYTES_WITH_DATA:
+        raise DataError(f"A lesson may have {MOST_BYTES // 1000} kB, and a talk with data {MOST_MEGABYTES} MB.")
+    # The data is far longer than the TOML parser should be given, so it is read apart.
+    head, *data = re.split(rb"(?m)^" + re.escape(DATA_HEADING.encode()) + rb"\r?$", content, maxsplit=1)
+    too_long = f"A lesson may have {MOST_BYTES // 1000} kB at most, and a talk {_MOST_TALK_BYTES // 1000} kB."
+    if len(head) > _MOST_TALK_BYTES:
+        raise DataError(too_long)
+    if len(content) > MOST_BYTES and not re.search(rb"format *= *2", head):
+        raise DataError(too_long)
+    return make_lesson(_read_toml(head), _read_uploads(b"".join(data)), pages)
+
+
+def make_lesson(table: dict[str, Any], uploads: Mapping[str, SavedView], pages: Collection[str]) -> Lesson:
     if "format" not in table:
-        raise DataError(f"This is not a lesson: its first line should be “format = {FORMAT}”.")
-    if _field(table, "format", int) != FORMAT:
-        raise DataError(f"The lesson is not in format {FORMAT}, the one that this version of milcore reads.")
+        raise DataError("This is not a lesson: its first line should be “format = 1” or “format = 2”.")
+    if (version := _field(table, "format", int)) not in _MOST_STEPS:
+        raise DataError("The lesson is not in format 1 or 2, which this version of milcore reads.")
     _only(table, "format", "title", "summary", "step")
-    steps = []
-    for position, step in enumerate(_items(table, "step", dict, 1, _MOST_STEPS), 1):
+    steps, used = [], {}
+    for position, written in enumerate(_items(table, "step", dict, 1, _MOST_STEPS[version]), 1):
         with _within(f"Step {position}"):
-            steps.append(_step(step, pages))
-    title = _words(_field(table, "title", str), "title", _LONGEST_NAME)
-    summary = _words(_field(table, "summary", str), "summary", _LONGEST_TEXT) if "summary" in table else ""
-    return Lesson(title, summary, tuple(steps))
+            steps.append(step := _step(written, pages) if version == 1 else _any_step(written, pages))
+            for setup in (step.show, step.then) if isinstance(step, LessonStep) else (step.show,):
+                if version > 1 and setup.settings.get("data") == "upload":
+                    if (name := setup.settings.get("upload", "")) not in uploads:
+                        raise DataError(f"Its data is missing from {DATA_HEADING}. Was the file cut short?")
+                    used[name] = uploads[name]
+    title = _words(_field(table, "title", str), "title", LONGEST_NAME)
+    return Lesson(title, _optional(table, "summary", _LONGEST_TEXT), tuple(steps), table, used)
+
+
+def _read_uploads(content: bytes) -> dict[str, SavedView]:
+    uploads = {}
+    with _within(DATA_HEADING):
+        lines = content.strip().split(b"\n", _MOST_STEPS[FORMAT])
+        for line in filter(None, map(bytes.strip, lines)):
+            if not (entry := re.fullmatch(rb"(\w{1,30}) = '(.*)'", line)):
+                raise DataError("A line is damaged or cut short. Each should be a name, =, and quoted data.")
+            uploads[entry[1].decode()] = read_view(entry[2])
+    return uploads
 
 
 def _read_toml(content: bytes) -> dict[str, Any]:
-    if len(content) > MOST_BYTES:
-        raise DataError(f"A lesson may have {MOST_BYTES // 1000} kB at most.")
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -95,6 +171,35 @@ def _read_toml(content: bytes) -> dict[str, Any]:
         raise DataError("The lesson's lists are nested too deeply.") from None
 
 
+def _any_step(table: dict[str, Any], pages: Collection[str]) -> LessonStep | TalkStep:
+    limits = {"title": LONGEST_NAME, "part": LONGEST_NAME, "caption": LONGEST_CAPTION}
+    if "then" in table:
+        step: LessonStep | TalkStep = _step({k: v for k, v in table.items() if k not in limits}, pages)
+    else:
+        _only(table, *limits, "show", "frames", "ask", "choices", "answer", "explain", "before", "then")
+        step = _talk_step(table, pages)
+    words: dict[str, Any] = {name: _optional(table, name, longest) for name, longest in limits.items()}
+    return replace(step, **words)
+
+
+def _talk_step(table: dict[str, Any], pages: Collection[str]) -> TalkStep:
+    written = _field(table, "show", dict)
+    with _within("show"):
+        show = _setup(written, pages, needs_data=False)
+        first, last = _field({"frame": 1} | written, "frame", int), LAST_FRAME
+    if "frames" in table:
+        first, last = _items(table, "frames", int, 2, 2)
+    if not 1 <= first <= last <= LAST_FRAME:
+        raise DataError("“frames” must be the first frame and the last, counted from 1, as in [2, 5].")
+    if not table.keys() & {"ask", "choices", "answer", "explain", "before"}:
+        return TalkStep(show, (first, last), None)
+    ask, before = _words(_field(table, "ask", str), "ask", LONGEST_CAPTION), first
+    if "before" in table and not first <= (before := _field(table, "before", int)) <= last:
+        raise DataError("“before” must be one of the step's frames.")
+    question = Question(ask, *_choices(table), _optional(table, "explain", LONGEST_CAPTION), before)
+    return TalkStep(show, (first, last), question)
+
+
 def _step(table: dict[str, Any], pages: Collection[str]) -> LessonStep:
     _only(table, "show", "ask", "choices", "answer", "then", "free", "explain", "claims")
     first, change = _field(table, "show", dict), _field(table, "then", dict)
@@ -106,14 +211,7 @@ def _step(table: dict[str, Any], pages: Collection[str]) -> LessonStep:
         then = _setup(kept | change, pages)
     if (then.page, then.settings) == (show.page, show.settings):
         raise DataError("“then” must change a setting or the page, or the answer is in plain view.")
-    choices, answer = [], None
-    if "choices" in table or "answer" in table:
-        choices = [
-            _words(text, "choices", _LONGEST_NAME) for text in _items(table, "choices", str, 2, _MOST_CHOICES)
-        ]
-        if _field(table, "answer", str) not in table["choices"] or len(set(choices)) < len(choices):
-            raise DataError("“answer” must repeat exactly one of the choices, and no two may be equal.")
-        answer = table["choices"].index(table["answer"])
+    choices, answer = _choices(table)
     ask, explain = _text(table, "ask"), _text(table, "explain")
     if early := [each.name for each in ask.references if not each.name.startswith("before.")]:
         raise DataError(f"“ask” comes before the change, so write before.{early[0]} there.")
@@ -121,16 +219,29 @@ def _step(table: dict[str, Any], pages: Collection[str]) -> LessonStep:
     with _within("claims"):
         claims = tuple(map(Claim.parse, written))
     free = tuple(_items(table, "free", str, 0, 20)) if "free" in table else ()
-    return LessonStep(show, ask, tuple(choices), answer, then, free, explain, claims)
+    return LessonStep(show, ask, choices, answer, then, free, explain, claims)
 
 
-def _setup(table: dict[str, Any], pages: Collection[str]) -> Setup:
+def _choices(table: dict[str, Any]) -> tuple[tuple[str, ...], int | None]:
+    choices, answer = [], None
+    if "choices" in table or "answer" in table:
+        choices = [
+            _words(text, "choices", LONGEST_NAME) for text in _items(table, "choices", str, 2, _MOST_CHOICES)
+        ]
+        if _field(table, "answer", str) not in table["choices"] or len(set(choices)) < len(choices):
+            raise DataError("“answer” must repeat exactly one of the choices, and no two may be equal.")
+        answer = table["choices"].index(table["answer"])
+    return tuple(choices), answer
+
+
+def _setup(table: dict[str, Any], pages: Collection[str], needs_data: bool = True) -> Setup:
     page, section = _field(table, "page", str), _field({"section": ""} | table, "section", str)
     if page not in pages:
         raise DataError(f"There is no page “{page[:30]}”. Choose from {', '.join(pages)}.")
     if section and not _NAME.fullmatch(section):
         raise DataError("“section” must be a heading's anchor, such as dial.")
-    _field(table, "data", str)
+    if needs_data or "data" in table:
+        _field(table, "data", str)
     settings = {name: value for name, value in table.items() if name not in ("page", "section")}
     for name, value in settings.items():
         if not _NAME.fullmatch(name) or name in VISITORS_OWN:
@@ -162,6 +273,10 @@ def _words(text: str, name: str, longest: int) -> str:
     if not 0 < len(words) <= longest:
         raise DataError(f"A text in “{name}” must have 1 to {longest} characters, and has {len(words):,}.")
     return words
+
+
+def _optional(table: dict[str, Any], name: str, longest: int) -> str:
+    return _words(_field(table, name, str), name, longest) if name in table else ""
 
 
 def _text(table: dict[str, Any], name: str) -> Text:

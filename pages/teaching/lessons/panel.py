@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from milcore.bags import DataError
-from pages.kit.computing.rehearsal import facts_with
+from pages.kit.computing.rehearsal import facts_with, rehearse
 from pages.kit.drawing.text import coloured, sentence
 from pages.kit.drawing.theme import GREEN, RED
 from pages.kit.layout.assets import style_sheet
@@ -18,9 +18,11 @@ from pages.teaching.lessons import run as lesson_run
 from pages.teaching.lessons.facts import Claim, Facts, MissingFact
 from pages.teaching.lessons.run import Run
 from pages.teaching.lessons.shelf import BUNDLED
-from pages.teaching.lessons.visit import Message
+from pages.teaching.lessons.visit import Message, Visit
+from pages.teaching.lessons.belongings import view_of
+from pages.teaching.lessons.guide import mount_guide
 
-_STYLE = style_sheet("lesson")
+_STYLE, _TALK_STYLE = style_sheet("lesson"), style_sheet("guide", "talk")
 
 
 @contextmanager
@@ -30,26 +32,42 @@ def lesson_panel() -> Iterator[None]:
     if run is None:
         yield
         return
+    if (visit := run.visit) is None:
+        with st.container(key="talk-bar", gap=None):
+            st.html(_TALK_STYLE)
+            mount_guide(run)
+        yield
+        return
     with st.container(key="lesson", gap=None):
         st.html(_STYLE)
         heading = st.container(
             key="lesson-heading", horizontal=True, vertical_alignment="center", gap="small"
         )
         body = st.container(key="lesson-body", horizontal=True, vertical_alignment="center")
+        keys = st.container()
     with heading:
         _show_heading(run)
     yield
-    step = run.visit.step
-    quoted = {each.name.removeprefix("before.") for each in (*step.ask.references, *step.references)}
-    facts = facts_with(view.current(), view.run(), quoted)
-    message = run.visit.message(
-        facts, *(lesson_run.differences(step, each) for each in (step.show, step.then))
-    )
+    step = visit.step
+    facts = facts_with(view.current(), view.run(), step.quoted)
+    off_show, off_then = (lesson_run.differences(step, each) for each in (step.show, step.then))
+    if visit.before is None and off_show and set(off_then) <= set(step.free):
+        _catch_up(run, visit)
+    message = visit.message(facts, off_show, off_then)
     with body:
-        _show_message(run, message)
+        _show_message(run, visit, message)
+    with keys:
+        mount_guide(run)
     with heading:
         if run.name not in BUNDLED:
-            _show_facts(run, run.visit.known(facts))
+            _show_facts(visit, visit.known(facts))
+
+
+def _catch_up(run: Run, visit: Visit) -> None:
+    """The view is already the step's second, as after a reload or Back."""
+    first = view_of(run.lesson, visit.step.show)
+    visit.before = facts_with(first, rehearse(first, waiting=view.run().waiting), visit.step.quoted)
+    visit.is_revealed = True
 
 
 def _begin() -> Run | None:
@@ -61,9 +79,11 @@ def _begin() -> Run | None:
         lesson_run.leave()
         return None
     # A link that names only the lesson sets its step up. One with a whole view keeps that view.
-    if run and not run.setups and "data" not in state.shared:
+    if run and not run.setups and "data" not in state.shared and "frame" not in state.own[state.page]:
         lesson_run.set_up(run)
         lesson_run.turn_page(state.page)
+    elif run and run.visit is None:
+        run.setups = run.setups or 1
     return run
 
 
@@ -71,6 +91,8 @@ def _show_heading(run: Run) -> None:
     steps = len(run.lesson.steps)
     title = sentence("<b>{}</b> <span>step {} of {}</span>", run.lesson.title, run.index + 1, steps)
     st.html(sentence('<p class="mil-lesson-title">{}</p>', title), width="content")
+    if caption := run.lesson.steps[run.index].caption:
+        st.html(sentence("<p>{}</p>", caption), width="content")
     _tool("Back", "arrow_back", lesson_run.go_to, run, run.index - 1, disabled=run.index == 0)
     _tool("Again", "replay", lesson_run.go_to, run, run.index)
     _tool("Skip", "arrow_forward", lesson_run.go_to, run, run.index + 1, disabled=run.index == steps - 1)
@@ -82,12 +104,16 @@ def _tool(label: str, icon: str, action: Any, *args: Any, disabled: bool = False
     st.button(label, key=f"lesson-{label.lower()}", on_click=action, args=args, **look)
 
 
-def _show_message(run: Run, message: Message) -> None:
-    step, choice = run.visit.step, run.visit.choice
+def _show_message(run: Run, visit: Visit, message: Message) -> None:
+    step, choice = visit.step, visit.choice
+    if choice is None:
+        choice = view.kept(lesson_run.Course).choices.get(run.name, {}).get(run.index)
     lead: str = ""
     if message.kind == "ask":
         lead = sentence('<b class="mil-lesson-cue">{}</b>', "Predict." if step.choices else "Try it.")
-    elif message.kind == "explain" and choice is not None and step.answer is not None:
+    elif message.kind == "explain" and step.answer is not None and choice is None:
+        lead = sentence("<b>The answer is “{}”.</b>", step.choices[step.answer])
+    elif message.kind == "explain" and step.answer is not None:
         is_right = choice == step.answer
         lead = (
             coloured("Right.", GREEN)
@@ -105,7 +131,7 @@ def _show_message(run: Run, message: Message) -> None:
             _action("Do it for me", "do", lesson_run.reveal, run, run.index)
         elif message.kind == "astray":
             _action("Restore the step's view", "restore", lesson_run.set_up, run)
-        if message.kind == "explain" or run.visit.is_revealed:
+        if message.kind == "explain" or visit.is_revealed:
             if run.index + 1 < len(run.lesson.steps):
                 _action("Next", "next", lesson_run.go_to, run, run.index + 1, type="primary")
             else:
@@ -116,12 +142,12 @@ def _action(label: str, name: str, action: Any, *args: Any, **look: Any) -> None
     st.button(label, key=f"lesson-{name}", on_click=action, args=args, **look)
 
 
-def _show_facts(run: Run, facts: Facts) -> None:
+def _show_facts(visit: Visit, facts: Facts) -> None:
     """For whoever is writing the lesson: what it can refer to here, and how its claims fare."""
     with np.printoptions(precision=4, threshold=8, edgeitems=2):
         lines = [f"{name} = {value}" for name, value in facts.items()]
-    if run.visit.is_revealed:
-        lines += ["", *(f"{claim.written}: {_outcome(claim, facts)}" for claim in run.visit.step.claims)]
+    if visit.is_revealed:
+        lines += ["", *(f"{claim.written}: {_outcome(claim, facts)}" for claim in visit.step.claims)]
     with st.popover("Facts", type="tertiary"):
         st.code("\n".join(lines), None, wrap_lines=True)
 

@@ -7,7 +7,8 @@ import streamlit as st
 from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import view
 from pages.teaching.lessons import shelf as lesson_shelf
-from pages.teaching.lessons.file import VISITORS_OWN, Lesson, LessonStep, Setup
+from pages.teaching.lessons.belongings import Belongings, lend_uploads
+from pages.teaching.lessons.file import VISITORS_OWN, Lesson, LessonStep, Setup, TalkStep
 from pages.teaching.lessons.visit import Visit
 
 
@@ -15,12 +16,18 @@ from pages.teaching.lessons.visit import Visit
 class Run:
     name: str
     lesson: Lesson
-    index: int
-    visit: Visit
-    predictions: dict[int, bool] = field(default_factory=dict)
-    """Whether the first prediction at each step was right."""
+    index: int = 0
+    visit: Visit | None = None
+    """None at a talk's step, whose frames and question the browser walks through."""
+    is_fresh: bool = True
+    """Whether the step was entered from its beginning."""
     setups: int = 0
     """How often a view has been set up."""
+
+    def enter(self, index: int, at_end: bool = False) -> None:
+        step = self.lesson.steps[index]
+        self.index, self.is_fresh = index, not at_end
+        self.visit = Visit(step, is_revealed=at_end) if isinstance(step, LessonStep) else None
 
 
 @dataclass
@@ -29,65 +36,107 @@ class Course:
 
     run: Run | None = None
     next_page: str = ""
+    choices: dict[str, dict[int, int]] = field(default_factory=dict)
+    """By lesson and step, the first prediction."""
+    reached: dict[str, int] = field(default_factory=dict)
+    """The step that each unfinished lesson has come to."""
     finished: dict[str, list[bool]] = field(default_factory=dict)
     just_finished: str = ""
     refusal: str = ""
     """Why the latest upload is not a lesson."""
+    belongings: Belongings | None = None
+    """What the visitor had before the talk that is on."""
 
 
 def current_run() -> Run | None:
     """Follows the setting, which a link or the Back button may have changed."""
+    course = view.kept(Course)
     if not (wanted := view.get("lesson")):
+        _give_back(keep_view=True)
         return None
     name, _, step = wanted.rpartition(".")
     name, index = (name, int(step[:6]) - 1) if name and step.isdecimal() else (wanted, 0)
-    lesson, run = lesson_shelf.load(name), view.kept(Course).run
+    lesson, run = lesson_shelf.load(name), course.run
     index = min(max(index, 0), len(lesson.steps) - 1)
     if run is None or (run.name, run.lesson) != (name, lesson):
-        run = view.kept(Course).run = Run(name, lesson, index, Visit(lesson.steps[index]))
+        run = course.run = Run(name, lesson)
+        run.enter(index)
     elif run.index != index:
-        run.index, run.visit = index, Visit(lesson.steps[index])
+        run.enter(index)
+    if lesson.is_talk:
+        course.belongings = course.belongings or Belongings.take(with_view=False)
+        lend_uploads(lesson)
+    course.reached[name] = index
     return run
 
 
-def start(name: str, lesson: Lesson) -> None:
-    run = view.kept(Course).run = Run(name, lesson, 0, Visit(lesson.steps[0]))
-    set_up(run)
+def start(name: str, lesson: Lesson, index: int = 0) -> None:
+    course = view.kept(Course)
+    if index == 0:
+        course.choices.pop(name, None)
+    if lesson.is_talk:
+        course.belongings = course.belongings or Belongings.take(with_view=True)
+    course.run = Run(name, lesson)
+    go_to(course.run, index)
 
 
-def go_to(run: Run, index: int) -> None:
-    run.index, run.visit = index, Visit(run.lesson.steps[index])
+def go_to(run: Run, index: int, at_end: bool = False) -> None:
+    run.enter(index, at_end)
     set_up(run)
 
 
 def reveal(run: Run, index: int, choice: int | None = None) -> None:
     """Take a prediction, or make the step's change for the student. A second click changes nothing."""
-    if run.index == index and not run.visit.is_revealed:
+    if run.index == index and run.visit and not run.visit.is_revealed:
         run.visit.choice, run.visit.is_revealed = choice, True
         if choice is not None:
-            run.predictions.setdefault(index, choice == run.visit.step.answer)
+            view.kept(Course).choices.setdefault(run.name, {}).setdefault(index, choice)
         set_up(run)
 
 
 def set_up(run: Run) -> None:
-    setup = run.visit.setup
-    section = {"section": setup.section} if setup.section else {}
-    view.show({**setup.settings, **section, "lesson": f"{run.name}.{run.index + 1}"}, setup.page)
+    state, step = view.current(), run.lesson.steps[run.index]
+    setup = run.visit.setup if run.visit else step.show
+    settings = setup.link_settings | {"lesson": f"{run.name}.{run.index + 1}"}
+    if isinstance(step, TalkStep):
+        settings["frame"] = str(step.frames[0 if run.is_fresh else 1])
+        # A step that names no data shows its page's example, and never the visitor's.
+        state.shared = {"present": view.get("present", "0") if run.setups else "1"}
+    view.show(settings, setup.page)
     run.setups += 1
     view.kept(Course).next_page = setup.page
 
 
 def leave() -> None:
     view.update(lesson=None)
-    view.kept(Course).run = None
+    course = view.kept(Course)
+    run, course.run = course.run, None
+    if run and course.belongings:
+        if run.index == len(run.lesson.steps) - 1:
+            course.reached.pop(run.name, None)
+        course.next_page = "talk" if run.name == lesson_shelf.MINE else "lessons"
+    _give_back(keep_view=False)
 
 
 def finish(run: Run) -> None:
-    course = view.kept(Course)
-    course.finished[run.name] = list(run.predictions.values())
+    course, steps = view.kept(Course), run.lesson.steps
+    course.finished[run.name] = [
+        choice == step.answer
+        for index, choice in course.choices.get(run.name, {}).items()
+        if index < len(steps) and isinstance(step := steps[index], LessonStep)
+    ]
+    course.reached.pop(run.name, None)
     course.just_finished, course.next_page = run.name, "lessons"
     leave()
-    view.use_examples()
+    if not run.lesson.is_talk:
+        view.use_examples()
+
+
+def _give_back(keep_view: bool) -> None:
+    course = view.kept(Course)
+    if course.belongings:
+        course.belongings.give_back(keep_view)
+        course.belongings = course.run = None
 
 
 def turn_page(current: str) -> None:

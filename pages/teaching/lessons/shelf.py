@@ -1,7 +1,7 @@
 """Where lessons come from: the package, the lecturer's folder, and the visitor's upload."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,24 +9,27 @@ from milcore.bags import DataError
 from pages import teaching
 from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import view
-from pages.teaching.lessons.file import MOST_BYTES, Lesson, read_lesson
+from pages.teaching.lessons.file import MOST_BYTES_WITH_DATA, Lesson, read_lesson
 
 BUNDLED = {
     # The number before a file's name only sets the order, so links outlast a new lesson.
     path.stem.partition("-")[2]: path
     for path in sorted((Path(teaching.__file__).parent / "lessons" / "bundled").glob("*.toml"))
 }
-_PAGES = [name for name in ENTRIES if name != "lessons"]
+LECTURE, MINE = "lecture", "mine"
+PAGES = [name for name in ENTRIES if name not in ("lessons", "talk")]
+"""Those that a step may open."""
 
 
 @dataclass
-class _Upload:
-    lesson: Lesson | None = None
+class Own:
+    lessons: dict[str, Lesson] = field(default_factory=dict)
+    """The visitor's upload, and their talk."""
 
 
 def names() -> list[str]:
     """Each lesson's value in the URL."""
-    return [*(["upload"] if view.kept(_Upload).lesson else []), *_files()]
+    return [*view.kept(Own).lessons, *_files()]
 
 
 def load(name: str) -> Lesson:
@@ -34,9 +37,12 @@ def load(name: str) -> Lesson:
         raise DataError(
             "This link's lesson is not here. If it was an upload, open its file on the Lessons page."
         )
-    if name == "upload" and (lesson := view.kept(_Upload).lesson):
+    if lesson := view.kept(Own).lessons.get(name):
         return lesson
-    path = _files()[name]
+    return read(_files()[name])
+
+
+def read(path: Path) -> Lesson:
     try:
         return _read(path, path.stat().st_mtime_ns)
     except OSError as error:
@@ -45,7 +51,7 @@ def load(name: str) -> Lesson:
 
 def keep_upload(content: bytes) -> None:
     """A file that is refused leaves the earlier upload in place."""
-    view.kept(_Upload).lesson = read_lesson(content, _PAGES)
+    view.kept(Own).lessons["upload"] = read_lesson(content, PAGES)
 
 
 def _files() -> dict[str, Path]:
@@ -58,4 +64,4 @@ def _files() -> dict[str, Path]:
 @lru_cache(maxsize=64)
 def _read(path: Path, _changed_at: int) -> Lesson:
     with path.open("rb") as file:
-        return read_lesson(file.read(MOST_BYTES + 1), _PAGES)
+        return read_lesson(file.read(MOST_BYTES_WITH_DATA + 1), PAGES)

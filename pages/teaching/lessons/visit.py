@@ -38,6 +38,9 @@ class Visit:
 
     def message(self, facts: Facts, off_show: Sequence[str], off_then: Sequence[str]) -> Message:
         """``off_show`` and ``off_then`` name the settings in which the view differs from the step's two."""
+        if not off_show and off_then:
+            # As after the browser's Back.
+            self.is_revealed, self.choice = False, None
         if not off_show and not self.is_revealed:
             self.before = dict(facts)
         if self.before is None:

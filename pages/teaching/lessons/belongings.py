@@ -1,0 +1,62 @@
+"""Keeping a talk's data and the visitor's own apart."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+from pages.kit.data.sources import Source, Uploads
+from pages.kit.settings import view
+from pages.kit.settings.view import View
+from pages.teaching.lessons.file import Lesson, Setup
+
+_PARTS = ("shared", "own", "placeless", "bases", "set_aside", "drawing", "given_edits", "borrowed")
+_CODE = "# This data came with a talk. Read its original file as `data`."
+
+
+@dataclass(frozen=True)
+class Belongings:
+    """The visitor's settings, edits and uploads, as they were before a talk."""
+
+    parts: dict[str, Any]
+    uploads: dict[str, Source]
+
+    @classmethod
+    def take(cls, with_view: bool) -> "Belongings":
+        """A link into a talk has replaced the view already, so that is not the visitor's."""
+        state = view.current()
+        parts = deepcopy({name: getattr(state, name) for name in _PARTS})
+        if not with_view:
+            parts["shared"] = {}
+            parts["own"].pop(state.page, None)
+        return cls(parts, dict(view.kept(Uploads).by_name))
+
+    def give_back(self, keep_view: bool) -> None:
+        """``keep_view`` is for a visitor whom a link or the Back button has taken out of the talk."""
+        state = view.current()
+        shared, own = state.shared, state.own[state.page]
+        for name, value in self.parts.items():
+            setattr(state, name, value)
+        state.place = {}
+        if keep_view:
+            state.shared, state.own[state.page] = shared, own
+        view.kept(Uploads).by_name = self.uploads
+
+
+def lend_uploads(lesson: Lesson) -> None:
+    uploads = view.kept(Uploads)
+    uploads.by_name = _sources(lesson) | uploads.by_name
+
+
+def view_of(lesson: Lesson, setup: Setup, **settings: Any) -> View:
+    """A step's view, as a visitor who has nothing else would get it."""
+    texts = setup.link_settings | {name: view.as_text(value) for name, value in settings.items()}
+    state = View(setup.page, kept={Uploads: Uploads(_sources(lesson))})
+    for name, text in texts.items():
+        state.holder(name)[name] = text
+    if not {"scene", "frame"} & texts.keys():
+        state.placeless.add(setup.page)
+    return state
+
+
+def _sources(lesson: Lesson) -> dict[str, Source]:
+    return {name: Source(each.data, each.title, _CODE, private=True) for name, each in lesson.uploads.items()}

@@ -1,0 +1,56 @@
+"""What the browser's guide needs to know of a step, in the dashboard and in the offline file."""
+
+from typing import Any
+
+from markupsafe import escape
+
+from pages.kit.layout.sitemap import ENTRIES
+from pages.kit.settings import controls, view
+from pages.kit.settings.events import Pointer, mount
+from pages.teaching.lessons import run as lesson_run
+from pages.teaching.lessons.file import Lesson, TalkStep
+
+
+def title_of(lesson: Lesson, index: int) -> str:
+    step = lesson.steps[index]
+    return step.title or f"{lesson.title}: {ENTRIES[step.show.page].title}"
+
+
+def outline(lesson: Lesson) -> dict[str, Any]:
+    steps = [
+        {"title": title_of(lesson, index), "part": step.part, "place": (index, False)}
+        for index, step in enumerate(lesson.steps)
+    ]
+    return {"title": lesson.title, "steps": steps}
+
+
+def screen(lesson: Lesson, index: int) -> dict[str, Any]:
+    """Frames count from 0 here. The caption and the question are HTML."""
+    step = lesson.steps[index]
+    found: dict[str, Any] = {"index": index, "title": title_of(lesson, index), "caption": escape(step.caption)}
+    if isinstance(step, TalkStep):
+        found["span"] = [frame - 1 for frame in step.frames]
+        if question := step.question:
+            words = {"ask": escape(question.ask), "explain": escape(question.explain)}
+            found["question"] = vars(question) | words | {"before": question.before - 1}
+    return found
+
+
+def mount_guide(run: lesson_run.Run) -> None:
+    """At a step with a panel of its own, the guide only hears Page Down and Page Up."""
+    lesson, index, visit = run.lesson, run.index, run.visit
+    here = screen(lesson, index) | {"keysOnly": visit is not None}
+    before = (index, False) if visit and visit.is_revealed else (index - 1, True)
+    after = (index, True) if visit and not visit.is_revealed else (index + 1, False)
+    for name, place in (("previous", before), ("next", after)):
+        if 0 <= place[0] < len(lesson.steps):
+            here[name] = {"title": title_of(lesson, place[0]), "place": place}
+    # A reload or a link may open a step in its middle.
+    is_fresh = run.is_fresh and controls.read_number("frame", 1) - 1 <= here.get("span", [0])[0]
+    data = {"screen": here, "outline": outline(lesson), "isFresh": is_fresh}
+    data |= {"lesson": view.get("lesson"), "setups": run.setups}
+
+    def turn(event: Pointer) -> None:
+        lesson_run.go_to(run, min(max(event.id[0], 0), len(lesson.steps) - 1), event.id[1])
+
+    mount("talk", "talk", data, {"turn": turn, "leave": lambda _: lesson_run.leave()})

@@ -1,0 +1,1 @@
+"""Talks: putting one together, saving it, and taking it home as one file."""

@@ -1,0 +1,120 @@
+"""The visitor's own talk. Every change goes through the checks of a file, so what is saved opens again."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from milcore.bags import DataError
+from pages.kit.data import sources
+from pages.kit.layout.sitemap import ENTRIES
+from pages.kit.settings import view
+from pages.kit.settings.view_file import SavedView, fits_a_file
+from pages.teaching.lessons import shelf
+from pages.teaching.lessons.file import FORMAT, VISITORS_OWN, Lesson, make_lesson, read_lesson
+from pages.teaching.talks.writing import write_lesson
+
+Step = dict[str, Any]
+
+
+@dataclass
+class Desk:
+    refusal: str = ""
+    """Why the latest change was not made."""
+    earlier: Lesson | None = None
+    """The talk before the latest change, for Undo."""
+    edition: int = 0
+    """Counts the changes after which the editor's fields belong to other steps."""
+
+
+def talk() -> Lesson | None:
+    return view.kept(shelf.Own).lessons.get(shelf.MINE)
+
+
+def steps() -> list[Step]:
+    return list(mine.table["step"]) if (mine := talk()) else []
+
+
+def replace_with(lesson: Lesson | None) -> None:
+    lessons, desk = view.kept(shelf.Own).lessons, view.kept(Desk)
+    desk.earlier, desk.edition = lessons.pop(shelf.MINE, None), desk.edition + 1
+    if lesson:
+        lessons[shelf.MINE] = make_lesson(lesson.table | {"format": FORMAT}, lesson.uploads, shelf.PAGES)
+
+
+def undo() -> None:
+    replace_with(view.kept(Desk).earlier)
+
+
+def open_file(content: bytes, name: str) -> None:
+    with _refusing(f"{name}: "):
+        lesson = read_lesson(content, shelf.PAGES)
+        replace_with(make_lesson(lesson.table | {"format": FORMAT}, lesson.uploads, shelf.PAGES))
+
+
+def rename(title: str) -> None:
+    _change(steps(), title=title.strip() or "My talk")
+
+
+def reword(index: int, name: str, text: str) -> None:
+    changed = steps()
+    changed[index] = {key: value for key, value in changed[index].items() if key != name}
+    if text.strip():
+        changed[index] = {name: text} | changed[index]
+    _change(changed, keeps_order=True)
+
+
+def move(index: int, to: int) -> None:
+    changed = steps()
+    changed.insert(to, changed.pop(index))
+    _change(changed)
+
+
+def delete(index: int) -> None:
+    _change([step for position, step in enumerate(steps()) if position != index])
+
+
+def extend(more: list[Step], uploads: Mapping[str, SavedView]) -> None:
+    _change([*steps(), *more], uploads)
+
+
+def add_view(is_still: bool) -> None:
+    """The view on screen: all the frames of its scene, or only this one."""
+    state = view.current()
+    run, settings = state.last_run, state.link_settings()
+    left_out = (*VISITORS_OWN, "frame", "step", "section", *(() if run.study else view.DATA_SETTINGS))
+    show = {"page": state.page} | {name: text for name, text in settings.items() if name not in left_out}
+    title = ": ".join(filter(None, (ENTRIES[state.page].title, run.scene_title)))
+    step: Step = {"title": title, "show": show}
+    if is_still and settings.get("frame", "").isdecimal():
+        step["frames"] = [int(settings["frame"])] * 2
+    uploads = {}
+    if show.get("data") == "upload" and (source := sources.upload()):
+        if not fits_a_file(source.data):
+            view.kept(Desk).refusal = "This data is too large to go into a talk. Upload a part of it."
+            return
+        show["upload"] = sources.upload_name()
+        uploads[show["upload"]] = SavedView(state.page, {}, source.title, source.data)
+    extend([step], uploads)
+
+
+def _change(
+    changed: list[Step], uploads: Mapping[str, SavedView] = {}, keeps_order: bool = False, **heading: str
+) -> None:
+    mine, desk = talk(), view.kept(Desk)
+    table = (mine.table if mine else {"format": FORMAT, "title": "My talk"}) | heading | {"step": changed}
+    with _refusing():
+        known = {**(mine.uploads if mine else {}), **uploads}
+        lesson = make_lesson(table, known, shelf.PAGES) if changed else None
+        if lesson and len(changed) > len(steps()):
+            write_lesson(lesson)
+        replace_with(lesson)
+        desk.edition -= keeps_order
+
+
+@contextmanager
+def _refusing(prefix: str = "") -> Iterator[None]:
+    try:
+        yield
+    except DataError as error:
+        view.kept(Desk).refusal = f"{prefix}{error} Your talk stays as it was."
