@@ -10,7 +10,8 @@ from pages.kit.layout.page import details, page_title
 from pages.kit.settings import view
 from pages.teaching.lessons import run as lesson_run
 from pages.teaching.lessons import shelf as lesson_shelf
-from pages.teaching.lessons.shelf import BUNDLED
+from pages.teaching.lessons.shelf import BUNDLED, LECTURE
+from pages.teaching.talks.buttons import offline_button
 
 course = view.kept(lesson_run.Course)
 finished = course.finished
@@ -27,7 +28,9 @@ def show_card(name: str, prefix: str = "") -> None:
     except DataError as error:
         st.warning(md(f"{name.removeprefix('file:')}.toml: {error}"), icon=":material/warning:")
         return
-    with st.container(key=f"card-{name}", border=True, gap=None, height="stretch"):
+    with st.container(
+        key=f"card-{name}", border=True, gap=None, height="content" if name == LECTURE else "stretch"
+    ):
         st.markdown(f"**{prefix}{md(lesson.title)}**  \n{md(lesson.summary)}")
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button(
@@ -37,6 +40,13 @@ def show_card(name: str, prefix: str = "") -> None:
                 on_click=lesson_run.start,
                 args=(name, lesson),
             )
+            if 0 < (index := course.reached.get(name, 0)) < len(lesson.steps):
+                going_on = (name, lesson, index)
+                st.button(
+                    f"Go on at {index + 1}", key=f"go-on-{name}", on_click=lesson_run.start, args=going_on
+                )
+            if name == LECTURE:
+                offline_button(lesson, name)
             st.caption(f":green[✓] {score(name)}" if name in finished else counted(len(lesson.steps), "step"))
 
 
@@ -62,8 +72,14 @@ if last := course.just_finished:
     say("You finished <b>{}</b>: {}.", lesson_shelf.load(last).title, score(last))
 else:
     say("Each step opens a real page, asks you to predict or change one thing, and explains the result.")
+show_card(LECTURE)
 show_cards([name for name in lesson_shelf.names() if name.startswith("file:")], numbered=False)
-show_cards(list(BUNDLED), numbered=True)
+show_cards([name for name in BUNDLED if name != LECTURE], numbered=True)
+
+with details("Take a lesson home as one file"), st.container(horizontal=True, vertical_alignment="bottom"):
+    lessons = lesson_shelf.readable()
+    chosen = st.selectbox("Lesson", lessons, format_func=lambda name: lessons[name].title, width=400)
+    offline_button(lessons[chosen], "chosen")
 
 with details("Write your own lesson"):
     st.markdown(

@@ -37,13 +37,17 @@ def show_heading(talk: Lesson) -> None:
     if talk.uploads:
         names = ", ".join(saved.title for saved in talk.uploads.values())
         st.info(
-            md(f"This talk carries your own data: {names}. Its file holds all of that data, and the offline "
-            "file what the pictures show of it. Save the talk before you close or reload this tab."),
+            md(
+                f"This talk carries your own data: {names}. Its file holds all of that data, and the offline "
+                "file what the pictures show of it. Save the talk before you close or reload this tab."
+            ),
             icon=":material/lock_open:",
         )
     with st.container(horizontal=True, vertical_alignment="center"):
         field("The talk's title", talk.title, "name", mine.rename, max_chars=LONGEST_NAME, width=320)
-        st.button("Give the talk", key="give", type="primary", on_click=lesson_run.start, args=(shelf.MINE, talk))
+        st.button(
+            "Give the talk", key="give", type="primary", on_click=lesson_run.start, args=(shelf.MINE, talk)
+        )
         saved = (partial(write_lesson, talk), file_name(talk, ".toml"), "application/toml")
         st.download_button("Save", *saved, key="save", on_click="ignore", icon=":material/download:")
         offline_button(talk, "mine")
@@ -64,7 +68,15 @@ def show_step(talk: Lesson, index: int) -> None:
         st.caption(", ".join(about), width=150)
         tool("Show", "play_arrow", f"show-{index}", lesson_run.start, shelf.MINE, talk, index)
         tool("Move up", "arrow_upward", f"up-{index}", mine.move, index, index - 1, disabled=index == 0)
-        tool("Move down", "arrow_downward", f"down-{index}", mine.move, index, index + 1, disabled=index == last)
+        tool(
+            "Move down",
+            "arrow_downward",
+            f"down-{index}",
+            mine.move,
+            index,
+            index + 1,
+            disabled=index == last,
+        )
         tool("Delete", "delete", f"delete-{index}", mine.delete, index)
 
 
@@ -77,7 +89,9 @@ def show_beginnings(talk: Lesson | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         lecture = shelf.load(shelf.LECTURE)
         st.button("Start from the lecture", key="from-lecture", on_click=mine.replace_with, args=(lecture,))
-        st.button("Start from nothing", key="clear", on_click=mine.replace_with, args=(None,), disabled=not talk)
+        st.button(
+            "Start from nothing", key="clear", on_click=mine.replace_with, args=(None,), disabled=not talk
+        )
         with st.popover("Open a saved talk"):
             st.file_uploader(
                 "A talk's file", "toml", key="talk-file", max_upload_size=MOST_MEGABYTES, on_change=take_file

@@ -11,6 +11,8 @@ from pages.kit.layout.page import presenting
 from pages.kit.settings import controls, links, view
 from pages.teaching.lessons.panel import lesson_panel
 from pages.teaching.lessons.run import turn_page
+from pages.teaching.talks.corner import add_to_talk
+from pages.teaching.talks.memory import remember
 
 _SHEETS = ("app", "stage", "editor")
 _STYLES = {False: style_sheet(*_SHEETS), True: style_sheet(*_SHEETS, "presenting")}
@@ -18,7 +20,7 @@ _STYLES = {False: style_sheet(*_SHEETS), True: style_sheet(*_SHEETS, "presenting
 
 def run_page(page: StreamlitPage) -> None:
     name = page.url_path or "start"
-    view.begin(view.Run())
+    view.begin(view.Run(corner=add_to_talk))
     controls.hear_widgets()
     turn_page(name)
     links.enter(name)
@@ -34,6 +36,7 @@ def run_page(page: StreamlitPage) -> None:
             st.warning(md(error), icon=":material/warning:")
             _offer_a_fresh_start()
     progress.hide()
+    remember()
     links.write_url()
 
 

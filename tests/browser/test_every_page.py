@@ -9,7 +9,7 @@ def test_a_page_opens_with_its_picture_in_view(visitor, page):
     assert not visitor.page.locator(
         '[data-testid="stException"], [data-testid="stAlertContentError"]'
     ).count()
-    if page not in ("lessons", "reference", "paper"):
+    if page not in ("lessons", "talk", "reference", "paper"):
         assert visitor.page.locator(".mil-figure svg").first.bounding_box()["y"] < 500
 
 

@@ -23,7 +23,7 @@ from tests.harness import (
     with_data,
 )
 
-WITHOUT_DATA = {"start", "background", "paper", "lessons", "exercises", "reference"}
+WITHOUT_DATA = {"start", "background", "paper", "lessons", "talk", "exercises", "reference"}
 WITH_DATA = [page for page in PAGES if page not in WITHOUT_DATA]
 METHODS = [page for page in WITH_DATA if page not in ("compare", "predict", "explore")]
 HOSTILE = ["=1+1", "<b>x</b>", "![](x)", "<img src=x>"]

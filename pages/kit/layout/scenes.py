@@ -30,7 +30,7 @@ def show_scenes(*scenes: Scene, placeless: str = "") -> None:
     if not run.scene and view.is_placeless():
         wanted = sections.get(view.get("section"), placeless)
     position = run.scenes.index(wanted) if wanted in run.scenes else 0
-    run.scene = run.scenes[position]
+    run.scene, run.scene_title = run.scenes[position], scenes[position].title
     if run.is_rehearsal:
         scenes[position].show()
         raise PageStop

@@ -49,6 +49,7 @@ SECTIONS = {
     ),
     "Learning": (
         Entry("lessons", "Lessons", "Guided walks through the whole chapter."),
+        Entry("talk", "My talk", "Line views up, give them with one key, and take them home."),
         Entry("exercises", "Exercises", "Work it out on paper, then check."),
         Entry("background", "Background", "Why sets, what musk is, and which method when."),
         Entry("reference", "Reference", "Terms, and the corrected formulas."),

@@ -42,6 +42,7 @@ class Run:
     study: "Study | None" = None
     scenes: list[str] = field(default_factory=list)
     scene: str = ""
+    scene_title: str = ""
     tabs: Any = None
     """The place in the title row for the scenes' tabs."""
     waiting: Callable[[str, float, float, str], None] = lambda *_: None

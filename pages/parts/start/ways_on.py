@@ -10,6 +10,8 @@ from pages.kit.drawing.svg import to_svg
 from pages.kit.drawing.theme import GOLD, GREEN, MUTED, NEGATIVE, POSITIVE, PURPLE, fade
 from pages.kit.layout.page import prose
 from pages.kit.layout.sitemap import ENTRIES
+from pages.teaching.lessons import shelf
+from pages.teaching.lessons.run import start
 
 # Thumbnails are pictures that do not follow the theme, so this violet suits both.
 _VIOLET = "rgb(132,120,240)"
@@ -18,8 +20,9 @@ _VIOLET = "rgb(132,120,240)"
 def show_ways_on() -> None:
     with prose("below"), st.container(horizontal=True, gap="xsmall"):
         with st.container(key="way-lecture", gap=None, width=200):
-            st.page_link(ENTRIES["lessons"].page(), label="**Follow the lecture**")
-            st.caption("One idea at a time.")
+            lecture = (shelf.LECTURE, shelf.load(shelf.LECTURE))
+            st.button("**Follow the lecture**", key="lecture", type="tertiary", on_click=start, args=lecture)
+            st.caption("All of it, with one key.")
         for name, thumbnail in _thumbnails().items():
             with st.container(key=f"way-{name}", gap=None, width=150, horizontal_alignment="center"):
                 st.image(thumbnail, width=104, alt=ENTRIES[name].question)

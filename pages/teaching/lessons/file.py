@@ -19,7 +19,7 @@ MOST_BYTES = 100_000
 MOST_BYTES_WITH_DATA = MOST_MEGABYTES * 2**20
 DATA_HEADING = "[uploads]"
 LONGEST_NAME, LONGEST_CAPTION = 80, 300
-_MOST_TALK_BYTES = 500_000
+MOST_TALK_BYTES = 500_000
 _MOST_STEPS, _MOST_CHOICES = {1: 50, 2: 200}, 5
 _LONGEST_TEXT, _LONGEST_LINE = 600, 1000
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,29}")
@@ -113,11 +113,13 @@ class Lesson:
 def read_lesson(content: bytes, pages: Collection[str]) -> Lesson:
     """``pages`` are the names that a step may open. A DataError says what is wrong, and in which step."""
     if len(content) > MOST_BYTES_WITH_DATA:
-        raise DataError(f"A lesson may have {MOST_BYTES // 1000} kB, and a talk with data {MOST_MEGABYTES} MB.")
+        raise DataError(
+            f"A lesson may have {MOST_BYTES // 1000} kB, and a talk with data {MOST_MEGABYTES} MB."
+        )
     # The data is far longer than the TOML parser should be given, so it is read apart.
     head, *data = re.split(rb"(?m)^" + re.escape(DATA_HEADING.encode()) + rb"\r?$", content, maxsplit=1)
-    too_long = f"A lesson may have {MOST_BYTES // 1000} kB at most, and a talk {_MOST_TALK_BYTES // 1000} kB."
-    if len(head) > _MOST_TALK_BYTES:
+    too_long = f"A lesson may have {MOST_BYTES // 1000} kB at most, and a talk {MOST_TALK_BYTES // 1000} kB."
+    if len(head) > MOST_TALK_BYTES:
         raise DataError(too_long)
     if len(content) > MOST_BYTES and not re.search(rb"format *= *2", head):
         raise DataError(too_long)

@@ -27,7 +27,11 @@ def outline(lesson: Lesson) -> dict[str, Any]:
 def screen(lesson: Lesson, index: int) -> dict[str, Any]:
     """Frames count from 0 here. The caption and the question are HTML."""
     step = lesson.steps[index]
-    found: dict[str, Any] = {"index": index, "title": title_of(lesson, index), "caption": escape(step.caption)}
+    found: dict[str, Any] = {
+        "index": index,
+        "title": title_of(lesson, index),
+        "caption": escape(step.caption),
+    }
     if isinstance(step, TalkStep):
         found["span"] = [frame - 1 for frame in step.frames]
         if question := step.question:

@@ -15,12 +15,12 @@ from pages.kit.layout.assets import style_sheet
 from pages.kit.layout.messages import md
 from pages.kit.settings import view
 from pages.teaching.lessons import run as lesson_run
+from pages.teaching.lessons.belongings import view_of
 from pages.teaching.lessons.facts import Claim, Facts, MissingFact
+from pages.teaching.lessons.guide import mount_guide
 from pages.teaching.lessons.run import Run
 from pages.teaching.lessons.shelf import BUNDLED
 from pages.teaching.lessons.visit import Message, Visit
-from pages.teaching.lessons.belongings import view_of
-from pages.teaching.lessons.guide import mount_guide
 
 _STYLE, _TALK_STYLE = style_sheet("lesson"), style_sheet("guide", "talk")
 

@@ -1,6 +1,7 @@
 """Where lessons come from: the package, the lecturer's folder, and the visitor's upload."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -40,6 +41,14 @@ def load(name: str) -> Lesson:
     if lesson := view.kept(Own).lessons.get(name):
         return lesson
     return read(_files()[name])
+
+
+def readable() -> dict[str, Lesson]:
+    lessons = {}
+    for name in names():
+        with suppress(DataError):
+            lessons[name] = load(name)
+    return lessons
 
 
 def read(path: Path) -> Lesson:

@@ -23,4 +23,6 @@ def add_to_talk() -> None:
         if desk.refusal:
             st.error(md(desk.refusal), icon=":material/error:")
             desk.refusal = ""
-        st.page_link(ENTRIES["talk"].page(), label=f"My talk has {counted(len(mine.steps()), 'step')}: open it")
+        st.page_link(
+            ENTRIES["talk"].page(), label=f"My talk has {counted(len(mine.steps()), 'step')}: open it"
+        )

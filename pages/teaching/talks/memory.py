@@ -49,10 +49,14 @@ def _recall(event: Pointer) -> None:
     course = view.kept(Course)
     with suppress(ValueError, TypeError, KeyError, AttributeError):
         kept = orjson.loads(event.id)
-        course.finished = {name: [*map(bool, marks)] for name, marks in kept["finished"].items()} | course.finished
+        course.finished = {
+            name: [*map(bool, marks)] for name, marks in kept["finished"].items()
+        } | course.finished
         course.reached = {name: int(index) for name, index in kept["reached"].items()} | course.reached
         for name, pairs in kept["choices"].items():
-            course.choices[name] = {int(step): int(choice) for step, choice in pairs} | course.choices.get(name, {})
+            course.choices[name] = {int(step): int(choice) for step, choice in pairs} | course.choices.get(
+                name, {}
+            )
         if kept["talk"]:
             added, uploads = mine.steps(), talk.uploads if (talk := mine.talk()) else {}
             table = kept["talk"] | {"step": kept["talk"]["step"] + added}

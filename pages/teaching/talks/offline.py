@@ -10,7 +10,7 @@ from markupsafe import escape
 
 from milcore.bags import DataError, Progress
 from pages.kit.layout.assets import FILES, STREAMLIT_STYLES, style_sheet
-from pages.teaching.glossary import GLOSSARY
+from pages.teaching.glossary import TERMS
 from pages.teaching.lessons import shelf
 from pages.teaching.lessons.file import Lesson
 from pages.teaching.lessons.guide import outline
@@ -52,7 +52,8 @@ def offline_file(lesson: Lesson, progress: Progress = lambda _: None) -> bytes:
     contents: dict[str, int] = {}
     for stage in stages:
         stage["content"] = contents.setdefault(stage["content"], len(contents))
-    talk = {"outline": outline(lesson), "screens": screens, "contents": list(contents), "glossary": GLOSSARY}
+    glossary = sorted(((term.milcore, term.meaning) for term in TERMS), key=lambda pair: pair[0].casefold())
+    talk = {"outline": outline(lesson), "screens": screens, "contents": list(contents), "glossary": glossary}
     needs_plotly = any("plotly" in stage["needs"] for stage in stages)
     return _PAGE.format(
         title=escape(lesson.title),
