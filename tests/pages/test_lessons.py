@@ -1,6 +1,7 @@
 import pytest
 
-from pages.teaching.lessons.file import read_lesson
+from pages.kit.settings.view import as_text
+from pages.teaching.lessons.file import LessonStep, read_lesson
 from pages.teaching.lessons.shelf import BUNDLED
 from tests.harness import (
     PAGES,
@@ -18,7 +19,12 @@ from tests.harness import (
 from tests.teaching.test_lesson_files import EXAMPLE
 
 LESSONS = {name: read_lesson(path.read_bytes(), PAGES) for name, path in BUNDLED.items()}
-STEPS = [(name, number) for name, lesson in LESSONS.items() for number in range(1, len(lesson.steps) + 1)]
+STEPS = [
+    (name, number)
+    for name, lesson in LESSONS.items()
+    for number, step in enumerate(lesson.steps, 1)
+    if isinstance(step, LessonStep)
+]
 
 
 def assert_is_shown(app, setup):
@@ -28,7 +34,7 @@ def assert_is_shown(app, setup):
     # A page ignores a value that it does not know, and would show something else than the lesson says.
     for name, value in setup.settings.items():
         if widget := control(app, name):
-            assert widget.value in (value, str(value)), name
+            assert as_text(widget.value) == as_text(value), name
 
 
 def take_step(app, step):

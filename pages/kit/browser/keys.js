@@ -32,15 +32,20 @@ export function advance(change, isPageKey = false) {
 
 // Presses made while the next scene is on its way count there.
 export function hold(by) {
-  waiting ??= { presses: [], timer: setTimeout(() => (waiting = undefined), LONGEST_TURN_MILLISECONDS) }
-  waiting.by = by
+  waiting ??= { presses: [], timer: setTimeout(release, LONGEST_TURN_MILLISECONDS) }
+  waiting.by = document.documentElement.dataset.turning = by
+}
+
+function release() {
+  clearTimeout(waiting.timer)
+  waiting = undefined
+  delete document.documentElement.dataset.turning
 }
 
 export function arrived(by) {
   if (waiting?.by !== by) return
-  const { presses, timer } = waiting
-  clearTimeout(timer)
-  waiting = undefined
+  const { presses } = waiting
+  release()
   for (const press of presses) advance(...press)
 }
 
