@@ -1,5 +1,8 @@
+import re
+
 import pytest
 
+from pages.kit.computing.rehearsal import facts_with
 from pages.kit.settings.view import as_text
 from pages.teaching.lessons.file import LessonStep, read_lesson
 from pages.teaching.lessons.shelf import BUNDLED
@@ -7,7 +10,6 @@ from tests.harness import (
     PAGES,
     act,
     control,
-    every_fact,
     healthy,
     open_page,
     open_step,
@@ -37,10 +39,14 @@ def assert_is_shown(app, setup):
             assert as_text(widget.value) == as_text(value), name
 
 
+def quoted_facts(app, step):
+    return facts_with(state(app), state(app).last_run, step.quoted)
+
+
 def take_step(app, step):
     assert_is_shown(app, step.show)
     assert panel(app, "ask") and not panel(app, "explain")
-    before = {f"before.{name}": value for name, value in every_fact(app).items()}
+    before = {f"before.{name}": value for name, value in quoted_facts(app, step).items()}
     changes = dict(step.then.settings.items() - step.show.settings.items())
     if step.choices:
         press(app, f"lesson-choice-{step.answer}")
@@ -51,7 +57,7 @@ def take_step(app, step):
     else:
         press(app, "lesson-do")
     assert_is_shown(app, step.then)
-    known = every_fact(app) | before
+    known = quoted_facts(app, step) | before
     for claim in step.claims:
         assert claim.holds(known), (claim.written, [each.value(known) for each in claim.references])
     assert step.explain.html(known) in panel(app, "explain")
@@ -93,9 +99,9 @@ def test_an_upload_stays_text_and_outlasts_a_faulty_one():
 def test_a_students_own_change_withdraws_the_explanation_until_the_view_is_restored():
     app = press(open_step("rotten-apple.1"), "lesson-choice-1")
     assert "Not quite" in panel(app, "explain")
-    assert panel(act(app, control(app, "a").set_value(9)), "explain")
-    act(app, control(app, "left").set_value("hausdorff"))
-    assert not panel(app, "explain") and "left" in panel(app, "astray")
+    assert panel(act(app, control(app, "seed").set_value(2)), "explain")
+    act(app, control(app, "m").set_value(30))
+    assert not panel(app, "explain") and re.search(r"change \(.*\bm\b", panel(app, "astray"))
     assert panel(press(app, "lesson-restore"), "explain")
     assert not panel(press(app, "lesson-leave"), "title")
 

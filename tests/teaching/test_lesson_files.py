@@ -78,7 +78,7 @@ def test_text_quotes_facts_and_stays_text():
     ("old", "new", "message"),
     [
         ("format = 1", "", "not a lesson"),
-        ("format = 1", "format = 2", "not in format 1"),
+        ("format = 1", "format = 3", "not in format 1 or 2"),
         ("format = 1", "format = true", "whole number"),
         ("format = 1", "format = ", "not valid TOML.*line 1"),
         ("format = 1", "format = 1\nx = " + "[\n" * 5000, "nested too deeply"),

@@ -61,7 +61,7 @@ def player(
     handlers = {"pick": on_pick, "click": on_click, "drag": on_drag, "lasso": on_lasso}
     handlers |= {"frame": on_frame, "set": on_knob}
     _show(key, frames, {"columns": columns, "areas": areas, "player": steering}, handlers, position)
-    state = view.current()
+    state, view.run().n_frames = view.current(), len(frames)
     if scene:
         (state.place if view.is_placeless() else state.own[state.page])["frame"] = str(position + 1)
     return position

@@ -43,6 +43,7 @@ class Run:
     scenes: list[str] = field(default_factory=list)
     scene: str = ""
     scene_title: str = ""
+    n_frames: int = 0
     tabs: Any = None
     """The place in the title row for the scenes' tabs."""
     waiting: Callable[[str, float, float, str], None] = lambda *_: None

@@ -154,6 +154,8 @@ def differences(step: LessonStep, setup: Setup) -> list[str]:
         return ["page"]
     wanted = {name: view.as_text(value) for name, value in setup.settings.items()}
     actual = state.shared | state.own[state.page]
+    if isinstance(frame := setup.settings.get("frame"), int):
+        wanted["frame"] = str(min(frame, view.run().n_frames or frame))
     # Looking around the page is free, unless the step is about going somewhere on it.
     free = {name for name in view.PLACE if step.show.settings.get(name) == step.then.settings.get(name)}
     free |= {*VISITORS_OWN, *({"step"} if "scene" in wanted else ()), *(set(view.PLACE) - wanted.keys())}
