@@ -35,14 +35,8 @@ def _listed(side: int, order: list[int], stage: int) -> Panel:
     panel.box(f"bag {side}", axes.box, fade(POSITIVE, 0.05), POSITIVE, 3, corner=8)
     if stage == 2:
         for step in range(len(order) - 1):
-            panel.arrow(
-                f"next {side} {step}",
-                *axes(_POINTS[order[step : step + 2]]),
-                MUTED,
-                3,
-                gap=18,
-                delay=0.2 * step,
-            )
+            start, end = axes(_POINTS[order[step : step + 2]])
+            panel.arrow(f"next {side} {step}", start, end, MUTED, 3, gap=18, delay=0.2 * step)
     for place, point in enumerate(order):
         (x, y), at = _POINTS[point], axes(_POINTS[point])
         panel.dot(f"point {side} {point}", at, 14, _COLOURS[point])

@@ -4,7 +4,8 @@ STATE = """() => {
     const text = (selector) => [...document.querySelectorAll(selector)].map((node) => node.textContent).join()
     const talk = document.querySelector(".mil-talk"), stage = document.querySelector(".mil-stage[data-scene]")
     const page = document.querySelector('[data-testid="stMain"]') ?? document.scrollingElement
-    const parts = [...document.querySelectorAll(".mil-say, .mil-grid, .mil-footer, .mil-question, .mil-table")]
+    const shown = ".mil-say, .mil-grid, .mil-footer, .mil-question, .mil-table"
+    const parts = [...document.querySelectorAll(shown)]
     const boxes = parts.filter((node) => node.checkVisibility()).map((node) => node.getBoundingClientRect())
     const side = document.querySelector(".mil-side")
     return {

@@ -43,7 +43,7 @@ def screen(lesson: Lesson, index: int) -> dict[str, Any]:
 def mount_guide(run: lesson_run.Run) -> None:
     """At a step with a panel of its own, the guide only hears Page Down and Page Up."""
     lesson, index, visit = run.lesson, run.index, run.visit
-    here = screen(lesson, index) | {"keysOnly": visit is not None}
+    here: dict[str, Any] = screen(lesson, index) | {"keysOnly": visit is not None}
     before = (index, False) if visit and visit.is_revealed else (index - 1, True)
     after = (index, True) if visit and not visit.is_revealed else (index + 1, False)
     for name, place in (("previous", before), ("next", after)):
