@@ -16,7 +16,7 @@ import numpy as np
 from milcore import BagSet, read_bags
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import cross_validate, diagnose, paper, shuffled
-from pages.parts.paper.record import RECORD, recorded
+from pages.parts.paper.record import ALL_ROWS, COLUMNS, FURTHER_ROWS, RECORD, Row, recorded
 
 PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SHUFFLED_ROWS = ("concept_7", "musk1")
@@ -44,10 +44,10 @@ def verdicts(draws: list[BagSet]) -> dict[str, Any]:
     return {"true_labels": [diagnose(data).kind for data in draws]}
 
 
-def jobs(row: paper.Row, draws: list[BagSet], n_jobs: int) -> Iterator[Job]:
+def jobs(row: Row, draws: list[BagSet], n_jobs: int) -> Iterator[Job]:
     measure = partial(paper.measure_cell, draws=draws, n_jobs=n_jobs)
-    if row not in paper.FURTHER_ROWS:
-        yield from (("euclidean", column, partial(measure, column)) for column in paper.COLUMNS)
+    if row not in FURTHER_ROWS:
+        yield from (("euclidean", column, partial(measure, column)) for column in COLUMNS)
         for column in paper.DISSIMILARITY_COLUMNS:
             yield "sqeuclidean", column, partial(measure, column, ground="sqeuclidean")
     yield "euclidean", "auto", partial(measure, "auto")
@@ -72,15 +72,15 @@ def main() -> None:
     parser.add_argument(
         "--data", type=Path, default=PUBLIC_DATA, help="the folder with musk1.csv.gz and the others"
     )
-    parser.add_argument("--rows", nargs="+", choices=paper.ROWS, default=list(paper.ROWS), metavar="ROW")
+    parser.add_argument("--rows", nargs="+", choices=ALL_ROWS, default=list(ALL_ROWS), metavar="ROW")
     parser.add_argument("--columns", nargs="+", choices=[*CLASSIFIERS, "verdict"], metavar="COLUMN")
     parser.add_argument("--sections", nargs="+", choices=["euclidean", "sqeuclidean", "verdict", "shuffled"])
     parser.add_argument("--again", action="store_true", help="measure recorded cells again")
     parser.add_argument("--jobs", type=int, default=1, help="folds to run at once")
     args = parser.parse_args()
     for name in args.rows:
-        row, path = paper.ROWS[name], args.data / f"{name}.csv.gz"
-        if not row.generate and not path.exists():
+        row, path = ALL_ROWS[name], args.data / f"{name}.csv.gz"
+        if not row.is_generated and not path.exists():
             print(f"{row.title}: skipped, since {path} is missing")
             continue
         for section, column, work in jobs(row, row.draws() or [read_bags(path)], args.jobs):

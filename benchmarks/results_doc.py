@@ -8,7 +8,7 @@ from pathlib import Path
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import paper
 from pages.parts.paper.account import further_table, reason, shuffled_table, summary
-from pages.parts.paper.record import recorded, recorded_cells
+from pages.parts.paper.record import ALL_ROWS, COLUMNS, recorded, recorded_cells
 
 DOCUMENT = Path(__file__).resolve().parents[1] / "docs" / "results.md"
 
@@ -59,18 +59,18 @@ def auto() -> str:
 
 def verdicts() -> str:
     record, rows = recorded().get("verdict", {}), []
-    for name in (name for name in paper.ROWS if name in record):
+    for name in (name for name in ALL_ROWS if name in record):
         cell = record[name]["verdict"]
         counts = Counter(cell["true_labels"])
         kinds = ", ".join(f"{kind} ({n} of {counts.total()})" for kind, n in counts.most_common())
-        rows.append((paper.ROWS[name].title, kinds))
+        rows.append((ALL_ROWS[name].title, kinds))
     return markdown(["Data", "Verdict"], rows)
 
 
 def refreshed(text: str) -> str:
     shuffled = shuffled_table()
     parts = {
-        "table": f"{beside_the_paper('euclidean', paper.COLUMNS)}\n\n{totals()}",
+        "table": f"{beside_the_paper('euclidean', COLUMNS)}\n\n{totals()}",
         "squared": beside_the_paper("sqeuclidean", paper.DISSIMILARITY_COLUMNS),
         "far": far_cells(),
         "auto": auto(),

@@ -268,3 +268,8 @@ def stack(bags: Bags) -> tuple[Array, Array]:
 def unstack(values: Array, bags: Bags) -> list[Array]:
     """Cut one value (or row) an instance back into one array a bag."""
     return np.split(values, np.cumsum(bag_sizes(bags))[:-1])
+
+
+def part(progress: Progress | None, start: float, end: float) -> Progress | None:
+    """The progress of a step that takes the whole job from ``start`` to ``end``."""
+    return None if progress is None else lambda share: progress(start + share * (end - start))

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation import paper
 from pages.kit.drawing.stage import Pointer, plot
 from pages.kit.drawing.text import coloured
 from pages.kit.drawing.theme import RED
@@ -13,7 +12,7 @@ from pages.kit.layout.takeaway import download_csv, show_code
 from pages.kit.settings import controls, view
 from pages.parts.paper.account import cell_table, explanation, further_table, shuffled_table, summary
 from pages.parts.paper.figures import place_at, table_figure
-from pages.parts.paper.record import TABLE_COLUMNS, TABLE_ROWS, recorded_cells
+from pages.parts.paper.record import ALL_ROWS, TABLE_COLUMNS, TABLE_ROWS, recorded_cells
 from pages.parts.paper.rerun import show_rerun
 
 GROUNDS = {"euclidean": "Euclidean", "sqeuclidean": "Squared"}
@@ -27,7 +26,7 @@ def pick(event: Pointer) -> None:
 page_title("The paper's table")
 with control_row():
     rows = {row.name: row.title for row in TABLE_ROWS}
-    row = paper.ROWS[controls.select("row", "Row", rows, "concept_15", width=230)]
+    row = ALL_ROWS[controls.select("row", "Row", rows, "concept_15", width=230)]
     columns = {name: CLASSIFIERS[name].title for name in TABLE_COLUMNS}
     column = controls.select("column", "Column", columns, "minmin-parzen", width=230)
     ground = controls.select("links", "Ground distance of minmin and meanmin", GROUNDS, buttons=True)
@@ -90,8 +89,8 @@ with details("How this is measured"):
 with prose("download"):
     download_csv("Download the table", "paper_table.csv", lambda: cell_table(cells))
 
-draws = f"paper.ROWS[{row.name!r}].draws()" if row.generate else f"[read_bags('{row.name}.csv.gz')]"
-code = f"""{"" if row.generate else "from milcore import read_bags"}
+draws = f"paper.ROWS[{row.name!r}].draws()" if row.is_generated else f"[read_bags('{row.name}.csv.gz')]"
+code = f"""{"" if row.is_generated else "from milcore import read_bags"}
 from milcore.evaluation import paper
 draws = {draws}
 auc = paper.measure_cell({column!r}, draws, ground={ground!r})["auc"]

@@ -60,10 +60,7 @@ class APR(BinaryBagClassifier):
             return (margins >= 0).sum(), margins.max()
 
         self._box = min(boxes, key=intrusion)
-        instances, starts = stack(bags)
-        shift = best_threshold(
-            np.maximum.reduceat(box_margins(instances, self._box), starts), positive, weights
-        )
+        shift = best_threshold(self._margin(bags), positive, weights)
         self.features_ = np.flatnonzero(np.isfinite(self._box[0]))
         self.tight_box_ = self.scaling_.unscaled(self._box)
         self._box = self._box + np.array([[shift], [-shift]])
@@ -75,9 +72,6 @@ class APR(BinaryBagClassifier):
 
     def _instance_margins(self, bags: Bags) -> list[Array]:
         return unstack(box_margins(np.concatenate(bags), self._box), bags)
-
-    def _margin(self, bags: Bags) -> Array:
-        return np.array([margins.max() for margins in self._instance_margins(bags)])
 
 
 def _iterate(bags: Bags, negatives: Array, features: Array, seed: Array) -> Array:
@@ -114,9 +108,8 @@ def _grow(bags: Bags, seed: Array) -> Array:
     # Backfitting: an early choice may look poor once the others are known.
     for index, bag in enumerate(bags if len(bags) > 1 else []):
         others = instances[np.delete(rows, index)]
-        rows[index] = (
-            starts[index] + _outside(bag, others.min(axis=0), others.max(axis=0)).sum(axis=1).argmin()
-        )
+        growth = _outside(bag, others.min(axis=0), others.max(axis=0)).sum(axis=1)
+        rows[index] = starts[index] + growth.argmin()
     return rows - starts
 
 

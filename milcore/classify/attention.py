@@ -48,9 +48,8 @@ class Network(NamedTuple):
         by_heads = np.array([by_own * (own - log_odds[owner]), by_own], dtype=z.dtype)
         by_v, by_u = by_heads @ z
         by_input = by_heads.T @ np.array([self.v, self.u], dtype=z.dtype) * (1 - z * z)
-        gradient = Network(
-            instances.T @ by_input, by_input.sum(axis=0), by_v, by_u, by_bag.sum(keepdims=True)
-        )
+        by_W, by_b, by_c = instances.T @ by_input, by_input.sum(axis=0), by_bag.sum(keepdims=True)
+        gradient = Network(by_W, by_b, by_v, by_u, by_c)
         return float(weights @ np.logaddexp(0, np.where(positive, -log_odds, log_odds))), gradient
 
 

@@ -136,9 +136,9 @@ class AutoClassifier(BinaryBagClassifier):
         chosen, prototypes = _prototypes(data, self.random_state)
         dial = Dial(prototypes, tuple(POSITIONS), self.n_jobs)
         tables, data = dial.vectors(data.bags, data.part(0, 0.9).progress), data.part(0.9, 0.9)
-        rules: dict[str, Any] = (
-            {"Parzen": Parzen, "ridge": Ridge} if len(data.bags) <= _MOST_PARZEN_BAGS else {"ridge": Ridge}
-        )
+        rules: dict[str, Any] = {"Parzen": Parzen, "ridge": Ridge}
+        if len(data.bags) > _MOST_PARZEN_BAGS:
+            del rules["Parzen"]
         for (table, position), (name, kind) in product(enumerate(POSITIONS.values()), rules.items()):
             held_out = (rule := kind()).fit_held_out(tables[table], data, chosen) @ [-1, 1]
             yield _Trial(f"{position} + {name}", held_out, rule, dial, table)
@@ -163,9 +163,8 @@ class AutoClassifier(BinaryBagClassifier):
             data.report(0)
             bags = [data.bags[i] for i in train]
             view = Pooled(("std", "min", "max"), Contrast(bags, data.positive[train]))
-            return Ridge().fit(
-                view.vectors(bags)[0], Training(bags, data.codes[train], data.weights[train])
-            ), view
+            known = Training(bags, data.codes[train], data.weights[train])
+            return Ridge().fit(view.vectors(bags)[0], known), view
 
         # The direction is learnt from the labels, so it is learnt anew for the bags that are held out.
         held_out = np.zeros(len(data.bags))
@@ -175,9 +174,8 @@ class AutoClassifier(BinaryBagClassifier):
         yield _Trial("spread along one direction", held_out, *fit(np.arange(len(held_out))))
 
     def _share_trials(self, data: Training) -> Iterator[_Trial]:
-        for centred, name in enumerate(
-            ["concept shares + forest", "concept shares in centred bags + forest"]
-        ):
+        names = ["concept shares + forest", "concept shares in centred bags + forest"]
+        for centred, name in enumerate(names):
             (half := data.part(centred / 2, (centred + 1) / 2)).report(0)
             view = Shares(data.bags, bool(centred), self.random_state)
             half.report(0)

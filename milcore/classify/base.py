@@ -1,6 +1,7 @@
 """What every classifier of bags shares: checks, scaling, labels, and one class against the rest."""
 
 import warnings
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any, Self, TypeAlias
@@ -11,15 +12,13 @@ from scipy.special import softmax
 from sklearn.base import ClassifierMixin, clone
 from sklearn.utils.class_weight import compute_sample_weight
 
-from milcore.bags import Array, Bags, BagSet, BagsLike, DataError, Progress, check_groups, check_labels
-from milcore.classify.training import Training, check_classes
+from milcore.bags import Array, Bags, BagSet, BagsLike, Progress, check_groups, check_labels
+from milcore.classify.training import Training, find_classes
+from milcore.distances.blocks import chunks
 from milcore.estimators import BagEstimator, accepts_X
 from milcore.scaling import Scale, fit_scaling
 
 ClassWeight: TypeAlias = str | dict[Any, float] | None
-
-# Leaving out each instance in turn copies the bag as many times, so it goes in batches of this many values.
-_LEAVE_OUT_BATCH = 4_000_000
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -87,11 +86,7 @@ class BagClassifier(ClassifierMixin, BagEstimator):
         return [whole - self._margins_without(bag) for bag, whole in zip(bags, wholes, strict=True)]
 
     def _margins_without(self, bag: Array) -> Array:
-        if len(bag) == 1:
-            return np.zeros(1)  # An empty bag is evidence for neither class.
-        n_batches = min(len(bag), 1 + len(bag) * bag.size // _LEAVE_OUT_BATCH)
-        batches = np.array_split(np.arange(len(bag)), n_batches)
-        return np.concatenate([self._positive_margin([np.delete(bag, i, 0) for i in b]) for b in batches])
+        return scores_without_each(self._positive_margin, bag)
 
     def _positive_margin(self, bags: Bags) -> Array:
         return self._lead(self._class_scores(bags))
@@ -111,18 +106,11 @@ class BagClassifier(ClassifierMixin, BagEstimator):
         self, bags: BagsLike, y: ArrayLike | None, groups: ArrayLike | None, progress: Progress | None
     ) -> Training:
         checked = self._training_bags(bags)
-        check_classes(labels := check_labels(y, len(checked)))
-        groups = check_groups(
-            bags.groups if groups is None and isinstance(bags, BagSet) else groups, len(labels)
-        )
-        classes, codes = np.unique(labels, return_inverse=True)
-        names = classes.tolist()
-        if len(names) < 2:
-            raise DataError(f"All bags belong to one class, {names[0]!r}. A classifier needs at least two.")
-        if self.pos_label is not None and self.pos_label not in names:
-            raise DataError(f"pos_label is {self.pos_label!r}, but the classes are {names}.")
-        self.classes_ = classes
-        self._positive = 1 if self.pos_label is None else names.index(self.pos_label)
+        labels = check_labels(y, len(checked))
+        if groups is None and isinstance(bags, BagSet):
+            groups = bags.groups
+        groups = check_groups(groups, len(labels))
+        self.classes_, codes, self._positive = find_classes(labels, self.pos_label)
         self.scaling_ = fit_scaling(checked, self.scale)
         weights = compute_sample_weight(self.class_weight, labels)
         return Training(self.scaling_.apply(checked), codes, weights, groups, progress)
@@ -135,18 +123,18 @@ class BagClassifier(ClassifierMixin, BagEstimator):
 class BinaryBagClassifier(BagClassifier):
     """A method that tells positive bags from the rest. With more classes, ``estimators_`` has one for each.
 
-    A subclass writes ``_fit_binary`` and ``_margin``, and ``_instance_margins`` if it has an instance model.
+    A subclass writes ``_fit_binary`` and ``_instance_margins``.
     """
 
     def _fit_binary(self, data: Training) -> None:
         raise NotImplementedError
 
     def _margin(self, bags: Bags) -> Array:
-        """One score a bag. Above 0 means positive."""
-        raise NotImplementedError
+        """One score a bag. Above 0 means positive. By default it is that of the bag's best instance."""
+        return np.array([margins.max() for margins in self._instance_margins(bags)])
 
     def _instance_margins(self, bags: Bags) -> list[Array]:
-        return super()._instance_scores(bags)
+        raise NotImplementedError
 
     def _fit(self, data: Training) -> None:
         def against_the_rest(code: int) -> Training:
@@ -156,9 +144,8 @@ class BinaryBagClassifier(BagClassifier):
         if n == 2:
             self._fit_binary(against_the_rest(self._positive))
         else:
-            self.estimators_ = [
-                self._fit_one_class(against_the_rest(c).part(c / n, (c + 1) / n)) for c in range(n)
-            ]
+            tasks = (against_the_rest(code).part(code / n, (code + 1) / n) for code in range(n))
+            self.estimators_ = [self._fit_one_class(task) for task in tasks]
 
     def _fit_one_class(self, data: Training) -> Self:
         model = clone(self).set_params(pos_label=None)
@@ -211,16 +198,16 @@ class DistanceBasedClassifier(BagClassifier):
     def _class_scores(self, bags: Bags) -> Array:
         return self._score_matrix(self._measure(bags, self.bags_))
 
-    def _held_out_scores(
-        self,
-        matrix: Array,
-        codes: Array,
-        weights: Array,
-        train: Array,
-        test: Array,
-        groups: Array | None = None,
-    ) -> Array:
-        """Class scores of the ``test`` bags. ``codes``, ``weights`` and ``groups`` are the training bags'."""
+    def _held_out_scores(self, matrix: Array, data: Training, train: Array, test: Array) -> Array:
+        """Class scores of the ``test`` bags. ``data`` describes the ``train`` bags."""
         model = copy(self)
-        model._fit_matrix(matrix[np.ix_(train, train)], Training([], codes, weights, groups))
+        model._fit_matrix(matrix[np.ix_(train, train)], data)
         return model._score_matrix(matrix[np.ix_(test, train)])
+
+
+def scores_without_each(score: Callable[[Bags], Array], bag: Array) -> Array:
+    """The bag's score with each of its instances left out in turn."""
+    if len(bag) == 1:
+        return np.zeros(1)  # An empty bag is evidence for neither class.
+    batches = chunks(len(bag), bag.size)
+    return np.concatenate([score([np.delete(bag, i, 0) for i in range(len(bag))[rows]]) for rows in batches])

@@ -57,15 +57,13 @@ class DissimilarityClassifier(DistanceBasedClassifier):
     n_jobs: int | None = None
 
     def _measure(self, bags: Bags, other: Bags | None = None, progress: Progress | None = None) -> Array:
-        own: dict[str, Any] = {"dial": {"position": self.position}, "matching": {"penalty": self.penalty}}
-        params = own.get(self.metric, {})
-        unused = {
-            name: value for name, value in {"position": 0.0, "penalty": None}.items() if name not in params
-        }
-        self._unused(f"with metric={self.metric!r}", **unused)
-        return pairwise(
-            bags, other, self.metric, ground=self.ground, n_jobs=self.n_jobs, progress=progress, **params
-        )
+        params: dict[str, Any] = {"ground": self.ground}
+        for name, metric, default in (("position", "dial", 0.0), ("penalty", "matching", None)):
+            if self.metric == metric:
+                params[name] = getattr(self, name)
+            else:
+                self._unused(f"with metric={self.metric!r}", **{name: default})
+        return pairwise(bags, other, self.metric, n_jobs=self.n_jobs, progress=progress, **params)
 
     def _can_share_matrix(self) -> bool:
         return self.prototypes is None  # Prototypes are there to avoid the whole matrix.
@@ -77,38 +75,32 @@ class DissimilarityClassifier(DistanceBasedClassifier):
         self._fit_vectors(self._measure(data.bags, other, data.part(0, 0.8).progress), data.part(0.8, 1))
 
     def _class_scores(self, bags: Bags) -> Array:
-        return self._rule.scores(self._measure(bags, self.bags_))
+        return self._scores(self._measure(bags, self.bags_))
 
     def _margins_without(self, bag: Array) -> Array:
         position = self.position if self.metric == "dial" else DIAL_STOPS.get(self.metric)
         if position is None or len(bag) == 1:
             return super()._margins_without(bag)
-        return self._lead(self._rule.scores(dial_without_each(bag, self.bags_, position, self.ground)))
+        return self._lead(self._scores(dial_without_each(bag, self.bags_, position, self.ground)))
 
     def _fit_matrix(self, matrix: Array, data: Training) -> None:
         self.prototypes_ = draw_prototypes(data.codes, self.prototypes, self.random_state)
         self._fit_vectors(matrix if self.prototypes is None else matrix[:, self.prototypes_], data)
 
     def _score_matrix(self, matrix: Array) -> Array:
-        return self._rule.scores(matrix[:, self.prototypes_])
+        return self._scores(matrix[:, self.prototypes_])
 
     def _fit_vectors(self, vectors: Array, data: Training) -> None:
         if not isinstance(self.classifier, str):
             self.classifier_ = fit_weighted(self.classifier, vectors, data.codes, data.weights)
-            self._rule = _EstimatorRule(self.classifier_)
-            return
-        if self.classifier not in RULES:
+        elif self.classifier in RULES:
+            self.classifier_ = RULES[self.classifier]().fit(vectors, data, self.prototypes_)
+        else:
             raise ValueError(
-                f"classifier must be {', '.join(RULES)} or an estimator, not {self.classifier!r}."
+                f"classifier must be parzen, knn, ridge or an estimator, not {self.classifier!r}."
             )
-        self._rule = self.classifier_ = RULES[self.classifier]().fit(vectors, data, self.prototypes_)
 
-
-@dataclass(frozen=True)
-class _EstimatorRule:
-    """A fitted scikit-learn classifier in the place of a built-in rule."""
-
-    estimator: Any
-
-    def scores(self, vectors: Array) -> Array:
-        return class_scores(self.estimator, vectors)
+    def _scores(self, vectors: Array) -> Array:
+        if isinstance(self.classifier, str):
+            return self.classifier_.scores(vectors)
+        return class_scores(self.classifier_, vectors)

@@ -68,9 +68,8 @@ class InstanceBayesClassifier(BagClassifier):
             scores[self._positive] = -np.inf
             own, rival = self._positive, scores.argmax()
             start = float(self._starts[own] - self._starts[rival])
-            explained.append(
-                Evidence(self.classes_[own], self.classes_[rival], start, terms[:, own] - terms[:, rival])
-            )
+            leads = terms[:, own] - terms[:, rival]
+            explained.append(Evidence(self.classes_[own], self.classes_[rival], start, leads))
         return explained
 
     def _fit(self, data: Training) -> None:
@@ -134,8 +133,7 @@ def _against_rivals(ratios: Array) -> Array:
 
 def _kernel_logistic(instances: Array, rng: np.random.RandomState) -> Pipeline:
     gamma = 2 / (instances.var(axis=0).sum() or 1.0)
-    kernel = Nystroem(
-        gamma=gamma, n_components=min(_LANDMARKS, len(instances)), random_state=rng.randint(2**31)
-    )
+    n_landmarks = min(_LANDMARKS, len(instances))
+    kernel = Nystroem(gamma=gamma, n_components=n_landmarks, random_state=rng.randint(2**31))
     # Centring keeps the kernel's matrix product exact for data far from the origin.
     return make_pipeline(StandardScaler(with_std=False), kernel, LogisticRegression(C=3.0, max_iter=500))

@@ -101,7 +101,8 @@ class KernelSVM(DistanceBasedClassifier):
             matrix = convolution_kernel(bags, None, self.kernel, width=width, normalise=self.normalise)
             scores = np.empty((len(bags), len(counts)))
             for train, test in folds:
-                scores[test] = self._held_out_scores(matrix, codes[train], weights[train], train, test)
+                known = Training([], codes[train], weights[train])
+                scores[test] = self._held_out_scores(matrix, known, train, test)
             own = codes[:, None] == np.arange(len(counts))
             margins = scores[own] - np.where(own, -np.inf, scores).max(axis=1)
             return round(np.average(np.maximum(1 - margins, 0), weights=weights), 6)

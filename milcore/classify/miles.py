@@ -53,9 +53,8 @@ class Embedding:
     def __init__(self, data: Training, C: float, random_state: Any) -> None:
         bags, positive = data.bags, data.positive
         owners = np.repeat(np.arange(len(bags)), bag_sizes(bags))
-        rows = draw_prototypes(
-            positive[owners], min(_MOST_CANDIDATES, _MOST_VALUES // len(bags)), random_state
-        )
+        affordable = min(_MOST_CANDIDATES, _MOST_VALUES // len(bags))
+        rows = draw_prototypes(positive[owners], affordable, random_state)
         self.candidates, self.owners = np.concatenate(bags)[rows], owners[rows]
         distances = nearest_distances(self.candidates, bags, progress=data.progress)
         self.distances = np.ascontiguousarray(distances.T)

@@ -112,19 +112,13 @@ class MITree(BinaryBagClassifier):
             margins = np.where(rule.holds(instances), np.maximum(margins, odds), margins)
         return unstack(margins, bags)
 
-    def _margin(self, bags: Bags) -> Array:
-        return np.array([margins.max() for margins in self._instance_margins(bags)])
-
     def describe(self, feature_names: Sequence[str] | None = None) -> str:
         """The rules, one a line. ``print(tree)`` gives the same with the names x1, x2, ..."""
         names = feature_names or [f"x{number + 1}" for number in range(self.n_features_in_)]
         binary = len(self.classes_) == 2
-        trees = (
-            [(self.classes_[self._positive], self)]
-            if binary
-            else zip(self.classes_, self.estimators_, strict=True)
-        )
-        lines = [f"{c} if some instance has {rule.conditions(names)}" for c, t in trees for rule in t.rules_]
+        trees = {self._positive: self} if binary else dict(enumerate(self.estimators_))
+        rules = [(self.classes_[code], rule) for code, tree in trees.items() for rule in tree.rules_]
+        lines = [f"{label} if some instance has {rule.conditions(names)}" for label, rule in rules]
         return "\n".join([*lines, f"otherwise {self.classes_[1 - self._positive if binary else 0]}"])
 
     def __str__(self) -> str:
@@ -161,9 +155,8 @@ def best_split(instances: Array, positive: Array) -> tuple[int, float] | None:
     def gain(first: Any, last: Any, feature: Any) -> Array:
         size = last - first
         score = (surplus[last, feature] - surplus[first, feature]) / np.sqrt(np.maximum(size * (n - size), 1))
-        return np.where(
-            (size > 0) & (size < n) & allowed[first, feature] & allowed[last, feature], score, -np.inf
-        )
+        possible = (size > 0) & (size < n) & allowed[first, feature] & allowed[last, feature]
+        return np.where(possible, score, -np.inf)
 
     ranks, features = np.arange(n + 1), np.arange(instances.shape[1])
     next_allowed = np.minimum.accumulate(np.where(allowed, ranks[:, None], n)[::-1])[::-1]

@@ -1,6 +1,5 @@
 """Citation-kNN and Bayes-kNN (Wang and Zucker, 2000): a bag's class from the labels of its neighbours."""
 
-from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
@@ -33,17 +32,6 @@ class Neighbourhood:
     """For Bayes-kNN: how many training bags of each class got the same votes."""
 
 
-@dataclass(frozen=True, eq=False)
-class Poll:
-    """One bag's voters, before a rule turns them into scores."""
-
-    references: Array
-    citers: Array
-    votes: Array
-    closeness: Array
-    """One vote, shared among the classes in inverse proportion to the distance of their nearest bags."""
-
-
 @dataclass(eq=False, repr=False)
 class CitationKNN(DistanceBasedClassifier):
     """A vote of a bag's R nearest training bags, and of those that would count it among their C nearest.
@@ -69,7 +57,7 @@ class CitationKNN(DistanceBasedClassifier):
 
     def neighbourhoods(self, bags: BagsLike) -> list[Neighbourhood]:
         """Each bag's references, citers and vote."""
-        return list(self._neighbourhoods(self._measure(self._scaled(bags), self.bags_)))
+        return [self._vote(row, self._reach) for row in self._measure(self._scaled(bags), self.bags_)]
 
     def _measure(self, bags: Bags, other: Bags | None = None, progress: Progress | None = None) -> Array:
         params = self.metric_params or {}
@@ -83,7 +71,7 @@ class CitationKNN(DistanceBasedClassifier):
         self._reach = reach(matrix, self.n_citers)
 
     def _score_matrix(self, matrix: Array) -> Array:
-        return np.array([near.scores for near in self._neighbourhoods(matrix)])
+        return np.array([self._vote(row, self._reach).scores for row in matrix])
 
     def _margins_without(self, bag: Array) -> Array:
         params = self.metric_params or {}
@@ -93,13 +81,7 @@ class CitationKNN(DistanceBasedClassifier):
         matrix = dial_without_each(bag, self.bags_, position, params.get("ground") or "euclidean")
         return self._lead(self._score_matrix(matrix))
 
-    def _neighbourhoods(self, matrix: Array) -> Iterator[Neighbourhood]:
-        for distances in matrix:
-            poll = self._poll(distances, self._reach)
-            verdict = poll.votes, self._rule(poll), self._precedents(poll)
-            yield Neighbourhood(poll.references, poll.citers, distances, self._reach, *verdict)
-
-    def _poll(self, distances: Array, reaches: Array) -> Poll:
+    def _vote(self, distances: Array, reaches: Array) -> Neighbourhood:
         """A training bag at an infinite distance takes no part."""
         order = np.argsort(distances, kind="stable")
         order = order[np.isfinite(distances[order])]
@@ -110,15 +92,14 @@ class CitationKNN(DistanceBasedClassifier):
         votes = np.bincount(self._codes[np.concatenate([references, citers])], minlength=n_classes)
         nearest = np.full(n_classes, np.inf)
         np.minimum.at(nearest, self._codes, distances)
-        # The small addition keeps a distance of 0 from taking the whole vote, at any scale.
+        # One more vote is shared among the classes by the closeness of their nearest bags.
+        # The small addition keeps a distance of 0 from taking all of it, at any scale.
         inverse = 1 / (nearest + (1e-6 * distances[order[-1]] or 1.0))
-        return Poll(references, citers, votes, inverse / inverse.sum())
+        scores, precedents = self._rule(votes, inverse / inverse.sum())
+        return Neighbourhood(references, citers, distances, reaches, votes, scores, precedents)
 
-    def _precedents(self, poll: Poll) -> Array | None:
-        return None
-
-    def _rule(self, poll: Poll) -> Array:
-        return np.log1p(self._class_weights * (poll.votes + poll.closeness))
+    def _rule(self, votes: Array, closeness: Array) -> tuple[Array, Array | None]:
+        return np.log1p(self._class_weights * (votes + closeness)), None
 
 
 def reach(matrix: Array, rank: int) -> Array:
@@ -136,7 +117,7 @@ def held_out_neighbourhood(model: CitationKNN, matrix: Array, codes: Array, bag:
     others = np.delete(np.arange(len(matrix)), bag)
     fitted = clone(model)
     fitted._fit_matrix(matrix[np.ix_(others, others)], Training([], codes[others], np.ones(len(others))))
-    near = next(fitted._neighbourhoods(matrix[[bag]][:, others]))
+    near = fitted._vote(matrix[bag, others], fitted._reach)
     voters = {"references": others[near.references], "citers": others[near.citers]}
     return replace(near, **voters, distances=matrix[bag], reaches=np.insert(near.reaches, bag, 0.0))
 
@@ -146,10 +127,9 @@ class BayesKNN(CitationKNN):
     """P(c | votes) ∝ P(c) P(votes | c), where the votes are the class counts among a bag's neighbours.
 
     Each training bag is polled by those outside its group, and ``outcomes_`` maps each pattern of votes to
-    how many bags of each class received it.
-    So a minority can win: if bags with one positive neighbour in three were
-    mostly positive, the next such bag is too. Two imagined bags, split as the plain vote is, are added to
-    every pattern, and settle those never seen. Citers vote only if ``n_citers`` is above 0.
+    how many bags of each class received it. So a minority can win: if bags with one positive neighbour in
+    three were mostly positive, the next such bag is too. Two imagined bags, split as the plain vote is, are
+    added to every pattern, and settle those never seen. Citers vote only if ``n_citers`` is above 0.
 
     >>> bags = [[[0]], [[1]], [[2]], [[10]], [[11]], [[12]]]
     >>> BayesKNN(n_references=2).fit(bags, list("aaabbb")).outcomes_
@@ -164,15 +144,12 @@ class BayesKNN(CitationKNN):
         # Without the polled bag, those that had it among their nearest reach one neighbour further.
         reaches = reach(matrix, self.n_citers + 1) if self.n_citers else self._reach
         self.outcomes_: dict[tuple[int, ...], Array] = {}
-        groups = np.arange(len(matrix)) if data.groups is None else data.groups
         for bag, code in enumerate(data.codes):
-            distances = np.where(groups == groups[bag], np.inf, matrix[bag])
-            votes = self._poll(distances, reaches).votes
+            distances = np.where(data.units == data.units[bag], np.inf, matrix[bag])
+            votes = self._vote(distances, reaches).votes
             self.outcomes_.setdefault(tuple(votes.tolist()), np.zeros_like(votes))[code] += 1
 
-    def _precedents(self, poll: Poll) -> Array:
-        return self.outcomes_.get(tuple(poll.votes.tolist()), np.zeros_like(poll.votes))
-
-    def _rule(self, poll: Poll) -> Array:
-        imagined = 2 * (poll.votes + poll.closeness) / (poll.votes.sum() + 1)
-        return np.log(self._class_weights * (self._precedents(poll) + imagined))
+    def _rule(self, votes: Array, closeness: Array) -> tuple[Array, Array]:
+        precedents = self.outcomes_.get(tuple(votes.tolist()), np.zeros_like(votes))
+        imagined = 2 * (votes + closeness) / (votes.sum() + 1)
+        return np.log(self._class_weights * (precedents + imagined)), precedents

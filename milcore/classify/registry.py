@@ -78,19 +78,11 @@ def _kernel(bags: int, instances: int, features: int) -> float:
 
 def _dissimilarity(metric: str, rule: str) -> ClassifierInfo:
     family: Any = {"minmin": "concept", "meanmin": "distribution"}[metric]
-    rule_title = {"knn": "k-NN", "parzen": "Parzen", "ridge": "ridge"}[rule]
-    summary = (
-        f"A bag becomes its vector of {metric} distances to the training bags, and {rule_title} decides."
-    )
-    params = {"metric": metric, "classifier": rule}
+    title = {"knn": "k-NN", "parzen": "Parzen", "ridge": "ridge"}[rule]
+    summary = f"A bag becomes its vector of {metric} distances to the training bags, and {title} decides."
+    name, params = f"{metric}-{rule}", {"metric": metric, "classifier": rule}
     return ClassifierInfo(
-        f"{metric}-{rule}",
-        f"{metric} + {rule_title}",
-        family,
-        summary,
-        DissimilarityClassifier,
-        _matrix,
-        params,
+        name, f"{metric} + {title}", family, summary, DissimilarityClassifier, _matrix, params
     )
 
 

@@ -154,9 +154,8 @@ def best_starts(
     # A candidate may coincide with every positive bag, so the data's spread sets a floor.
     floor = 1e-6 * (instances.var(axis=0) @ varies or 1.0)
     weights = np.outer(_TYPICAL_GAPS, 1 / np.maximum(nearest[data.positive].mean(axis=0), floor))
-    ratings = np.array(
-        [nldd(-nearest * weight, log_miss(nearest * weight), data.positive) for weight in weights]
-    )
+    scaled = (nearest * weight for weight in weights)
+    ratings = np.array([nldd(-gap, log_miss(gap), data.positive) for gap in scaled])
     scales = np.sqrt(weights[ratings.argmin(axis=0), np.arange(len(candidates))])
     queue, starts = np.argsort(ratings.min(axis=0), kind="stable"), []
     for _ in range(min(count, len(candidates))):

@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.svm import LinearSVC
 from sklearn.utils.validation import has_fit_parameter
 
-from milcore.bags import Array, Bags, DataError, Progress
+from milcore.bags import Array, Bags, DataError, Progress, part
 from milcore.estimators import quiet_solver
 
 # liblinear draws from one generator for the whole process, so two solves at once would disturb each other.
@@ -44,15 +44,18 @@ class Training:
         """For a binary method, whose positive class has the code 1."""
         return self.codes == 1
 
+    @property
+    def units(self) -> Array:
+        """What is held out together: each bag's group, or else the bag itself."""
+        return np.arange(len(self.codes)) if self.groups is None else self.groups
+
     def report(self, share: float) -> None:
         if self.progress:
             self.progress(share)
 
     def part(self, start: float, end: float) -> Self:
         """The same, for a step that takes the fit's progress from ``start`` to ``end``."""
-        if self.progress is None:
-            return self
-        return replace(self, progress=lambda share: self.report(start + share * (end - start)))
+        return replace(self, progress=part(self.progress, start, end))
 
 
 def inner_folds(
@@ -70,8 +73,20 @@ def inner_folds(
     return folds if whole else []
 
 
-def check_classes(labels: Array) -> None:
-    """Refuse numbers that are a quantity: over five values with fractions, or many that occur just once."""
+def find_classes(labels: Array, pos_label: Any) -> tuple[Array, Array, int]:
+    """The classes, each bag's position among them, and that of the positive one."""
+    _refuse_a_quantity(labels)
+    classes, codes = np.unique(labels, return_inverse=True)
+    names = classes.tolist()
+    if len(names) < 2:
+        raise DataError(f"All bags belong to one class, {names[0]!r}. A classifier needs at least two.")
+    if pos_label is not None and pos_label not in names:
+        raise DataError(f"pos_label is {pos_label!r}, but the classes are {names}.")
+    return classes, codes, 1 if pos_label is None else names.index(pos_label)
+
+
+def _refuse_a_quantity(labels: Array) -> None:
+    """That is over five numbers with fractions, or many that occur just once."""
     values, counts = np.unique(labels, return_counts=True)
     if len(values) <= 5:
         return
@@ -107,9 +122,8 @@ def auc_error(value: float, n_positive: int, n_negative: int) -> float:
     0.058
     """
     a = min(value, 1 - 0.5 / (n_positive + n_negative))
-    spread = (
-        a * (1 - a) + (n_positive - 1) * (a / (2 - a) - a**2) + (n_negative - 1) * (2 * a**2 / (1 + a) - a**2)
-    )
+    q1, q2 = a / (2 - a), 2 * a**2 / (1 + a)
+    spread = a * (1 - a) + (n_positive - 1) * (q1 - a**2) + (n_negative - 1) * (q2 - a**2)
     return float(np.sqrt(spread / (n_positive * n_negative)))
 
 
@@ -144,10 +158,9 @@ def fit_weighted(estimator: Any, vectors: Array, codes: Array, weights: Array | 
     model = clone(estimator)
     name, last = model.steps[-1] if isinstance(model, Pipeline) else ("", model)
     key = f"{name}__sample_weight" if name else "sample_weight"
+    given = {key: weights} if has_fit_parameter(last, "sample_weight") else {}
     with solver_lock if _uses_liblinear(model) else nullcontext(), quiet_solver():
-        return model.fit(
-            vectors, codes, **({key: weights} if has_fit_parameter(last, "sample_weight") else {})
-        )
+        return model.fit(vectors, codes, **given)
 
 
 def _uses_liblinear(model: Any) -> bool:

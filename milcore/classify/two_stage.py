@@ -66,9 +66,8 @@ class TwoStageClassifier(BagClassifier):
             self._learn_concepts(np.concatenate(data.bags), np.concatenate(known))
         forest = ExtraTreesClassifier(60, max_features=0.5, random_state=rng.randint(2**31))
         estimator = forest if self.estimator is None else self.estimator
-        self.estimator_ = fit_weighted(
-            estimator, self._vectors(self._counts(data.bags)), data.codes, data.weights
-        )
+        vectors = self._vectors(self._counts(data.bags))
+        self.estimator_ = fit_weighted(estimator, vectors, data.codes, data.weights)
         data.report(1.0)
         return self
 
@@ -90,9 +89,8 @@ class TwoStageClassifier(BagClassifier):
         self.concept_estimator_ = fit_weighted(estimator, instances, concepts)
 
     def _find_concepts(self, data: Training, rng: np.random.RandomState) -> None:
-        models = find_concepts(
-            data.bags, _CONCEPT_NUMBERS if self.n_concepts == "auto" else [self.n_concepts], rng
-        )
+        numbers = _CONCEPT_NUMBERS if self.n_concepts == "auto" else [self.n_concepts]
+        models = find_concepts(data.bags, numbers, rng)
         # One tree is a quick stand-in for the forest, and like it can single out a count.
         tree, candidates = DecisionTreeClassifier(min_samples_leaf=2, random_state=0), []
         for number, model in enumerate(models):

@@ -5,6 +5,7 @@ because a page fits hundreds of them at each move of a slider. ``fit`` takes the
 ``Training``, and the bag that each column measures against, if any. ``scores`` gives bags × classes.
 """
 
+import math
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -63,8 +64,8 @@ class _NeighbourRule:
         self._members = np.eye(data.codes.max() + 1)[data.codes]
         parts = chunks(*vectors.shape)
         self._lengths = np.concatenate([((vectors[rows] - self._centre) ** 2).sum(axis=1) for rows in parts])
-        groups = np.arange(len(vectors)) if data.groups is None else data.groups
-        n_parts = -(-(len(vectors) ** 2) // _MOST_DISTANCES)
+        groups = data.units
+        n_parts = math.ceil(len(vectors) ** 2 / _MOST_DISTANCES)
         for first in range(n_parts):
             rows = np.arange(first, len(vectors), n_parts)
             squared = self._squared_distances(vectors[rows])
@@ -134,8 +135,7 @@ class NearestNeighbours(_NeighbourRule):
     k_: int
 
     def fit_held_out(self, vectors: Array, data: Training, prototypes: Array | None = None) -> Array:
-        left_out = 1 if data.groups is None else np.bincount(data.groups).max()
-        most = min(MOST_NEIGHBOURS, len(vectors) - left_out)
+        most = min(MOST_NEIGHBOURS, len(vectors) - np.bincount(data.units).max())
         odd = np.empty(((most + 1) // 2, len(vectors), data.codes.max() + 1))
         for rows, squared in self._left_out(vectors, data, prototypes):
             odd[:, rows] = self._shares(squared, most)[::2]
@@ -180,7 +180,7 @@ class Ridge:
         leverage = weights * (shrinkage @ (rotated**2).T + 1 / weights.sum())
         residuals = targets - self._intercept - rotated @ (shrinkage[:, :, None] * moments)
         left_out = residuals / (1 - leverage[:, :, None])
-        for members in _related(data.groups):
+        for members in _related(data.units):
             # For a group, the block H of the hat matrix takes the leverage's place: (I − H)⁻¹ residuals.
             for some in chunks(len(penalties), len(members) * max(len(members), len(variances))):
                 hat = (rotated[members] * shrinkage[some, None]) @ rotated[members].T + 1 / weights.sum()
@@ -208,10 +208,8 @@ def _leaves_residuals(kept: Array, n_bags: int) -> Array:
     return (kept.sum(axis=1) + unfitted) ** 2 >= ((kept**2).sum(axis=1) + unfitted) * (n_bags - 1) / 2
 
 
-def _related(groups: Array | None) -> list[Array]:
+def _related(groups: Array) -> list[Array]:
     """The members of each group that has several."""
-    if groups is None:
-        return []
     return [np.flatnonzero(groups == group) for group in np.flatnonzero(np.bincount(groups) > 1)]
 
 
@@ -237,12 +235,11 @@ class Forest:
         # Trees work in single precision, and take smaller differences than 1e-7 for none.
         self._centre, self._spread = vectors.mean(axis=0), np.ptp(vectors, axis=0) + 1e-300
         rows, targets = self._rows(vectors), 2.0 * data.codes - 1
-        groups = np.arange(len(rows)) if data.groups is None else data.groups
         rng, held_out, self._trees = check_random_state(self._random_state), np.zeros(len(rows)), []
         with config_context(skip_parameter_validation=True):
             for done in range(_ROUNDS):
                 data.report(done / _ROUNDS)
-                folds = rng.permutation(groups.max() + 1)[groups] % _FOLDS
+                folds = rng.permutation(data.units.max() + 1)[data.units] % _FOLDS
                 for out in folds == np.unique(folds)[:, None]:
                     tree = ExtraTreeRegressor(**self._settings, random_state=rng)
                     self._trees.append(tree.fit(rows, targets, data.weights * ~out, check_input=False).tree_)
@@ -258,6 +255,5 @@ class Forest:
         return np.outer(sum(tree.predict(rows) for tree in self._trees) / len(self._trees), [0, 1])
 
     def _rows(self, vectors: Array) -> Array:
-        return np.ascontiguousarray(
-            (vectors - self._centre).clip(-self._spread, self._spread) / self._spread, "f4"
-        )
+        clipped = (vectors - self._centre).clip(-self._spread, self._spread)
+        return np.ascontiguousarray(clipped / self._spread, "f4")

@@ -5,7 +5,7 @@ That costs about as much as the vectors do, since the smaller bags are never mea
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from scipy.linalg import eigh
@@ -17,14 +17,6 @@ from milcore.distances.ground import ground_distances
 from milcore.features import as_shares, assign_concepts, count_concepts, find_concepts, summarise
 
 _CONCEPT_NUMBERS = (8, 16, 32, 64)
-
-
-class View(Protocol):
-    def vectors(self, bags: Bags) -> Sequence[Array]:
-        """One or more tables of bags × values."""
-
-    def without_each(self, bags: Bags, wholes: Sequence[Array]) -> Sequence[Array]:
-        """The tables ``wholes`` with a row for each instance: its bag without it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +43,8 @@ class Dial:
 
     def vectors(self, bags: Bags, progress: Progress | None = None) -> list[Array]:
         other = None if bags is self.prototypes else self.prototypes
-        return list(
-            pairwise_dial(bags, other, positions=self.positions, n_jobs=self.n_jobs, progress=progress)
-        )
+        tables = pairwise_dial(bags, other, positions=self.positions, n_jobs=self.n_jobs, progress=progress)
+        return list(tables)
 
     def without_each(self, bags: Bags, wholes: Sequence[Array]) -> list[Array]:
         """An estimate: each distance moves as its direction from the bag to the prototype does."""
@@ -97,6 +88,10 @@ class Shares:
             yield (concepts := assign_concepts(model, bags)), count_concepts(concepts, model.n_clusters)
 
 
+View = Pooled | Dial | Shares
+"""``vectors`` gives tables of bags × values. ``without_each`` gives them with a row for each instance."""
+
+
 class Contrast:
     """The one direction in which the bags of one class spread most beyond those of the other.
 
@@ -138,9 +133,8 @@ def dial_without_each(bag: Array, others: Bags, position: float, ground: str = "
         nearest[:, column] = table.min(axis=1)
         # An instance of the other bag that loses its nearest neighbour falls back on its second nearest.
         first, second = np.partition(table, 1, axis=0)[:2]
-        back[:, column] = np.sort(np.where(table == first, second, first)) @ rank_weights(
-            len(other), position
-        )
+        fallen_back = np.where(table == first, second, first)
+        back[:, column] = np.sort(fallen_back) @ rank_weights(len(other), position)
     fewer = ranked_without_each(np.sort(nearest, axis=0), rank_weights(len(bag) - 1, position))
     there, u = np.take_along_axis(fewer, nearest.argsort(axis=0).argsort(axis=0), axis=0), max(position, 0)
     return (1 - u) * (there + back) / 2 + u * np.maximum(there, back)

@@ -9,12 +9,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from milcore.bags import Array, BagsLike, Progress
+from milcore.bags import Array, BagsLike, Progress, part
 from milcore.classify import CLASSIFIERS
 from milcore.classify.training import auc_error
 from milcore.evaluation.folds import Folds, labelled, make_folds
 from milcore.evaluation.samples import Sample
-from milcore.evaluation.validation import CrossValidation, part, validate
+from milcore.evaluation.validation import CrossValidation, validate
 
 SIGNIFICANCE = 0.05
 # With fewer cases in a class, the folds' AUCs can agree by luck, so their spread is no guide to the error.
@@ -145,9 +145,8 @@ class Answer:
     @property
     def headline(self) -> str:
         title = title_of(self.name)
-        figures = (
-            f"AUC {100 * self.auc:.0f} on new bags (likely {100 * self.low:.0f} to {100 * self.high:.0f})"
-        )
+        likely = f"{100 * self.low:.0f} to {100 * self.high:.0f}"
+        figures = f"AUC {100 * self.auc:.0f} on new bags (likely {likely})"
         if self.beats_chance:
             return f"{title} does best: expect {figures}."
         return f"None of these methods is clearly better than guessing. {title} leads, with {figures}."

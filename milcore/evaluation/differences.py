@@ -1,17 +1,17 @@
 """How bags differ: by feature, by population of instances, and one by one. Tests never count instances."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy import stats
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
-from milcore.bags import Array, BagSet, BagsLike, stack
+from milcore.bags import Array, BagSet, BagsLike, unstack
+from milcore.estimators import quiet_solver
 from milcore.evaluation.folds import as_bag_set
 from milcore.evaluation.predictions import class_names
+from milcore.features import as_shares, count_concepts
 from milcore.scaling import fit_scaling
 
 ASPECTS = ("mean", "spread", "low tail", "high tail")
@@ -64,9 +64,8 @@ def bag_aspects(data: BagSet) -> Array:
     rows = []
     for bag in data:
         ranked, count = np.sort(bag, axis=0), int(np.ceil(_TAIL * len(bag)))
-        rows.append(
-            [bag.mean(axis=0), bag.std(axis=0), ranked[:count].mean(axis=0), ranked[-count:].mean(axis=0)]
-        )
+        low, high = ranked[:count].mean(axis=0), ranked[-count:].mean(axis=0)
+        rows.append([bag.mean(axis=0), bag.std(axis=0), low, high])
     return np.array(rows).transpose(0, 2, 1)
 
 
@@ -78,14 +77,11 @@ def feature_table(data: BagSet) -> pd.DataFrame:
     feature's variance that lies between the bags' means.
     """
     aspects = bag_aspects(data)
-    table = pd.DataFrame(
-        {"feature": data.feature_names, "position": range(data.n_features), "aspect": "mean"}
-    )
+    table = pd.DataFrame({"feature": data.feature_names, "position": range(data.n_features)})
     if not has_classes(data):
         between, within = aspects[:, :, 0].var(axis=0), (aspects[:, :, 1] ** 2).mean(axis=0)
-        table["strength"] = (between / np.maximum(between + within, 1e-300)) * (
-            np.ptp(aspects, axis=0)[:, 0] > 0
-        )
+        varies = np.ptp(aspects[:, :, 0], axis=0) > 0
+        table = table.assign(aspect="mean", strength=varies * between / np.maximum(between + within, 1e-300))
         return table.sort_values("strength", ascending=False, kind="stable", ignore_index=True)
     classes, codes, counts = np.unique(np.asarray(data.labels), return_inverse=True, return_counts=True)
     ranks = stats.rankdata(aspects, axis=0)
@@ -164,11 +160,10 @@ def population_table(
 
 
 def find_populations(data: BagSet, n_populations: int | None = None, random_state: int = 0) -> Populations:
-    instances = stack(data.bags)[0]
+    instances = np.concatenate(data.bags)
     members = _cluster(fit_scaling(data.bags).scaled(instances), n_populations, random_state)
-    count, owners = members.max() + 1, np.repeat(np.arange(len(data)), data.sizes)
-    cells = np.bincount(owners * count + members, minlength=len(data) * count)
-    shares = cells.reshape(len(data), count) / data.sizes[:, None]
+    count = members.max() + 1
+    shares = as_shares(count_concepts(unstack(members, data.bags), count))
     figures = pd.DataFrame({"share": shares.mean(axis=0)})
     if has_classes(data):
         by_class = pd.DataFrame(shares).groupby(np.asarray(data.labels)).mean()
@@ -180,9 +175,7 @@ def find_populations(data: BagSet, n_populations: int | None = None, random_stat
         order = np.argsort(-shares.var(axis=0) / shares.mean(axis=0), kind="stable")
     means = pd.DataFrame(instances).groupby(members).mean().to_numpy()[order]
     names = [f"{name} (feature)" if name in ("population", *figures) else name for name in data.feature_names]
-    table = pd.concat(
-        [pd.DataFrame(means, columns=names), figures.iloc[order].reset_index(drop=True)], axis=1
-    )
+    table = pd.DataFrame(means, columns=names).join(figures.iloc[order].reset_index(drop=True))
     table.insert(0, "population", np.arange(1, count + 1))
     profiles = fit_scaling(data.bags, "standard").scaled(means)
     return Populations(data, table, order.argsort()[members], shares[:, order], profiles)
@@ -198,5 +191,5 @@ def _cluster(points: Array, count: int | None, random_state: int) -> Array:
     settings = {"covariance_type": "diag", "reg_covar": 0.02, "max_iter": 30, "tol": 1e-5}
     mixture = GaussianMixture(min(count, len(fitted)), random_state=random_state, **settings)
     # Rare populations settle early. Further rounds would only shift borders within the common ones.
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    with quiet_solver():
         return np.unique(mixture.fit(fitted).predict(points), return_inverse=True)[1]

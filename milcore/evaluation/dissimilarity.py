@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.decomposition import PCA
 
-from milcore.bags import Array, BagsLike, Progress
+from milcore.bags import Array, BagsLike, Progress, part
 from milcore.classify.dissimilarity import DissimilarityClassifier
 from milcore.distances import pairwise_dial
 from milcore.evaluation.folds import labelled, make_folds
-from milcore.evaluation.validation import part, validate
+from milcore.evaluation.validation import validate
 from milcore.scaling import Scale
 
 # Positions are measured in batches, so that no more than this many distances are held at once.

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.model_selection import RepeatedStratifiedKFold
 
-from milcore.bags import Array, BagSet, BagsLike, DataError, check_bags, check_groups, check_labels
-from milcore.classify.training import check_classes
+from milcore.bags import Array, BagSet, BagsLike, DataError, check_bags, check_labels
+from milcore.classify.training import find_classes
+from milcore.io.table import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +48,8 @@ class Folds:
 def labelled(bags: BagsLike, labels: ArrayLike | None = None, groups: ArrayLike | None = None) -> BagSet:
     """Checked bags with their labels and groups. A BagSet brings those that are not given."""
     data = as_bag_set(bags)
-    return BagSet(
-        data.bags,
-        check_labels(data.labels if labels is None else labels, len(data)),
-        groups=data.groups if groups is None else check_groups(groups, len(data)),
-    )
+    labels = check_labels(data.labels if labels is None else labels, len(data))
+    return BagSet(data.bags, labels, groups=data.groups if groups is None else np.asarray(groups))
 
 
 def as_bag_set(bags: BagsLike) -> BagSet:
@@ -62,16 +60,11 @@ def make_folds(
     data: BagSet, n_folds: int = 10, n_repeats: int = 1, random_state: int | None = 0, pos_label: Any = None
 ) -> Folds:
     """Without groups, the folds of ``RepeatedStratifiedKFold``. A DataError says why there are none."""
-    check_classes(labels := check_labels(data.labels, len(data)))
-    classes, codes = np.unique(labels, return_inverse=True)
+    classes, codes, positive = find_classes(check_labels(data.labels, len(data)), pos_label)
     names, counts = classes.tolist(), count_cases(codes, data.groups)
-    if len(names) < 2:
-        raise DataError(f"All bags belong to one class, {names[0]!r}. Cross-validation needs at least two.")
-    if pos_label is not None and pos_label not in names:
-        raise DataError(f"pos_label is {pos_label!r}, but the classes are {names}.")
     fewest, unit = counts.min(), "bag" if data.groups is None else "group"
     if fewest < n_folds:
-        rarest = f"Class {names[counts.argmin()]!r} has only {fewest} {unit}{'s' if fewest > 1 else ''}"
+        rarest = f"Class {names[counts.argmin()]!r} has only {counted(fewest, unit)}"
         advice = f"Use at most {fewest} folds." if fewest > 1 else f"Each class needs at least 2 {unit}s."
         raise DataError(f"{rarest}, fewer than the {n_folds} folds. {advice}")
     splitter = RepeatedStratifiedKFold(n_splits=n_folds, n_repeats=n_repeats, random_state=random_state)
@@ -82,7 +75,6 @@ def make_folds(
         splits = [split for _ in range(n_repeats) for split in _deal(codes, data.groups, n_folds, rng)]
     if any(len(np.unique(codes[test])) < len(names) for _, test in splits):
         raise DataError(f"These groups cannot give each of {n_folds} folds every class. Use fewer folds.")
-    positive = 1 if pos_label is None else names.index(pos_label)
     return Folds(classes, codes, positive, n_folds, splits, data.groups)
 
 

@@ -65,6 +65,5 @@ def _piece(data: BagSet, share: float) -> BagSet:
     """About this share of the instances. Large bags shrink first, and then bags are left out."""
     size = max(_SMALL_BAG, int(share * data.sizes.mean()))
     smaller = data if share == 1 else sample_instances(data, size)
-    return stratified_sample(
-        smaller, max(20, int(len(data) * share * data.sizes.sum() / smaller.sizes.sum()))
-    )
+    n_bags = int(len(data) * share * data.sizes.sum() / smaller.sizes.sum())
+    return stratified_sample(smaller, max(20, n_bags))

@@ -10,7 +10,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from milcore.bags import Array, Bags, BagSet, Progress
-from milcore.classify.base import BagClassifier
+from milcore.classify.base import BagClassifier, scores_without_each
 from milcore.evaluation.folds import feasible_folds, make_folds
 
 Outcome = tuple[Array, Array]
@@ -68,11 +68,9 @@ def instance_scores(model: Any, bag: Array, code: int) -> Array:
         view = copy(model)
         view._positive = code
         return view.instance_scores([bag])[0]
-    # With no model of instances, it is how far the bag's score drops without each. Batches bound the memory.
-    whole = judge(model, [bag])[0][0, code]
-    if len(bag) == 1:
-        return np.array([whole])
-    batches = np.array_split(np.arange(len(bag)), min(len(bag), 1 + len(bag) * bag.size // 4_000_000))
-    return whole - np.concatenate(
-        [judge(model, [np.delete(bag, i, 0) for i in b])[0][:, code] for b in batches]
-    )
+
+    def score(bags: Bags) -> Array:
+        return judge(model, bags)[0][:, code]
+
+    # With no model of instances, it is how far the bag's score drops without each.
+    return score([bag]) - scores_without_each(score, bag)

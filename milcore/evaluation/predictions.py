@@ -9,11 +9,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from milcore.bags import Array, BagSet, BagsLike, Progress, check_bags
+from milcore.bags import Array, BagSet, BagsLike, Progress, check_bags, unstack
 from milcore.distances import pairwise
 from milcore.evaluation.folds import as_bag_set, count_cases, feasible_folds
 from milcore.evaluation.models import chosen_model, instance_scores, judge, positive_code
 from milcore.evaluation.validation import CrossValidation, cross_validate
+from milcore.io.new_bags import KNOWN_LABEL
 from milcore.scaling import Scale, fit_scaling
 
 _CALIBRATION_FOLDS = 5
@@ -132,16 +133,11 @@ def nearest_bags(
     order = np.argsort(matrix, axis=1, kind="stable")[:, :count]
     own, ranks = np.indices(order.shape).reshape(2, -1)
     nearest = order.ravel()
-    labels = {} if known.labels is None else {"label": class_names(known.labels[nearest], known)}
-    return pd.DataFrame(
-        {
-            "bag": [data.ids[bag] for bag in own],
-            "rank": ranks + 1,
-            "neighbour": [known.ids[bag] for bag in nearest],
-            **labels,
-            "distance": matrix[own, nearest],
-        }
-    )
+    table = pd.DataFrame({"bag": np.take(data.ids, own), "rank": ranks + 1})
+    table["neighbour"] = np.take(known.ids, nearest)
+    if known.labels is not None:
+        table["label"] = class_names(known.labels[nearest], known)
+    return table.assign(distance=matrix[own, nearest])
 
 
 def tabulate(
@@ -179,7 +175,7 @@ def known_labels(data: BagSet) -> list[Any]:
     """Each bag's label, with None where only some have one. Empty if none has."""
     if data.labels is not None:
         return data.labels.tolist()
-    partly = () if data.bag_table is None else data.bag_table.get("known label", ())
+    partly = () if data.bag_table is None else data.bag_table.get(KNOWN_LABEL, ())
     return [None if pd.isna(label) else label for label in partly]
 
 
@@ -196,9 +192,7 @@ def scored_instances(data: BagSet, scores: list[Array]) -> pd.DataFrame:
 
 
 def row_numbers(data: BagSet) -> list[Array]:
-    if data.rows is not None:
-        return data.rows
-    return np.split(np.arange(1, data.sizes.sum() + 1), data.sizes.cumsum()[:-1])
+    return data.rows or unstack(np.arange(1, data.sizes.sum() + 1), data.bags)
 
 
 def class_names(labels: ArrayLike, training: BagSet | None) -> list[Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from time import perf_counter
 from typing import Any
 
@@ -13,9 +13,9 @@ from sklearn.base import clone
 from sklearn.metrics import roc_curve
 from sklearn.utils.class_weight import compute_sample_weight
 
-from milcore.bags import Array, BagSet, BagsLike, DataError, Progress
+from milcore.bags import Array, BagSet, BagsLike, DataError, Progress, part
 from milcore.classify.base import DistanceBasedClassifier
-from milcore.classify.training import auc
+from milcore.classify.training import Training, auc
 from milcore.evaluation.folds import Folds, labelled, make_folds
 from milcore.evaluation.models import Outcome, fit_copy, judge, outcome_of
 from milcore.evaluation.samples import Sample, sample_for, sample_instances
@@ -41,9 +41,8 @@ class CrossValidation:
     """The most instances of a bag that the method saw, if it did not see all."""
 
     def __repr__(self) -> str:
-        return (
-            f"CrossValidation(AUC {self.auc:.3f} ± {self.standard_error:.3f}, accuracy {self.accuracy:.3f})"
-        )
+        figures = f"AUC {self.auc:.3f} ± {self.standard_error:.3f}, accuracy {self.accuracy:.3f}"
+        return f"CrossValidation({figures})"
 
     @property
     def auc(self) -> float:
@@ -142,18 +141,16 @@ def cross_validate(
     if pos_label is None:
         pos_label = getattr(estimator, "pos_label", None)
     folds = make_folds(data, n_folds, n_repeats, random_state, pos_label)
-    matrices = None if distances is None else _check_distances(distances, estimator, len(data))[None]
-    return validate(
-        estimator, data, folds, matrices=matrices, sample=sample, n_jobs=n_jobs, progress=progress
-    )[0]
+    given = None if distances is None else [_check_distances(distances, estimator, len(data))]
+    return validate(estimator, data, folds, given, sample=sample, n_jobs=n_jobs, progress=progress)[0]
 
 
 def validate(
     estimator: Any,
     data: BagSet,
     folds: Folds,
+    matrices: Array | list[Array] | None = None,
     *,
-    matrices: Array | None = None,
     measure: Measure | None = None,
     sample: Sample = None,
     n_jobs: int | None = None,
@@ -169,40 +166,30 @@ def validate(
     size = sample_for(model, data, sample) if matrices is None else None
     data = sample_instances(data, size)
     if matrices is None and shares_matrix(model) and never_scaled(data, folds, model.scale):
-        first = part(progress, 0, 0.5)
-        matrices = (
-            measure(data.bags, progress=first) if measure else model._measure(data.bags, None, first)[None]
+        first, progress = part(progress, 0, 0.5), part(progress, 0.5, 1)
+        matrices = measure(data.bags, progress=first) if measure else [model._measure(data.bags, None, first)]
+
+    def test_fold(train: Array, test: Array, step: Progress | None) -> list[Outcome]:
+        own = matrices
+        if own is None and measure:
+            own = measure(fit_scaling(data[train].bags, model.scale).apply(data.bags), progress=step)
+        if own is None:
+            return [judge(fit_copy(model, data[train], step), data[test].bags)]
+        model.classes_, model._positive = folds.classes, folds.positive
+        weights = compute_sample_weight(model.class_weight, folds.labels[train])
+        known = Training(
+            [], folds.codes[train], weights, None if folds.groups is None else folds.groups[train]
         )
-        progress = part(progress, 0.5, 1)
+        return [outcome_of(model._held_out_scores(matrix, known, train, test)) for matrix in own]
+
     outcomes, count, alone = [], len(folds.splits), effective_n_jobs(n_jobs) == 1
     steps = [part(progress if alone else None, fold / count, (fold + 1) / count) for fold in range(count)]
-    test = delayed(partial(_test_fold, model, data, folds, matrices, measure))
-    tasks = (test(*split, step) for split, step in zip(folds.splits, steps, strict=True))
+    tasks = (delayed(test_fold)(*split, step) for split, step in zip(folds.splits, steps, strict=True))
     for outcome in Parallel(n_jobs, return_as="generator")(tasks):
         outcomes.append(outcome)
         if progress:
             progress(len(outcomes) / count)
     return [gather(folds, each, perf_counter() - start, size) for each in zip(*outcomes, strict=True)]
-
-
-def _test_fold(
-    model: Any,
-    data: BagSet,
-    folds: Folds,
-    matrices: Array | None,
-    measure: Measure | None,
-    train: Array,
-    test: Array,
-    progress: Progress | None,
-) -> list[Outcome]:
-    if matrices is None and measure:
-        matrices = measure(fit_scaling(data[train].bags, model.scale).apply(data.bags), progress=progress)
-    if matrices is None:
-        return [judge(fit_copy(model, data[train], progress), data[test].bags)]
-    model.classes_, model._positive = folds.classes, folds.positive
-    weights = compute_sample_weight(model.class_weight, folds.labels[train])
-    codes, groups = folds.codes[train], None if folds.groups is None else folds.groups[train]
-    return [outcome_of(model._held_out_scores(m, codes, weights, train, test, groups)) for m in matrices]
 
 
 def shares_matrix(model: Any) -> bool:
@@ -211,9 +198,8 @@ def shares_matrix(model: Any) -> bool:
 
 def never_scaled(data: BagSet, folds: Folds, scale: Scale) -> bool:
     """Whether every fold leaves the bags as they are, so that their distances hold for all folds."""
-    return scale is None or all(
-        fit_scaling(data[train].bags, scale).kind is None for train, _ in folds.splits
-    )
+    kinds = (fit_scaling(data[train].bags, scale).kind for train, _ in folds.splits)
+    return scale is None or not any(kinds)
 
 
 def _check_distances(distances: ArrayLike, estimator: Any, n_bags: int) -> Array:
@@ -223,8 +209,3 @@ def _check_distances(distances: ArrayLike, estimator: Any, n_bags: int) -> Array
     if matrix.shape != (n_bags, n_bags) or not np.isfinite(matrix).all():
         raise DataError(f"distances must be a {n_bags} × {n_bags} matrix of finite numbers.")
     return matrix
-
-
-def part(progress: Progress | None, start: float, end: float) -> Progress | None:
-    """The progress of a step that takes the whole job from ``start`` to ``end``."""
-    return None if progress is None else lambda share: progress(start + share * (end - start))

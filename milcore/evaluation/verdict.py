@@ -8,13 +8,14 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from milcore.bags import BagSet, BagsLike, Progress
+from milcore.bags import BagSet, BagsLike, Progress, part
 from milcore.classify import CLASSIFIERS, DissimilarityClassifier
+from milcore.classify.auto import POSITIONS
 from milcore.distances import pairwise_dial
 from milcore.evaluation.comparison import chance_level, sampling_error, title_of
 from milcore.evaluation.folds import Folds, feasible_folds, labelled, make_folds
 from milcore.evaluation.samples import Sample, sample_size, stratified_sample
-from milcore.evaluation.validation import CrossValidation, part, validate
+from milcore.evaluation.validation import CrossValidation, validate
 from milcore.scaling import Scale
 
 Kind = Literal["concept", "between", "distribution", "nothing", "too few"]
@@ -42,7 +43,6 @@ _WORDS: dict[Kind, tuple[str, str]] = {
         "Collect more independent bags, above all of the smallest class.",
     ),
 }
-_DIAL = {-1.0: "minmin", -0.8: "dial −0.8", -0.5: "dial −0.5", 0.0: "meanmin", 1.0: "Hausdorff"}
 _MOST_BAGS = 1000
 # Where luck can pass the first AUC, "nothing" could hide a useful signal. Past the second, no kind can lead.
 _BLIND, _HOPELESS = 0.75, 0.9
@@ -162,13 +162,11 @@ def _probes(
         (result,) = validate(CLASSIFIERS[name].make(scale=scale), bags, folds, sample=sample, progress=step)
         return Probe(title_of(name), result.auc)
 
-    model, measure = (
-        DissimilarityClassifier("dial", scale=scale),
-        partial(pairwise_dial, positions=list(_DIAL)),
-    )
+    model = DissimilarityClassifier("dial", scale=scale)
+    measure = partial(pairwise_dial, positions=list(POSITIONS))
     dial = validate(model, data, folds, measure=measure, sample=sample, progress=part(progress, 0, 0.5))
     minmin, *few, meanmin, hausdorff = (
-        Probe(f"{name} + Parzen", result.auc) for name, result in zip(_DIAL.values(), dial, strict=True)
+        Probe(f"{name} + Parzen", result.auc) for name, result in zip(POSITIONS.values(), dial, strict=True)
     )
     concept, between = _best(minmin, probe("diverse-density", step=part(progress, 0.5, 1))), _best(*few)
     # Hausdorff and minimax respond to a wider distribution, and to one outlier too. Which is it here?

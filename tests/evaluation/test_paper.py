@@ -11,7 +11,7 @@ from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_concept
 from milcore.evaluation import cross_validate, paper, shuffled
 from pages.parts.paper.account import reason, summary
-from pages.parts.paper.record import TABLE_ROWS, recorded, recorded_cells
+from pages.parts.paper.record import ALL_ROWS, COLUMNS, TABLE_ROWS, recorded, recorded_cells
 
 RECORD = recorded()
 CELLS = recorded_cells()
@@ -26,7 +26,7 @@ def fresh(row, column, **params):
 
 def test_the_table_is_whole():
     assert len(CELLS) == 8 * 9
-    assert all(len(cell.draws) == (5 if cell.row.generate else 1) for cell in CELLS)
+    assert all(len(cell.draws) == (5 if cell.row.is_generated else 1) for cell in CELLS)
     cell = paper.measure_cell("meanmin-knn", paper.ROWS["concept_7"].draws(2), n_repeats=1)
     assert cell.keys() == RECORD["euclidean"]["concept_7"]["meanmin-knn"].keys() and len(cell["draws"]) == 2
 
@@ -35,7 +35,7 @@ def test_the_table_is_whole():
 def test_we_are_at_most_five_points_below_each_strong_result(row):
     totals = summary(CELLS)
     assert totals.n_reached == totals.n_strong == 36
-    for column, published in zip(paper.COLUMNS, paper.ROWS[row].published, strict=True):
+    for column, published in zip(COLUMNS, ALL_ROWS[row].published, strict=True):
         # One draw in three folds strays further than five draws in fifty.
         assert published < 80 or fresh(row, column) >= published - 8, column
 
@@ -58,7 +58,7 @@ def test_the_papers_pattern_holds(row):
     leading, trailing = (local, whole) if row.name.startswith("concept") else (whole, local)
     tables = [{cell.column: cell.auc for cell in CELLS if cell.row is row}]
     if row.name in ("concept_7", "distribution_0.5"):
-        tables.append({column: fresh(row.name, column) for column in paper.COLUMNS})
+        tables.append({column: fresh(row.name, column) for column in COLUMNS})
     for aucs in tables:
         assert np.mean([aucs[name] for name in leading]) > np.mean([aucs[name] for name in trailing]) + 3
 
@@ -88,7 +88,7 @@ def test_a_recorded_draw_is_what_the_code_gives(column):
 
 def test_the_public_rows_know_their_data(public_data):
     musk1 = read_bags(public_data / "musk1.csv.gz")
-    assert [name for name, row in paper.ROWS.items() if row.matches(musk1)] == ["musk1"]
+    assert [name for name, row in ALL_ROWS.items() if row.matches(musk1)] == ["musk1"]
 
 
 def test_the_docs_show_the_recorded_figures():

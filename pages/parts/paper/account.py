@@ -8,7 +8,15 @@ import pandas as pd
 
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import paper
-from pages.parts.paper.record import Cell, recorded, recorded_cells
+from pages.parts.paper.record import (
+    ALL_ROWS,
+    FURTHER_ROWS,
+    PAPER_ROWS,
+    STAND_IN,
+    Cell,
+    recorded,
+    recorded_cells,
+)
 
 # By the start of a row's name and of a column's. Each is about a cell that is above the paper's.
 _REASONS = {
@@ -57,7 +65,7 @@ def summary(cells: Sequence[Cell]) -> Summary:
         sum(round(cell.difference or 0, 1) >= -5 for cell in strong),
         sum(cell.is_far_off for cell in compared),
         float(np.mean(auto)),
-        float(np.mean([max(row.published) for row in paper.PAPER_ROWS])),
+        float(np.mean([max(row.published) for row in PAPER_ROWS])),
     )
 
 
@@ -71,7 +79,7 @@ def reason(cell: Cell) -> str:
 
 def explanation(cell: Cell, ground: str = "euclidean") -> str:
     """What a reader of one cell should know."""
-    if cell.row is paper.STAND_IN:
+    if cell.row is STAND_IN:
         return _STAND_IN
     if not cell.is_far_off or cell.column not in paper.DISSIMILARITY_COLUMNS:
         return reason(cell)
@@ -88,7 +96,7 @@ def cell_table(cells: Sequence[Cell]) -> pd.DataFrame:
 
 def further_table() -> pd.DataFrame:
     """AutoClassifier on data that is not in the paper."""
-    cells = recorded_cells(rows=[paper.STAND_IN, *paper.FURTHER_ROWS])
+    cells = recorded_cells(rows=[STAND_IN, *FURTHER_ROWS])
     rows = [(cell.row.title, cell.auc, cell.standard_error) for cell in cells if cell.column == "auto"]
     return pd.DataFrame(rows, columns=["Data", "AUC", "Standard error"])
 
@@ -96,9 +104,7 @@ def further_table() -> pd.DataFrame:
 def shuffled_table() -> pd.DataFrame:
     """Every classifier's AUC on shuffled labels."""
     record = recorded().get("shuffled", {})
-    aucs = {
-        paper.ROWS[row].title: {name: cell["auc"] for name, cell in record[row].items()} for row in record
-    }
+    aucs = {ALL_ROWS[row].title: {name: cell["auc"] for name, cell in record[row].items()} for row in record}
     table = pd.DataFrame(aucs, index=list(CLASSIFIERS))
     table.insert(0, "Classifier", [info.title for info in CLASSIFIERS.values()])
     return table

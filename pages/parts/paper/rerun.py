@@ -14,7 +14,7 @@ from pages.kit.data import sources
 from pages.kit.data.study import make_study
 from pages.kit.layout.page import control_row
 from pages.kit.settings import controls, view
-from pages.parts.paper.record import Cell
+from pages.parts.paper.record import Cell, Row
 
 _EFFORTS = {"quick": "Quick: one draw, 1 × 10 folds", "full": "As recorded"}
 
@@ -24,7 +24,7 @@ class _Asked:
     wish: tuple[str, str, bool] | None = None
 
 
-def show_rerun(row: paper.Row, cells: list[Cell], ground: str) -> None:
+def show_rerun(row: Row, cells: list[Cell], ground: str) -> None:
     st.header(f"Rerun {row.title}", anchor="rerun")
     draws, private = _at_hand(row)
     if not draws:
@@ -70,9 +70,9 @@ def _show(place: Any, cells: list[Cell], live: dict[str, float]) -> None:
     place.dataframe(table, hide_index=True, height="content", column_config=formats, placeholder="")
 
 
-def _at_hand(row: paper.Row) -> tuple[list[BagSet], bool]:
+def _at_hand(row: Row) -> tuple[list[BagSet], bool]:
     """The row's data, from its generator, a file in the picker or the upload, and whether it is private."""
-    if row.generate:
+    if row.is_generated:
         return compute(None, "Generating bags", _draws, row.name), False
     for name in sources.options():
         if name == "upload" or name.lower().startswith(f"file:{row.name}."):
