@@ -56,9 +56,8 @@ def run(args: argparse.Namespace, console: Console) -> None:
         silhouette = f", with a silhouette of {model.silhouette_:.2f}" if model.n_clusters_ > 1 else ""
         console.note(f"{counted(model.n_clusters_, 'cluster')}{silhouette}.")
     if data.labels is not None:
-        console.note(
-            f"Adjusted Rand index with the labels: {agreement(clusters, data.labels).adjusted_rand:.2f}."
-        )
+        rand = agreement(clusters, data.labels).adjusted_rand
+        console.note(f"Adjusted Rand index with the labels: {rand:.2f}.")
     console.write_table(table)
 
 

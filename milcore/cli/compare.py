@@ -54,24 +54,22 @@ def run(args: argparse.Namespace, console: Console) -> None:
     console.forecast(
         sum(seconds.values()), f"The slowest is {slowest}. -c, --sample and --jobs can shorten it."
     )
-    settings = {
-        "n_folds": n_folds,
-        "n_repeats": args.repeats,
-        "random_state": args.seed,
-        "sample": args.sample,
-    }
+    folds = {"n_folds": n_folds, "n_repeats": args.repeats, "random_state": args.seed}
     n_jobs = args.jobs or (-1 if args.scheduler else None)
     with _workers(args.scheduler), console.progress("Cross-validating") as progress:
         # Each method gets the share of the bar that it is expected to take.
         marks = np.linspace(0, 1, len(models) + 1), np.cumsum([0, *seconds.values()]) / sum(seconds.values())
-        settings["progress"] = lambda share: progress(float(np.interp(share, *marks)))
-        results = dict(compare(models, data, n_jobs=n_jobs, **settings))
+
+        def paced(share: float) -> None:
+            progress(float(np.interp(share, *marks)))
+
+        results = dict(compare(models, data, **folds, sample=args.sample, n_jobs=n_jobs, progress=paced))
     console.write_table(comparison_table(results))
     if not args.quiet:
         with console.progress("Finding the kind of problem") as progress:
             verdict = diagnose(data, scale=scale, results=results, sample=args.sample, progress=progress)
-        folds = f"From {results[slowest].folds}.".replace("×", "x")
-        console.note(str(best_method(results)), f"{verdict} {verdict.next_step}", folds)
+        source = f"From {results[slowest].folds}.".replace("×", "x")
+        console.note(str(best_method(results)), f"{verdict} {verdict.next_step}", source)
 
 
 @contextmanager

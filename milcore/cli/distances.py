@@ -32,14 +32,11 @@ def run(args: argparse.Namespace, console: Console) -> None:
     metric, params = options.distance_options(args)
     scaling = fit_scaling(data.bags, options.scale_option(args))
     options.forecast_distances(data, args, console)
+    bags, scaled = scaling.apply(data.bags), "standardised" if scaling.kind else "not scaled"
     with console.progress(metric) as progress:
-        matrix = pairwise(
-            scaling.apply(data.bags), metric=metric, n_jobs=args.jobs, progress=progress, **params
-        )
+        matrix = pairwise(bags, metric=metric, n_jobs=args.jobs, progress=progress, **params)
     console.write(csv_pieces(matrix, data.ids))
-    console.note(
-        f"{metric} distances, on features that are {'standardised' if scaling.kind else 'not scaled'}."
-    )
+    console.note(f"{metric} distances, on features that are {scaled}.")
 
 
 def csv_pieces(matrix: Array, ids: list[str]) -> Iterator[bytes]:

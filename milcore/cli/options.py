@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields
-from functools import partial
 from shlex import quote
 from typing import Any
 
@@ -15,7 +14,7 @@ from milcore.classify import CLASSIFIERS
 from milcore.classify.base import BagClassifier
 from milcore.cli.console import LONG_SECONDS, Console
 from milcore.distances import DISTANCES, GROUNDS
-from milcore.evaluation import estimated_seconds, forecast, forecast_folds, sample_instances, sample_size
+from milcore.evaluation import estimated_seconds, forecast_folds, sample_instances, sample_size
 from milcore.evaluation.samples import Sample
 from milcore.io import Limits, read_bags, read_new_bags
 from milcore.io.checks import doubtful_positive
@@ -62,23 +61,11 @@ def reading_options(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def read_file(args: argparse.Namespace, console: Console | None = None) -> BagSet:
-    names = (
-        "bag",
-        "label",
-        "features",
-        "concept",
-        "positive",
-        "part",
-        "encoding",
-        "bag_table",
-        "group",
-        "encode",
-    )
-    given = {name: getattr(args, name) for name in names} | reading_options(args)
-    with (
-        _answered_by_flags(),
-        warnings.catch_warnings(action="ignore", category=UserWarning),
-    ):  # They are notes too.
+    roles = {name: getattr(args, name) for name in ("bag", "label", "features", "concept", "group")}
+    others = {name: getattr(args, name) for name in ("positive", "part", "encoding", "bag_table", "encode")}
+    given = roles | others | reading_options(args)
+    # The reader's warnings are among its notes too.
+    with _answered_by_flags(), warnings.catch_warnings(action="ignore", category=UserWarning):
         data = read_bags(args.file, mixed_labels="any" if args.any_positive else "error", **given)
     if console:
         console.note(*data.notes, *positive_warning(args, data))
@@ -87,13 +74,9 @@ def read_file(args: argparse.Namespace, console: Console | None = None) -> BagSe
 
 def read_new(args: argparse.Namespace, like: BagSet, console: Console) -> BagSet:
     """The bags to predict, read with the training file's flags where they have none of their own."""
-    given = reading_options(args) | {
-        "bag": args.new_bag or args.bag,
-        "part": args.new_part,
-        "encoding": args.encoding,
-    }
+    own = {"bag": args.new_bag or args.bag, "part": args.new_part, "bag_table": args.new_bag_table}
     with _answered_by_flags(f"{args.new}: ", bag="--new-bag COLUMN", part="--new-part NAME"):
-        new = read_new_bags(args.new, like, bag_table=vars(args).get("new_bag_table"), **given)
+        new = read_new_bags(args.new, like, encoding=args.encoding, **own, **reading_options(args))
     console.note(*(f"{args.new}: {note}" for note in new.notes))
     return new
 
@@ -206,6 +189,4 @@ def forecast_fits(
 
 def forecast_distances(data: BagSet, args: argparse.Namespace, console: Console) -> None:
     metric, params = distance_options(args)
-    guess = distances.estimated_seconds(data, metric, params.get("ground", "euclidean"))
-    if guess > LONG_SECONDS / 2 and not console.quiet:
-        console.forecast(forecast(partial(distances.pairwise, metric=metric, **params), data), ADVICE)
+    console.forecast(distances.estimated_seconds(data, metric, params.get("ground", "euclidean")), ADVICE)

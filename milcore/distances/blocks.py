@@ -98,12 +98,8 @@ def split(bags: Bags, ground: str, centre: Array, n_instances: int) -> list[Bloc
             room = n_instances
         groups[-1].append(index)
         room -= sizes[index]
-    return [
-        Block(
-            np.array(group), sizes[group], prepare(np.concatenate([bags[i] for i in group]), ground), centre
-        )
-        for group in groups
-    ]
+    stacked = [prepare(np.concatenate([bags[i] for i in group]), ground) for group in groups]
+    return [Block(np.array(g), sizes[g], points, centre) for g, points in zip(groups, stacked, strict=True)]
 
 
 def tiled_matrix(

@@ -151,9 +151,8 @@ def _directed(nearest: Array, source: Block, positions: tuple[float, ...]) -> Ar
     values = np.empty((len(positions), len(nearest), len(source.sizes)))
     if not _NEEDS_NO_SORTING.keys() >= set(positions):
         # A block is in order of size, so the bags of one size form a box that is sorted in one call.
-        for size, first, count in zip(
-            *np.unique(source.sizes, return_index=True, return_counts=True), strict=True
-        ):
+        boxes = np.unique(source.sizes, return_index=True, return_counts=True)
+        for size, first, count in zip(*boxes, strict=True):
             start = source.starts[first]
             ranked = np.sort(nearest[:, start : start + size * count].reshape(-1, size))
             averages = _weight_table(int(size), positions) @ ranked.T

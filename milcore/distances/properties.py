@@ -105,31 +105,27 @@ def _against_triangle(choice: Choice) -> Iterator[Candidate]:
         t = max(choice.position, 0)
         copies = np.ceil(2 * (1 + t) / (1 - t) ** 2)
         note = "B has one instance at C, and so many at A that this one hardly counts."
-        yield (
-            note,
-            [[_LEFT], [_LEFT] * int(copies) + [_RIGHT], [_RIGHT]] if copies <= _LARGEST_EXAMPLE else [],
-        )
+        middle = [_LEFT] * int(min(copies, _LARGEST_EXAMPLE)) + [_RIGHT]
+        yield note, [[_LEFT], middle, [_RIGHT]] if copies <= _LARGEST_EXAMPLE else []
     if choice.metric == "matching" and choice.penalty is not None:
         far = [1 + (3 * choice.penalty or 8), 1]
         note = (
             "Two penalties cost less than the link from A to C. That needs w below half the data's diameter."
         )
         yield note, [[_LEFT], [_LEFT, far], [far]]
-    if choice.ground in ("sqeuclidean", "cosine"):
-        note = "The ground distance itself breaks it, even between single instances."
-        yield (
-            note,
-            [[[4, 0]], [[3, 3]], [[0, 4]]] if choice.ground == "cosine" else [[_LEFT], [[5, 2]], [_RIGHT]],
-        )
+    note = "The ground distance itself breaks it, even between single instances."
+    if choice.ground == "sqeuclidean":
+        yield note, [[_LEFT], [[5, 2]], [_RIGHT]]
+    if choice.ground == "cosine":
+        yield note, [[[4, 0]], [[3, 3]], [[0, 4]]]
 
 
 def _condition(name: str, choice: Choice) -> str:
     if name != "identity":
         return ""
     if choice.metric == "matching":
-        return "Provided that no instance lies at ω, where it is free to leave over." * (
-            choice.penalty is None
-        )
+        proviso = "Provided that no instance lies at ω, where it is free to leave over."
+        return proviso if choice.penalty is None else ""
     if choice.metric == "emd":
         return "As distributions: a bag with every instance doubled counts as the same bag."
     return "As sets: repeating an instance does not make a different bag."

@@ -71,9 +71,7 @@ def list_files(source: Source | Sequence[Source], limits: Limits) -> list[File]:
         return [file for each in source for file in list_files(each, limits)]
     if isinstance(source, str | PathLike) and (root := Path(source).expanduser()).is_dir():
         paths = {path.relative_to(root).as_posix(): path for path in root.rglob("*") if path.is_file()}
-        files = [
-            File(name, path.stat().st_size, partial(_read, path, limits)) for name, path in paths.items()
-        ]
+        files = [File(name, p.stat().st_size, partial(_read, p, limits)) for name, p in paths.items()]
         return _data_files(files, "folder")
     content = decompress(_read(source, limits), limits)
     # Only its name tells a zip of one .npy file a bag from an .npz file.
@@ -130,17 +128,13 @@ def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limits: Limits) ->
 def among_parts(kind: str, chosen: str, every: list[str]) -> Iterator[Callable[[Table], Table]]:
     """Gives a function that records which sheet or file was read. If reading fails, offers the others."""
     others = [part for part in every if part != chosen]
-    note = f"Read the {kind} {chosen!r}, and not {listing(others)}."
+    parts, note = (chosen, *others), f"Read the {kind} {chosen!r}, and not {listing(others)}."
     try:
-        yield (
-            lambda table: (
-                replace(table, parts=(chosen, *others), notes=(note, *table.notes)) if others else table
-            )
-        )
+        yield lambda table: replace(table, parts=parts, notes=(note, *table.notes)) if others else table
     except DataError as error:
         if not others or isinstance(error, QuestionError):
             raise
-        raise QuestionError(f"{error} {note}", "part", [chosen, *others]) from None
+        raise QuestionError(f"{error} {note}", "part", parts) from None
 
 
 def _data_files(files: list[File], holder: str) -> list[File]:

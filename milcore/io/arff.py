@@ -63,10 +63,8 @@ def read_arff(lines: Iterator[str], limits: Limits) -> Table:
     if at is None:
         return Table(cells, np.array(numbers), notes)
     after = names[at + len(inner) :]
-    roles = {
-        "bag": (names[0],),
-        "label": tuple(after[-1:] if after and names_the_label(after[-1]) else after),
-    }
+    labels = after[-1:] if after and names_the_label(after[-1]) else after
+    roles = {"bag": (names[0],), "label": tuple(labels)}
     return Table(cells, np.arange(1, len(cells) + 1), notes, known_roles=roles, empty_bags=tuple(empty))
 
 
@@ -96,9 +94,7 @@ def _values(line: str, count: int, number: int) -> tuple[list[str], bool]:
         raise DataError(f"Line {number} is sparse ARFF. Convert it with Weka's SparseToNonSparse filter.")
     if any(mark in line for mark in "'\"%{?"):
         tokens = [token for token in islice(_TOKEN.finditer(line), count + 5) if token.lastindex]
-        values = [
-            _unescaped(token[1] or token[2] or "") or (token[3] or "") * (token[3] != "?") for token in tokens
-        ]
+        values = [_value(token) for token in tokens]
     else:
         values = line.replace(",", " ").split(maxsplit=count)
     weighted = values[-3::2] == ["{", "}"]
@@ -108,5 +104,7 @@ def _values(line: str, count: int, number: int) -> tuple[list[str], bool]:
     return values[:count], weighted
 
 
-def _unescaped(text: str) -> str:
-    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), text)
+def _value(token: re.Match[str]) -> str:
+    if word := token[3]:
+        return "" if word == "?" else word
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), token[1] or token[2] or "")

@@ -67,9 +67,7 @@ def _from_variables(found: dict[str, Any], part: str | None, limits: Limits) -> 
     labels = [name for name in labels if not called(name, "name", "names")]
     rest = {name: value for name, value in found.items() if name not in labels}
     ids = [name for name, value in rest.items() if (names_the_bag(name) or name == "ids") and _is_flat(value)]
-    matrices = [
-        name for name, value in rest.items() if name not in ids and value.ndim == 2 and _is_flat(value)
-    ]
+    matrices = [name for name in rest if name not in ids and rest[name].ndim == 2 and _is_flat(rest[name])]
     holders = [name for name, value in rest.items() if not _is_flat(value)]
     if ids and not holders:
         holders = [name for name in matrices if called(name, "features", "x", "data")] or matrices
@@ -118,9 +116,7 @@ def _cell_array(cells: Array, ids: Any, labels: dict[str, Any], class_names: Any
     if cells.shape[1] < 3:
         return table
     if [np.size(cell) for cell in cells[:, 2]] != [len(bag) for bag in cells[:, 0]]:
-        return table.with_columns(
-            {}, "The third column of cells is not one label an instance, and is left out."
-        )
+        return table.noting("The third column of cells is not one label an instance, and is left out.")
     return table.with_columns({"concept": np.concatenate([np.ravel(cell) for cell in cells[:, 2]])})
 
 
@@ -132,10 +128,8 @@ def _bag_list(bags: list[Any], ids: Any, labels: dict[str, Any], class_names: An
         if size and bag.shape[1:] != (width,):
             raise DataError(f"Bag {name} has shape {bag.shape}. Expected instances by {width} features.")
     columns = _label_columns(labels, class_names, {len(bags)})
-    roles = {
-        "bag": {"bag": np.repeat(ids, sizes)},
-        "label": {n: np.repeat(c, sizes) for n, c in columns.items()},
-    }
+    repeated = {name: np.repeat(column, sizes) for name, column in columns.items()}
+    roles = {"bag": {"bag": np.repeat(ids, sizes)}, "label": repeated}
     values = np.vstack([_dense(bag, limits) for bag, size in zip(bags, sizes, strict=True) if size])
     return matrix_table(values, roles, empty_bags=tuple(map(str, np.array(ids)[sizes == 0])))
 
@@ -145,18 +139,17 @@ def _label_columns(variables: dict[str, Any], class_names: Any, lengths: set[int
     columns = {}
     for name, value in variables.items():
         if sum(side > 1 for side in value.shape) < 2:
-            columns[name] = (
-                _vector(value, "labels", None) if np.prod(value.shape) in lengths else np.array([])
-            )
+            if np.prod(value.shape) in lengths:
+                columns[name] = _vector(value, "labels")
         elif lengths.intersection(value.shape) and min(value.shape) <= 1000:
             several = value.T if value.shape[0] in lengths else value
             named = class_names is not None and class_names.size == several.shape[0]
-            titles = _vector(class_names, "names", None) if named else range(1, several.shape[0] + 1)
+            titles = _vector(class_names, "names") if named else range(1, several.shape[0] + 1)
             for row, title in enumerate(titles):
-                columns[f"{title}" if named else f"{name} {title}"] = _vector(several[[row]], "labels", None)
-    if variables and not any(map(len, columns.values())):
+                columns[f"{title}" if named else f"{name} {title}"] = _vector(several[[row]], "labels")
+    if variables and not columns:
         raise DataError(f"Expected {min(lengths)} labels in {listing(variables)}, one for each bag.")
-    return {name: column for name, column in columns.items() if len(column)}
+    return columns
 
 
 def _prtools(fields: dict[str, Any], limits: Limits) -> Table:
@@ -168,7 +161,7 @@ def _prtools(fields: dict[str, Any], limits: Limits) -> Table:
     names = names.flat[0] if names.dtype == object else names
     codes = fields["nlab"][:, 0].astype(int)
     if codes.any():
-        roles["label"]["label"] = np.array([None, *_vector(names, "class names", None)], dtype=object)[codes]
+        roles["label"]["label"] = np.array([None, *_vector(names, "class names")], dtype=object)[codes]
     return matrix_table(values, roles, labels_instances=True)
 
 
@@ -176,7 +169,7 @@ def _long_arrays(
     features: Any, bag_ids: Any, labels: dict[str, Any], class_names: Any, limits: Limits
 ) -> Table:
     limits.check_shape(max(bag_ids.shape), 0)
-    ids = _vector(bag_ids, "bag ids", None)
+    ids = _vector(bag_ids, "bag ids")
     if features.shape[0] != len(ids) and features.shape[1] == len(ids):
         features = features.T
     if features.shape[0] != len(ids):
@@ -208,7 +201,7 @@ def _dense(matrix: Any, limits: Limits) -> Array:
     return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix, dtype=float)
 
 
-def _vector(value: Any, what: str, length: int | None) -> Array:
+def _vector(value: Any, what: str, length: int | None = None) -> Array:
     """Numbers, a character matrix or cells of either, as one flat array."""
     several = f"Expected a single row or column of {what}. Of several labels, export one at a time."
     if sum(side > 1 for side in value.shape) > 1:

@@ -48,10 +48,8 @@ def bag_classes(
     """Each bag's position among the classes, or -1 for no label, and whether any bag was mixed."""
     codes, classes = label.classes, label.class_values
     labelled = (codes >= 0) & (bags >= 0)
-    groups = pd.Series(codes[labelled]).groupby(bags[labelled])
-    lowest, highest = (
-        extreme.reindex(range(len(ids)), fill_value=-1).to_numpy() for extreme in (groups.min(), groups.max())
-    )
+    by_bag = pd.Series(codes[labelled]).groupby(bags[labelled]).agg(["min", "max"])
+    lowest, highest = by_bag.reindex(range(len(ids)), fill_value=-1).to_numpy().T
     mixed = [ids[i] for i in np.flatnonzero(lowest != highest)]
     if not mixed:
         return highest, False
@@ -122,9 +120,8 @@ def _per_bag(column: Column, bag: Column, kept: Array) -> pd.Series:
         values = pd.Series(parse_numbers(cells, mark)).where(rows >= 0)
         if (values.abs().fillna(0) < 2**53).all():
             return values.astype(int) if (values % 1 == 0).all() else values
-    texts = (
-        np.array(column.distinct)[column.codes] if column.is_numeric else column.class_values[column.classes]
-    )
+    as_typed = np.array(column.distinct)[column.codes]
+    texts = as_typed if column.is_numeric else column.class_values[column.classes]
     return pd.Series(texts[rows].astype(str)).where(rows >= 0)
 
 
@@ -136,9 +133,8 @@ def whole_bag_features(
     same = (np.ptp(firsts, axis=0) > 0) & (sum(len(bag) > 1 for bag in bags) >= 3)
     for bag in bags:
         same &= (bag == bag[0]).all(axis=0)
-    found = {
-        names[j]: firsts[:, j] for j in np.flatnonzero(same) if table.get(names[j]) or not table.has_header
-    }
+    own = [j for j in np.flatnonzero(same) if table.get(names[j]) or not table.has_header]
+    found = {names[j]: firsts[:, j] for j in own}
     if found:
         notes.append(WHOLE_BAG_FEATURES.format(listing(found)))
     return found

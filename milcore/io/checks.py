@@ -46,11 +46,9 @@ def check_data(data: BagSet) -> list[Finding]:
     copies = {name for finding in findings for name in finding.columns}
     if constant:
         findings.append(Finding("constant", f"Constant, and so of no use: {listing(constant)}.", constant))
-    findings += [
-        *_duplicates(data),
-        *_scales(instances.std(axis=0)[varies], names[varies].tolist()),
-        *_sizes(data),
-    ]
+    findings += _duplicates(data)
+    findings += _scales(instances.std(axis=0)[varies], names[varies].tolist())
+    findings += _sizes(data)
     about = pd.DataFrame(data.bag_table).drop(columns=[*copies, data.group_column], errors="ignore")
     if whole := tuple(name for name in about if name in data.feature_names):
         findings.append(Finding("whole-bag feature", WHOLE_BAG_FEATURES.format(listing(whole)), whole))
@@ -153,16 +151,12 @@ def _confounders(data: BagSet, about: pd.DataFrame) -> Iterator[Finding]:
     groups = np.arange(len(data)) if data.groups is None else data.groups
     for name, column in about.items():
         # A patient's samples are one piece of evidence, and not several.
-        cases = (
-            pd.DataFrame({"value": column, "label": data.labels, "group": groups}).dropna().drop_duplicates()
-        )
+        cases = pd.DataFrame({"value": column, "label": data.labels, "group": groups})
+        cases = cases.dropna().drop_duplicates()
         counts = pd.crosstab(cases["value"], cases["label"]).to_numpy()
-        tells = min(counts.shape) > 1 and 4 * len(counts) <= len(cases)
-        tells = (
-            tells
-            and chi2_contingency(counts).pvalue < _SIGNIFICANCE
-            and association(counts) >= _TELLING_ASSOCIATION
-        )
+        testable = min(counts.shape) > 1 and 4 * len(counts) <= len(cases)
+        significant = testable and chi2_contingency(counts).pvalue < _SIGNIFICANCE
+        tells = significant and association(counts) >= _TELLING_ASSOCIATION
         if pd.api.types.is_numeric_dtype(column):
             tells = tells or bool(_separation(cases["value"].to_numpy(float), cases["label"].to_numpy()))
         if tells:

@@ -105,9 +105,8 @@ class Column:
 
     @cached_property
     def is_date(self) -> bool:
-        return not self.is_numeric and 2 * sum(bool(_DATE.match(text)) for text in self.sample) > len(
-            self.sample
-        )
+        dates = [text for text in self.sample if _DATE.match(text)]
+        return not self.is_numeric and 2 * len(dates) > len(self.sample)
 
     def describes(self, bag: "Column") -> bool:
         """Whether it says something about whole bags."""

@@ -63,11 +63,9 @@ def feature_matrix(table: Table, names: Sequence[str], decimal: str | None, note
 
 def _text_cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """A workbook's number cells come with points, which says nothing about its text cells."""
-    return (
-        column.filter(pc.invert(pc.match_substring_regex(column, r"^-?\d+\.\d+(e|$)")))
-        if is_text(column)
-        else column
-    )
+    if not is_text(column):
+        return column
+    return column.filter(pc.invert(pc.match_substring_regex(column, r"^-?\d+\.\d+(e|$)")))
 
 
 def _without_unit(table: Table, name: str, notes: list[str]) -> pa.ChunkedArray:
@@ -161,10 +159,8 @@ def _feature_names(column: Column) -> list[str]:
 def source_of(feature: str, table: Table) -> str | None:
     """The column that a feature of this name is made from."""
     before_equals = [feature[:i] for i, letter in enumerate(feature) if letter == "="]
-    found = (
-        table.get(name) for name in (feature.removesuffix(DAYS).removesuffix(IS_MISSING), *before_equals)
-    )
-    return next(filter(None, found), None)
+    bare = feature.removesuffix(DAYS).removesuffix(IS_MISSING)
+    return next(filter(None, map(table.get, [bare, *before_equals])), None)
 
 
 def with_encoded(table: Table, features: Sequence[str]) -> Table:

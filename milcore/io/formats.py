@@ -7,7 +7,6 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -61,15 +60,13 @@ def parse(content: bytes, part: str | None, encoding: str | None, limits: Limits
     found = find_encoding(content, encoding)
     meant = (line.strip("\ufeff \t") for line in content[:100_000].decode(found, "ignore").splitlines())
     head = [line[:1000] for line in meant if line and line[0] not in "%#"][:20]
-    reader = (
-        read_arff if is_arff("".join(head)) else read_sparse_text if is_sparse_text(head) else read_delimited
-    )
-    if reader is not read_arff:
+    reader = read_arff
+    if not is_arff("".join(head)):
         check_extent(content, limits)
+        reader = read_sparse_text if is_sparse_text(head) else read_delimited
     table = reader(read_lines(content, found), limits)
     if found == "cp1252" and not encoding and not content.isascii():
-        note = "Read the text as Windows-1252. If letters look wrong, name the file's encoding."
-        return replace(table, notes=(*table.notes, note))
+        return table.noting("Read the text as Windows-1252. If letters look wrong, name the file's encoding.")
     return table
 
 

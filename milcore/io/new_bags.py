@@ -58,9 +58,7 @@ def assemble_new(
     medians = np.median(np.concatenate(like.bags), axis=0) if fills else None
     label = guess_roles(table, roles.bag, features=[*{*roles.features, *sources}]).label
     data = assemble(table, roles, missing=missing, encode=bool(sources), fill_with=medians, **options)
-    known = (
-        _known_labels(Column(table, label), Column(table, str(roles.bag)), data.ids, like) if label else []
-    )
+    known = _known_labels(table, label, str(roles.bag), data.ids, like) if label else []
     labels = np.array(known) if known and None not in known else None
     about = pd.DataFrame(index=range(len(data))) if data.bag_table is None else data.bag_table
     about = about.drop(columns=[label] * (labels is not None), errors="ignore")
@@ -113,9 +111,8 @@ def match_roles(
     taken = [*features, *(set(sources.values()) - set(features))]
     roles = guess_roles(table, bag or None, label=False, concept=False, features=taken)
     doubted = roles.candidates.get("bag", [other for other in table.names if other not in taken])
-    if bag is False or not (
-        roles.bag or any(_might_name_bags(Column(table, other), roles) for other in doubted)
-    ):
+    has_bags = roles.bag or any(_might_name_bags(Column(table, other), roles) for other in doubted)
+    if bag is False or not has_bags:
         one = {FILE: [stem(name) or "1"] * len(table.rows)}
         table = table.with_columns(one, "Read the whole file as one bag.")
         roles = guess_roles(table, FILE, label=False, concept=False, features=taken)
@@ -138,9 +135,9 @@ def _matching_columns(table: Table, like: BagSet, bag: str | None) -> tuple[Tabl
             raise DataError(
                 f"The file has {len(guessed)} unnamed features, where {like.n_features} are expected."
             )
-        return table.with_columns(
-            {}, "The file has no header, so its features were matched by position."
-        ), list(guessed)
+        return table.noting("The file has no header, so its features were matched by position."), list(
+            guessed
+        )
     if absent:
         raise DataError(
             f"The file lacks the feature {listing(absent)}. Its columns are {listing(table.names, 12)}."
@@ -148,10 +145,11 @@ def _matching_columns(table: Table, like: BagSet, bag: str | None) -> tuple[Tabl
     return table, [column for column in found.values() if column]
 
 
-def _known_labels(label: Column, bag: Column, ids: list[str], like: BagSet) -> list[Any]:
+def _known_labels(table: Table, label_name: str, bag_name: str, ids: list[str], like: BagSet) -> list[Any]:
     """For each bag, its label coded as the training labels are, or None."""
     if like.labels is None:
         return []
+    label, bag = Column(table, label_name), Column(table, bag_name)
     known = np.unique(like.labels).tolist()
     names = like.truth and like.truth.class_names
     by_text = {str(each).casefold(): each for each in known}
@@ -159,13 +157,7 @@ def _known_labels(label: Column, bag: Column, ids: list[str], like: BagSet) -> l
     if like.labels.dtype.kind == "f":
         by_text = {str(value): value for value in label.class_values.tolist() if not isinstance(value, str)}
     rest = 0 if names and names[0] == f"not {names[1]}" else None
-    pairs = (
-        pd.DataFrame({"bag": bag.groups, "class": label.classes})
-        .query("`class` >= 0 and bag >= 0")
-        .drop_duplicates()
-    )
-    texts = {
-        bag.distinct[i]: str(label.class_values[j])
-        for i, j in pairs.drop_duplicates("bag", keep=False).to_numpy()
-    }
+    rows = pd.DataFrame({"bag": bag.groups, "code": label.classes}).query("bag >= 0 and code >= 0")
+    unanimous = rows.drop_duplicates().drop_duplicates("bag", keep=False)
+    texts = {bag.distinct[i]: str(label.class_values[j]) for i, j in unanimous.to_numpy()}
     return [by_text.get(texts[name].casefold(), rest) if name in texts else None for name in ids]

@@ -72,18 +72,15 @@ def guess_roles(
             candidates[role] = tuple(found)
         if len(found) != 1:
             return None
-        if (
-            role != "group"
-            and role not in table.known_roles
-            and not names.plain(found[0]).startswith((role, "class"))
-        ):
+        is_plain = role in table.known_roles or names.plain(found[0]).startswith((role, "class"))
+        if role != "group" and not is_plain:
             notes.append(f"Took {found[0]!r} as the {role} column.")
         return free.pop(found[0]).name
 
     concept = settle("concept", lambda: [name for name in free if names.names_the_concept(name)][:1])
     bag = settle("bag", lambda: _bag_candidates(list(free.values())))
     bag_column = columns[bag] if bag else None
-    group = settle("group", lambda: _group_candidates(list(free.values()), bag_column))
+    group = settle("group", lambda: _group_candidates(list(free.values()), bag_column) if bag_column else [])
     label = settle("label", lambda: _label_candidates(list(free.values()), bag_column))
     if bag_column and given["bag"] is None and "bag" not in table.known_roles:
         alone = label is None and given["label"] is None and "label" not in candidates
@@ -149,9 +146,8 @@ def _is_mostly_unique(column: Column) -> bool:
 
 def _marks_witnesses(column: Column, label: Column, bag: Column) -> bool:
     """A yes or no for each instance, with a yes in positive bags only."""
-    if not (label.is_yes_or_no and column.is_yes_or_no and column.n_classes == 2) or column.is_constant_in(
-        bag
-    ):
+    both_binary = label.is_yes_or_no and column.is_yes_or_no and column.n_classes == 2
+    if not both_binary or column.is_constant_in(bag):
         return False
     enough = len(np.unique(bag.groups[column.classes == 1])) >= _ENOUGH_BAGS / 2
     return enough and column is not label and (label.classes[column.classes == 1] == 1).all()
@@ -174,29 +170,24 @@ def _bag_candidates(columns: list[Column]) -> list[str]:
     hinted = [column for column in possible if names.suggests_bag(column.name)]
     found = [column for column in hinted if column.repeats]
     if not found:
-        found = [
-            c for c in possible if not c.is_numeric or (names.is_descriptive(c.name) and c.is_contiguous)
-        ]
-        found = [
-            c for c in found if c.repeats and not c.is_yes_or_no and (not c.is_numeric or c.distinct[1:])
-        ]
+        found = [column for column in possible if _may_name_bags(column)]
         found = [column for column in found if not column.is_date] or found
         found = [column for column in found if column.is_contiguous] or found
     found = [column for column in found if len(column.distinct) > 2] or found or hinted
     return [column.name for column in found]
 
 
-def _group_candidates(columns: list[Column], bag: Column | None) -> list[str]:
+def _may_name_bags(column: Column) -> bool:
+    in_runs = names.is_descriptive(column.name) and column.is_contiguous and len(column.distinct) > 1
+    return column.repeats and not column.is_yes_or_no and (not column.is_numeric or in_runs)
+
+
+def _group_candidates(columns: list[Column], bag: Column) -> list[str]:
     """A patient or the like, with several bags. Of a patient and a family, the family keeps both together."""
-    found = [
-        c for c in columns if bag and names.names_the_group(c.name) and c.is_discrete and c.describes(bag)
-    ]
+    found = [c for c in columns if names.names_the_group(c.name) and c.is_discrete and c.describes(bag)]
+    found = [c for c in found if 2 < c.n_classes < len(bag.distinct)]
     # A "group" with few values is a treatment.
-    found = [
-        c
-        for c in found
-        if bag and (5 if names.plain(c.name) == "group" else 2) < c.n_classes < len(bag.distinct)
-    ]
+    found = [c for c in found if names.plain(c.name) != "group" or c.n_classes > 5]
     return [column.name for column in sorted(found, key=lambda column: column.n_classes)[:1]]
 
 
@@ -210,12 +201,8 @@ def _label_candidates(columns: list[Column], bag: Column | None) -> list[str]:
     found = [column for column in columns if _looks_like_label(column, bag)]
     # Whoever brings a sheet of one column, or sorts the files into folders, means that as the label.
     brought = [c for c in columns if c.name in bag.table.of_bags and c.name not in (FOLDER, "column 1")]
-    if (
-        len(brought) == 1
-        and not found
-        and not names.names_an_id(brought[0].name)
-        and "bag" in bag.table.known_roles
-    ):
+    is_alone = len(brought) == 1 and not found and "bag" in bag.table.known_roles
+    if is_alone and not names.names_an_id(brought[0].name):
         return [brought[0].name]
     found = [column for column in found if column in brought] or found
     found += [] if any(c.is_yes_or_no for c in found) else [c for c in columns if _has_a_slip(c, bag)]
@@ -224,13 +211,10 @@ def _label_candidates(columns: list[Column], bag: Column | None) -> list[str]:
 
 
 def _looks_like_label(column: Column, bag: Column) -> bool:
-    at_an_edge = column.name.startswith("column ") and column.name in (
-        *bag.table.names[:3],
-        bag.table.names[-1],
-    )
-    if column.is_numeric and not (
-        names.is_descriptive(column.name) or column.name.lower() == "y" or at_an_edge
-    ):
+    edges = (*bag.table.names[:3], bag.table.names[-1])
+    at_an_edge = column.name.startswith("column ") and column.name in edges
+    is_named = names.is_descriptive(column.name) or column.name.lower() == "y"
+    if column.is_numeric and not (is_named or at_an_edge):
         return False
     if column.name == FOLDER and FOLDER in bag.table.of_bags:  # Small folders are more likely patients.
         is_split = {"train", "test"} & set(column.distinct)
@@ -261,11 +245,8 @@ def _not_features(
     columns = list(free.values())
     plain = {c.name: EMPTY if c.is_empty else TEXT for c in columns if not c.is_numeric}
     leading = [c for c in columns[:3] if c.name.startswith("column ")]
-    plain |= {
-        c.name: COUNTER
-        for c in columns
-        if (names.is_descriptive(c.name) or c in leading) and c.counts_rows(bag)
-    }
+    counters = [c for c in columns if (names.is_descriptive(c.name) or c in leading) and c.counts_rows(bag)]
+    plain |= {c.name: COUNTER for c in counters}
     plain |= {c.name: ID for c in columns if not c.is_empty and not c.is_date and _is_id(c, bag)}
     if bag and bag.name in (groupings := _bag_candidates([bag, *columns])):
         plain |= {name: ID for name in groupings if name in free and free[name].is_numeric}

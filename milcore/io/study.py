@@ -119,11 +119,8 @@ class _Files:
         chosen = part or max(meant or names, key=lambda name: self.files[name].size)
         with among_parts("file", chosen, names) as marked:
             table = self.read(chosen)
-        if (
-            not part
-            and (chosen.endswith(".npy") or not self.is_long(table))
-            and (stacked := self.one_file_a_bag(find_sheet))
-        ):
+        may_be_a_bag = not part and (chosen.endswith(".npy") or not self.is_long(table))
+        if may_be_a_bag and (stacked := self.one_file_a_bag(find_sheet)):
             return stacked
         if find_sheet and len(names) <= _FEW_FILES:
             bags = [Column(table, name) for name in bag_choices(table)]
@@ -131,7 +128,7 @@ class _Files:
                 with suppress(DataError):
                     sheet = self.read(name)
                     if any(bag.repeats and _lists(sheet, bag.distinct) for bag in bags):
-                        return table.with_columns({}, f"Took {name!r} as the bag table.", sheet=sheet)
+                        return table.noting(f"Took {name!r} as the bag table.", sheet=sheet)
         return marked(table)
 
     def is_long(self, table: Table) -> bool:
@@ -164,9 +161,8 @@ class _Files:
         sheets = [name for name in tables if name not in bags and _lists(tables[name], _ids(list(bags)))]
         others = [name for name in self.files if name not in bags and name not in sheets]
         if odd := [name for name in others if PurePosixPath(name).suffix == PurePosixPath(min(bags)).suffix]:
-            differing = listing(
-                sorted(columns.symmetric_difference(tables.get(odd[0], tables[min(bags)]).names))
-            )
+            own = tables.get(odd[0], tables[min(bags)]).names
+            differing = listing(sorted(columns.symmetric_difference(own)))
             raise DataError(
                 f"The file {odd[0]!r} differs from the other bags' files in the columns {differing}."
             )
@@ -174,11 +170,9 @@ class _Files:
             raise QuestionError(f"Several files could be the bag table: {listing(sheets)}.", "bag_table")
         table = _stacked(bags)
         if others:
-            table = table.with_columns(
-                {}, f"Did not use {listing(others)}: neither a bag nor a list of their ids."
-            )
+            table = table.noting(f"Did not use {listing(others)}: neither a bag nor a list of their ids.")
         if find_sheet and sheets:
-            table = table.with_columns({}, f"Took {sheets[0]!r} as the bag table.", sheet=tables[sheets[0]])
+            table = table.noting(f"Took {sheets[0]!r} as the bag table.", sheet=tables[sheets[0]])
         return _checked(table, self.limits)
 
 
@@ -279,9 +273,8 @@ def with_sheet(table: Table, bag: str | None = None, limits: Limits = DEFAULT_LI
             f"Found no column of bag ids among {listing(table.names, 12)}.", "bag", table.names
         )
     matches = {name: best_match(sheet, Column(table, name).distinct, name) for name in choices}
-    bag, match = max(
-        matches.items(), key=lambda item: (not item[1].repeated and item[1].joined > 0, item[1][:3])
-    )
+    usable = {name: match for name, match in matches.items() if match.joined and not match.repeated}
+    bag, match = max((usable or matches).items(), key=lambda item: item[1][:3])
     bags = Column(table, bag)
     if not match.joined:
         raise DataError(

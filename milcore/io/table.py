@@ -74,7 +74,10 @@ class Table:
 
     def with_columns(self, columns: Mapping[str, Any], *notes: str, **changes: Any) -> "Table":
         cells = pa.table(dict(zip(self.names, self.cells.columns, strict=True)) | dict(columns))
-        return replace(self, cells=cells, notes=(*self.notes, *notes), **changes)
+        return self.noting(*notes, cells=cells, **changes)
+
+    def noting(self, *notes: str, **changes: Any) -> "Table":
+        return replace(self, notes=(*self.notes, *notes), **changes)
 
     def place(self, position: int) -> str:
         """A row, for a message."""

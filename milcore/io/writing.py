@@ -61,9 +61,8 @@ def bags_to_csv(data: BagSet) -> bytes:
         first["label"] = np.array(names, dtype=object)[data.labels] if names else data.labels
         last |= {POSITIVE_COLUMN: np.full(len(data), names[1])} if names and len(names) == 2 else {}
     bags = np.repeat(np.arange(len(data)), data.sizes)
-    before, after = (
-        pd.DataFrame({name: each[bags] for name, each in part.items()}) for part in (first, last)
-    )
+    before = pd.DataFrame({name: values[bags] for name, values in first.items()})
+    after = pd.DataFrame({name: values[bags] for name, values in last.items()})
     if data.instance_labels is not None:
         before["concept"] = np.concatenate(data.instance_labels)
     features = pd.DataFrame(np.concatenate(data.bags), columns=data.feature_names)
@@ -74,9 +73,8 @@ def _marked_columns(data: BagSet) -> dict[str, Any]:
     columns = {}
     for name, column in ({} if data.bag_table is None else data.bag_table.rename(columns=str)).items():
         if name == data.group_column:
-            columns[name + GROUP_MARK * (not names_the_group(name) or column.nunique() < 6)] = (
-                column.to_numpy()
-            )
+            is_plain = names_the_group(name) and column.nunique() >= 6
+            columns[name if is_plain else name + GROUP_MARK] = column.to_numpy()
         elif name not in data.feature_names:
             mistakable = pd.to_numeric(column, errors="coerce").notna().any() or data.labels is None
             mistakable |= names_a_role(name) or names_the_concept(name)

@@ -44,10 +44,9 @@ class Narration:
         cost, real = (each[np.isfinite(each)] for each in (given, given[: self.shape[0], : self.shape[1]]))
         scale = np.median(np.diff(np.unique(real))) * real.size if np.ptp(real) else np.abs(cost).max()
         rough = int(np.clip(2 - np.floor(np.log10(scale or 1)), 0, 300))
+        values = cost.ravel().tolist()
         for decimals in range(rough + 5):
-            if all(
-                abs(round(value, decimals) - value) <= 1e-14 * abs(value) for value in cost.ravel().tolist()
-            ):
+            if all(abs(round(value, decimals) - value) <= 1e-14 * abs(value) for value in values):
                 return decimals, True
         return rough, False
 
