@@ -57,7 +57,7 @@ class CitationKNN(DistanceBasedClassifier):
 
     def neighbourhoods(self, bags: BagsLike) -> list[Neighbourhood]:
         """Each bag's references, citers and vote."""
-        return [self._vote(row, self._reach) for row in self._measure(self._scaled(bags), self.bags_)]
+        return [self._vote(row) for row in self._measure(self._scaled(bags), self.bags_)]
 
     def _measure(self, bags: Bags, other: Bags | None = None, progress: Progress | None = None) -> Array:
         params = self.metric_params or {}
@@ -71,7 +71,7 @@ class CitationKNN(DistanceBasedClassifier):
         self._reach = reach(matrix, self.n_citers)
 
     def _score_matrix(self, matrix: Array) -> Array:
-        return np.array([self._vote(row, self._reach).scores for row in matrix])
+        return np.array([self._vote(row).scores for row in matrix])
 
     def _margins_without(self, bag: Array) -> Array:
         params = self.metric_params or {}
@@ -81,22 +81,25 @@ class CitationKNN(DistanceBasedClassifier):
         matrix = dial_without_each(bag, self.bags_, position, params.get("ground") or "euclidean")
         return self._lead(self._score_matrix(matrix))
 
-    def _vote(self, distances: Array, reaches: Array) -> Neighbourhood:
-        """A training bag at an infinite distance takes no part."""
+    def _poll(self, distances: Array, reaches: Array) -> tuple[Array, Array, Array]:
+        """References, citers and votes. A training bag at an infinite distance takes no part."""
         order = np.argsort(distances, kind="stable")
         order = order[np.isfinite(distances[order])]
         references = order[: self.n_references]
         # A tie with the last of a bag's nearest does not count, whichever way it was rounded.
         citers = order[distances[order] < reaches[order] * (1 - 1e-9)]
-        n_classes = len(self._class_weights)
-        votes = np.bincount(self._codes[np.concatenate([references, citers])], minlength=n_classes)
-        nearest = np.full(n_classes, np.inf)
+        voters = self._codes[np.concatenate([references, citers])]
+        return references, citers, np.bincount(voters, minlength=len(self._class_weights))
+
+    def _vote(self, distances: Array) -> Neighbourhood:
+        references, citers, votes = self._poll(distances, self._reach)
+        nearest = np.full(len(votes), np.inf)
         np.minimum.at(nearest, self._codes, distances)
         # One more vote is shared among the classes by the closeness of their nearest bags.
         # The small addition keeps a distance of 0 from taking all of it, at any scale.
-        inverse = 1 / (nearest + (1e-6 * distances[order[-1]] or 1.0))
+        inverse = 1 / (nearest + (1e-6 * distances.max() or 1.0))
         scores, precedents = self._rule(votes, inverse / inverse.sum())
-        return Neighbourhood(references, citers, distances, reaches, votes, scores, precedents)
+        return Neighbourhood(references, citers, distances, self._reach, votes, scores, precedents)
 
     def _rule(self, votes: Array, closeness: Array) -> tuple[Array, Array | None]:
         return np.log1p(self._class_weights * (votes + closeness)), None
@@ -117,7 +120,7 @@ def held_out_neighbourhood(model: CitationKNN, matrix: Array, codes: Array, bag:
     others = np.delete(np.arange(len(matrix)), bag)
     fitted = clone(model)
     fitted._fit_matrix(matrix[np.ix_(others, others)], Training([], codes[others], np.ones(len(others))))
-    near = fitted._vote(matrix[bag, others], fitted._reach)
+    near = fitted._vote(matrix[bag, others])
     voters = {"references": others[near.references], "citers": others[near.citers]}
     return replace(near, **voters, distances=matrix[bag], reaches=np.insert(near.reaches, bag, 0.0))
 
@@ -146,7 +149,7 @@ class BayesKNN(CitationKNN):
         self.outcomes_: dict[tuple[int, ...], Array] = {}
         for bag, code in enumerate(data.codes):
             distances = np.where(data.units == data.units[bag], np.inf, matrix[bag])
-            votes = self._vote(distances, reaches).votes
+            votes = self._poll(distances, reaches)[-1]
             self.outcomes_.setdefault(tuple(votes.tolist()), np.zeros_like(votes))[code] += 1
 
     def _rule(self, votes: Array, closeness: Array) -> tuple[Array, Array]:
