@@ -6,6 +6,7 @@ from milcore.classify import CLASSIFIERS, USUAL
 from milcore.evaluation import feasible_folds, sample_size, shuffled
 from pages.kit.computing.compute import compute
 from pages.kit.layout.page import Presets, control_row, need_classes, prose, start_page
+from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import download_csv, show_code
 from pages.kit.settings import controls
 from pages.parts.compare import screen
@@ -43,10 +44,12 @@ publish(standing)
 
 screen.show_doubts(doubts)
 questions = st.container()
-screen.show_standing(standing, chosen)
+show_scenes(
+    Scene("answer", "The answer", lambda: screen.show_standing(standing, chosen)),
+    Scene("table", "The table", lambda: screen.show_table(standing.results)),
+)
 if standing.results:
-    screen.show_table(standing.results)
-    with prose("downloads"), st.container(horizontal=True):
+    with prose("below"), st.container(horizontal=True):
         download_csv("Download the comparison", "comparison.csv", lambda: titled_table(standing.results))
         if standing.verdict:
             report_button(study, standing.results, standing.verdict)

@@ -4,7 +4,9 @@ import streamlit as st
 
 from milcore.classify import CLASSIFIERS
 from pages.kit.computing.compute import compute
+from pages.kit.layout.messages import md
 from pages.kit.layout.page import Presets, control_row, need_classes, prose, start_page
+from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import show_code
 from pages.kit.settings import controls, view
 from pages.parts.compare.results import misleading
@@ -12,6 +14,7 @@ from pages.parts.compare.screen import show_doubts
 from pages.parts.predict import hand_on, screen
 from pages.parts.predict.new_bags import choose_new_bags, example_hint
 from pages.parts.predict.results import explain, judge, script, train
+from pages.parts.predict.words import strays_sentence
 
 PRESETS: Presets = {
     "One bad tablet": {"data": "sample:tablet_batches.csv"},
@@ -55,13 +58,16 @@ with bag_place:
 why, doubts = explain(cases, bag), compute(study, "Checking the data", misleading, study.data)
 
 show_doubts(doubts)
-screen.show_ranking(cases, why, example_hint())
-screen.show_trust(cases)
-with prose("downloads"):
-    st.subheader("All predictions" if new else "All bags, each held out", anchor=False)
+if strays := strays_sentence(cases.predicted):
+    st.warning(md(strays), icon=":material/warning:")
+show_scenes(
+    Scene("predictions", "Predictions", lambda: screen.show_ranking(cases, why, example_hint())),
+    Scene("trust", "Trust", lambda: screen.show_trust(cases)),
+    Scene("bag", "One bag", lambda: screen.show_evidence(cases, why)),
+    Scene("table", "All bags", lambda: screen.show_table(cases)),
+)
+with prose("below"):
     downloads = st.container(horizontal=True)
-    screen.show_table(cases.predicted)
-    screen.show_evidence(cases, why)
 screen.show_background()
 show_code(study, script(cases, bag))
 

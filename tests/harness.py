@@ -136,7 +136,9 @@ def scenes(app):
 
 
 def sentences(app):
-    return [element.proto.body for element in app.get("html") if 'class="mil-say"' in element.proto.body]
+    """The page's own sentences, and then the sentence and the note of each stage's first frame."""
+    own = [element.proto.body for element in app.get("html") if 'class="mil-say"' in element.proto.body]
+    return own + [frames[0][part] for frames in stages(app).values() for part in ("sentence", "note")]
 
 
 def check_shown_code(app):

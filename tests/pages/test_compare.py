@@ -9,8 +9,19 @@ from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_concept
 from milcore.evaluation import compare
 from milcore.io import table_to_csv
+from pages.kit.computing.rehearsal import rehearse
 from pages.parts.compare import screen, words
-from tests.harness import check_shown_code, control, facts, healthy, open_page, sentences, stages, with_data
+from tests.harness import (
+    check_shown_code,
+    control,
+    facts,
+    healthy,
+    open_page,
+    sentences,
+    stages,
+    state,
+    with_data,
+)
 
 QUICK = {"classifiers": "minmin-parzen,meanmin-parzen"}
 
@@ -33,10 +44,11 @@ def test_each_preset_gets_the_verdict_that_it_is_named_for(preset, kind):
 
 
 def test_the_picture_and_the_table_show_the_cross_validated_aucs():
-    app = open_page("compare", data="concept", m=7, folds=5, repeats=2, **QUICK)
+    settings = {"data": "concept", "m": 7, "folds": 5, "repeats": 2, **QUICK}
+    app = open_page("compare", **settings)
     names, data = QUICK["classifiers"].split(","), make_concept(100, 7, random_state=0)
     expected = [100 * result.auc for _, result in compare(names, data, n_folds=5, n_repeats=2)]
-    table = app.dataframe[0].value
+    table = open_page("compare", **settings, scene="table").dataframe[0].value
     assert table["Classifier"].tolist() == ["minmin + Parzen", "meanmin + Parzen"]
     assert table["AUC"].tolist() == [round(auc, 1) for auc in expected]
     assert table["Clearly worse than the best"].tolist() == ["no", "yes"]
@@ -52,6 +64,12 @@ def test_results_are_drawn_as_they_finish(monkeypatch):
     monkeypatch.setattr(screen, "auc_figure", lambda *given: drawn.append(len(given[0])) or draw(*given))
     open_page("compare", data="concept", m=3, bags=30, seed=77, **QUICK)
     assert drawn == [0, 1, 2, 2]
+
+
+def test_a_rehearsal_waits_for_the_whole_answer():
+    view = state(open_page("compare", data="concept", m=3, bags=30, seed=78, classifiers="none"))
+    view.own["compare"].update(QUICK)
+    assert {"expected_auc", "kind"} <= rehearse(view).facts.keys()
 
 
 def test_long_work_asks_first_and_offers_a_sample(monkeypatch):
@@ -82,9 +100,9 @@ def test_patients_stay_together_and_a_run_that_tracks_the_label_is_named():
     app = with_data("compare", data, classifiers="meanmin-parzen")
     assert facts(app)["kind"] == "too few" and "clearly better than guessing" in sentences(app)[0]
     assert "may be too good" in app.warning[0].value and "run" in app.warning[0].value
-    assert any("kept together" in caption.value for caption in app.caption)
+    assert "kept together" in sentences(app)[1]
 
 
 def test_large_bags_get_a_stated_sample():
     app = with_data("compare", patients(0, n_instances=510), classifiers="minmin-ridge,mean", folds=2)
-    assert control(app, "thin").value and any("saw 500 random" in caption.value for caption in app.caption)
+    assert control(app, "thin").value and "saw 500 random" in sentences(app)[1]

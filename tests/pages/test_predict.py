@@ -36,7 +36,7 @@ def upload(app, name, text):
 def test_the_example_blames_rows_that_hold_soft_moist_tablets():
     app = open_page("predict")
     assert "12 new bags in tablet_batches_new.csv" in said(app)
-    assert any("**Auto.**" in caption.value for caption in app.caption)
+    assert "Auto. " in said(app) and "did best on held-out" in said(app)
     lines = NEW_FILE.read_text().splitlines()
     assert len(facts(app)["deciding_rows"])
     for row in facts(app)["deciding_rows"]:
@@ -131,11 +131,14 @@ def test_a_typo_is_flagged_and_its_own_row_is_named():
 
 @pytest.mark.parametrize("show", ["new", "mistakes"])
 def test_the_threshold_moves_the_predictions_and_the_figures(show):
-    app = open_page("predict", data="distribution", alpha=0.85, bags=40, classifier="minimax", show=show)
+    data = {"data": "distribution", "alpha": 0.85, "bags": 40}
+    app = open_page("predict", **data, classifier="minimax", show=show, scene="trust")
     assert "(recall 100%)" not in said(app)
     healthy(control(app, "threshold").set_value(0.01).run())
     assert "threshold of 1%: 20 of 40 are right" in said(app) and "(recall 100%)" in said(app)
     assert facts(app)["accuracy"] == pytest.approx(0.5, abs=0.2)
+    shapes = stages(app)["trust"][0]["figures"][0]["shapes"]
+    assert [[shapes[f"count {row} {column}"]["text"] for column in "01"] for row in "01"] == [["20", "0"]] * 2
     check_shown_code(app)
 
 

@@ -58,7 +58,7 @@ def letters(random_state: int = 0) -> BagSet:
 def twelve_videos(random_state: int = 0) -> BagSet:
     """Shots of weather, politics and sport. Video 5 is so short that k-means puts it with the news."""
     strips = "sss sswssss psssws sssssss wss ssssss wppwwws wpp wppwwwp pwp pppwpw pwwppww"
-    concepts = [["wps".index(shot) for shot in strip] for strip in strips.split()]
+    concepts = [np.array(["wps".index(shot) for shot in strip]) for strip in strips.split()]
     means = np.array([[2.0, 7.4], [4.0, 2.6], [7.6, 6.6]])
     shapes = np.array([[[0.6, 0.2], [0.2, 0.6]], [[1.9, -0.1], [-0.1, 0.5]], [[0.6, 0.1], [0.1, 1.3]]])
     rng = np.random.default_rng([random_state, 98])

@@ -53,12 +53,14 @@ class Contest:
     sample: int | None
 
     def standing(self) -> Standing:
-        study = self.study
-        ready = [name for name in self.names if is_computed(study, _validated, name, **self._settings)]
-        results = {name: compute(study, "Comparing", _validated, name, **self._settings) for name in ready}
+        study, settings = self.study, self._settings
+        # A rehearsal runs once, so it waits for all of the work.
+        waits = view.run().is_rehearsal
+        ready = [name for name in self.names if waits or is_computed(study, _validated, name, **settings)]
+        results = {name: compute(study, "Comparing", _validated, name, **settings) for name in ready}
         if len(results) < len(self.names):
             return Standing(results, None, None)
-        probed = is_computed(study, diagnose, self.data, **self._probing(results))
+        probed = waits or is_computed(study, diagnose, self.data, **self._probing(results))
         verdict = self._verdict(results) if probed else None
         return Standing(results, best_method(results) if results else None, verdict)
 

@@ -6,9 +6,11 @@ import streamlit as st
 
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import Verdict
-from pages.kit.drawing.stage import plot
+from pages.kit.drawing.figure import Frame
+from pages.kit.drawing.stage import player
+from pages.kit.drawing.text import sentence
 from pages.kit.layout.messages import md, say
-from pages.kit.layout.page import details, prose
+from pages.kit.layout.page import details
 from pages.parts.compare.figures import auc_figure, roc_figure
 from pages.parts.compare.results import Results, Standing
 from pages.parts.compare.words import COLUMNS, answer_sentence, method_note, shown_table, verdict_sentence
@@ -20,24 +22,31 @@ def show_doubts(doubts: Sequence[str]) -> None:
 
 
 def show_standing(standing: Standing, chosen: Sequence[str]) -> None:
-    if chosen:
-        waiting = f"Testing {len(chosen)} methods on bags that they have not seen …"
-        say("{}", answer_sentence(standing.answer) if standing.answer else waiting)
-        figures = [auc_figure(standing.results, chosen, 330), roc_figure(standing.results, chosen, 330)]
-        plot(figures, "comparison", columns=[3, 2])
-    else:
+    verdict = verdict_sentence(standing.verdict) if standing.verdict else "The kind of problem comes next …"
+    if not chosen:
         st.info("Choose one or more classifiers.", icon=":material/info:")
-    say("{}", verdict_sentence(standing.verdict) if standing.verdict else "The kind of problem comes next …")
+        say("{}", verdict)
+        return
+    waiting = f"Testing {len(chosen)} methods on bags that they have not seen …"
+    method = method_note(standing.results) if standing.results else ""
+    frame = Frame(
+        answer_sentence(standing.answer) if standing.answer else waiting,
+        [auc_figure(standing.results, chosen, 330), roc_figure(standing.results, chosen, 330)],
+        note=sentence('<span class="mil-say">{}</span><br><small>{}</small>', verdict, method),
+    )
+    player([frame], "comparison", columns=[3, 2], areas=("0 1", "side side"))
 
 
 def show_table(results: Results) -> None:
+    if not results:
+        say("No classifier has been tested yet.")
+        return
     formats = {
         heading: st.column_config.NumberColumn(format=f"%.{decimals}f")
         for heading, _, decimals in COLUMNS.values()
     }
-    with prose("table"):
-        st.caption(md(method_note(results)))
-        st.dataframe(shown_table(results), hide_index=True, height="content", column_config=formats)
+    say("{}", method_note(results))
+    st.dataframe(shown_table(results), hide_index=True, height="content", column_config=formats)
 
 
 def show_background(verdict: Verdict | None) -> None:

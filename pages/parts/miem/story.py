@@ -157,7 +157,7 @@ class Story:
             side = 17 if chosen else 12 if len(bags) < 300 else 7
             panel.box(
                 prefix + instance_key(bag, instance),
-                (*(places[row] - side / 2), side, side),
+                (places[row, 0] - side / 2, places[row, 1] - side / 2, side, side),
                 colours[concepts[row]],
                 *((INK, 2.5) if chosen else (PAPER, 0.8)),
                 id=(bag,),

@@ -5,14 +5,15 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import precision_recall_curve
+from sklearn.metrics import confusion_matrix, precision_recall_curve
 
 from milcore.bags import Array, BagSet
 from milcore.evaluation import class_names, row_numbers, scored_instances
 from pages.kit.data.study import Study
 from pages.kit.drawing.bags import instance_traces, plane_figure, truth_traces
 from pages.kit.drawing.figure import Figure, figure, line, markers, padded_ranges, rings, segments
-from pages.kit.drawing.text import number, plain
+from pages.kit.drawing.shapes import Panel, drawing
+from pages.kit.drawing.text import number, plain, shortened
 from pages.kit.drawing.theme import FAINT, GREEN, INK, MUTED, PAPER, RED, Style, fade
 from pages.parts.predict.reasons import Reasons
 
@@ -48,6 +49,11 @@ class Predicted:
     def order(self) -> Array:
         """Class by class, from the highest probability down."""
         return np.lexsort([self.table["rank"], np.argsort(self.study.class_order)[self.codes]])
+
+    @cached_property
+    def confusion(self) -> Array:
+        """For the study's own bags: a row for each true class, a column for each call, the positive first."""
+        return confusion_matrix(self.study.codes, self.codes, labels=self.study.class_order)
 
     @cached_property
     def rows(self) -> list[Array]:
@@ -133,6 +139,41 @@ def ranking_figure(
         ],
         uirevision=predicted.data.fingerprint,
     )
+
+
+def confusion_figure(known: Predicted) -> Figure:
+    """How the held-out training bags of each class were called."""
+    styles, counts = [known.study.styles[code] for code in known.study.class_order], known.confusion
+    panel, (width, height) = Panel(590), np.array([440, 370]) / len(styles)
+    size = min(19, 0.7 * height)
+    panel.text("called", (360, 16), "called", 17, MUTED)
+    panel.text("really", (130, 46), "really", 17, MUTED, "end")
+    for place, style in enumerate(styles):
+        above, beside = (140 + width * (place + 0.5), 46), (130, 66 + height * (place + 0.5))
+        short = shortened(style.name, max(2, int(2 * width / size) - 1))
+        panel.text(f"column {place}", above, short, size, style.colour, bold=True, tip=style.name)
+        panel.text(
+            f"row {place}",
+            beside,
+            shortened(style.name, 13),
+            size,
+            style.colour,
+            "end",
+            bold=True,
+            tip=style.name,
+        )
+    outcomes = [["found", "missed"], ["false alarm", "rightly cleared"]]
+    for (row, column), count in np.ndenumerate(counts):
+        key, left, top = f"{row} {column}", 140 + width * column, 66 + height * row
+        tint = fade(GREEN if row == column else RED, 0.4 * count / counts[row].sum() + 0.06 * (count > 0))
+        panel.box(f"cell {key}", (left, top, width, height), tint, FAINT, 1, corner=0)
+        middle = np.array([left + width / 2, top + height / 2])
+        panel.text(
+            f"count {key}", middle, f"{count:,}", min(40, 0.45 * height), INK if count else MUTED, bold=True
+        )
+        if known.binary:
+            panel.text(f"outcome {key}", middle + (0, 40), outcomes[row][column], 18)
+    return drawing([panel], "The confusion matrix", panel.width)
 
 
 def threshold_figure(known: Predicted, cut: float, height: int) -> Figure:

@@ -7,12 +7,20 @@ from numpy.typing import ArrayLike
 
 from milcore.classify import CLASSIFIERS
 from milcore.distances import DISTANCES
-from pages.kit.drawing.stage import Pointer, plot
-from pages.kit.layout.messages import md, say, tabulate
-from pages.kit.layout.page import details, prose
+from pages.kit.drawing.figure import Frame
+from pages.kit.drawing.stage import Pointer, player
+from pages.kit.drawing.text import sentence
+from pages.kit.layout.messages import md, say
+from pages.kit.layout.page import details
 from pages.kit.settings import controls
 from pages.parts.predict import words
-from pages.parts.predict.figures import Predicted, ranking_figure, reasons_figure, threshold_figure
+from pages.parts.predict.figures import (
+    Predicted,
+    confusion_figure,
+    ranking_figure,
+    reasons_figure,
+    threshold_figure,
+)
 from pages.parts.predict.results import Cases, Explanation, whole_bag_metric
 
 _HEIGHT = 380
@@ -25,40 +33,42 @@ def show_ranking(cases: Cases, why: Explanation, hint: str) -> None:
         if event.figure == 0 and 0 <= round(event.y) < len(cases.shown):
             controls.choose_bag(bag=cases.shown[round(event.y)])
 
-    say("{} {}", words.summary_sentence(cases), hint)
-    if strays := words.strays_sentence(predicted):
-        st.warning(md(strays), icon=":material/warning:")
+    reasons = words.reasons_sentence(predicted, why.bag, why.reasons)
+    text = sentence("{} {}<br>{}", words.summary_sentence(cases), hint, reasons)
     figures = [
         ranking_figure(predicted, cases.shown, cases.cut, why.bag, _HEIGHT),
         reasons_figure(predicted, why.bag, why.reasons, _HEIGHT),
     ]
-    plot(figures, "predictions", columns=(2, 3), on_click=pick_row)
-    say("{}", words.reasons_sentence(predicted, why.bag, why.reasons))
-    info = CLASSIFIERS[cases.trained.classifier]
-    with prose("reading"):
-        st.caption(
-            "Click a bag to see it over the training instances: a larger diamond leans more towards "
-            f"{md(predicted.favoured(why.bag).name)}. **{info.title}.** {md(why.choice or info.summary)}"
-        )
+    info, favoured = CLASSIFIERS[cases.trained.classifier], predicted.favoured(why.bag).name
+    note = sentence(
+        "The diamonds are this bag's instances, over those of the training bags. A larger one leans more "
+        "towards {}. <b>{}.</b> {}",
+        favoured,
+        info.title,
+        why.choice or info.summary,
+    )
+    frame = Frame(text, figures, note=note, hint="Click another bag.")
+    player([frame], "predictions", columns=(2, 3), areas=("0 1", "side side"), on_click=pick_row)
 
 
 def show_trust(cases: Cases) -> None:
-    st.subheader("How far to trust it", anchor=False)
-    left, right = st.columns([3, 2]) if cases.cut is not None else (st.container(), None)
-    with left:
-        say("{}", words.trust_sentence(cases))
-        tabulate(words.confusion_table(cases.known).set_index(""))
-        st.caption(md(words.probability_note(cases)))
-    if right and cases.cut is not None:
-        with right:
-            plot(threshold_figure(cases.known, cases.cut, 280), "threshold")
+    figures = [confusion_figure(cases.known)]
+    if cases.cut is not None:
+        figures.append(threshold_figure(cases.known, cases.cut, _HEIGHT))
+    areas = ("0 1", "side side") if figures[1:] else ("0", "side")
+    player(
+        [Frame(words.trust_sentence(cases), figures, note=words.probability_note(cases))],
+        "trust",
+        areas=areas,
+    )
 
 
 def show_evidence(cases: Cases, why: Explanation) -> None:
     predicted, reasons = cases.predicted, why.reasons
+    say("{}", words.reasons_sentence(predicted, why.bag, reasons))
     instances, neighbours = st.columns([3, 2])
     with instances:
-        st.subheader(f"The instances of bag {md(predicted.data.ids[why.bag])}", anchor=False)
+        st.markdown("**Its instances**")
         table = predicted.instances(why.bag, reasons).sort_values("rank").drop(columns=["bag", "rank"])
         columns = {
             "row": st.column_config.NumberColumn(
@@ -66,13 +76,15 @@ def show_evidence(cases: Cases, why: Explanation) -> None:
             ),
             "score": st.column_config.NumberColumn("Score", format=_decimals(reasons.scores)),
         }
-        st.dataframe(table, hide_index=True, height=38 + 35 * min(len(table), 10), column_config=columns)
+        st.dataframe(
+            table, hide_index=True, height=38 + 28 * min(len(table), 10), row_height=28, column_config=columns
+        )
         if reasons.singled_out and (
             unusual := words.unusual_sentence(predicted, why.bag, reasons.singled_out[0])
         ):
             st.caption(md(unusual))
     with neighbours:
-        st.subheader("The nearest training bags", anchor=False)
+        st.markdown("**The nearest training bags**")
         distance = DISTANCES[whole_bag_metric(cases.trained.classifier)].title
         _show_neighbours(predicted, f"As a whole, by {distance}", why.neighbours)
         if why.like_the_instance is not None:
@@ -90,7 +102,12 @@ def _show_neighbours(predicted: Predicted, title: str, table: pd.DataFrame) -> N
     )
 
 
-def show_table(predicted: Predicted) -> None:
+def show_table(cases: Cases) -> None:
+    predicted = cases.predicted
+    say(
+        "{}",
+        "All new bags, ranked." if cases.new else "All bags, each judged by a model that did not see it.",
+    )
     number = st.column_config.NumberColumn
     formats = {heading: number(format=f"%{form}") for heading, form in words.FORMATS.items()}
     st.dataframe(words.ranked_table(predicted), hide_index=True, column_config=formats)

@@ -73,15 +73,8 @@ def probability_note(cases: Cases) -> str:
 
 
 def confusion_table(known: Predicted) -> pd.DataFrame:
-    study = known.study
-    names, counts = (
-        [study.styles[code].name for code in study.class_order],
-        np.zeros((len(study.styles),) * 2, int),
-    )
-    np.add.at(counts, (study.codes, known.codes), 1)
-    table = pd.DataFrame(
-        counts[np.ix_(study.class_order, study.class_order)], columns=[f"called {name}" for name in names]
-    )
+    names = [known.study.styles[code].name for code in known.study.class_order]
+    table = pd.DataFrame(known.confusion, columns=[f"called {name}" for name in names])
     table.insert(0, "", [f"really {name}" for name in names])
     return table
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pages.kit.drawing.shapes import Panel
-from pages.kit.drawing.theme import GOLD, GREEN, INK, INSTANCE, MUTED, POSITIVE, PURPLE, fade
+from pages.kit.drawing.theme import GOLD, GREEN, INK, INSTANCE, MUTED, PAPER, POSITIVE, PURPLE, fade
 
 _BENDS = [(0.9, -0.9, 0.9, -0.9), (1.1, 1.1, 1.1, 1.0), (0.2, 1.2, -1.2, -1.1), (-1.2, -0.3, -1.2, 0.8)]
 _LINE_UP = {-125: [0], -60: [-78, -26, 26, 78], 20: [-78, -26, 26, 78], 100: [-34, 34]}
@@ -47,12 +47,12 @@ def _team() -> Panel:
 def _video() -> Panel:
     panel = _card("A video", "its shots", "a news programme")
     for shot, (kind, colour) in enumerate(
-        [("politics", PURPLE), ("sport", GREEN), ("politics", PURPLE), ("weather", GOLD)]
+        [("politics", PURPLE), ("sport", GOLD), ("politics", PURPLE), ("weather", GREEN)]
     ):
         left, top = 50 + 155 * (shot % 2), 72 + 128 * (shot // 2)
         panel.box(f"film {shot}", (left, top, 145, 118), INSTANCE)
         panel.box(f"shot {shot}", (left + 7, top + 18, 131, 82), colour)
-        panel.text(f"kind {shot}", (left + 72, top + 59), kind, 21, "white", bold=True)
+        panel.text(f"kind {shot}", (left + 72, top + 59), kind, 21, PAPER, bold=True)
         holes = [(left + x, top + y) for x in range(12, 140, 20) for y in (9, 109)]
-        panel.cloud(f"holes {shot}", holes, 3, "white")
+        panel.cloud(f"holes {shot}", holes, 3, PAPER)
     return panel
