@@ -36,7 +36,8 @@ cell = next(cell for cell in in_row if cell.column == column)
 totals = summary(cells)
 say(
     "AUC × 100: <b>ours in bold</b>, beside the paper's. Where it reports 80 or more, we are at most 5 "
-    "points below in <b>{} of {}</b> cells. {} marks the {} that are over 10 points off: click for why.",
+    "points below in <b>{} of {}</b> cells. {} marks the {} that are over 10 points off."
+    '<span class="mil-hint">Click one for why.</span>',
     totals.n_reached,
     totals.n_strong,
     coloured("*", RED),
@@ -59,7 +60,8 @@ say(
 )
 view.publish(auc=cell.auc, published=cell.published, **vars(totals))
 
-show_rerun(row, in_row, ground)
+with prose("rerun"):
+    show_rerun(row, in_row, ground)
 
 with details("AutoClassifier on further data"):
     st.markdown(

@@ -104,15 +104,16 @@ def sets_frames() -> list[Frame]:
     ]
 
 
-_RING = (1.1, 1.1, 1.1, 1.0)
+_CUP = (-0.72, -0.72, -0.72, -0.72)
 _SHAPES = (
-    ((0.9, -0.9, 0.9, -0.9), _RING, (0.2, 1.2, -1.2, -1.1)),
+    ((0.9, -0.9, 0.9, -0.9), _CUP, (0.2, 1.2, -1.2, -1.1)),
     ((-1.2, -0.3, -1.2, 0.8), (0.1, -0.2, 0.9, -0.4), (0.8, -1.2, -0.2, 0.6)),
 )
 
 
 def _draw_shape(panel: Panel, key: str, bends: tuple[float, ...], middle: Array, opacity: float = 1) -> None:
-    headings = np.cumsum([-0.4, *bends])
+    headings = np.cumsum([0, *bends])
+    headings -= headings.mean()
     atoms = np.vstack([[0, 0], 29 * np.column_stack([np.cos(headings), np.sin(headings)]).cumsum(axis=0)])
     atoms += middle - atoms.mean(axis=0)
     panel.path(key, atoms, INSTANCE, 4, opacity=opacity)
@@ -139,8 +140,8 @@ def _molecules(stage: int) -> list[Panel]:
             bold=True,
         )
         for place, bends in enumerate(shapes):
-            docked = stage == 3 and bends == _RING
-            middle = np.array([220, 200] if docked else [105 + 190 * place, top + 85])
+            docked = stage == 3 and bends == _CUP
+            middle = np.array([220, 215] if docked else [105 + 190 * place, top + 85])
             _draw_shape(
                 nose if docked else bags,
                 f"shape {row} {place}",
@@ -150,8 +151,8 @@ def _molecules(stage: int) -> list[Panel]:
             )
     if stage >= 2:
         angles = np.linspace(0, np.pi, 25)
-        pocket = np.column_stack([220 - 50 * np.cos(angles), 200 + 50 * np.sin(angles)])
-        outline = [(70, 180), (170, 180), *pocket, (270, 180), (370, 180), (370, 320), (70, 320)]
+        pocket = np.column_stack([220 - 54 * np.cos(angles), 196 + 54 * np.sin(angles)])
+        outline = [(70, 180), (166, 180), *pocket, (274, 180), (370, 180), (370, 320), (70, 320)]
         nose.path("receptor", outline, INDIGO, 3, fill=fade(INDIGO, 0.15), closed=True)
         nose.text("receptor", (220, 350), "a receptor in the nose", 21, INDIGO, bold=True)
     return [bags, nose]
@@ -206,6 +207,8 @@ def _kind(column: int, answered: bool) -> Panel:
         points = (all_decide if column == 2 else one_decides)(4, 9).bags[side + 2].copy()
         if column == 1:
             count = 1 if side else 4
+            near = np.hypot(*(points - spot).T) < 2.2
+            points[near] -= 4
             points[:count] = spot + np.array([[-0.5, -0.4], [0.5, 0.4], [-0.4, 0.6], [0.6, -0.6]])[:count]
         panel.box(f"card {column} {side}", axes.box, fade(colour, 0.05), colour, 3, corner=6)
         panel.cloud(f"points {column} {side}", axes(points), 5, INSTANCE)

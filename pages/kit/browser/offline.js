@@ -22,7 +22,7 @@ const loadPlotly = () => (plotly ??= unpack("plotly").then((textContent) => elem
 screens.forEach((screen, position) => {
   for (const [name, change] of [["previous", -1], ["next", 1]]) {
     const other = screens[position + change]
-    if (other) screen[name] = { title: other.index === screen.index ? "Next" : other.title, place: [position + change, change < 0] }
+    if (other) screen[name] = { title: other.title, place: [position + change, change < 0] }
   }
 })
 outline.steps.forEach((step, index) => (step.place = [screens.findIndex((screen) => screen.index === index), false]))

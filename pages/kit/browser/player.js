@@ -72,7 +72,7 @@ export class Player {
     this.scrubber.ariaValueText = this.label.textContent = content.frames[position].label || `${position - first + 1} / ${last - first + 1}`
     this.back.disabled = position <= first && !turner?.beyond(-1) && !walk.talk?.screen.question
     this.next.disabled = position >= last && !beyond && !asking && !this.stage.knobs?.canSlide(1)
-    this.onward.textContent = asking ? "Answer" : beyond || "Next"
+    this.onward.textContent = asking ? "Answer" : (beyond && (walk.talk ? "Next scene" : beyond)) || "Next"
     walk.talk?.refresh()
   }
 

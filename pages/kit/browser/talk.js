@@ -3,6 +3,8 @@ import { Guide } from "./guide.js"
 import { arrived, hold, walk } from "./keys.js"
 import { Outbox } from "./outbox.js"
 
+const SLIDERS = "M4 8h16M4 16h16M9 5v6M15 13v6"
+
 // A turn is acknowledged on the next page, so this outbox outlasts its own.
 const outbox = new Outbox()
 let guide, shown, watch
@@ -10,6 +12,9 @@ let guide, shown, watch
 export function show({ data, parentElement, setStateValue }) {
   if (!guide) {
     guide = new Guide(parentElement, (place) => outbox.send({ kind: "turn", id: place }))
+    const controls = guide.tool("The page's controls", SLIDERS, () => {
+      controls.ariaPressed = document.documentElement.toggleAttribute("data-controls")
+    })
     guide.tool("Leave", "M6 6l12 12M18 6L6 18", () => (walk.player?.interrupt(), outbox.send({ kind: "leave" })))
   }
   if (guide.root.parentNode !== parentElement) parentElement.replaceChildren(guide.root)

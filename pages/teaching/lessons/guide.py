@@ -1,14 +1,21 @@
 """What the browser's guide needs to know of a step, in the dashboard and in the offline file."""
 
+from concurrent.futures import ThreadPoolExecutor
+from time import monotonic
 from typing import Any
 
 from markupsafe import escape
 
+from pages.kit.computing.jobs import Abandoned
+from pages.kit.computing.rehearsal import rehearse
 from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import controls, view
 from pages.kit.settings.events import Pointer, mount
 from pages.teaching.lessons import run as lesson_run
+from pages.teaching.lessons.belongings import view_of
 from pages.teaching.lessons.file import Lesson, TalkStep
+
+_AHEAD, _AHEAD_SECONDS = ThreadPoolExecutor(1), 15
 
 
 def title_of(lesson: Lesson, index: int) -> str:
@@ -58,3 +65,23 @@ def mount_guide(run: lesson_run.Run) -> None:
         lesson_run.go_to(run, min(max(event.id[0], 0), len(lesson.steps) - 1), event.id[1])
 
     mount("talk", "talk", data, {"turn": turn, "leave": lambda _: lesson_run.leave()})
+
+
+def work_ahead(run: lesson_run.Run) -> None:
+    """Fill the cache for the next step while this one is talked about. Its page will report any fault."""
+    index, deadline = run.index + 1, monotonic() + _AHEAD_SECONDS
+    if index in (run.prepared, len(run.lesson.steps)):
+        return
+    run.prepared, setup = index, run.lesson.steps[index].show
+
+    def give_up_when_late(*_: Any) -> None:
+        if monotonic() > deadline:
+            raise Abandoned
+
+    def work() -> None:
+        if run.index + 1 == index and monotonic() < deadline:
+            rehearse(view_of(run.lesson, setup), waiting=give_up_when_late)
+
+    # What comes of an upload is in no shared cache.
+    if setup.settings.get("data") != "upload":
+        _AHEAD.submit(work)

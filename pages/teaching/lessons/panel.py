@@ -17,7 +17,7 @@ from pages.kit.settings import view
 from pages.teaching.lessons import run as lesson_run
 from pages.teaching.lessons.belongings import view_of
 from pages.teaching.lessons.facts import Claim, Facts, MissingFact
-from pages.teaching.lessons.guide import mount_guide
+from pages.teaching.lessons.guide import mount_guide, work_ahead
 from pages.teaching.lessons.run import Run
 from pages.teaching.lessons.shelf import BUNDLED
 from pages.teaching.lessons.visit import Message, Visit
@@ -37,6 +37,7 @@ def lesson_panel() -> Iterator[None]:
             st.html(_TALK_STYLE)
             mount_guide(run)
         yield
+        work_ahead(run)
         return
     with st.container(key="lesson", gap=None):
         st.html(_STYLE)

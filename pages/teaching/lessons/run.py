@@ -23,6 +23,8 @@ class Run:
     """Whether the step was entered from its beginning."""
     setups: int = 0
     """How often a view has been set up."""
+    prepared: int = 0
+    """The latest step whose results were asked for ahead of time."""
 
     def enter(self, index: int, at_end: bool = False) -> None:
         step = self.lesson.steps[index]

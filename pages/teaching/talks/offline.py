@@ -7,6 +7,7 @@ from pathlib import Path
 
 import orjson
 from markupsafe import escape
+from streamlit import config, logger
 
 from milcore.bags import DataError, Progress
 from pages.kit.layout.assets import FILES, STREAMLIT_STYLES, style_sheet
@@ -42,6 +43,9 @@ def export(source: str, progress: Progress) -> bytes:
     """``source`` is the name of a bundled lesson, or the path of a file."""
     if source not in shelf.BUNDLED and not Path(source).is_file():
         raise DataError(f"{source} is neither a file nor one of {', '.join(shelf.BUNDLED)}.")
+    # Streamlit would warn that no server runs.
+    config.set_option("logger.level", "error")
+    logger.set_log_level("error")
     return offline_file(shelf.read(shelf.BUNDLED.get(source) or Path(source)), progress)
 
 
