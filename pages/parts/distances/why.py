@@ -109,7 +109,7 @@ def _panel(case: Case, side: int, stage: int) -> Panel:
     pair, links, panel = case.pairs[side], case.links[side].links, Panel(600)
     styles = [pair.study.style_of(bag) for bag in (pair.a, pair.b)]
     names = [shortened(style.name, 16) for style in styles]
-    title = f"Two {names[0]} bags, ● and ■" if side == 0 else f"One {names[0]} ●, one {names[1]} ■"
+    title = f"Two {names[0]} bags, ■ and ●" if side == 0 else f"One {names[0]} ■, one {names[1]} ●"
     panel.text(f"title {side}", (12, 22), title, 23, INK, "start", bold=True)
     box = (12, 56, 280, 280) if stage >= _BARS else (110, 46, 395, 395)
     axes = small_pair(panel, pair, box, f"pair {side}", (styles[0].colour, styles[1].colour))
