@@ -11,7 +11,7 @@ STATE = """() => {
     return {
         step: Number(talk?.dataset.step ?? 0), question: talk?.dataset.question ?? "",
         scene: text(".mil-tabs [aria-selected=true]"), frame: Number(stage?.dataset.frame ?? 0),
-        words: text(".mil-say, .mil-knob span"), scrolled: page.scrollTop,
+        words: text(".mil-caption, .mil-say, .mil-knob span"), scrolled: page.scrollTop,
         overflow: Math.max(
             0, ...boxes.map((box) => Math.max(box.bottom - innerHeight, box.right - innerWidth)),
             side ? side.scrollHeight - side.clientHeight - 2 : 0,

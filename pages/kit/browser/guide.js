@@ -63,10 +63,14 @@ export class Guide {
     return this.player?.stage.position ?? this.reveal
   }
 
+  get hasSlid() {
+    return this.player?.knobs?.moved.length > 0
+  }
+
   step(change) {
     const { question, keysOnly } = this.screen
     if (keysOnly) return false
-    if (!question || question.state) return this.player?.step(change)
+    if (!question || question.state || this.hasSlid) return this.player?.step(change)
     const { asking, reveal, position } = this
     const isFirst = reveal <= (this.player?.first ?? reveal)
     if (asking && change < 0 && isFirst) return false
@@ -92,7 +96,7 @@ export class Guide {
 
   refresh() {
     const { question } = this.screen
-    const isShown = question && (this.asking || question.state || this.position === this.reveal)
+    const isShown = question && (this.asking || question.state || (this.position === this.reveal && !this.hasSlid))
     this.root.dataset.question = !isShown ? "" : !this.asking ? "answered" : this.opensOnQuestion ? "alone" : "open"
     this.question.replaceChildren()
     if (isShown) drawQuestion(this.question, question, this.asking)

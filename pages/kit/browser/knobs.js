@@ -63,8 +63,22 @@ export class Knobs {
   slide(change) {
     if (!this.canSlide(change)) return false
     this.slider.position = this.stops[Math.max(this.stops.indexOf(this.slider.position), 0) + change]
-    this.drawing.draw(this.drawing.figure)
+    this.redraw()
     return true
+  }
+
+  redraw() {
+    this.drawing.draw(this.drawing.figure)
+    if (this.stage.knobs) this.stage.tell(), this.stage.player?.refresh()
+  }
+
+  // The captions of those that are not where Python left them.
+  get moved() {
+    return [...this.knobs.values()].filter(({ position, setting }) => position !== setting.position).map(({ output }) => output.textContent)
+  }
+
+  reset() {
+    for (const knob of this.knobs.values()) knob.position = knob.setting.position
   }
 
   slideToEnd() {
@@ -81,7 +95,7 @@ export class Knobs {
     input.oninput = () => {
       ;[this.held, knob.position] = [knob, Number(input.value)]
       if (setting.kind === "slider" && !knob.isLocal && !this.stage.outbox.holds("set")) send()
-      this.drawing.draw(this.drawing.figure)
+      this.redraw()
     }
     input.onchange = () => {
       this.held = undefined

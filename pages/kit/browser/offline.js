@@ -8,16 +8,18 @@ import { Stage } from "./stage.js"
 
 const SWIPE_PIXELS = 70
 
-function unpack(id) {
-  const bytes = Uint8Array.from(atob(document.getElementById(id).textContent), (letter) => letter.charCodeAt(0))
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text()
+async function unpack(id) {
+  const { body } = await fetch(`data:;base64,${document.getElementById(id).textContent}`)
+  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).text()
 }
 
 hold("guide")
 const [{ outline, screens, contents, glossary }] = await Promise.all([unpack("talk").then(JSON.parse), needKatex()])
 const needsPlotly = (screen) => screen.parts.some((part) => part.needs?.includes("plotly"))
-let plotly
-const loadPlotly = () => (plotly ??= unpack("plotly").then((textContent) => element("script", "", document.head, { textContent })))
+// Starting Plotly holds the page up, so it waits until the screen before. Printing cannot wait, so it is unpacked early.
+let unpacking, plotly
+const unpackPlotly = () => (unpacking ??= unpack("plotly").then((text) => (plotly = text)))
+const startPlotly = () => window.Plotly || (plotly && element("script", "", document.head, { textContent: plotly }))
 
 screens.forEach((screen, position) => {
   for (const [name, change] of [["previous", -1], ["next", 1]]) {
@@ -45,19 +47,21 @@ function fill(parent, screen, frame, options = {}, kept = undefined) {
 
 async function open(screen, frame, isNewEntry = false) {
   hold("guide")
-  if (needsPlotly(screen)) await loadPlotly()
+  if (needsPlotly(screen)) await unpackPlotly(), startPlotly()
   // From one scene to another the stage stays, so that what they share glides.
   const isScene = screen.parts.length === 1 && contents[screen.parts[0].content]?.includes('"player":{')
   const kept = isScene && stages[0]?.player ? stages[0] : undefined
   if (!kept) stages.forEach((stage) => stage.destroy()), place.replaceChildren()
   guide.show(screen, outline, frame <= screen.span[0])
-  stages = fill(place, screen, frame, {}, kept)
-  if (frame === Infinity) stages[0]?.knobs?.slideToEnd()
+  stages = fill(place, screen, frame, { present: innerWidth > 1100 ? "1" : "" }, kept)
+  if (frame === Infinity) guide.player?.knobs?.slideToEnd()
   if (isNewEntry) history.pushState(null, "", `#${screen.name}`)
   scrollTo(0, 0)
   guide.root.dataset.step = screen.index + 1
   walk.player?.refresh()
   arrived("guide")
+  const next = screens[screen.next?.place[0]]
+  if (next && needsPlotly(next)) setTimeout(() => unpackPlotly().then(startPlotly), 1000)
 }
 
 function followAnchor() {
@@ -87,9 +91,10 @@ const list = element("div", "mil-outline-list", terms)
 for (const [word, meaning] of glossary) element("b", "", element("p", "", list), { textContent: `${word}: ` }).after(meaning)
 guide.tool("Glossary", "M9 9a3 3 0 1 1 4.5 2.6c-1 .6-1.5 1.2-1.5 2.4M12 18h.01", () => terms.showModal())
 guide.tool("Print a handout", "M7 8V4h10v4M7 17H4V8h16v9h-3M7 13h10v7H7z", () => print())
+addEventListener("beforeprint", startPlotly)
 prepareHandout(screens.filter((screen) => !screen.isVariant), fill)
 
 await followAnchor()
 history.replaceState(null, "", location.hash || `#${screens[0].name}`)
 // Printing cannot wait for libraries or fonts.
-setTimeout(() => (screens.some(needsPlotly) && loadPlotly(), document.fonts.forEach((font) => font.load())), 800)
+setTimeout(() => (screens.some(needsPlotly) && unpackPlotly(), document.fonts.forEach((font) => font.load())), 800)

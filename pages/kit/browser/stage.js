@@ -120,9 +120,9 @@ export class Stage {
     const { frames, pool } = this.content
     const motion = position === this.position + 1 ? "forward" : "glide"
     const frame = frames[(this.position = position)]
+    this.knobs?.reset()
+    this.tell()
     // Python has escaped whatever came from a user, and puts none of it into a formula.
-    this.sentence.innerHTML = frame.sentence
-    if (frame.hint && this.content.hears.length) element("span", "mil-hint", this.sentence, { textContent: ` ${frame.hint}` })
     this.note.innerHTML = frame.note
     this.formula.innerHTML = frame.formula && typeset(frame.formula)
     ;[...this.code.children].forEach((line, index) => line.classList.toggle("mil-marked", index === frame.line))
@@ -138,6 +138,15 @@ export class Stage {
       this.root.dataset.frame = position + 1
       this.root.dataset.draws = Number(this.root.dataset.draws ?? 0) + 1
     })
+  }
+
+  // The sentence's numbers are for the sliders as Python left them.
+  tell() {
+    const { sentence, hint } = this.content.frames[this.position]
+    const moved = this.knobs?.moved ?? []
+    if (moved.length) return this.sentence.replaceChildren(`Now move the slider. ${moved.join(". ")}.`)
+    this.sentence.innerHTML = sentence
+    if (hint && this.content.hears.length) element("span", "mil-hint", this.sentence, { textContent: ` ${hint}` })
   }
 
   provide(index, Kind) {

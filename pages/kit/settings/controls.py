@@ -68,6 +68,9 @@ def select_slider(
     asked = read_number(name, float(default))
     value = min(options, key=lambda option: abs(option - asked))
     st.select_slider(label, list(options), value, options.__getitem__, **bind(name, value) | widget)
+    if not widget.get("disabled"):
+        ends = (min(options), max(options))
+        view.run().sliders[name] = {end: f"{label}: {options[end]}" for end in ends if end != value}
     return value
 
 
@@ -106,6 +109,7 @@ def slider(
     value = read_number(name, default, low, high)
     if low < high:
         st.slider(label, low, high, value, step, **bind(name, value, setter) | widget)
+        view.run().sliders[name] = {end: f"{label}: {end:g}" for end in (low, high) if end != value}
     return value
 
 

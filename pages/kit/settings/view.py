@@ -54,6 +54,8 @@ class Run:
     """What a rehearsal would have sent to the browser."""
     said: list[tuple[int, str]] = field(default_factory=list)
     """The HTML of the sentences and tables outside the stages, each with the number of stages before it."""
+    sliders: dict[str, dict[float, str]] = field(default_factory=dict)
+    """By setting, the other values that stand for a slider in an offline file, and their captions."""
     lacks_data: bool = False
     """Whether the view names data that is not here."""
     corner: Callable[[], None] = lambda: None

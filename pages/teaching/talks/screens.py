@@ -1,23 +1,22 @@
 """A lesson as screens that need no Python: each step's page is rehearsed, and what it would show is kept."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from string import ascii_lowercase
 from typing import Any
 
-import numpy as np
 import orjson
+from markupsafe import escape
 
 from milcore.bags import DataError, Progress
 from pages.kit.computing.rehearsal import facts_with, rehearse
 from pages.kit.layout.scenes import LAST_FRAME
-from pages.kit.settings.view import Run
+from pages.kit.settings.view import DATA_SETTINGS, Run
 from pages.teaching.lessons.belongings import view_of
 from pages.teaching.lessons.file import Lesson, LessonStep, Setup, TalkStep
 from pages.teaching.lessons.guide import screen
 
 Screen = dict[str, Any]
-
-_SLIDER_STEPS = 3
 
 
 def screens_of(lesson: Lesson, progress: Progress) -> list[Screen]:
@@ -35,15 +34,15 @@ def screens_of(lesson: Lesson, progress: Progress) -> list[Screen]:
 
 
 def _walk(lesson: Lesson, step: TalkStep) -> Iterator[Screen]:
-    """The step's frames, and then the last of them again at a few other positions of its slider."""
+    """The step's frames, and then the last of them again at both ends of the page's first slider."""
     run = _rehearsed(lesson, step.show, frame=step.frames[0])
     yield {"parts": _parts(run)}
-    if step.frames[1] == LAST_FRAME and (slider := _main_slider(run)):
-        values, position = slider["values"], slider["position"]
-        stops = np.linspace(0, len(values) - 1, _SLIDER_STEPS).round().astype(int).tolist()
-        for stop in sorted(set(stops) - {position}):
-            other = _rehearsed(lesson, step.show, frame=LAST_FRAME, **{slider["name"]: values[stop]})
-            yield _still(other) | {"question": None, "isVariant": True}
+    name = next((name for name in run.sliders if name not in DATA_SETTINGS), None)
+    if name and step.frames[1] == LAST_FRAME:
+        for value, caption in run.sliders[name].items():
+            with suppress(DataError):
+                other = _rehearsed(lesson, step.show, frame=LAST_FRAME, **{name: value})
+                yield _still(other) | {"caption": escape(caption), "question": None, "isVariant": True}
 
 
 def _task(lesson: Lesson, step: LessonStep) -> Iterator[Screen]:
@@ -84,15 +83,3 @@ def _parts(run: Run) -> list[Any]:
             return [unheard]
         parts.append((position + 0.5, unheard))
     return [part for _, part in sorted(parts, key=lambda pair: pair[0])]
-
-
-def _main_slider(run: Run) -> dict[str, Any] | None:
-    """The first slider in the last frame's picture, unless the picture follows one by itself."""
-    content = orjson.loads(run.stages[0]["content"]) if run.stages else {}
-    if not content.get("player"):
-        return None
-    pool = content["pool"]
-    panels = [pool[at] for figure in content["frames"][-1]["figures"] for at in figure.get("panels", ())]
-    if any("when" in pool[at] for panel in panels for at in panel["shapes"]):
-        return None
-    return next((pool[at] for panel in panels for at in panel["knobs"] if pool[at]["kind"] == "slider"), None)
