@@ -9,7 +9,8 @@ from tests.harness import ROOT, check_shown_code, facts, healthy, open_page, pre
 def test_every_generator_works_at_both_ends_of_its_sliders(name, end):
     settings = {setting.name: getattr(setting, end) for setting in GENERATORS[name].settings}
     app = open_page("data", data=name, **settings)
-    assert facts(app)["n_bags"] == settings.get("bags", 2)
+    fixed = {"two-bags": 2, "letters": 7, "twelve-videos": 12}
+    assert facts(app)["n_bags"] == (settings.get("bags") or fixed[name])
     check_shown_code(app)
 
 

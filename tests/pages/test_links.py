@@ -55,7 +55,7 @@ def test_a_bad_file_leaves_the_current_data(damage):
 def test_a_file_restores_a_view_whose_edits_would_switch_scaling_on():
     first = open_page("distances", data="concept", bags=8, m=3, sample=6, edits="1~m0_0_9000_0", b=2)
     content = view_file(first.session_state["_view"])
-    assert read_view(content).settings == {"b": "2", "scale": "none"}
+    assert read_view(content).settings == {"b": "2", "scale": "none", "scene": "pair", "frame": "9"}
     second = open_file(content)
     assert facts(second)["value"] == facts(first)["value"] and stages(second) == stages(first)
 
