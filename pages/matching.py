@@ -151,7 +151,7 @@ def show_typed() -> None:
 
 show_scenes(
     Scene("greedy", "Pair them up", show_greedy),
-    Scene("steps", "Hungarian method", show_steps),
+    Scene("steps", "Hungarian", show_steps),
     Scene("typed", "Your own matrix", show_typed),
     placeless="typed" if view.get("costs") == "typed" else "steps",
 )

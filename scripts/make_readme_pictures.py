@@ -10,7 +10,7 @@ from tests.harness import Visitor, chromium, serve
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
 ANIMATION_SIZE = (911, 512)
 # A page, its scene, and how many steps to show.
-SCENES = (("matching", "steps", 9), ("emdd", "steps", 8), ("miem", "sorting", 5))
+SCENES = (("matching", "steps", 9), ("emdd", "steps", 8), ("miem", "steps", 5))
 
 
 def frames_of(visitor: Visitor, page: str, scene: str, count: int) -> list[Image.Image]:

@@ -146,8 +146,7 @@ def _working(links: Sequence[Link], choice: Choice) -> str:
         a, b = (f"{name}_{{{(index or 0) + 1}}}" for name, index in (("a", first.a), ("b", first.b)))
         if choice.position == -1:
             return rf"\min_{{a, b}} d(a, b) = d({a}, {b})"
-        source, bag, other = ("a", "A", "B") if first.direction == "a_to_b" else ("b", "B", "A")
-        return rf"\max_{{{source} \in {bag}}} \min_{{{other.lower()} \in {other}}} d(a, b) = d({a}, {b})"
+        return rf"\max(\max_a \min_b d(a, b),\ \max_b \min_a d(a, b)) = d({a}, {b})"
     if choice.position is not None:
         return _dial_working(links)
     if choice.metric == "meanmean":

@@ -23,7 +23,7 @@ GROUNDS = {
     for info in (
         GroundInfo("euclidean", "Euclidean", r"\lVert a - b \rVert", True),
         GroundInfo("sqeuclidean", "Squared Euclidean", r"\lVert a - b \rVert^2", False),
-        GroundInfo("manhattan", "Manhattan", r"\sum_i |a_i - b_i|", True),
+        GroundInfo("manhattan", "Manhattan", r"\sum_{\text{features } f} |a_f - b_f|", True),
         GroundInfo("cosine", "Cosine", r"1 - \frac{a \cdot b}{\lVert a \rVert \, \lVert b \rVert}", False),
     )
 }

@@ -254,3 +254,10 @@ def test_bags_of_different_widths_are_refused():
 def test_the_forecast_grows_with_the_work():
     small, large = random_bags([10] * 20, 2), random_bags([300] * 40, 2)
     assert estimated_seconds(small) < estimated_seconds(large) < estimated_seconds(large, "matching")
+
+
+def test_hausdorff_is_written_as_the_larger_of_both_directions():
+    formula = explain([[0.0]], [[1.0], [5.0]], "hausdorff").formula
+    assert r"\max_a \min_b" in formula
+    assert r"\max_b \min_a" in formula
+    assert formula.endswith("d(a_{1}, b_{2}) = 5")

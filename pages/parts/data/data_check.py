@@ -33,8 +33,8 @@ def data_check_panel(study: Study) -> None:
         st.header("Data check", anchor=False)
         if not findings:
             st.caption(
-                "Nothing found: no copy of the label or the bag id, no constant feature, no twin bags, "
-                "no extreme scales, and no sign that size or the bag table gives the label away."
+                "Nothing found. The check looks for what would make a classifier seem better than it is, "
+                "such as a feature that copies the label or bags that occur twice, and for odd features."
             )
         for finding in findings:
             message = md(finding.message)

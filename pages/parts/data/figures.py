@@ -38,7 +38,7 @@ def size_figure(study: Study) -> Figure:
     ]
     whole = {"dtick": 1} if np.ptp(sizes) < 8 else {}
     return figure(
-        traces, height=270, title="Bag sizes", x="instances in a bag", y="bags", xaxis=whole, barmode="group"
+        traces, height=270, title="Bag sizes", x="instances in a bag", y="bags", xaxis=whole, barmode="stack"
     )
 
 

@@ -64,14 +64,13 @@ def describe(study: Study, bag: int) -> Markup:
     smallest, largest = data.sizes.min(), data.sizes.max()
     generator = GENERATORS.get(view.get("data"))
     return sentence(
-        "<b>{}</b>: {} of {}. {} {}{} has {:,}.",
+        "<b>{}</b>: {} of {}. {} Lines tie {}{} together.",
         shortened(study.title, 60),
         counted(len(data), "bag"),
         (f"{smallest:,} to " if smallest < largest else "") + counted(largest, "instance"),
         generator.about if generator and not view.get("edits") else study.plane.note,
-        coloured(f"Bag {study.names[bag]}", style.colour),
+        coloured(f"bag {study.names[bag]}", style.colour),
         f" ({shortened(style.name, 30)})" if study.classes else "",
-        data.sizes[bag],
     )
 
 
@@ -83,7 +82,8 @@ def _cards(study: Study, shown: list[int], chosen: int) -> Panel:
     for position, bag in enumerate(shown):
         box = (6 + 160 * (position % 4), 62 + 194 * (position // 4), _SIDE, _SIDE)
         style = study.style_of(bag)
-        name = shortened(f"{study.names[bag]}  {style.name}" if study.classes else study.names[bag], 17)
+        labelled = f"{study.names[bag]}  {style.name}"
+        name = labelled if study.classes and len(labelled) <= 16 else shortened(study.names[bag], 15)
         panel.text(f"name {position}", (box[0], box[1] - 15), name, 16, style.colour, "start", bold=True)
         draw_frame(panel, study, bag, box, 6 if bag == chosen else 2.5)
         if view.get("data") == "digits":
@@ -109,7 +109,7 @@ def _draw_truth(panel: Panel, study: Study, axes: Axes, key: str) -> None:
         corners = axes(np.column_stack([trace["x"], trace["y"]]), pinned=False)
         # A single concept may be smaller than the dots in it.
         if np.isnan(corners[:, 0]).sum() <= 1:
-            corners = outline(corners[~np.isnan(corners[:, 0])], axes.box[2] / 40 + 2)
+            corners = outline(corners[~np.isnan(corners[:, 0])], 5)
         panel.path(key, corners, INDIGO, 2, fill=fade(INDIGO, 0.14), closed=True, clip=axes.box)
 
 

@@ -152,9 +152,9 @@ def _chart(explanations: Sequence[Explanation], curve: DialCurve | None) -> Pane
         )
         panel.path("chance", axes([[-1.04, 50], [1.04, 50]]), MUTED, 1.2, dashed=True)
         panel.text("chance", axes([-1, 50]) - (0, 12), "chance", 15, MUTED, "start")
-        panel.dot(
-            "peak", axes([curve.best_position, heights.max()]), 9, Style("", INK, "star"), tip="the peak"
-        )
+        peak = axes([curve.best_position, heights.max()])
+        panel.dot("peak", peak, 9, Style("", INK, "star"))
+        panel.text("peak", peak - (0, 22), "peak", 17, INK, halo=True)
     panel.path("curve", points, INDIGO, 3)
     for at, point in enumerate(points):
         panel.dot("here", point, 9, RED, when=("position", at))

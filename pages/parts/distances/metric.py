@@ -157,7 +157,10 @@ def _checklist(trials: Mapping[str, Trial], found: Mapping[str, Violations], cou
         mark, colour = (("✓", GREEN) if trial.holds else ("✗", RED)) if is_known else ("?", FAINT)
         panel.text(f"{name} mark", (340, top + 36), mark, 36, colour, bold=True)
         if is_known and found:
-            seen = f"broken by {found[name].count:,} of {found[name].checked:,} {_CASES[name]} in the data"
+            cases = f"{found[name].checked:,} {_CASES[name]} in the data"
+            seen = f"broken by {found[name].count:,} of {cases}"
+            if not trial.holds and not found[name].count:
+                seen = f"can fail, though not for the {cases}"
             panel.text(
                 f"{name} seen",
                 (18, top + 78),

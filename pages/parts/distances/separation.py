@@ -169,7 +169,7 @@ def separation_frames(
         frame(
             sentence(
                 "The best cut gets <b>{} of {:,} bags right</b>. It is chosen on these very bags, so "
-                "chance alone would give about {}.",
+                "even random labels would get about {}.",
                 counts(0)[0],
                 len(study.data),
                 chance,

@@ -98,11 +98,12 @@ def _moral(case: Case) -> Markup:
     if max(by_one, by_all) > 1.25:
         lesson = "Both tell these pairs apart."
         if by_one > 1.4 * by_all:
-            lesson = "One link makes the difference, and the mean drowns it."
+            lesson = "The shortest link differs most, and the mean drowns it among the others."
         elif by_all > 1.4 * by_one:
             lesson = "Most links differ, and the shortest misses that."
     told = (coloured("minmin", GOLD), _against(case.shortest), coloured("meanmin", INDIGO), _against(means))
-    return sentence("{} gives {}, and {} {}. <b>{}</b>", *told, lesson)
+    factors = f" That is a factor of {by_one:.1f} against {by_all:.1f}." * bool(np.isfinite(by_one + by_all))
+    return sentence("{} gives {}, and {} {}.{} <b>{}</b>", *told, factors, lesson)
 
 
 def _panel(case: Case, side: int, stage: int) -> Panel:

@@ -27,12 +27,12 @@ _HALF = np.sqrt(2 * np.log(2))
 _MOST_LINES = 150
 
 
-def best_of_each_bag(study: Study, step: ConceptStep) -> tuple[Array, Array, Array]:
-    """Its position in the bag, its p, and the bag's term of the NLDD."""
+def choices(study: Study, step: ConceptStep) -> tuple[Array, Array, Array]:
+    """Each bag's chosen instance, its p and its penalty. Outside an M-step it is the bag's best."""
     each = [gaps(bag, step.h, step.s) for bag in study.data]
-    least = np.array([gap.min() for gap in each])
-    penalties = np.where(study.is_positive, least, -log_miss(least))
-    return np.array([gap.argmin() for gap in each]), np.exp(-least), penalties
+    chosen = np.array([gap.argmin() for gap in each]) if step.chosen is None else step.chosen
+    own = np.array([gap[position] for gap, position in zip(each, chosen, strict=True)])
+    return chosen, np.exp(-own), np.where(study.is_positive, own, -log_miss(own))
 
 
 def p_formula(step: ConceptStep) -> str:

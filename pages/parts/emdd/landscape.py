@@ -57,7 +57,9 @@ def landscape_frames(
 ) -> list[Frame]:
     plot = Plot.of(study)
     rounds = [step for step in run if step.kind in ("start", "M")]
-    rounds = rounds[: 1 + int(np.argmin([step.nldd for step in rounds]))]
+    # A last round that brings no gain is not kept, so the curve ends level.
+    nldds = np.minimum.accumulate([step.nldd for step in rounds]).tolist()
+    rounds = rounds[: 1 + int(np.argmin(nldds))]
     ground = plot.panel()
     draw_landscape(ground, plot, heights)
     plot.draw_bags(ground, None if len(study.xy) <= UNCROWDED else np.zeros(len(study.xy), dtype=bool))
@@ -70,17 +72,21 @@ def landscape_frames(
         if compared:
             draw_ellipse(panel, plot, best, "best", GREEN)
             draw_star(panel, plot, best.h, "best", GREEN)
-        curve = _curve([step.nldd for step in rounds], done, best.nldd if compared else None)
+        curve = _curve(nldds, len(nldds) - 1 if compared else done, best.nldd if compared else None)
         hint = "Click to start elsewhere." if compared or not done else ""
         return Frame(words, [drawing([panel, curve], "A run on the landscape of the NLDD")], hint=hint)
 
     opening = sentence(
-        "The {}, the lower the {} would be with h there, at the best run's scales. <b>Where will ★ end?</b>",
+        "A map of where h could go: the {}, the lower the {} there, with the best ring. "
+        "<b>Where will ★ end?</b>",
         coloured("stronger the shade", INDIGO),
         term("NLDD"),
     )
     told = "<b>Round {}.</b> ★ fits only the instances that are best where it stands. The NLDD falls to {}."
-    ending = "EM-DD cannot see the map. After {} it is <b>stuck</b> at an NLDD of {}, while {} has {}."
+    ending = (
+        "EM-DD cannot see the map. After {}, a further round gains nothing: it is <b>stuck</b> at an NLDD of "
+        "{}, while {} has {}."
+    )
     if run[-1].nldd <= _AS_GOOD * best.nldd:
         ending = "This was <b>a good start</b>. After {} the NLDD is {}, and {} has {}."
     rival = coloured("the best restart", GREEN)

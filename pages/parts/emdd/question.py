@@ -6,7 +6,7 @@ from pages.kit.drawing.figure import Frame
 from pages.kit.drawing.shapes import Panel, drawing
 from pages.kit.drawing.text import coloured, sentence, tinted
 from pages.kit.drawing.theme import INDIGO, INK, MUTED, NEGATIVE, POSITIVE
-from pages.parts.emdd.concept import NLDD_FORMULA, best_of_each_bag, draw_choices, draw_concept, p_formula
+from pages.parts.emdd.concept import NLDD_FORMULA, choices, draw_choices, draw_concept, p_formula
 from pages.parts.emdd.plot import TALL, Plot, is_lettered, opening_frames, side_words
 from pages.parts.emdd.rows import ledger
 from pages.teaching.glossary import term
@@ -20,7 +20,7 @@ def question_frames(study: Study, around: Study, guess: ConceptStep) -> list[Fra
     asked = "Where do all {} letters meet, with no {} one?"
     if not is_lettered(study):
         asked = "Where does every {} bag have a point, and no {} bag?"
-    chosen, p, penalties = best_of_each_bag(study, guess)
+    chosen, p, penalties = choices(study, guess)
     shaded = plot.panel()
     draw_concept(shaded, plot, guess, drag=True)
     linked = shaded.copy()
@@ -54,8 +54,8 @@ def question_frames(study: Study, around: Study, guess: ConceptStep) -> list[Fra
         ),
         Frame(
             sentence(
-                "A short {} bar costs a penalty, and so does a long {} one. Their sum is the {}. "
-                "<b>Where is it lowest?</b>",
+                "A short {} bar costs a penalty, and so does a long {} one. Their sum is the {} "
+                "(negative log diverse density). <b>Where is it lowest?</b>",
                 orange,
                 blue,
                 term("NLDD"),
@@ -74,5 +74,7 @@ def _key() -> Panel:
             f"p is {row}", (60, 140 + 70 * row), f"p {'=≈'[row == 2]} {value}", 30, INDIGO, "start", bold=True
         )
         panel.text(f"p where {row}", (160, 140 + 70 * row), where, 24, INK, "start")
-    panel.text("p reach", (60, 350), "The scales s set the ring's width and height.", 19, MUTED, "start")
+    panel.text(
+        "p reach", (60, 350), "The formula's two factors set the ring's width and height.", 19, MUTED, "start"
+    )
     return panel

@@ -44,12 +44,14 @@ def restart_frames(study: Study, runs: Runs, picked: int | None) -> list[Frame]:
         side_words(study)[0],
         len(runs),
     )
+    idle = sum(run[-1].nldd == run[0].nldd for run in runs)
     spread = sentence(
-        "Each run goes its own way. In {}, the {} ends between <b>{}</b> and <b>{}</b>.",
+        "In {}, the {} ends between <b>{}</b> and <b>{}</b>.{}",
         counted(len(runs), "restart"),
         term("NLDD"),
         decimal(min(ends)),
         decimal(max(ends)),
+        f" {counted(idle, 'run')} never moved, since the first round brought no gain." * bool(idle),
     )
     hint = "Click a star or a bar, and “Step by step” follows that run."
     return [

@@ -85,12 +85,18 @@ def decimal(value: float) -> str:
 
 
 def ledger(
-    study: Study, p: Array, penalties: Array | None, width: float, earlier: Sequence[float] = ()
+    study: Study,
+    p: Array,
+    penalties: Array | None,
+    width: float,
+    nldds: Sequence[float] = (),
+    are_best: bool = True,
 ) -> Panel:
-    """Each bag's best p and its penalty, summed. ``earlier`` are the sums of the rounds before."""
+    """The p of each bag's chosen instance and its penalty, summed. ``nldds`` are the rounds' so far."""
     panel = Panel(width, TALL)
     left, right = draw_names(panel, study), width - (165 if row_places(study) else 90)
-    panel.text("best p", (left, 22), "the bag's best p, from 0 to 1", 18, MUTED, "start")
+    title = "the bag's best p, from 0 to 1" if are_best else "p of the bag's chosen instance"
+    panel.text("best p", (left, 22), title, 18, MUTED, "start")
     draw_bars(panel, study, p, left, right)
     draw_column(panel, study, "p", right + 52, [f"{value:.2f}" for value in p], ())
     if penalties is not None:
@@ -98,11 +104,20 @@ def ledger(
         panel.text("penalty", (width - 10, 22), "penalty", 18, MUTED, "end")
         draw_column(panel, study, "penalty", width - 10, [*map(decimal, penalties)], totals)
         panel.path("sum", [(width - 100, BOTTOM + 6), (width - 10, BOTTOM + 6)], INK, 1.5)
-        panel.text("sum", (width - 105, BOTTOM + 30), "their sum, the NLDD", 21, INK, "end", bold=True)
+        panel.text(
+            "sum",
+            (width - 105, BOTTOM + 30),
+            "their sum" + ", the NLDD" * are_best,
+            21,
+            INK,
+            "end",
+            bold=True,
+        )
         panel.text("nldd", (width - 10, BOTTOM + 30), decimal(penalties.sum()), 26, INK, "end", bold=True)
-    if earlier:
-        before = "… → " * (len(earlier) > 5) + " → ".join(map(decimal, earlier[-5:]))
-        panel.text("earlier", (width - 10, BOTTOM + 60), f"before: {before}", 17, MUTED, "end")
+    if len(nldds) > 1:
+        most = 6 if width > 500 else 4
+        course = "… → " * (len(nldds) > most) + " → ".join(map(decimal, nldds[-most:]))
+        panel.text("course", (width - 10, BOTTOM + 60), f"NLDD: {course}", 17, MUTED, "end")
     return panel
 
 

@@ -48,7 +48,7 @@ def step_frames(study: Study, around: Study, run: Sequence[ConceptStep], progres
 def step_panels(plot: Plot, run: Sequence[ConceptStep], index: int, revealed: bool = False) -> list[Panel]:
     """The plot, perhaps a close-up or the scales, and the bags' penalties."""
     study, step = plot.study, run[index]
-    best, p, penalties = concept.best_of_each_bag(study, step)
+    chosen, p, penalties = concept.choices(study, step)
     # The run does not keep an M-step that raised the NLDD.
     rounds = [each for each in run[: index + 1] if each.kind in ("start", "M")]
     if step.kind == "stop" and step.nldd < rounds[-1].nldd:
@@ -66,13 +66,13 @@ def step_panels(plot: Plot, run: Sequence[ConceptStep], index: int, revealed: bo
         if index == 0:
             each.draw_bags(panel, drag=True)
         else:
-            concept.draw_choices(panel, each, step.h, best if step.chosen is None else step.chosen)
+            concept.draw_choices(panel, each, step.h, chosen)
         if revealed:
             each.draw_truth(panel)
     if study.data.n_features > 2:
         panels.append(concept.scales_panel(study, step, run))
-    earlier = [each.nldd for each in rounds[:-1]]
-    return [*panels, ledger(study, p, penalties, 410 if is_crowded else 560, earlier)]
+    nldds, width = [each.nldd for each in rounds], 410 if is_crowded else 560
+    return [*panels, ledger(study, p, penalties, width, nldds, are_best=step.kind != "M")]
 
 
 def revelation(study: Study, end: ConceptStep) -> str:
@@ -99,11 +99,13 @@ def _narration(study: Study, run: Sequence[ConceptStep], index: int) -> str:
         told = "<b>E-step, round {}.</b> Each bag puts forward the instance that fits {} best.{}"
         return sentence(told, (index + 1) // 2, _H, _changes(study, _changed(run, index)) * (index > 1))
     if step.kind == "M":
-        before = run[index - 1].nldd
-        told = "<b>M-step, round {}.</b> {} and its ring move to fit those: orange ones in, blue ones out. "
-        told += "The NLDD {} from {} to <b>{}</b>."
-        change = "falls" if step.nldd < before else "rises" if step.nldd > before else "goes"
-        return sentence(told, index // 2, _H, change, decimal(before), decimal(step.nldd))
+        before, own = decimal(run[index - 1].nldd), decimal(concept.choices(study, step)[2].sum())
+        told = (
+            "<b>M-step, round {}.</b> Those orange instances pull {} and its ring, and the blue ones push. "
+            "Their penalties go from {} to <b>{}</b>."
+        )
+        others = f" But other instances now fit better, which makes the NLDD {decimal(step.nldd)}."
+        return sentence(told, index // 2, _H, before, own) + others * (own != decimal(step.nldd))
     fall = run[-3].nldd - run[-2].nldd
     reason = "the NLDD no longer falls" if fall <= 0 else "the NLDD barely falls"
     return sentence(

@@ -44,7 +44,10 @@ def greedy_frames(pair: Pair, around: Array, problem: Problem) -> list[Frame]:
             hint=hint,
         )
 
-    ask = "{} pairs the instances of {} and {} one to one, and adds up the links. <b>How cheap can it be?</b>"
+    ask = (
+        "meanmin lets many links end at one instance. {} pairs the instances of {} and {} one to one, and "
+        "adds up the links. <b>How cheap can it be?</b>"
+    )
     frames = [frame(sentence(ask, term("Matching"), coloured("A", BAG_A), coloured("B", BAG_B)), 0)]
     for count in range(1, real + 1) if real <= _MOST_ONE_BY_ONE else (1, real):
         row, column = pairs[count - 1]
@@ -81,7 +84,8 @@ def greedy_frames(pair: Pair, around: Array, problem: Problem) -> list[Frame]:
         story.number(problem.total(pairs)),
         number(ways),
     )
-    return [*frames, frame(words, len(pairs), "Drag an instance." * (pair.study.data.n_features == 2))]
+    hint = "For another puzzle, drag an instance." * (pair.study.data.n_features == 2)
+    return [*frames, frame(words, len(pairs), hint)]
 
 
 def result_frame(pair: Pair, around: Array, found: Explanation) -> Frame:

@@ -113,7 +113,16 @@ def _told(problem: Problem, state: int) -> Markup:
             (story.steps[state - 1].times_covered == 2).any()
         )
         taken = coloured(f"Subtract {story.number(step.delta or 0)} from every uncovered cell", GREEN)
-        return sentence("{}{}. That makes a new zero, and again changes no ranking.", taken, crossing)
+        why = "That makes a new zero. It only shifts whole rows and columns, so again no ranking changes."
+        return sentence("{}{}. {}", taken, crossing, why)
+    if step.kind == "cover" and step.delta is None:
+        return sentence(
+            "Now <b>no fewer than n = {} lines</b> cover the zeros. That many are needed only when n zeros "
+            "lie in different rows and columns.",
+            len(step.matrix),
+        )
+    if step.kind == "cover":
+        return sentence("A pairing can use only one zero on each line. {}", story.sentence(state))
     if step.kind == "assign":
         return sentence(
             "Pick {}. A pairing on zeros costs nothing here, so none is cheaper.",

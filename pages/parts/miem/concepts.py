@@ -65,7 +65,11 @@ def concept_frames(story: Story, rounds: list[Round]) -> list[Frame]:
     vector = r",\ ".join(
         tinted(count, style.colour) for count, style in zip(counts, story.styles, strict=True)
     )
-    formula = rf"n_k = \textstyle\sum_x P(k \mid x) \qquad n = ({vector})"
+    formula = (
+        r"\underset{\text{count}}{n_k} = \textstyle\sum_x "
+        r"\underset{x\text{'s part in concept }k}{P(k \mid x)}"
+        rf"\qquad n = ({vector})"
+    )
     return [
         *frames,
         frame(back, _strips(story, tidy=False), found, None),
@@ -85,9 +89,10 @@ def _round_sentence(story: Story, before: Round | None, stage: Round, is_last: b
         )
     if before is None:
         return sentence(
-            "A first guess puts {} over them. Each {} takes the colour of the one that explains it best.",
+            "A first guess puts {} over them. Each {} takes the colour of the one that explains it best.{}",
             counted(n_concepts, "ellipse"),
             instance,
+            " The names are for us: the method never sees them." * (story.styles[0].name != "concept 1"),
         )
     changed = int((before.memberships.argmax(axis=1) != stage.memberships.argmax(axis=1)).sum())
     return sentence(

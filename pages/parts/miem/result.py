@@ -1,7 +1,9 @@
 """The final model: a card for each cluster, its bags in the plane, one bag's posterior, and BIC's choice."""
 
 import numpy as np
+from markupsafe import Markup
 
+from milcore.bags import Array
 from milcore.cluster import MIEM
 from pages.kit.drawing.axes import Axes
 from pages.kit.drawing.cards import outline
@@ -40,9 +42,8 @@ def cluster_frames(story: Story) -> list[Frame]:
             panel.text(f"count {cluster}", (box[0] + box[2] - 16, box[1] + 25), count, 18, MUTED, "end")
             draw(panel, story, cluster, (box[0] + 16, box[1] + 46, box[2] - 32, box[3] - 56))
     mostly = [
-        sentence("{} is {:.0%} {}", cluster_letter(c), p.max(), coloured(style.name, style.colour))
-        for c, p in enumerate(model.concept_distributions_[:3])
-        for style in [story.styles[p.argmax()]]
+        sentence("{} is {}", cluster_letter(c), _main_concepts(story, shares))
+        for c, shares in enumerate(model.concept_distributions_[:3])
     ]
     cards = sentence(
         "A cluster is a recipe for {}s, and says what its members share: {}.",
@@ -182,3 +183,12 @@ def _bic_panel(what: str, bics: dict[int, float], is_told: bool) -> Panel:
         panel.dot(f"{what} best", place, 14, INK, hollow=True)
         panel.text(f"{what} lowest", place + np.array([0, 29]), "lowest", 19, bold=True)
     return panel
+
+
+def _main_concepts(story: Story, shares: Array) -> Markup:
+    """The largest, and the second if it is at least half as large."""
+    main = [k for k in np.argsort(-shares)[:2] if shares[k] >= shares.max() / 2]
+    named = [coloured(story.styles[k].name, story.styles[k].colour) for k in main]
+    return Markup(" and ").join(
+        sentence("{:.0%} {}", shares[k], name) for k, name in zip(main, named, strict=True)
+    )

@@ -35,8 +35,9 @@ def step_frames(story: Story) -> list[Frame]:
         story.plot(WIDTH, story.last, "copy "), "left title", f"{instance.capitalize()}s form concepts"
     )
     text = sentence(
-        "For a start, k-means sorts the {}s into {} by their counts. It is only a guess: is every {} in "
+        "For a start, {} sorts the {}s into {} by their counts. It is only a guess: is every {} in "
         "the right one?",
+        term("k-means"),
         bag,
         counted(story.model.n_clusters_, "bin"),
         bag,
@@ -55,8 +56,8 @@ def step_frames(story: Story) -> list[Frame]:
         iteration, now = iterations[reached], labels[reached]
         if 0 < turn <= _TOLD_IN_FULL:
             text = sentence(
-                "<b>M-step {}.</b> Each recipe is made anew from all {}s, each counting as much as it "
-                "belongs there. The recipes now fit better.",
+                "<b>M-step {}.</b> Each recipe is made anew from all {}s, and one that belongs there by 70% "
+                "counts as 0.7. The recipes now fit better.",
                 reached,
                 bag,
             )
@@ -66,10 +67,11 @@ def step_frames(story: Story) -> list[Frame]:
         formula, posterior = working_formula(story, iteration), iteration.posteriors[story.bag]
         if not turn:
             text = sentence(
-                "<b>E-step 1.</b> How well does {} fit each recipe? Multiply {}concepts. Cluster {} gets "
-                "<b>{}</b> of the total.",
+                "<b>E-step 1.</b> How well does {} fit each recipe? Multiply the recipe's prior, {}and its "
+                "share for each {}'s concept. Cluster {} gets <b>{}</b> of the total.",
                 story.name,
-                "prior × size × " if story.model.size_term else "prior × ",
+                "its chance of this size, " * story.model.size_term,
+                instance,
                 cluster_letter(posterior.argmax()),
                 percent(posterior.max()),
             )
@@ -114,7 +116,10 @@ def _m_step_formula(story: Story, reached: int) -> str:
     values = r",\ ".join(
         tinted(f"{p:.2f}", style.colour) for p, style in zip(shares, story.styles, strict=True)
     )
-    rule = r"p_{ck} = \textstyle\sum_o P(c \mid o)\, n_{ok} \,/ \sum_o P(c \mid o)\, |o|"
+    rule = (
+        r"\underset{\text{share}}{p_{ck}} = \textstyle\sum_o \underset{\text{posterior}}{P(c \mid o)}\, "
+        r"\underset{\text{count}}{n_{ok}} \,/ \sum_o P(c \mid o)\, \underset{\text{size}}{|o|}"
+    )
     return rf"{rule} \qquad p_\text{{A}} = ({values})"
 
 

@@ -1,5 +1,7 @@
 """One bag's E-step, worked out: prior × size × concepts for each cluster."""
 
+from decimal import Decimal
+
 import numpy as np
 
 from milcore.cluster import Iteration
@@ -11,18 +13,18 @@ from pages.parts.miem.story import HEIGHT, Story, heading
 
 WIDTH = 420
 _MOST_COLUMNS, _MOST_CONCEPTS = 3, 4
+_RAISED = str.maketrans("0123456789.", "⁰¹²³⁴⁵⁶⁷⁸⁹·", ",")
 
 
 def from_logarithm(logarithm: float) -> str:
     """A product over many instances is too small for a float.
 
-    >>> from_logarithm(np.log(0.0125)), from_logarithm(-1000)
-    ('0.0125', '5.1e−435')
+    >>> from_logarithm(np.log(0.0125)), from_logarithm(-1000), from_logarithm(np.log(9.99e-37))
+    ('0.0125', '5.1e−435', '1.0e−36')
     """
     if logarithm > np.log(1e-4):
         return f"{np.exp(logarithm):.3g}"
-    exponent, rest = divmod(logarithm / np.log(10), 1)
-    return f"{10**rest:.1f}e−{-exponent:.0f}"
+    return f"{Decimal(logarithm).exp():.1e}".replace("-", "−")
 
 
 def percent(share: float) -> str:
@@ -48,7 +50,7 @@ def working_panel(story: Story, iteration: Iteration, when: str) -> Panel:
     if len(held) > _MOST_CONCEPTS:
         held = np.sort(np.argsort(-counts)[: _MOST_CONCEPTS - 1])
     for k in held:
-        label = f"× {story.counts(bag)[k]} {shortened(story.styles[k].name, 10)}"
+        label = f"× {shortened(story.styles[k].name, 10)}{story.counts(bag)[k].translate(_RAISED)}"
         rows.append((label, story.styles[k].colour, [*map(from_logarithm, counts[k] * logs[:, k])]))
     # Tiny parts of the other concepts count too, and the column must multiply out.
     if np.abs(rest := concepts - logs[:, held] @ counts[held]).max() > 0.01:

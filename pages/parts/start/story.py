@@ -28,6 +28,7 @@ _IN_A_BARREL = np.array([[-68, 78], [0, 84], [68, 78], [-36, 20], [36, 20]])
 def story() -> list[Frame]:
     one, every = _one_rotten_apple(), _uneven_barrels()
     bag, instances = term("bag"), term("instances", "instance")
+    rejected = coloured("rejected", POSITIVE)
     told = [
         (
             sentence(
@@ -80,8 +81,9 @@ def story() -> list[Frame]:
         ),
         (
             sentence(
-                "Eight other barrels, and no apple is rotten. <b>What do the {} ones share now?</b>",
-                _SPOILED,
+                "A shop sorts eight other barrels, in which no apple is rotten. "
+                "<b>What do the {} ones share?</b>",
+                rejected,
             ),
             _cards(every, "all"),
         ),
@@ -89,12 +91,17 @@ def story() -> list[Frame]:
             sentence(
                 "<b>All instances decide.</b> A {} barrel's apples are uneven, and no single one gives that "
                 "away. Each kind of problem needs its own methods.",
-                _SPOILED,
+                rejected,
             ),
             _cards(every, "all", "spread"),
         ),
         (
-            sentence("Many things come in this form: <b>one object, a set of points, one label.</b>"),
+            sentence(
+                "Many things come in this form: <b>one object, a set of points, one label.</b> The label "
+                "that we look for is called {}, and the other {}.",
+                coloured("positive", POSITIVE),
+                coloured("negative", NEGATIVE),
+            ),
             elsewhere_panels(),
         ),
     ]
@@ -104,8 +111,8 @@ def story() -> list[Frame]:
     ]
 
 
-def _study(bags: list[Array], ids: str) -> Study:
-    truth = Truth(class_names=("fine", "spoiled"))
+def _study(bags: list[Array], ids: str, classes: tuple[str, str]) -> Study:
+    truth = Truth(class_names=classes)
     return make_study(BagSet(bags, np.repeat([1, 0], 4), list(ids), _FEATURES, truth=truth), None)
 
 
@@ -118,7 +125,7 @@ def _one_rotten_apple() -> Study:
         bags.append(sound[5 * barrel : 5 * barrel + 5].copy())
         if barrel < len(rotten):
             bags[-1][1] = rotten[barrel]
-    return _study(bags, "ABCDEFGH")
+    return _study(bags, "ABCDEFGH", ("fine", "spoiled"))
 
 
 def _uneven_barrels() -> Study:
@@ -129,7 +136,7 @@ def _uneven_barrels() -> Study:
         bags.append(
             np.clip(centre + spread * (offsets - offsets.mean(axis=0)) / offsets.std(axis=0) * 0.9, 0.8, 9)
         )
-    return _study(bags, "JKLMNPQR")
+    return _study(bags, "JKLMNPQR", ("accepted", "rejected"))
 
 
 def _apart(points: Array, gap: float) -> Array:

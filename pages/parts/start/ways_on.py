@@ -22,7 +22,7 @@ def show_ways_on() -> None:
         with st.container(key="way-lecture", gap=None, width=200):
             lecture = (shelf.LECTURE, shelf.load(shelf.LECTURE))
             st.button("**Follow the lecture**", key="lecture", type="tertiary", on_click=start, args=lecture)
-            st.caption("All of it, with one key.")
+            st.caption("Page Down takes you through.")
         for name, thumbnail in _thumbnails().items():
             with st.container(key=f"way-{name}", gap=None, width=150, horizontal_alignment="center"):
                 st.image(thumbnail, width=104, alt=ENTRIES[name].question)
