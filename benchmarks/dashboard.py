@@ -16,6 +16,7 @@ from pages.kit.layout.sitemap import ENTRIES
 from tests.harness import Visitor, chromium, serve
 
 REPEATS = 3
+WITHOUT_FIGURES = ("lessons", "talk", "background", "reference", "paper")
 STOPWATCH = """
 for (const type of ["pointerup", "keydown"]) {
   addEventListener(type, () => Object.assign(window, { actedAt: performance.now(), drawnAt: null }), true)
@@ -94,9 +95,7 @@ def measure_page(browser: Any, address: str, name: str) -> dict[str, list[float]
 
 
 def main() -> None:
-    names = sys.argv[1:] or [
-        name for name in ENTRIES if name not in ("lessons", "background", "reference", "paper")
-    ]
+    names = sys.argv[1:] or [name for name in ENTRIES if name not in WITHOUT_FIGURES]
     with serve() as address, serve(script="benchmarks/floor/app.py") as bare, chromium() as browser:
         floor_visitor, floors, pages = new_visitor(browser, bare, ""), [], {}
         for name in names:
