@@ -1,38 +1,45 @@
 """Giving a talk or a page with the one key, in the dashboard or from the offline file."""
 
-STATE = """() => {
-    const text = (selector) => [...document.querySelectorAll(selector)].map((node) => node.textContent).join()
-    const talk = document.querySelector(".mil-talk"), stage = document.querySelector(".mil-stage[data-scene]")
+STATE = """async () => {
+    const frame = () => new Promise(requestAnimationFrame)
+    // Whatever the key has set going must have arrived.
+    while (document.querySelector("html[data-turning], .mil-talk:not([data-step])")) await frame()
+    await frame(), await frame()
+    const all = (selector) => [...document.querySelectorAll(selector)]
+    const text = (selector) => all(selector).map((node) => node.textContent).join()
+    const talk = document.querySelector(".mil-talk")
     const page = document.querySelector('[data-testid="stMain"]') ?? document.scrollingElement
-    const shown = ".mil-say, .mil-grid, .mil-footer, .mil-question, .mil-table"
-    const parts = [...document.querySelectorAll(shown)]
+    const parts = all(".mil-say, .mil-grid, .mil-footer, .mil-question, .mil-table")
     const boxes = parts.filter((node) => node.checkVisibility()).map((node) => node.getBoundingClientRect())
-    const side = document.querySelector(".mil-side")
     return {
         step: Number(talk?.dataset.step ?? 0), question: talk?.dataset.question ?? "",
-        scene: text(".mil-tabs [aria-selected=true]"), frame: Number(stage?.dataset.frame ?? 0),
+        scene: text(".mil-tabs [aria-selected=true]"),
+        frame: Number(document.querySelector(".mil-player input")?.value ?? 0) + 1,
         words: text(".mil-caption, .mil-say, .mil-knob span"), scrolled: page.scrollTop,
         overflow: Math.max(
             0, ...boxes.map((box) => Math.max(box.bottom - innerHeight, box.right - innerWidth)),
-            side ? side.scrollHeight - side.clientHeight - 2 : 0,
+            ...all(".mil-side").map((side) => side.scrollHeight - side.clientHeight - 2),
         ),
     }
 }"""
-# The key is sent, and whatever it set going has arrived.
-AT_REST = """() => !document.documentElement.hasAttribute("data-turning")
-    && !document.querySelector(".mil-talk:not([data-step])")"""
-
-
-def state_of(page):
-    page.wait_for_function(AT_REST, polling=20)
-    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    return page.evaluate(STATE)
 
 
 def walk(page, key="PageDown"):
     """Each state, until the key changes nothing."""
-    state, earlier = state_of(page), None
+    state, earlier = page.evaluate(STATE), None
     while state != earlier:
         yield state
         page.keyboard.press(key)
-        state, earlier = state_of(page), state
+        state, earlier = page.evaluate(STATE), state
+
+
+def there_and_back(page):
+    """The states on the way down at 1280 × 720. Page Up must meet the same ones, at 1920 × 1080."""
+    page.set_viewport_size({"width": 1280, "height": 720})
+    down = list(walk(page))
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    page.wait_for_timeout(500)
+    up = list(walk(page, "PageUp"))
+    assert not [state for state in down + up if state["overflow"] or state["scrolled"]]
+    assert up[::-1] == down
+    return down

@@ -18,7 +18,7 @@ from tests.harness import (
     shows_section,
     state,
 )
-from tests.teaching.test_lesson_files import EXAMPLE
+from tests.talks import LESSON as EXAMPLE
 
 LESSONS = {name: read_lesson(path.read_bytes(), PAGES) for name, path in BUNDLED.items()}
 STEPS = [

@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,9 +7,9 @@ from milcore import DataError
 from pages.teaching.lessons.facts import Claim, MissingFact, Text
 from pages.teaching.lessons.file import read_lesson
 from pages.teaching.lessons.visit import Visit
-from tests.harness import PAGES, ROOT
+from tests.harness import PAGES
+from tests.talks import LESSON as EXAMPLE
 
-EXAMPLE = re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "lessons.md").read_text("utf-8"), re.S)[1]
 FACTS = {
     "auc": np.float64(0.9),
     "before.auc": 0.6,
