@@ -10,6 +10,7 @@ from milcore import BagSet, DataError
 from pages.kit.layout.scenes import LAST_FRAME
 from pages.teaching.lessons import shelf
 from pages.teaching.lessons.file import read_lesson
+from pages.teaching.talks.corner import ADDABLE
 from pages.teaching.talks.offline import offline_file
 from pages.teaching.talks.writing import write_lesson
 from tests.harness import act, component_data, healthy, open_page, open_step, press, state, with_data
@@ -26,7 +27,7 @@ REASONS = {
     "Is single link a metric?": "^Identity fails",
     "Is SMD a metric?": "^Triangle inequality fails",
     "The minimal matching distance": "^1 instance is left over.*penalty",
-    "The Hungarian method": "^3 lines",
+    "The Hungarian method": r"^A pairing[^.]*\. 3 lines",
     "The Hungarian method, with two rounds": "^Subtract 1 .* add it where two lines cross",
     "Kernel PCA and an SVM": "20 of 20 unseen bags right",
     "Known concepts: two stages": "^Count them",
@@ -35,7 +36,7 @@ REASONS = {
     "The nᵏ candidate regions": "^There are 256 ways",
     "EM-DD: a point h, and how well it fits": "only a bag's best p counts",
     "EM-DD, round by round": r"^E-step, round 2\.[^.]*\.[^.]* change their choice",
-    "Does the start matter?": "After [1-9] moves it is stuck",
+    "Does the start matter?": "After [1-9] moves.* it is stuck",
     "Citation-kNN": "^Nearness is not mutual",
     "Clustering by distance": "k-means cannot",
     "The distance decides": r"clusters of (?!4 \+ 4 \+ 4)",
@@ -80,6 +81,7 @@ def test_each_scene_of_the_lecture_has_its_frames_and_bears_its_answer_out():
     talk = packed_in(content)
     screens = [screen for screen in talk["screens"] if screen["name"].isdecimal()]
     assert {step.title for step in LECTURE.steps if step.question} == REASONS.keys()
+    unfounded = []
     for step, screen in zip(LECTURE.steps, screens, strict=True):
         frames = frames_of(talk, screen)
         stage = next(part for part in screen["parts"] if isinstance(part, dict))
@@ -88,17 +90,19 @@ def test_each_scene_of_the_lecture_has_its_frames_and_bears_its_answer_out():
         assert step.frames[1] == LAST_FRAME or step.frames[1] <= len(frames), step.title
         if step.question:
             said = " ".join(frame["sentence"] for frame in frames[step.question.before - 1 : step.frames[1]])
-            assert re.search(REASONS[step.title], Markup(said).striptags()), step.title
+            if not re.search(REASONS[step.title], words := Markup(said).striptags()):
+                unfounded.append(f"{step.title}: {words}")
+    assert not unfounded, "\n".join(unfounded)
 
 
 def test_the_lecture_shows_its_own_data_and_gives_the_visitors_back():
-    app = with_data("start", OWN, scene="story", ground="manhattan")
+    app = with_data("start", OWN, scene="bag", ground="manhattan")
     before = dict(state(app).shared)
     press(app, "lecture")
     assert state(app).shared == {"lesson": "lecture.1", "present": "1"}
-    assert not state(app).last_run.study.private
+    assert state(app).last_run.study is None
     app.query_params.clear()
-    app.query_params.update(before)
+    app.query_params.update(before | {"scene": "bag"})
     assert list(state(healthy(app.run())).last_run.study.data.ids) == list(OWN.ids)
 
 
@@ -140,7 +144,7 @@ def test_a_talk_starts_from_the_lecture_or_from_nothing():
 
 
 def test_a_view_of_an_upload_says_that_it_carries_the_data_and_does():
-    app = with_data("distances", OWN, scene="pair")
+    app = with_data("data", OWN, scene="look", bag=1)
     assert any("will carry that data" in each.value for each in app.markdown)
     on_my_talk(press(app, "add-scene"))
     assert "carries your own data" in app.info[0].value
@@ -196,7 +200,7 @@ def test_what_would_be_wrong_offline_is_refused(text, message):
         exported(text)
 
 
-@pytest.mark.parametrize("page", shelf.PAGES)
+@pytest.mark.parametrize("page", ADDABLE)
 def test_every_page_that_can_be_added_can_be_exported(page):
     (screen, *_) = exported(f'format = 2\ntitle = "t"\n[[step]]\nshow = {{ page = "{page}" }}')["screens"]
     assert screen["parts"]

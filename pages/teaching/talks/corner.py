@@ -9,9 +9,12 @@ from pages.kit.settings import view
 from pages.teaching.lessons import shelf
 from pages.teaching.talks import mine
 
+# The Reference is long text, which no screen holds. An offline file has its glossary anyway.
+ADDABLE = [page for page in shelf.PAGES if page != "reference"]
+
 
 def add_to_talk() -> None:
-    if view.current().page not in shelf.PAGES or view.get("lesson"):
+    if view.current().page not in ADDABLE or view.get("lesson"):
         return
     with st.popover("Add to my talk", key="add-to-talk"):
         if view.get("data") == "upload":
