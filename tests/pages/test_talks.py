@@ -97,12 +97,11 @@ def test_each_scene_of_the_lecture_has_its_frames_and_bears_its_answer_out():
 
 def test_the_lecture_shows_its_own_data_and_gives_the_visitors_back():
     app = with_data("start", OWN, scene="bag", ground="manhattan")
-    before = dict(state(app).shared)
     press(app, "lecture")
     assert state(app).shared == {"lesson": "lecture.1", "present": "1"}
     assert state(app).last_run.study is None
     app.query_params.clear()
-    app.query_params.update(before | {"scene": "bag"})
+    app.query_params.update(data="upload", scene="bag")
     assert list(state(healthy(app.run())).last_run.study.data.ids) == list(OWN.ids)
 
 
