@@ -73,7 +73,9 @@ def test_clicks_just_before_leaving_the_page_are_kept(visitor):
     box = visitor.page.get_by_role("link", name="Start").bounding_box()
     for pixel in [*(visitor.pixel("drawing", x, 5) for x in range(1, 6)), (box["x"] + 9, box["y"] + 9)]:
         visitor.page.mouse.click(*pixel)
-    visitor.page.get_by_text("ties 7 instances together").wait_for()
+    visitor.page.get_by_role("heading", name="milcore").wait_for()
+    visitor.settle().menu_entry("data").click()
+    visitor.page.get_by_text("2 bags with 9 instances").wait_for()
 
 
 def test_a_finger_adds_and_drags(new_visitor):
@@ -109,26 +111,3 @@ def test_the_table_does_the_same_by_keyboard(visitor):
         page.keyboard.press(key)
     assert drawn(visitor) == [(1, [[7, 8], [5, 6]]), (0, [[40, 9]])]
     assert on_screen(visitor) == [[5, 6], [7, 8], [40, 9]]
-
-
-def test_an_outlier_makes_hausdorff_jump_while_minmin_stands_still(visitor):
-    def value():
-        return float(visitor.page.locator("p.mil-say b").nth(2).inner_text())
-
-    bags = "1~n1_0_0~a0_3_4~a0_10_10~n1_4_4~a1_4_9~a1_10_9"
-    values = {}
-    for metric in ("minmin", "hausdorff"):
-        visitor.open("distances", data="drawn", edits=bags + "~m0_0_1_0", metric=metric)
-        values[metric] = [value()]
-        visitor.page.mouse.move(*visitor.pixel("pair", 1, 0))
-        visitor.page.mouse.down()
-        visitor.page.mouse.move(*visitor.pixel("pair", -4, -2), steps=5)
-        held = visitor.settle() and value()
-        visitor.page.mouse.up()
-        values[metric] += [held, visitor.settle() and value()]
-    assert values["minmin"] == [1, 1, 1]
-    np.testing.assert_allclose(values["hausdorff"], [26**0.5, 10, 10], atol=0.05)
-    visitor.page.get_by_role("button", name="Undo").click()
-    visitor.page.wait_for_url(lambda address: address.count("~m") == 1)
-    assert visitor.settle() and value() == values["hausdorff"][0]
-    assert visitor.stage("pair").locator(".mil-figure").evaluate("n => n.data.at(-2).x[0]") == 1

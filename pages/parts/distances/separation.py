@@ -239,7 +239,8 @@ def _cards(problem: Problem, row: int, height: float) -> Panel:
                 **when,
             )
     if not problem.setting:
-        shown = f"{len(bags)} of the {len(problem.study.data):,} bags"
+        total = len(problem.study.data)
+        shown = f"{len(bags)} of the {total:,} bags" if len(bags) < total else f"all {total} bags"
         panel.text("shown", (4, 436), shown, 15, MUTED, "start")
     return panel
 
