@@ -27,6 +27,15 @@ class DataError(ValueError):
     """The data cannot be used as given. The message names the cause."""
 
 
+class Frozen:
+    """Makes a frozen dataclass's arrays read-only too."""
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+
+
 @dataclass(frozen=True, eq=False)
 class Truth:
     """What a generator knows and a method has to find. Fields that do not apply are None."""
@@ -86,7 +95,7 @@ class BagSet:
             "instance_labels": check_per_instance(self.instance_labels, bags, "instance labels"),
             "rows": check_per_instance(self.rows, bags, "row numbers"),
             "bag_table": _check_bag_table(self.bag_table, len(bags)),
-            "groups": check_groups(self.groups, len(bags)),
+            "groups": None if self.groups is None else check_per_bag(self.groups, len(bags), "group"),
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)
@@ -209,15 +218,11 @@ def check_labels(labels: ArrayLike | None, n_bags: int) -> Array:
     """Return one label a bag, all of one kind, or raise a DataError."""
     if labels is None:
         raise DataError("The bags have no labels, and this needs one for each bag.")
-    return _one_per_bag(labels, n_bags, "label")
+    return check_per_bag(labels, n_bags, "label")
 
 
-def check_groups(groups: ArrayLike | None, n_bags: int) -> Array | None:
-    """Return one group a bag, all of one kind, or None where there are none."""
-    return None if groups is None else _one_per_bag(groups, n_bags, "group")
-
-
-def _one_per_bag(values: ArrayLike, n_bags: int, what: str) -> Array:
+def check_per_bag(values: ArrayLike, n_bags: int, what: str) -> Array:
+    """Return one value a bag, all of one kind, or raise a DataError."""
     checked = np.asarray(values)
     if checked.shape not in {(n_bags,), (n_bags, 1)}:
         raise DataError(f"Expected one {what} for each of {n_bags} bags, but got shape {checked.shape}.")
@@ -245,6 +250,13 @@ def check_per_instance(values: Iterable[ArrayLike] | None, bags: Bags, what: str
     if [array.shape for array in arrays] != [(len(bag),) for bag in bags]:
         raise DataError(f"The {what} must be one array a bag, with one value for each of its instances.")
     return arrays
+
+
+def check_name(name: Any, known: Iterable[Any], what: str) -> Any:
+    """Return one of the known choices, or raise a ValueError that lists them."""
+    if name not in list(known):
+        raise ValueError(f"Unknown {what} {name!r}. Choose from {', '.join(map(str, known))}.")
+    return name
 
 
 def _names(given: Sequence[Any] | None, count: int, prefix: str, what: str, of: str) -> list[str]:

@@ -1,11 +1,12 @@
 """Generators of bags with a known truth. Two-class sets alternate positive (1) and negative (0) bags."""
 
+from dataclasses import replace
 from typing import Literal, TypeAlias
 
 import numpy as np
 from sklearn.datasets import load_digits
 
-from milcore.bags import Array, BagSet, Truth
+from milcore.bags import Array, BagSet, Truth, check_name
 from milcore.io.musk import fetch_musk
 
 __all__ = [
@@ -25,7 +26,6 @@ Seed: TypeAlias = int | np.random.Generator | np.random.RandomState | None
 _MIXTURES = {
     "lecture": Truth(
         concept_means=np.array([[2.0, 2.0], [5.0, 7.0], [8.0, 2.0]]),
-        concept_spread=0.8,
         concept_names=("concept 1", "concept 2", "concept 3"),
         class_names=("small bags", "large bags"),
         weights=np.array([0.5, 0.5]),
@@ -34,7 +34,6 @@ _MIXTURES = {
     ),
     "video": Truth(
         concept_means=np.array([[8.0, 7.0], [2.0, 7.5], [2.0, 2.0], [7.0, 2.0]]),
-        concept_spread=0.8,
         concept_names=("sports", "weather", "politics", "studio"),
         class_names=("sports video", "news video"),
         weights=np.array([0.4, 0.6]),
@@ -141,11 +140,11 @@ def make_concept_mixture(
     "lecture" has two equally likely clusters, (0.2, 0.01, 0.79) and (0.1, 0.89, 0.01), with 2 and 5
     instances a bag on average. "video" has sports and news videos, made of shots. Labels are the clusters.
     """
-    _require(preset in _MIXTURES, f"preset must be one of {', '.join(_MIXTURES)}.")
+    check_name(preset, _MIXTURES, "preset")
     _require(spread > 0, "spread must be above 0.")
     _require(n_bags >= 2, "n_bags must be at least 2.")
     rng = np.random.default_rng(random_state)
-    truth = Truth(**{**vars(_MIXTURES[preset]), "concept_spread": spread})
+    truth = replace(_MIXTURES[preset], concept_spread=spread)
     model = vars(truth)
     labels = rng.permutation(np.searchsorted(model["weights"].cumsum(), (np.arange(n_bags) + 0.5) / n_bags))
     # One instance is certain and the others are binomial, so that no bag is empty.

@@ -2,9 +2,9 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from functools import wraps
-from typing import Any, TypeVar, cast
+from inspect import isfunction, signature
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,30 +14,20 @@ from sklearn.utils.validation import check_is_fitted
 
 from milcore.bags import Bags, BagSet, BagsLike, DataError, check_bags
 
-Method = TypeVar("Method", bound=Callable[..., Any])
 
-
-def accepts_X(method: Method) -> Method:
-    """Let the argument ``bags`` also go by ``X``, as scikit-learn calls it."""
-
-    @wraps(method)
-    def renamed(*args: Any, **kwargs: Any) -> Any:
-        bags = {"bags": kwargs.pop("X")} if "X" in kwargs else {}
-        return method(*args, **bags, **kwargs)
-
-    return cast(Method, renamed)
-
-
-@contextmanager
-def quiet_solver() -> Iterator[None]:
+def quiet_solver() -> warnings.catch_warnings:
     """A solver that stops early still gives a usable model, and its advice names settings that we hide."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        yield
+    return warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
 
 
 class BagEstimator(BaseEstimator):
     """``fit`` begins with ``_training_bags``, and whatever uses the fit begins with ``_new_bags``."""
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        for name, method in list(vars(cls).items()):
+            if isfunction(method) and not name.startswith("_") and "bags" in signature(method).parameters:
+                setattr(cls, name, _accepting_X(method))
 
     def _forget_fit(self) -> None:
         for name in [name for name in vars(self) if name.endswith("_")]:
@@ -60,8 +50,19 @@ class BagEstimator(BaseEstimator):
         return check_bags(_by_name(_reusable(bags), names), self.n_features_in_)
 
 
+def _accepting_X(method: Callable[..., Any]) -> Callable[..., Any]:
+    """Let the argument ``bags`` also go by ``X``, as scikit-learn calls it."""
+
+    @wraps(method)
+    def renamed(*args: Any, **kwargs: Any) -> Any:
+        bags = {"bags": kwargs.pop("X")} if "X" in kwargs else {}
+        return method(*args, **bags, **kwargs)
+
+    return renamed
+
+
 def _reusable(bags: BagsLike) -> BagsLike:
-    return list(bags) if isinstance(bags, Iterable) and iter(bags) is bags else bags
+    return list(bags) if isinstance(bags, Iterator) else bags
 
 
 def _feature_names(bags: Any) -> list[str]:
@@ -70,20 +71,17 @@ def _feature_names(bags: Any) -> list[str]:
         numbered = [f"x{number + 1}" for number in range(bags.n_features)]
         names = [] if bags.feature_names == numbered else bags.feature_names
     else:
-        names = next((list(bag) for bag in bags if _is_named(bag)), []) if _has_frames(bags) else []
+        names = next(map(list, filter(_is_named, bags)), []) if isinstance(bags, Iterable) else []
     return names if len(set(names)) == len(names) else []
 
 
 def _by_name(bags: Any, names: list[str]) -> BagsLike:
     """The bags with their named features in the order of ``names``."""
-    if (
-        isinstance(bags, BagSet)
-        and bags.feature_names != names
-        and sorted(bags.feature_names) == sorted(names)
-    ):
-        order = [bags.feature_names.index(name) for name in names]
+    given = bags.feature_names if isinstance(bags, BagSet) else names
+    if given != names and sorted(given) == sorted(names):
+        order = [given.index(name) for name in names]
         return [bag[:, order] for bag in bags]
-    if not names or not _has_frames(bags):
+    if not (names and isinstance(bags, Iterable) and any(map(_is_named, bags))):
         return bags
     for index, bag in enumerate(bags):
         if _is_named(bag) and sorted(bag) != sorted(names):
@@ -93,10 +91,6 @@ def _by_name(bags: Any, names: list[str]) -> BagsLike:
                 f"Missing: {', '.join(lacking) or 'none'}. Unknown: {', '.join(extra) or 'none'}."
             )
     return [bag[names] if _is_named(bag) else bag for bag in bags]
-
-
-def _has_frames(bags: Any) -> bool:
-    return isinstance(bags, Iterable) and any(map(_is_named, bags))
 
 
 def _is_named(bag: Any) -> bool:

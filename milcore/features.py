@@ -12,7 +12,7 @@ from sklearn.utils import check_random_state
 
 from milcore.bags import Array, Bags, BagSet, BagsLike, bag_sizes, check_bags, stack, unstack
 from milcore.distances import pairwise
-from milcore.estimators import BagEstimator, accepts_X, quiet_solver
+from milcore.estimators import BagEstimator, quiet_solver
 from milcore.scaling import Scale, fit_scaling
 
 __all__ = ["BagDistances", "BagSummary", "ConceptShares", "PerInstance"]
@@ -61,7 +61,6 @@ class BagSummary(TransformerMixin, BagEstimator):
 
     statistics: Sequence[str | float] = STATISTICS
 
-    @accepts_X
     def fit(self, bags: BagsLike, y: Any = None) -> Self:
         self._training_bags(bags)
         return self
@@ -98,7 +97,6 @@ class BagDistances(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BagEstimat
     random_state: Any = 0
     n_jobs: int | None = None
 
-    @accepts_X
     def fit(self, bags: BagsLike, y: Any = None) -> Self:
         checked = self._training_bags(bags)
         self.scaling_ = fit_scaling(checked, self.scale)
@@ -128,7 +126,6 @@ class ConceptShares(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BagEstima
     scale: Scale = "auto"
     random_state: Any = 0
 
-    @accepts_X
     def fit(self, bags: BagsLike, y: Any = None) -> Self:
         checked = self._training_bags(bags)
         self.scaling_ = fit_scaling(checked, self.scale)
@@ -156,21 +153,18 @@ class PerInstance(BagEstimator):
 
     transformer: Any
 
-    @accepts_X
     def fit(self, bags: BagsLike, y: ArrayLike | None = None) -> Self:
         checked = self._training_bags(bags)
         inherited = None if y is None else np.repeat(np.asarray(y), bag_sizes(checked), axis=0)
         self.transformer_ = clone(self.transformer).fit(np.concatenate(checked), inherited)
         return self
 
-    @accepts_X
     def transform(self, bags: BagsLike) -> Bags | BagSet:
         checked = self._new_bags(bags)
         (instances,) = check_bags([self.transformer_.transform(np.concatenate(checked))])
         mapped = unstack(instances, checked)
         return replace(bags, bags=mapped, feature_names=[]) if isinstance(bags, BagSet) else mapped
 
-    @accepts_X
     def fit_transform(self, bags: BagsLike, y: ArrayLike | None = None) -> Bags | BagSet:
         return self.fit(bags, y).transform(bags)
 

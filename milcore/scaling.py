@@ -5,9 +5,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from milcore.bags import Array, Bags
-
-__all__: list[str] = []
+from milcore.bags import Array, Bags, check_name
 
 Scale: TypeAlias = Literal["auto", "standard"] | None
 
@@ -36,8 +34,7 @@ class Scaling:
 
 def fit_scaling(bags: Bags, scale: Scale = "auto") -> Scaling:
     """Standardise, or not. "auto" does, unless the features plainly share one unit."""
-    if scale not in ("auto", "standard", None):
-        raise ValueError(f"scale must be 'auto', 'standard' or None, not {scale!r}.")
+    check_name(scale, ("auto", "standard", None), "scale")
     instances = np.concatenate(bags)
     # The range, not the deviation, finds constant features: rounding leaves those a deviation above 0.
     varies = np.ptp(instances, axis=0) > 0

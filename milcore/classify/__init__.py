@@ -1,6 +1,5 @@
 """Classifiers of bags."""
 
-# ruff: noqa: F401
 from milcore.classify.aggregate import AggregateClassifier
 from milcore.classify.apr import APR
 from milcore.classify.attention import AttentionMIL

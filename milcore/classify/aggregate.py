@@ -7,22 +7,16 @@ import numpy as np
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
-from milcore import features
-from milcore.bags import Array, Bags
+from milcore.bags import Array, Bags, check_name
 from milcore.classify.base import BagClassifier
 from milcore.classify.training import Training, best_candidate, class_scores, fit_weighted
+from milcore.features import STATISTICS, summarise
 
 Summary: TypeAlias = Literal["mean", "minimax", "statistics"]
 
-_STATISTICS = {"mean": ("mean",), "minimax": ("min", "max"), "statistics": (*features.STATISTICS, "size")}
+_STATISTICS = {"mean": ("mean",), "minimax": ("min", "max"), "statistics": (*STATISTICS, "size")}
 # The SVM's C, for summaries of total variance 1. The first stands unless another does better.
 _COSTS = (1.0, 0.1, 10.0)
-
-
-def summarise(bags: Bags, summary: Summary) -> Array:
-    if summary not in _STATISTICS:
-        raise ValueError(f"summary must be 'mean', 'minimax' or 'statistics', not {summary!r}.")
-    return features.summarise(bags, _STATISTICS[summary])
 
 
 @dataclass(eq=False, repr=False)
@@ -45,7 +39,7 @@ class AggregateClassifier(BagClassifier):
     unit_length: bool | Literal["auto"] = "auto"
 
     def _fit(self, data: Training) -> None:
-        summaries = summarise(data.bags, self.summary)
+        summaries = summarise(data.bags, _STATISTICS[check_name(self.summary, _STATISTICS, "summary")])
         automatic = self.unit_length == "auto"
         self.unit_length_ = _like_word_frequencies(summaries) if automatic else bool(self.unit_length)
         vectors = normalize(summaries) if self.unit_length_ else summaries
@@ -59,7 +53,7 @@ class AggregateClassifier(BagClassifier):
         self.estimator_ = fit_weighted(estimator, vectors, data.codes, data.weights)
 
     def _class_scores(self, bags: Bags) -> Array:
-        summaries = summarise(bags, self.summary)
+        summaries = summarise(bags, _STATISTICS[self.summary])
         vectors = normalize(summaries) if self.unit_length_ else summaries
         return class_scores(self.estimator_, (vectors - self._centre) / self._spread)
 

@@ -73,17 +73,16 @@ class AttentionMIL(BinaryBagClassifier):
     random_state: Any = 0
 
     def _fit_binary(self, data: Training) -> None:
-        bags, positive, weights = data.bags, data.positive, data.weights
-        instances, rng = np.concatenate(bags), check_random_state(self.random_state)
+        instances, rng = np.concatenate(data.bags), check_random_state(self.random_state)
         # One divisor for all features frees the network from the data's unit and leaves the geometry alone.
         self._centre, self._spread = instances.mean(axis=0), np.sqrt(instances.var(axis=0).sum()) or 1.0
-        inputs = self._inputs(bags, np.float32)
+        inputs = self._inputs(data.bags, np.float32)
         W = rng.normal(0, 1, (instances.shape[1], self.n_hidden))
         bias, (attention, output) = rng.normal(0, 0.5, self.n_hidden), rng.normal(0, 0.1, (2, self.n_hidden))
         start = Network(W, bias, attention, output, np.zeros(1))
 
         def objective(flat: Array) -> tuple[float, Array]:
-            loss, gradient = start.with_values(flat).loss(*inputs, positive, weights)
+            loss, gradient = start.with_values(flat).loss(*inputs, data.positive, data.weights)
             return float(loss + self.alpha / 2 * flat @ flat), gradient.flat() + self.alpha * flat
 
         def report(_: Array) -> None:

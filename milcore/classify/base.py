@@ -12,10 +12,13 @@ from scipy.special import softmax
 from sklearn.base import ClassifierMixin, clone
 from sklearn.utils.class_weight import compute_sample_weight
 
-from milcore.bags import Array, Bags, BagSet, BagsLike, Progress, check_groups, check_labels
+from milcore.bags import Array, Bags, BagSet, BagsLike, Progress, check_labels, check_per_bag
 from milcore.classify.training import Training, find_classes
+from milcore.classify.views import dial_without_each
+from milcore.distances import pairwise
 from milcore.distances.blocks import chunks
-from milcore.estimators import BagEstimator, accepts_X
+from milcore.distances.registry import check_choice
+from milcore.estimators import BagEstimator
 from milcore.scaling import Scale, fit_scaling
 
 ClassWeight: TypeAlias = str | dict[Any, float] | None
@@ -40,7 +43,6 @@ class BagClassifier(ClassifierMixin, BagEstimator):
         """Bags × classes, on a log scale. The largest in a row wins."""
         raise NotImplementedError
 
-    @accepts_X
     def fit(
         self,
         bags: BagsLike,
@@ -60,18 +62,15 @@ class BagClassifier(ClassifierMixin, BagEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "scaling_")
 
-    @accepts_X
     def predict(self, bags: BagsLike) -> Array:
         winners = self._class_scores(self._scaled(bags)).argmax(axis=1)
         return self.classes_[winners]
 
-    @accepts_X
     def decision_function(self, bags: BagsLike) -> Array:
         """For two classes, one score a bag: above 0 means ``classes_[1]``. Otherwise one score a class."""
         scores = self._class_scores(self._scaled(bags))
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
-    @accepts_X
     def predict_proba(self, bags: BagsLike) -> Array:
         """The scores as shares that sum to 1. They rank bags, but are not calibrated."""
         return softmax(self._class_scores(self._scaled(bags)), axis=1)
@@ -109,7 +108,7 @@ class BagClassifier(ClassifierMixin, BagEstimator):
         labels = check_labels(y, len(checked))
         if groups is None and isinstance(bags, BagSet):
             groups = bags.groups
-        groups = check_groups(groups, len(labels))
+        groups = None if groups is None else check_per_bag(groups, len(labels), "group")
         self.classes_, codes, self._positive = find_classes(labels, self.pos_label)
         self.scaling_ = fit_scaling(checked, self.scale)
         weights = compute_sample_weight(self.class_weight, labels)
@@ -137,15 +136,12 @@ class BinaryBagClassifier(BagClassifier):
         raise NotImplementedError
 
     def _fit(self, data: Training) -> None:
-        def against_the_rest(code: int) -> Training:
-            return replace(data, codes=(data.codes == code).astype(int))
-
         n = len(self.classes_)
+        tasks = [replace(data, codes=(data.codes == code).astype(int)) for code in range(n)]
         if n == 2:
-            self._fit_binary(against_the_rest(self._positive))
+            self._fit_binary(tasks[self._positive])
         else:
-            tasks = (against_the_rest(code).part(code / n, (code + 1) / n) for code in range(n))
-            self.estimators_ = [self._fit_one_class(task) for task in tasks]
+            self.estimators_ = [self._fit_one_class(tasks[c].part(c / n, (c + 1) / n)) for c in range(n)]
 
     def _fit_one_class(self, data: Training) -> Self:
         model = clone(self).set_params(pos_label=None)
@@ -169,22 +165,32 @@ class BinaryBagClassifier(BagClassifier):
 
 
 class DistanceBasedClassifier(BagClassifier):
-    """A subclass writes ``_measure``, ``_fit_matrix`` and ``_score_matrix``.
+    """A subclass writes ``_fit_matrix`` and ``_score_matrix``, and has a ``metric`` or a ``_measure``.
 
     An entry of the matrix must depend on its two bags and the parameters alone. Cross-validation then
     measures all bags once and cuts each fold's matrices out of that, and nothing leaks from the test bags.
     """
 
+    metric: str
+    n_jobs: int | None
+
+    def _params(self) -> dict[str, Any]:
+        return getattr(self, "metric_params", None) or {}
+
     def _measure(self, bags: Bags, other: Bags | None = None, progress: Progress | None = None) -> Array:
         """The matrix from ``bags`` to ``other``, or among ``bags``."""
-        raise NotImplementedError
+        return pairwise(bags, other, self.metric, n_jobs=self.n_jobs, progress=progress, **self._params())
+
+    def _choose_prototypes(self, codes: Array) -> Array:
+        """The positions of the training bags to measure against."""
+        return np.arange(len(codes))
 
     def _fit_matrix(self, matrix: Array, data: Training) -> None:
-        """Learn from the square matrix of the training bags, without changing it."""
+        """Learn from the matrix of training bags × prototypes, without changing it."""
         raise NotImplementedError
 
     def _score_matrix(self, matrix: Array) -> Array:
-        """Class scores from the matrix of new bags × training bags."""
+        """Class scores from the matrix of new bags × prototypes."""
         raise NotImplementedError
 
     def _can_share_matrix(self) -> bool:
@@ -192,17 +198,26 @@ class DistanceBasedClassifier(BagClassifier):
         return True
 
     def _fit(self, data: Training) -> None:
-        self.bags_ = data.bags
-        self._fit_matrix(self._measure(data.bags, progress=data.part(0, 0.8).progress), data.part(0.8, 1))
+        self.bags_ = [data.bags[i] for i in self._choose_prototypes(data.codes)]
+        other = self.bags_ if len(self.bags_) < len(data.bags) else None
+        self._fit_matrix(self._measure(data.bags, other, data.part(0, 0.8).progress), data.part(0.8, 1))
 
     def _class_scores(self, bags: Bags) -> Array:
         return self._score_matrix(self._measure(bags, self.bags_))
 
+    def _margins_without(self, bag: Array) -> Array:
+        choice = check_choice(self.metric, self._params(), self.n_features_in_)
+        if choice.position is None or len(bag) == 1:
+            return super()._margins_without(bag)
+        matrix = dial_without_each(bag, self.bags_, choice.position, choice.ground)
+        return self._lead(self._score_matrix(matrix))
+
     def _held_out_scores(self, matrix: Array, data: Training, train: Array, test: Array) -> Array:
         """Class scores of the ``test`` bags. ``data`` describes the ``train`` bags."""
         model = copy(self)
-        model._fit_matrix(matrix[np.ix_(train, train)], data)
-        return model._score_matrix(matrix[np.ix_(test, train)])
+        prototypes = train[model._choose_prototypes(data.codes)]
+        model._fit_matrix(matrix[np.ix_(train, prototypes)], data)
+        return model._score_matrix(matrix[np.ix_(test, prototypes)])
 
 
 def scores_without_each(score: Callable[[Bags], Array], bag: Array) -> Array:

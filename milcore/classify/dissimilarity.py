@@ -3,13 +3,10 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from milcore.bags import Array, Bags, Progress
+from milcore.bags import Array, check_name
 from milcore.classify.base import DistanceBasedClassifier
 from milcore.classify.training import Training, class_scores, fit_weighted
 from milcore.classify.vector_rules import NearestNeighbours, Parzen, Ridge
-from milcore.classify.views import dial_without_each
-from milcore.distances import pairwise
-from milcore.distances.registry import DIAL_STOPS
 from milcore.features import draw_prototypes
 
 RULES: dict[str, Any] = {"parzen": Parzen, "knn": NearestNeighbours, "ridge": Ridge}
@@ -56,51 +53,30 @@ class DissimilarityClassifier(DistanceBasedClassifier):
     random_state: Any = 0
     n_jobs: int | None = None
 
-    def _measure(self, bags: Bags, other: Bags | None = None, progress: Progress | None = None) -> Array:
+    def _params(self) -> dict[str, Any]:
         params: dict[str, Any] = {"ground": self.ground}
         for name, metric, default in (("position", "dial", 0.0), ("penalty", "matching", None)):
             if self.metric == metric:
                 params[name] = getattr(self, name)
             else:
                 self._unused(f"with metric={self.metric!r}", **{name: default})
-        return pairwise(bags, other, self.metric, n_jobs=self.n_jobs, progress=progress, **params)
+        return params
 
     def _can_share_matrix(self) -> bool:
         return self.prototypes is None  # Prototypes are there to avoid the whole matrix.
 
-    def _fit(self, data: Training) -> None:
-        self.prototypes_ = draw_prototypes(data.codes, self.prototypes, self.random_state)
-        self.bags_ = [data.bags[i] for i in self.prototypes_]
-        other = self.bags_ if len(self.bags_) < len(data.bags) else None
-        self._fit_vectors(self._measure(data.bags, other, data.part(0, 0.8).progress), data.part(0.8, 1))
-
-    def _class_scores(self, bags: Bags) -> Array:
-        return self._scores(self._measure(bags, self.bags_))
-
-    def _margins_without(self, bag: Array) -> Array:
-        position = self.position if self.metric == "dial" else DIAL_STOPS.get(self.metric)
-        if position is None or len(bag) == 1:
-            return super()._margins_without(bag)
-        return self._lead(self._scores(dial_without_each(bag, self.bags_, position, self.ground)))
+    def _choose_prototypes(self, codes: Array) -> Array:
+        self.prototypes_ = draw_prototypes(codes, self.prototypes, self.random_state)
+        return self.prototypes_
 
     def _fit_matrix(self, matrix: Array, data: Training) -> None:
-        self.prototypes_ = draw_prototypes(data.codes, self.prototypes, self.random_state)
-        self._fit_vectors(matrix if self.prototypes is None else matrix[:, self.prototypes_], data)
+        if isinstance(self.classifier, str):
+            rule = RULES[check_name(self.classifier, RULES, "classifier")]
+            self.classifier_ = rule().fit(matrix, data, self.prototypes_)
+        else:
+            self.classifier_ = fit_weighted(self.classifier, matrix, data.codes, data.weights)
 
     def _score_matrix(self, matrix: Array) -> Array:
-        return self._scores(matrix[:, self.prototypes_])
-
-    def _fit_vectors(self, vectors: Array, data: Training) -> None:
-        if not isinstance(self.classifier, str):
-            self.classifier_ = fit_weighted(self.classifier, vectors, data.codes, data.weights)
-        elif self.classifier in RULES:
-            self.classifier_ = RULES[self.classifier]().fit(vectors, data, self.prototypes_)
-        else:
-            raise ValueError(
-                f"classifier must be parzen, knn, ridge or an estimator, not {self.classifier!r}."
-            )
-
-    def _scores(self, vectors: Array) -> Array:
         if isinstance(self.classifier, str):
-            return self.classifier_.scores(vectors)
-        return class_scores(self.classifier_, vectors)
+            return self.classifier_.scores(matrix)
+        return class_scores(self.classifier_, matrix)

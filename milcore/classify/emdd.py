@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from milcore.bags import Array
@@ -100,9 +99,3 @@ class DiverseDensity(ConceptClassifier):
             ConceptStep("start", h, s, data.nldd(noisy_or, h, s)),
             ConceptStep("stop", *end, data.nldd(noisy_or, *end)),
         ]
-
-    def _voters(self, nldds: Array, n_bags: int) -> Array:
-        if not self.average:
-            return super()._voters(nldds, n_bags)
-        # NLDD has a term of about 1 for each bag, so it varies by about √n from one sample to the next.
-        return np.flatnonzero(nldds <= nldds.min() + np.sqrt(n_bags))

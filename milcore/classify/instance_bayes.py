@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_random_state
 
-from milcore.bags import Array, Bags, BagsLike, bag_sizes, unstack
+from milcore.bags import Array, Bags, BagsLike, bag_sizes, check_name, unstack
 from milcore.classify.base import BagClassifier, ClassWeight
 from milcore.classify.training import Training, best_threshold, fit_weighted, log_posteriors
 
@@ -74,8 +74,7 @@ class InstanceBayesClassifier(BagClassifier):
 
     def _fit(self, data: Training) -> None:
         bags, codes, weights = data.bags, data.codes, data.weights
-        if self.combiner not in get_args(Combiner):
-            raise ValueError(f"combiner must be one of {get_args(Combiner)}, not {self.combiner!r}.")
+        check_name(self.combiner, get_args(Combiner), "combiner")
         rng = check_random_state(self.random_state)
         inherited = np.repeat(codes, bag_sizes(bags))
         classes = range(len(self.classes_))

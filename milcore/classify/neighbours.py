@@ -6,12 +6,9 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from milcore.bags import Array, Bags, BagsLike, Progress
+from milcore.bags import Array, BagsLike
 from milcore.classify.base import ClassWeight, DistanceBasedClassifier
 from milcore.classify.training import Training
-from milcore.classify.views import dial_without_each
-from milcore.distances import pairwise
-from milcore.distances.registry import DIAL_STOPS
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +56,6 @@ class CitationKNN(DistanceBasedClassifier):
         """Each bag's references, citers and vote."""
         return [self._vote(row) for row in self._measure(self._scaled(bags), self.bags_)]
 
-    def _measure(self, bags: Bags, other: Bags | None = None, progress: Progress | None = None) -> Array:
-        params = self.metric_params or {}
-        return pairwise(bags, other, self.metric, n_jobs=self.n_jobs, progress=progress, **params)
-
     def _fit_matrix(self, matrix: Array, data: Training) -> None:
         if self.n_references < 1 or self.n_citers < 0:
             raise ValueError("n_references must be at least 1, and n_citers at least 0.")
@@ -72,14 +65,6 @@ class CitationKNN(DistanceBasedClassifier):
 
     def _score_matrix(self, matrix: Array) -> Array:
         return np.array([self._vote(row).scores for row in matrix])
-
-    def _margins_without(self, bag: Array) -> Array:
-        params = self.metric_params or {}
-        position = params.get("position") or 0.0 if self.metric == "dial" else DIAL_STOPS.get(self.metric)
-        if position is None or len(bag) == 1:
-            return super()._margins_without(bag)
-        matrix = dial_without_each(bag, self.bags_, position, params.get("ground") or "euclidean")
-        return self._lead(self._score_matrix(matrix))
 
     def _poll(self, distances: Array, reaches: Array) -> tuple[Array, Array, Array]:
         """References, citers and votes. A training bag at an infinite distance takes no part."""

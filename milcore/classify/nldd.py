@@ -55,7 +55,8 @@ def nldd_with_gradient(data: "TrainingBags", h: Array, s: Array) -> tuple[float,
     gap = np.maximum(data.gaps(h, s), _SMALLEST_GAP)
     log_P, log_not_P = noisy_or(gap, data.starts)
     log_factor = np.where(data.positive, log_not_P - log_P, 0)[data.owner]
-    slope = data.signs * np.exp(np.maximum(log_factor - gap, -_LARGEST_GAP)) / -np.expm1(-gap)
+    sign = np.where(data.positive, 1.0, -1.0)[data.owner]
+    slope = sign * np.exp(np.maximum(log_factor - gap, -_LARGEST_GAP)) / -np.expm1(-gap)
     first, second = data.moments(slope, h)
     by_h = -2 * s**2 * first  # −2 s² Σ slope (x − h)
     by_s = 2 * s * second  # 2 s Σ slope (x − h)²
@@ -132,10 +133,6 @@ class TrainingBags:
     def owner(self) -> Array:
         """The bag of each instance."""
         return np.repeat(np.arange(len(self.starts)), np.diff(self.starts, append=len(self.instances)))
-
-    @cached_property
-    def signs(self) -> Array:
-        return np.where(self.positive, 1.0, -1.0)[self.owner]
 
     @cached_property
     def squares(self) -> Array:

@@ -10,7 +10,7 @@ from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
-from milcore.bags import Array, Bags, BagsLike, DataError, check_bags, stack, unstack
+from milcore.bags import Array, Bags, BagsLike, DataError, Frozen, check_bags, stack, unstack
 from milcore.classify.base import BinaryBagClassifier
 from milcore.classify.nldd import TrainingBags, gaps, largest_p, log_miss, nldd
 from milcore.classify.training import Training, best_threshold
@@ -26,7 +26,7 @@ _CLOSE_GAP = 4.0
 
 
 @dataclass(frozen=True, eq=False)
-class ConceptStep:
+class ConceptStep(Frozen):
     """The model after one step of a run. The last step, "stop", holds the model that the run keeps."""
 
     kind: Literal["start", "E", "M", "stop"]
@@ -36,11 +36,6 @@ class ConceptStep:
     chosen: Array | None = None
     """In an E- or M-step, the position of each training bag's chosen instance."""
 
-    def __post_init__(self) -> None:
-        for array in (self.h, self.s, self.chosen):
-            if array is not None:
-                array.setflags(write=False)
-
 
 class ConceptClassifier(BinaryBagClassifier):
     """A subclass writes ``_run``, one search from one start, and sets ``_pool``, which gives P from p."""
@@ -49,6 +44,7 @@ class ConceptClassifier(BinaryBagClassifier):
     start: ArrayLike | None
     n_jobs: int | None
     random_state: Any
+    average = False
 
     _pool = staticmethod(largest_p)
     _starts_apart = True
@@ -59,7 +55,7 @@ class ConceptClassifier(BinaryBagClassifier):
         raise NotImplementedError
 
     def _fit_binary(self, training: Training) -> None:
-        bags, positive, weights = training.bags, training.positive, training.weights
+        bags, positive = training.bags, training.positive
         if self.n_restarts < 1:
             raise ValueError(f"n_restarts must be at least 1, not {self.n_restarts}.")
         if self.start is None:
@@ -77,7 +73,9 @@ class ConceptClassifier(BinaryBagClassifier):
             for number, (h, s) in enumerate(starts)
         )
         nldds = np.array([run[-1].nldd for run in runs])
-        voters = self._voters(nldds, len(bags))
+        # NLDD has a term of about 1 for each bag, so it varies by about √n from one sample to the next.
+        near = np.flatnonzero(nldds <= nldds.min() + np.sqrt(len(bags)))
+        voters = near if self.average else [nldds.argmin()]
         self._concepts = [(runs[i][-1].h + centre, runs[i][-1].s) for i in voters]
 
         def in_data_units(step: ConceptStep) -> ConceptStep:
@@ -89,11 +87,7 @@ class ConceptClassifier(BinaryBagClassifier):
         best = self.history_[-1]
         self.concept_, self.scales_, self.nldd_ = best.h.copy(), best.s.copy(), best.nldd
         training.report(1.0)
-        self.threshold_ = best_threshold(self._log_odds(bags), positive, weights)
-
-    def _voters(self, nldds: Array, n_bags: int) -> Array:
-        """The runs whose optima score new bags."""
-        return np.array([nldds.argmin()])
+        self.threshold_ = best_threshold(self._log_odds(bags), positive, training.weights)
 
     def _checked_start(self) -> Array:
         start = np.asarray(self.start, dtype=float)

@@ -14,7 +14,6 @@ from sklearn.utils import check_random_state
 from milcore.bags import Array, Bags, BagsLike, DataError, Progress, check_per_instance
 from milcore.classify.base import BagClassifier
 from milcore.classify.training import Training, best_candidate, class_scores, fit_weighted
-from milcore.estimators import accepts_X
 from milcore.features import as_shares, assign_concepts, count_concepts, find_concepts
 
 _CONCEPT_NUMBERS = (2, 3, 4, 8, 16, 32, 64)
@@ -44,7 +43,6 @@ class TwoStageClassifier(BagClassifier):
     shares: bool = False
     random_state: int | np.random.RandomState | None = None
 
-    @accepts_X
     def fit(
         self,
         bags: BagsLike,

@@ -180,16 +180,16 @@ class Ridge:
         leverage = weights * (shrinkage @ (rotated**2).T + 1 / weights.sum())
         residuals = targets - self._intercept - rotated @ (shrinkage[:, :, None] * moments)
         left_out = residuals / (1 - leverage[:, :, None])
-        for members in _related(data.units):
+        for group in np.flatnonzero(np.bincount(data.units) > 1):
+            members = np.flatnonzero(data.units == group)
             # For a group, the block H of the hat matrix takes the leverage's place: (I − H)⁻¹ residuals.
             for some in chunks(len(penalties), len(members) * max(len(members), len(variances))):
                 hat = (rotated[members] * shrinkage[some, None]) @ rotated[members].T + 1 / weights.sum()
                 rest = np.eye(len(members)) - hat * weights[members]
                 left_out[some, members] = np.linalg.solve(rest, residuals[some, members])
         errors = (left_out**2).sum(axis=2) @ weights
-        best = np.where(
-            _leaves_residuals(penalties[:, None] * shrinkage, len(codes)), errors, np.inf
-        ).argmin()
+        errors[~_leaves_residuals(penalties[:, None] * shrinkage, len(codes))] = np.inf
+        best = errors.argmin()
         self.penalty_ = float(penalties[best])
         self._coefficients = axes @ (shrinkage[best, :, None] * moments)
         return targets - left_out[best]
@@ -206,11 +206,6 @@ def _leaves_residuals(kept: Array, n_bags: int) -> Array:
     """
     unfitted = n_bags - 1 - kept.shape[1]
     return (kept.sum(axis=1) + unfitted) ** 2 >= ((kept**2).sum(axis=1) + unfitted) * (n_bags - 1) / 2
-
-
-def _related(groups: Array) -> list[Array]:
-    """The members of each group that has several."""
-    return [np.flatnonzero(groups == group) for group in np.flatnonzero(np.bincount(groups) > 1)]
 
 
 def _principal_axes(rows: Array) -> tuple[Array, Array]:

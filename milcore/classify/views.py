@@ -41,10 +41,9 @@ class Dial:
     positions: Sequence[float]
     n_jobs: int | None
 
-    def vectors(self, bags: Bags, progress: Progress | None = None) -> list[Array]:
+    def vectors(self, bags: Bags, progress: Progress | None = None) -> Array:
         other = None if bags is self.prototypes else self.prototypes
-        tables = pairwise_dial(bags, other, positions=self.positions, n_jobs=self.n_jobs, progress=progress)
-        return list(tables)
+        return pairwise_dial(bags, other, positions=self.positions, n_jobs=self.n_jobs, progress=progress)
 
     def without_each(self, bags: Bags, wholes: Sequence[Array]) -> list[Array]:
         """An estimate: each distance moves as its direction from the bag to the prototype does."""

@@ -13,15 +13,6 @@ import milcore
 from milcore.cli import cluster, compare, dashboard, distances, export, inspect, predict
 from milcore.cli.console import Console
 
-_COMMANDS = {
-    "inspect": inspect,
-    "distances": distances,
-    "compare": compare,
-    "cluster": cluster,
-    "predict": predict,
-    "export": export,
-}
-
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -34,7 +25,8 @@ def make_parser() -> argparse.ArgumentParser:
     dashboard.add_arguments(parser)
     parser.set_defaults(run=dashboard.run, output=None)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, module in _COMMANDS.items():
+    for module in (inspect, distances, compare, cluster, predict, export):
+        name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.add_argument("-o", "--output", metavar="FILE", help="write here, not to standard output")

@@ -1,5 +1,6 @@
 """Clustering with methods that need only distances. k-means is not among them: bags have no mean bag."""
 
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any, Literal, Self, TypeAlias, get_args
 
@@ -8,12 +9,12 @@ import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 from sklearn.base import ClusterMixin
-from sklearn.cluster import DBSCAN, cluster_optics_dbscan, compute_optics_graph
+from sklearn.cluster import DBSCAN, OPTICS
 
-from milcore.bags import Array, BagsLike, DataError, Progress
+from milcore.bags import Array, BagsLike, DataError, Progress, check_name
 from milcore.cluster.scores import NOISE, silhouettes
 from milcore.distances import pairwise
-from milcore.estimators import BagEstimator, accepts_X
+from milcore.estimators import BagEstimator
 from milcore.scaling import Scale, fit_scaling
 
 Method: TypeAlias = Literal["kmedoids", "dbscan", "optics", "hierarchical"]
@@ -24,6 +25,7 @@ _CORE_SHARE = 0.8
 _STARTS = 10
 
 
+@dataclass(eq=False, repr=False)
 class DistanceClustering(ClusterMixin, BagEstimator):
     """Cluster bags under any bag distance, or from their matrix with ``metric="precomputed"``.
 
@@ -44,36 +46,22 @@ class DistanceClustering(ClusterMixin, BagEstimator):
     Schubert and Rousseeuw, "Fast and eager k-medoids clustering", Information Systems 101, 2021.
     """
 
-    def __init__(
-        self,
-        method: Method = "kmedoids",
-        metric: str = "meanmin",
-        *,
-        n_clusters: int = 2,
-        radius: float | None = None,
-        min_bags: int = 5,
-        linkage: Linkage = "average",
-        metric_params: dict[str, Any] | None = None,
-        scale: Scale = "auto",
-        n_jobs: int | None = None,
-    ) -> None:
-        self.method = method
-        self.metric = metric
-        self.n_clusters = n_clusters
-        self.radius = radius
-        self.min_bags = min_bags
-        self.linkage = linkage
-        self.metric_params = metric_params
-        self.scale = scale
-        self.n_jobs = n_jobs
+    method: Method = "kmedoids"
+    metric: str = "meanmin"
+    _: KW_ONLY
+    n_clusters: int = 2
+    radius: float | None = None
+    min_bags: int = 5
+    linkage: Linkage = "average"
+    metric_params: dict[str, Any] | None = None
+    scale: Scale = "auto"
+    n_jobs: int | None = None
 
-    @accepts_X
     def fit(self, bags: BagsLike, y: Any = None, *, progress: Progress | None = None) -> Self:
         """``y`` is ignored."""
         self._forget_fit()
-        for name, allowed in (("method", get_args(Method)), ("linkage", get_args(Linkage))):
-            if getattr(self, name) not in allowed:
-                raise ValueError(f"{name} must be one of {allowed}, not {getattr(self, name)!r}.")
+        check_name(self.method, get_args(Method), "method")
+        check_name(self.linkage, get_args(Linkage), "linkage")
         matrix = _check_matrix(bags) if self.metric == "precomputed" else self._measure(bags, progress)
         if len(matrix) < 2:
             raise DataError("Clustering needs at least two bags.")
@@ -105,20 +93,10 @@ class DistanceClustering(ClusterMixin, BagEstimator):
 
     def _optics(self, matrix: Array) -> Array:
         self._set_radius(matrix)
-        self.ordering_, cores, self.reachability_, _ = compute_optics_graph(
-            matrix,
-            min_samples=self.min_bags,
-            max_eps=np.inf,
-            metric="precomputed",
-            p=2,
-            metric_params=None,
-            algorithm="brute",
-            leaf_size=30,
-            n_jobs=None,
-        )
-        return cluster_optics_dbscan(
-            reachability=self.reachability_, core_distances=cores, ordering=self.ordering_, eps=self.radius_
-        )
+        optics = OPTICS(metric="precomputed", cluster_method="dbscan", eps=self.radius_)
+        optics.set_params(min_samples=self.min_bags).fit(matrix)
+        self.ordering_, self.reachability_ = optics.ordering_, optics.reachability_
+        return optics.labels_
 
     def _hierarchical(self, matrix: Array) -> Array:
         _check_count("n_clusters", self.n_clusters, 1, len(matrix))

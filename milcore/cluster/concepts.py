@@ -7,8 +7,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.mixture import GaussianMixture
 
-from milcore.bags import Array, Bags, stack
-from milcore.cluster.frozen import Frozen
+from milcore.bags import Array, Bags, Frozen, stack
 from milcore.estimators import quiet_solver
 from milcore.scaling import Scaling
 

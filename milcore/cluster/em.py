@@ -6,8 +6,7 @@ import numpy as np
 from scipy.special import gammaln
 from sklearn.cluster import KMeans
 
-from milcore.bags import Array
-from milcore.cluster.frozen import Frozen
+from milcore.bags import Array, Frozen
 
 # Probabilities stay this far inside (0, 1). Otherwise equal sizes or an unused concept give 0 × log 0.
 _MARGIN = 1e-9

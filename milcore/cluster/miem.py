@@ -1,24 +1,27 @@
 """MI-EM (Kriegel, Pryakhin and Schubert, 2006): cluster bags by their concepts and their sizes."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
+from numbers import Integral
 from typing import Any, Literal, Self
 
 import numpy as np
+from joblib import Parallel, delayed
 from sklearn.base import ClusterMixin
 from sklearn.utils import check_random_state
 
-from milcore.bags import Array, BagsLike, DataError, Progress, bag_sizes, unstack
+from milcore.bags import Array, BagsLike, DataError, Frozen, Progress, bag_sizes, part, unstack
 from milcore.cluster.concepts import Concepts, InstanceModel
 from milcore.cluster.em import Iteration, e_step, run_em
-from milcore.cluster.frozen import Frozen
-from milcore.cluster.search import candidates, lowest_bic
-from milcore.estimators import BagEstimator, accepts_X
+from milcore.estimators import BagEstimator
 from milcore.scaling import Scale, fit_scaling
 
 MOST_CONCEPTS = 12
 MOST_CLUSTERS = 8
 MOST_FITTED = 20_000
+# The search by BIC ends once this many numbers in a row have done no better.
+_PATIENCE = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,7 @@ class Trace(Frozen):
     iterations: tuple[Iteration, ...]
 
 
+@dataclass(eq=False, repr=False)
 class MIEM(ClusterMixin, BagEstimator):
     """Find Gaussian concepts among all instances, then clusters of bags with similar concepts and sizes.
 
@@ -53,30 +57,17 @@ class MIEM(ClusterMixin, BagEstimator):
     Kriegel, Pryakhin and Schubert, "An EM-approach for clustering multi-instance objects", PAKDD 2006.
     """
 
-    def __init__(
-        self,
-        n_clusters: int | Literal["auto"] = 2,
-        n_concepts: int | Literal["auto"] = 3,
-        random_state: int | np.random.RandomState | None = None,
-        *,
-        size_term: bool = True,
-        scale: Scale = "auto",
-        n_init: int = 4,
-        max_iter: int = 200,
-        tol: float = 1e-6,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.n_concepts = n_concepts
-        self.random_state = random_state
-        self.size_term = size_term
-        self.scale = scale
-        self.n_init = n_init
-        self.max_iter = max_iter
-        self.tol = tol
-        self.n_jobs = n_jobs
+    n_clusters: int | Literal["auto"] = 2
+    n_concepts: int | Literal["auto"] = 3
+    random_state: int | np.random.RandomState | None = None
+    _: KW_ONLY
+    size_term: bool = True
+    scale: Scale = "auto"
+    n_init: int = 4
+    max_iter: int = 200
+    tol: float = 1e-6
+    n_jobs: int | None = None
 
-    @accepts_X
     def fit(self, bags: BagsLike, y: Any = None, *, progress: Progress | None = None) -> Self:
         """``y`` is ignored."""
         checked = self._training_bags(bags)
@@ -85,11 +76,10 @@ class MIEM(ClusterMixin, BagEstimator):
             raise DataError("Clustering needs at least two bags.")
         if self.n_init < 1 or self.max_iter < 1:
             raise ValueError("n_init and max_iter must be at least 1.")
-        concept_numbers = candidates(self.n_concepts, "concepts", MOST_CONCEPTS, sizes.sum(), "instances")
-        cluster_numbers = candidates(self.n_clusters, "clusters", MOST_CLUSTERS, len(checked), "bags")
+        concept_numbers = _candidates(self.n_concepts, "concepts", MOST_CONCEPTS, sizes.sum(), "instances")
+        cluster_numbers = _candidates(self.n_clusters, "clusters", MOST_CLUSTERS, len(checked), "bags")
         rng = check_random_state(self.random_state)
-        search = partial(lowest_bic, n_jobs=self.n_jobs, progress=progress)
-        seeds = rng.randint(2**31, size=self.n_init).tolist()
+        search = partial(_lowest_bic, rng.randint(2**31, size=self.n_init).tolist(), self.n_jobs)
         self.scaling_ = fit_scaling(checked, self.scale)
 
         # Stage 1: the concepts.
@@ -97,12 +87,12 @@ class MIEM(ClusterMixin, BagEstimator):
         if len(sample) > MOST_FITTED:
             sample = sample[rng.permutation(len(sample))[:MOST_FITTED]]
         mixture = partial(InstanceModel, sample, self.scaling_)
-        self._instance_model_, self.concept_bics_ = search(mixture, concept_numbers, seeds, (0.0, 0.8))
+        self._instance_model_, self.concept_bics_ = search(mixture, concept_numbers, part(progress, 0, 0.8))
 
         # Stages 2 and 3: summary vectors, k-means and EM.
         summaries = self._instance_model_.summaries(checked)
         em = partial(run_em, summaries, sizes, size_term=self.size_term, max_iter=self.max_iter, tol=self.tol)
-        best, self.cluster_bics_ = search(em, cluster_numbers, seeds, (0.8, 1.0))
+        best, self.cluster_bics_ = search(em, cluster_numbers, part(progress, 0.8, 1))
 
         last = best.iterations[-1]
         concepts = self._instance_model_.concepts
@@ -116,16 +106,13 @@ class MIEM(ClusterMixin, BagEstimator):
         self.converged_ = best.converged
         return self
 
-    @accepts_X
     def predict(self, bags: BagsLike) -> Array:
         return self.predict_proba(bags).argmax(axis=1)
 
-    @accepts_X
     def predict_proba(self, bags: BagsLike) -> Array:
         """Bags × clusters of P(c | o). In the size term, a bag larger than L counts as L."""
         return self._expect(bags).posteriors.copy()
 
-    @accepts_X
     def score(self, bags: BagsLike, y: Any = None) -> float:
         """The mean log-likelihood of a bag. It compares only models with the same concepts and size term."""
         result = self._expect(bags)
@@ -140,3 +127,34 @@ class MIEM(ClusterMixin, BagEstimator):
         checked = self._new_bags(bags)
         model = self.trace_.iterations[-1].model
         return e_step(model, self._instance_model_.summaries(checked), bag_sizes(checked))
+
+
+def _candidates(number: Any, what: str, most: int, available: int, of: str) -> range:
+    """The numbers of groups to try: the one given, or for "auto" all that the data allows up to ``most``."""
+    if number == "auto":
+        # With one member each, the groups would fit perfectly and say nothing.
+        return range(1, min(most, available // 2) + 1)
+    if not isinstance(number, Integral) or int(number) < 1:
+        raise ValueError(f"n_{what} must be a whole number above 0, or 'auto', not {number!r}.")
+    if int(number) > available:
+        raise DataError(f"{number} {what} need at least as many {of}, but there are only {available}.")
+    return range(int(number), int(number) + 1)
+
+
+def _lowest_bic(
+    seeds: list[int], n_jobs: int | None, fit: Callable[..., Any], numbers: range, progress: Progress | None
+) -> tuple[Any, dict[int, float]]:
+    """The ``fit(number, seed)`` with the lowest ``bic``, and the lowest for each number tried."""
+    best: dict[int, Any] = {}
+    for done, number in enumerate(numbers):
+        results = Parallel(n_jobs, return_as="generator")(delayed(fit)(number, seed) for seed in seeds)
+        for count, result in enumerate(results):
+            if progress:
+                progress((done + count / len(seeds)) / len(numbers))
+            best[number] = min(best.get(number, result), result, key=lambda each: each.bic)
+        winner = min(best, key=lambda tried: best[tried].bic)
+        if number - winner == _PATIENCE:
+            break
+    if progress:
+        progress(1.0)
+    return best[winner], {number: result.bic for number, result in best.items()}

@@ -8,8 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 from sklearn.metrics.cluster import contingency_matrix
 
-from milcore.bags import Array, check_labels
-from milcore.cluster.frozen import Frozen
+from milcore.bags import Array, Frozen, check_labels
 
 NOISE = -1
 
@@ -69,7 +68,5 @@ def silhouettes(matrix: Array, clusters: Array) -> Array:
     if n_clusters == len(kept) > 1:
         values[kept] = 0.0  # By convention, for a bag that is alone in its cluster.
     elif n_clusters > 1:
-        among = matrix[np.ix_(kept, kept)]
-        np.fill_diagonal(among, 0.0)
-        values[kept] = silhouette_samples(among, clusters[kept], metric="precomputed")
+        values[kept] = silhouette_samples(matrix[np.ix_(kept, kept)], clusters[kept], metric="precomputed")
     return values

@@ -1,6 +1,5 @@
 """Distances between bags: the value, the explanation and the matrix."""
 
-# ruff: noqa: F401
 from milcore.distances.definitions import matching_costs
 from milcore.distances.explanation import Explanation, Link, explain
 from milcore.distances.ground import GROUNDS, ground_distances

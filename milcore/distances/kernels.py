@@ -6,9 +6,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from milcore.bags import Array, Bags, BagsLike, Progress, bag_sizes
+from milcore.bags import Array, Bags, BagsLike, Progress, bag_sizes, check_name
 from milcore.distances.blocks import SUM_BLOCK, Block, check_sides, pair_sums, split, tiled_matrix
-from milcore.distances.registry import check_name
 
 Normalise: TypeAlias = bool | Literal["size"]
 
@@ -42,8 +41,7 @@ def convolution_kernel(
     check_name(kernel, KERNELS, "kernel")
     if not isinstance(width, Real) or not 0 < float(width) < np.inf:
         raise ValueError(f"width must be a finite number above 0, not {width!r}.")
-    if normalise not in (True, False, "size"):
-        raise ValueError(f"normalise must be True, False or 'size', not {normalise!r}.")
+    check_name(normalise, (True, False, "size"), "normalise")
     rows, columns = check_sides(bags, other)
     if kernel == "linear":
         matrix = _sums(rows) @ _sums(columns or rows).T

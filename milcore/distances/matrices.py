@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from milcore.bags import Array, Bags, BagsLike, DataError, Progress, bag_sizes, check_bags
+from milcore.bags import Array, Bags, BagsLike, DataError, Progress, bag_sizes, check_bags, check_name
 from milcore.distances.blocks import SUM_BLOCK, Block, check_sides, pair_sums, raw_table, tiled_matrix
 from milcore.distances.definitions import by_definition, emd, matching, penalties, rank_weights
 from milcore.distances.ground import GROUNDS, from_raw
 from milcore.distances.nearest import block_size, nearest_both_ways
-from milcore.distances.registry import DISTANCES, Choice, check_choice, check_name, check_position
+from milcore.distances.registry import DISTANCES, Choice, check_choice, check_position
 
 # Each pair is a separate optimisation, so small tiles keep progress fine and workers evenly loaded.
 _SOLVER_INSTANCES, _SOLVER_BAGS = 256, 24

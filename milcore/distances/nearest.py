@@ -3,10 +3,9 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from milcore.bags import Array, Bags, BagsLike, Progress, bag_sizes, check_bags
+from milcore.bags import Array, Bags, BagsLike, Progress, bag_sizes, check_bags, check_name
 from milcore.distances.blocks import FEW_FEATURES, TABLE_LIMIT, Block, central_point, chunks, split
 from milcore.distances.ground import GROUNDS, from_raw, raw_distances
-from milcore.distances.registry import check_name
 
 # A table of this many values stays in the processor's cache until its minima are taken.
 _CACHED_VALUES = 110_000

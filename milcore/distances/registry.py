@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from milcore.bags import Array
+from milcore.bags import Array, check_name
 from milcore.distances.ground import GROUNDS
 
 DIAL_STOPS = {"minmin": -1.0, "meanmin": 0.0, "hausdorff": 1.0}
@@ -137,12 +137,6 @@ def check_choice(metric: str, params: dict[str, Any], n_features: int) -> Choice
     ground = check_name(given.get("ground", "euclidean"), GROUNDS, "ground distance")
     position = check_position(given.get("position", 0)) if metric == "dial" else DIAL_STOPS.get(metric)
     return Choice(metric, ground, position, _check_penalty(given, ground), _check_omega(given, n_features))
-
-
-def check_name(name: Any, known: Any, what: str) -> str:
-    if not isinstance(name, str) or name not in known:
-        raise ValueError(f"Unknown {what} {name!r}. Choose from {', '.join(known)}.")
-    return name
 
 
 def check_position(position: Any) -> float:

@@ -1,6 +1,5 @@
 """Cross-validation, the comparison of classifiers, predictions, and what differs between bags."""
 
-# ruff: noqa: F401
 from milcore.evaluation.comparison import SIGNIFICANCE, Answer, best_method, compare, comparison_table
 from milcore.evaluation.differences import (
     ASPECTS,

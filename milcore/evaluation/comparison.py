@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from milcore.bags import Array, BagsLike, Progress, part
+from milcore.bags import Array, BagsLike, Progress, check_name, part
 from milcore.classify import CLASSIFIERS
 from milcore.classify.training import auc_error
 from milcore.evaluation.folds import Folds, labelled, make_folds
@@ -52,7 +52,11 @@ def compare(
     0  minmin-parzen             True
     1        minimax            False
     """
-    estimators = classifiers if isinstance(classifiers, Mapping) else _named(classifiers)
+    if isinstance(classifiers, Mapping):
+        estimators = classifiers
+    else:
+        names = [classifiers] if isinstance(classifiers, str) else classifiers
+        estimators = {name: CLASSIFIERS[check_name(name, CLASSIFIERS, "classifier")].make() for name in names}
     data = replace(labelled(bags, labels, groups), instance_labels=instance_labels)  # type: ignore[arg-type]
     folds = make_folds(data, n_folds, n_repeats, random_state, pos_label)
 
@@ -63,14 +67,6 @@ def compare(
             yield name, validate(estimator, data, folds, sample=sample, n_jobs=n_jobs, progress=step)[0]
 
     return results()
-
-
-def _named(names: Iterable[str]) -> dict[str, Any]:
-    listed = [names] if isinstance(names, str) else list(names)
-    for name in listed:
-        if name not in CLASSIFIERS:
-            raise ValueError(f"There is no classifier {name!r}. Choose from {', '.join(CLASSIFIERS)}.")
-    return {name: CLASSIFIERS[name].make() for name in listed}
 
 
 def comparison_table(results: Mapping[str, CrossValidation]) -> pd.DataFrame:
@@ -84,7 +80,8 @@ def comparison_table(results: Mapping[str, CrossValidation]) -> pd.DataFrame:
     rows = []
     for name, result in ranked:
         best = ranked[0][1]
-        if not same_folds(best.folds, result.folds):
+        own, shared = ([test.tolist() for _, test in each.folds.splits] for each in (result, best))
+        if own != shared:
             raise ValueError("These results come from different folds, so they cannot be compared in pairs.")
         p_value = corrected_t_test(best.fold_aucs - result.fold_aucs, result.folds.n_folds)
         if result.folds.counts.min() < _FEWEST_FOR_FOLDS:
@@ -119,11 +116,6 @@ def sampling_error(auc: float, folds: Folds) -> float:
     """The standard error of an AUC from the number of groups or bags, averaged over the classes."""
     counts = folds.counts
     return float(np.mean([auc_error(max(auc, 1 - auc), count, counts.sum() - count) for count in counts]))
-
-
-def same_folds(a: Folds, b: Folds) -> bool:
-    tests = [[test.tolist() for _, test in each.splits] for each in (a, b)]
-    return tests[0] == tests[1]
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from milcore.classify.training import Training, auc
 from milcore.evaluation.folds import Folds, labelled, make_folds
 from milcore.evaluation.models import Outcome, fit_copy, judge, outcome_of
 from milcore.evaluation.samples import Sample, sample_for, sample_instances
-from milcore.scaling import Scale, fit_scaling
+from milcore.scaling import fit_scaling
 
 Measure = Callable[..., Array]
 """From bags and ``progress`` to one or more square matrices of them."""
@@ -90,9 +90,7 @@ class CrossValidation:
         return np.repeat(rates, 2), heights
 
 
-def gather(
-    folds: Folds, outcomes: Sequence[tuple[Array, Array]], seconds: float, sample: int | None
-) -> CrossValidation:
+def gather(folds: Folds, outcomes: Sequence[Outcome], seconds: float, sample: int | None) -> CrossValidation:
     """Put together each fold's class scores and predicted class codes."""
     shape = (len(folds.splits) // folds.n_folds, len(folds.codes))
     class_scores, predicted = np.empty((*shape, len(folds.classes))), np.empty(shape, dtype=int)
@@ -165,7 +163,9 @@ def validate(
         model.set_params(pos_label=folds.classes.tolist()[folds.positive])
     size = sample_for(model, data, sample) if matrices is None else None
     data = sample_instances(data, size)
-    if matrices is None and shares_matrix(model) and never_scaled(data, folds, model.scale):
+    # Distances hold for all folds only if every fold leaves the bags as they are.
+    scaled = (model.scale and fit_scaling(data[train].bags, model.scale).kind for train, _ in folds.splits)
+    if matrices is None and shares_matrix(model) and not any(scaled):
         first, progress = part(progress, 0, 0.5), part(progress, 0.5, 1)
         matrices = measure(data.bags, progress=first) if measure else [model._measure(data.bags, None, first)]
 
@@ -177,9 +177,8 @@ def validate(
             return [judge(fit_copy(model, data[train], step), data[test].bags)]
         model.classes_, model._positive = folds.classes, folds.positive
         weights = compute_sample_weight(model.class_weight, folds.labels[train])
-        known = Training(
-            [], folds.codes[train], weights, None if folds.groups is None else folds.groups[train]
-        )
+        groups = None if folds.groups is None else folds.groups[train]
+        known = Training([], folds.codes[train], weights, groups)
         return [outcome_of(model._held_out_scores(matrix, known, train, test)) for matrix in own]
 
     outcomes, count, alone = [], len(folds.splits), effective_n_jobs(n_jobs) == 1
@@ -194,12 +193,6 @@ def validate(
 
 def shares_matrix(model: Any) -> bool:
     return isinstance(model, DistanceBasedClassifier) and model._can_share_matrix()
-
-
-def never_scaled(data: BagSet, folds: Folds, scale: Scale) -> bool:
-    """Whether every fold leaves the bags as they are, so that their distances hold for all folds."""
-    kinds = (fit_scaling(data[train].bags, scale).kind for train, _ in folds.splits)
-    return scale is None or not any(kinds)
 
 
 def _check_distances(distances: ArrayLike, estimator: Any, n_bags: int) -> Array:

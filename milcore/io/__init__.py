@@ -4,7 +4,6 @@
 gets a file's long table, and ``reading.assemble`` turns that and its ``roles.guess_roles`` into bags.
 """
 
-# ruff: noqa: F401
 from milcore.io.archives import SUFFIXES
 from milcore.io.bag_columns import recorded_positive
 from milcore.io.checks import Finding, check_data, doubtful_positive

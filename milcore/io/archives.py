@@ -25,13 +25,11 @@ SUFFIXES = (
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".npy", ".npz", ".gz", ".bz2", ".xz", ".z", ".zip"),
 )
 """How the names of readable files end, in lower case. The form itself is told from the content."""
-ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _STREAMS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ": lzma.open,
 }
-
 
 Source: TypeAlias = str | PathLike[str] | BinaryIO
 
@@ -74,9 +72,9 @@ def list_files(source: Source | Sequence[Source], limits: Limits) -> list[File]:
         files = [File(name, p.stat().st_size, partial(_read, p, limits)) for name, p in paths.items()]
         return _data_files(files, "folder")
     content = decompress(_read(source, limits), limits)
+    form = zip_form(content, limits)
     # Only its name tells a zip of one .npy file a bag from an .npz file.
-    zipped_arrays = name_of(source).lower().endswith(".zip") and b".npy" in content[-1000:]
-    if content.startswith(ZIP) and (zipped_arrays or zip_form(content, limits) == "archive"):
+    if form == "archive" or (form == "arrays" and name_of(source).lower().endswith(".zip")):
         archive = zipfile.ZipFile(io.BytesIO(content))
         members = [member for member in archive.infolist() if not member.is_dir()]
         files = [File(m.filename, m.file_size, partial(_unzip, archive, m, limits)) for m in members]
@@ -99,28 +97,24 @@ def _read(source: Any, limits: Limits) -> bytes:
     return content
 
 
-def zip_form(content: bytes, limits: Limits) -> str:
+def zip_form(content: bytes, limits: Limits) -> str | None:
     """A zip file is a "workbook", NumPy "arrays" or an "archive". The first two are unpacked whole."""
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    names = archive.namelist()
+    if not content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return None
+    members = zipfile.ZipFile(io.BytesIO(content)).infolist()
+    # The other methods unpack a whole block at once, however large.
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+        raise DataError("The archive uses an unusual compression method. Unpack it, and use the file inside.")
+    names = [member.filename for member in members]
     is_workbook = {"[Content_Types].xml", "mimetype"}.intersection(names)
     if not is_workbook and not (names and all(name.endswith(".npy") and "/" not in name for name in names)):
         return "archive"
-    limits.check_size(sum(member.file_size for member in archive.infolist()))
-    for member in archive.infolist():
-        _check_method(member)
+    limits.check_size(sum(member.file_size for member in members))
     return "workbook" if is_workbook else "arrays"
-
-
-def _check_method(member: zipfile.ZipInfo) -> None:
-    """The others unpack a whole block at once, however large."""
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise DataError("The archive uses an unusual compression method. Unpack it, and use the file inside.")
 
 
 def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limits: Limits) -> bytes:
     limits.check_size(member.file_size)
-    _check_method(member)
     return archive.open(member).read(member.file_size)
 
 

@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
-import pyarrow as pa
 
 from milcore.bags import DataError
-from milcore.io.delimited import to_columns
+from milcore.io.delimited import Numbered, to_table
 from milcore.io.limits import Limits
 from milcore.io.names import names_the_label
 from milcore.io.table import Table, unique_names
@@ -22,50 +21,39 @@ _TOKEN = re.compile(r"""'((?:[^'\\]++|\\.)*+)'?|"((?:[^"\\]++|\\.)*+)"?|%.*|([{}
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-def is_arff(first_line: str) -> bool:
-    return first_line.lower().startswith("@relation")
-
-
 def read_arff(lines: Iterator[str], limits: Limits) -> Table:
     stripped = ((number, line.strip()) for number, line in enumerate(lines, 1))
     meant = ((number, line) for number, line in stripped if line and not line.startswith("%"))
     outer, inner, at = _attributes(meant, limits)
     names = unique_names(outer if at is None else [*outer[:at], *inner, *outer[at + 1 :]])
-    chunks: list[pa.Table] = []
-    rows: list[list[str]] = []
-    numbers: list[int] = []
-    ids: set[str] = set()
-    empty: list[str] = []
-    weighted = False
-    for number, line in meant:
-        values, has_weight = _values(line, len(outer), number)
-        weighted |= has_weight
-        if at is None:
-            rows.append(values)
-        else:
-            if values[0] in ids:
+    sizes: dict[str, int] = {}
+    notes = set()
+
+    def rows() -> Iterator[Numbered]:
+        for number, line in meant:
+            values, weighted = _values(line, len(outer), number)
+            if weighted:
+                notes.add("The file's weights are not used: every bag counts the same.")
+            if at is None:
+                yield number, values
+                continue
+            if values[0] in sizes:
                 raise DataError(f"Line {number} repeats the bag id {values[0]!r}.")
-            ids.add(values[0])
-            limits.check_count("bags", len(ids))
-            limits.check_count("instances", len(numbers) + values[at].count("\n"))
+            limits.check_count("bags", len(sizes) + 1)
+            limits.check_count("instances", values[at].count("\n"))
             texts = [text for text in values[at].split("\n") if text.strip()]
-            instances = [_values(text, len(inner), number)[0] for text in texts]
-            empty += [] if instances else values[:1]
-            rows += [[*values[:at], *instance, *values[at + 1 :]] for instance in instances]
-        numbers += [number] * (1 if at is None else len(instances))
-        limits.check_count("instances", len(numbers))
-        if len(rows) * len(names) > 1_000_000:
-            chunks, rows = [*chunks, to_columns(rows, names)], []
-    if not numbers:
-        raise DataError("The ARFF file has no data below @data.")
-    cells = pa.concat_tables([*chunks, to_columns(rows, names)])
-    notes = ("The file's weights are not used: every bag counts the same.",) if weighted else ()
+            sizes[values[0]] = len(texts)
+            for text in texts:
+                yield number, [*values[:at], *_values(text, len(inner), number)[0], *values[at + 1 :]]
+
+    table = to_table(rows(), names, limits).noting(*notes)
     if at is None:
-        return Table(cells, np.array(numbers), notes)
+        return table
     after = names[at + len(inner) :]
     labels = after[-1:] if after and names_the_label(after[-1]) else after
     roles = {"bag": (names[0],), "label": tuple(labels)}
-    return Table(cells, np.arange(1, len(cells) + 1), notes, known_roles=roles, empty_bags=tuple(empty))
+    empty = tuple(bag for bag, size in sizes.items() if not size)
+    return table.noting(rows=np.arange(1, len(table.rows) + 1), known_roles=roles, empty_bags=empty)
 
 
 def _attributes(lines: Iterator[tuple[int, str]], limits: Limits) -> tuple[list[str], list[str], int | None]:

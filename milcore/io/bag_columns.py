@@ -116,7 +116,7 @@ def _per_bag(column: Column, bag: Column, kept: Array) -> pd.Series:
     has_zeros = any(text[0] == "0" and text[1:2].isdigit() for text in column.distinct)
     if column.is_numeric and not has_zeros and not any(map(is_word, column.distinct)):
         cells = column.table.cells[column.name].take(np.maximum(rows, 0))
-        mark = decimal_mark([cells]) or ("," if column.table.separator == ";" else ".")
+        mark = decimal_mark(cells) or ("," if column.table.separator == ";" else ".")
         values = pd.Series(parse_numbers(cells, mark)).where(rows >= 0)
         if (values.abs().fillna(0) < 2**53).all():
             return values.astype(int) if (values % 1 == 0).all() else values

@@ -7,7 +7,7 @@ import numpy as np
 
 from milcore.bags import Array
 from milcore.io.labels import WHOLE, clean_labels, is_natural_pair
-from milcore.io.numbers import common_unit, is_number, is_word, sample_of
+from milcore.io.numbers import common_unit, is_number, is_word
 from milcore.io.table import Table
 
 _DATE = re.compile(
@@ -23,23 +23,17 @@ class Column:
 
     @cached_property
     def sample(self) -> list[str]:
-        return sample_of(self.table.cells[self.name])
-
-    @cached_property
-    def _n_numbers(self) -> int:
-        return sum(map(is_number, self.sample))
-
-    @cached_property
-    def unit(self) -> str | None:
-        return None if self._n_numbers == len(self.sample) else common_unit(self.sample)
+        """Some of the filled cells, from all over the column."""
+        filled = self.table.cells[self.name].drop_null()
+        return filled.take(np.arange(0, len(filled), max(1, len(filled) // 60))).cast("string").to_pylist()
 
     @cached_property
     def is_numeric(self) -> bool:
         """A third or more of it is numbers. A word among them is then an error, with its row."""
-        numbers = self._n_numbers
+        numbers = sum(map(is_number, self.sample))
         if numbers == len(self.sample):
             return numbers > 0
-        return 2 * numbers >= max(1, sum(map(is_word, self.sample))) or bool(self.unit)
+        return 2 * numbers >= max(1, sum(map(is_word, self.sample))) or bool(common_unit(self.sample))
 
     @cached_property
     def is_empty(self) -> bool:
@@ -50,7 +44,8 @@ class Column:
         """Text or whole numbers, as ids and labels are."""
         if not self.is_numeric:
             return not self.is_empty
-        return all(WHOLE.fullmatch(text) or not is_number(text) for text in self.sample) and not self.unit
+        whole = all(WHOLE.fullmatch(text) or not is_number(text) for text in self.sample)
+        return whole and not common_unit(self.sample)
 
     @cached_property
     def _encoded(self) -> tuple[Array, list[str]]:
@@ -135,9 +130,7 @@ class Column:
 
 def is_function_of(values: Array, groups: Array) -> bool:
     """Whether each group has one value."""
-    if not len(values):
-        return True
-    one = np.empty(groups.max() + 2, dtype=values.dtype)
+    one = np.empty(groups.max(initial=0) + 2, dtype=values.dtype)
     one[groups] = values
     return bool((one[groups] == values).all())
 

@@ -79,30 +79,15 @@ def grid_table(rows: Iterable[Numbered], limits: Limits, separator: str) -> Tabl
     remarked: list[int] = []
     inside = _within(chain(head[start:], filled), len(names), separator, remarked)
     body = _data_rows(inside, header, len(names), skipped)
-    numbers: list[int] = []
-    chunks = []
-    columns, ids = unique_names(names), set()
-    bag = next((name for name in columns if plain(name) in ("bag", "bagid")), None)
-    while chunk := list(islice(body, max(200, _CHUNK_CELLS // len(names)))):
-        numbers += [number for number, _ in chunk]
-        limits.check_count("instances", len(numbers))
-        chunks.append(to_columns([row for _, row in chunk], columns))
-        if bag is not None:  # Too many bags are refused now, and not after the rest of a long file.
-            ids.update(chunks[-1][bag].drop_null().unique().to_pylist())
-            limits.check_count("bags", len(ids))
-    if not chunks:
-        raise DataError("The file has no rows of data. Expected one row an instance, with numbers in it.")
-    cells = pa.concat_tables(chunks)
-    used = [j for j, name in enumerate(names) if name or cells.column(j).null_count < len(cells)]
+    table = to_table(body, unique_names(names), limits)
+    used = [j for j, name in enumerate(names) if name or table.cells[j].null_count < len(table.rows)]
     notes = []
     if skipped:
         n_rows = counted(len(skipped), "row")
         notes.append(f"Skipped {n_rows} of titles, comments or totals: row {listing(skipped)}.")
     if remarked:
         notes.append(f"Ignored text beside the table in row {listing(remarked)}.")
-    return Table(
-        cells.select(used), np.array(numbers), tuple(notes), has_header=bool(header), separator=separator
-    )
+    return table.noting(*notes, cells=table.cells.select(used), has_header=bool(header), separator=separator)
 
 
 def _filled(rows: Iterable[Numbered], limits: Limits) -> Iterator[Numbered]:
@@ -169,7 +154,23 @@ def _is_comment(row: Row) -> bool:
     return bool(marked) and not any(is_number(cell.strip()) for cell in row[1:])
 
 
-def to_columns(rows: list[Row], names: list[str]) -> pa.Table:
+def to_table(rows: Iterator[Numbered], names: list[str], limits: Limits) -> Table:
+    numbers: list[int] = []
+    chunks, ids = [], set()
+    bag = next((name for name in names if plain(name) in ("bag", "bagid")), None)
+    while chunk := list(islice(rows, max(200, _CHUNK_CELLS // len(names)))):
+        numbers += [number for number, _ in chunk]
+        limits.check_count("instances", len(numbers))
+        chunks.append(_to_columns([row for _, row in chunk], names))
+        if bag is not None:  # Too many bags are refused now, and not after the rest of a long file.
+            ids.update(chunks[-1][bag].drop_null().unique().to_pylist())
+            limits.check_count("bags", len(ids))
+    if not chunks:
+        raise DataError("The file has no rows of data. Expected one row an instance, with numbers in it.")
+    return Table(pa.concat_tables(chunks), np.array(numbers))
+
+
+def _to_columns(rows: list[Row], names: list[str]) -> pa.Table:
     width = len(names)
     flat: Row = []
     for row in rows:

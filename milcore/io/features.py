@@ -15,16 +15,7 @@ import pyarrow.compute as pc
 from milcore.bags import Array, DataError
 from milcore.io.columns import Column
 from milcore.io.limits import Limits, QuestionError
-from milcore.io.numbers import (
-    MISSING,
-    common_unit,
-    decimal_mark,
-    has_commas,
-    is_text,
-    is_word,
-    parse_numbers,
-    sample_of,
-)
+from milcore.io.numbers import MISSING, common_unit, decimal_mark, has_commas, is_text, is_word, parse_numbers
 from milcore.io.table import Table, counted, listing, quoted
 
 Missing: TypeAlias = Literal["error", "drop", "fill"]
@@ -42,7 +33,7 @@ def feature_matrix(table: Table, names: Sequence[str], decimal: str | None, note
     columns = [_without_unit(table, name, notes) for name in names]
     marks = [decimal or "."] * len(names)
     if decimal is None and (table.separator != "," or any(map(has_commas, columns))):
-        own = [decimal_mark([column if table.separator else _text_cells(column)]) for column in columns]
+        own = [decimal_mark(column if table.separator else _text_cells(column)) for column in columns]
         usual = max(".,", key=own.count) if any(own) else None
         marks = [mark or usual or _without_doubt(table, name) for mark, name in zip(own, names, strict=True)]
         if "," in marks:
@@ -70,7 +61,7 @@ def _text_cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def _without_unit(table: Table, name: str, notes: list[str]) -> pa.ChunkedArray:
     column = table.cells[name]
-    unit = common_unit(sample_of(column)) if is_text(column) else None
+    unit = common_unit(Column(table, name).sample) if is_text(column) else None
     # One cell with a unit among bare numbers may be in another unit than they are.
     if unit is None or 2 * pc.sum(pc.match_substring(column, unit)).as_py() < len(column) - column.null_count:
         return column
@@ -96,12 +87,7 @@ def _without_doubt(table: Table, name: str) -> str:
 
 
 def mend_missing(
-    table: Table,
-    names: Sequence[str],
-    values: Array,
-    missing: Missing,
-    fill_with: Array | None,
-    notes: list[str],
+    table: Table, names: list[str], values: Array, missing: Missing, fill_with: Array | None, notes: list[str]
 ) -> Array:
     """Fill the gaps in place, or refuse them. Returns which rows are then complete."""
     gaps = np.isnan(values)

@@ -16,8 +16,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from milcore.bags import DataError
-from milcore.io.archives import ZIP, among_parts, zip_form
-from milcore.io.arff import is_arff, read_arff
+from milcore.io.archives import among_parts, zip_form
+from milcore.io.arff import read_arff
 from milcore.io.arrays import read_matlab, read_numpy
 from milcore.io.delimited import grid_table, read_delimited
 from milcore.io.limits import Limits
@@ -43,7 +43,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def parse(content: bytes, part: str | None, encoding: str | None, limits: Limits) -> Table:
-    form = zip_form(content, limits) if content.startswith(ZIP) else None
+    form = zip_form(content, limits)
     if form == "archive":
         raise DataError("The archive holds another archive. Unpack it, and use the file inside.")
     if form == "workbook" or content.startswith(_OLD_EXCEL):
@@ -61,7 +61,7 @@ def parse(content: bytes, part: str | None, encoding: str | None, limits: Limits
     meant = (line.strip("\ufeff \t") for line in content[:100_000].decode(found, "ignore").splitlines())
     head = [line[:1000] for line in meant if line and line[0] not in "%#"][:20]
     reader = read_arff
-    if not is_arff("".join(head)):
+    if not "".join(head).lower().startswith("@relation"):
         check_extent(content, limits)
         reader = read_sparse_text if is_sparse_text(head) else read_delimited
     table = reader(read_lines(content, found), limits)

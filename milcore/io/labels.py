@@ -72,7 +72,7 @@ def clean_labels(codes: Array, texts: list[str]) -> tuple[Array, Array]:
         values = {i: int(match[1].replace("−", "-")) for i, match in wholes.items()}
     elif len(keys) > _MOST_GRADES and all(map(is_number, keys.values())):
         column = pa.chunked_array([list(keys.values())])
-        values = dict(zip(keys, parse_numbers(column, decimal_mark([column]) or "."), strict=True))
+        values = dict(zip(keys, parse_numbers(column, decimal_mark(column) or "."), strict=True))
     elif set(keys.values()) <= {"true", "false"}:
         values = {i: key == "true" for i, key in keys.items()}
     elif is_natural_pair(np.array(list(keys.values()))):

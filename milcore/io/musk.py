@@ -8,7 +8,7 @@ from io import BytesIO
 from pathlib import Path
 from urllib.request import urlopen
 
-from milcore.bags import BagSet, DataError, Progress
+from milcore.bags import BagSet, DataError, Progress, check_name
 from milcore.io.reading import read_bags
 from milcore.io.writing import whole_file
 
@@ -34,8 +34,7 @@ def fetch_musk(
     Dietterich, Lathrop and Lozano-Pérez (1997), "Solving the multiple instance problem with axis-parallel
     rectangles", Artificial Intelligence 89.
     """
-    if version not in URLS:
-        raise ValueError(f"version must be 1 or 2, not {version!r}.")
+    check_name(version, URLS, "version")
     cached = cache_path(version, cache_dir)
     with suppress(OSError, DataError):  # A damaged copy is fetched again.
         return _checked(cached.read_bytes(), version)

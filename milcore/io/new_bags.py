@@ -130,14 +130,12 @@ def _matching_columns(table: Table, like: BagSet, bag: str | None) -> tuple[Tabl
         return table.with_columns(dict.fromkeys(absent, np.zeros(len(table.rows)))), like.feature_names
     if absent and not table.has_header:
         is_bare = len(table.names) == like.n_features and not bag and Column(table, table.names[0]).is_numeric
-        guessed = table.names if is_bare else guess_roles(table, bag).features
+        guessed = table.names if is_bare else list(guess_roles(table, bag).features)
         if len(guessed) != like.n_features:
             raise DataError(
                 f"The file has {len(guessed)} unnamed features, where {like.n_features} are expected."
             )
-        return table.noting("The file has no header, so its features were matched by position."), list(
-            guessed
-        )
+        return table.noting("The file has no header, so its features were matched by position."), guessed
     if absent:
         raise DataError(
             f"The file lacks the feature {listing(absent)}. Its columns are {listing(table.names, 12)}."

@@ -49,22 +49,13 @@ def common_unit(cells: Iterable[str]) -> str | None:
     return units.pop() if len(units) == 1 else None
 
 
-def sample_of(column: pa.ChunkedArray) -> list[str]:
-    """Some of the filled cells, from all over the column."""
-    filled = column.drop_null()
-    spread = filled.take(np.arange(0, len(filled), max(1, len(filled) // 60)))
-    return pc.cast(spread, pa.string()).to_pylist()
-
-
 def is_text(column: pa.ChunkedArray) -> bool:
     return pa.types.is_string(column.type)
 
 
-def decimal_mark(columns: Iterable[pa.ChunkedArray]) -> str | None:
+def decimal_mark(column: pa.ChunkedArray) -> str | None:
     """The mark that most of the telling cells use. 1,5 and 0.25 tell; 1,234 and 7 do not."""
-    lead = 0
-    for column in filter(is_text, columns):
-        lead += int(_matches(column, _STYLES["."]).sum() - _matches(column, _STYLES[","]).sum())
+    lead = is_text(column) and _matches(column, _STYLES["."]).sum() - _matches(column, _STYLES[","]).sum()
     return None if lead == 0 else "." if lead > 0 else ","
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from milcore.bags import Array, BagSet, DataError, Truth
+from milcore.bags import Array, BagSet, DataError, Truth, check_name
 from milcore.io.bag_columns import (
     bag_classes,
     check_spelling,
@@ -93,8 +93,8 @@ def assemble(
     fill_with: Array | None = None,
 ) -> BagSet:
     """Group the rows into bags, in order of first appearance. ``read_bags`` describes the options."""
-    if missing not in ("error", "drop", "fill") or mixed_labels not in ("error", "any"):
-        raise ValueError("missing must be 'error', 'drop' or 'fill', and mixed_labels 'error' or 'any'.")
+    check_name(missing, ("error", "drop", "fill"), "missing")
+    check_name(mixed_labels, ("error", "any"), "mixed_labels")
     bag = Column(table, _settled_bag(table, roles))
     limits.check_count("bags", len(bag.distinct))
     notes = [*table.notes, *roles.notes, *left_out_notes(roles).values()]

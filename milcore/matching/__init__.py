@@ -1,6 +1,5 @@
 """The Hungarian method, step by step."""
 
-# ruff: noqa: F401
 from milcore.matching.hungarian import Step, cover_fault, hungarian_steps, pad_to_square
 from milcore.matching.narration import Narration, steps_to_latex
 from milcore.matching.typed import parse_matrix

@@ -8,13 +8,13 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from milcore.bags import Array, DataError
+from milcore.bags import Array, DataError, Frozen
 
 Pairs: TypeAlias = tuple[tuple[int, int], ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class Step(Frozen):
     """The state after one step. Rows and columns count from 0, and always keep their original order."""
 
     kind: Literal["start", "rows", "columns", "cover", "adjust", "assign", "permute"]
@@ -31,9 +31,6 @@ class Step:
     """The independent zeros found so far, as (row, column)."""
     assignment: tuple[int, ...] | None = None
     """In the last two steps, the column of each row. ``matrix[:, assignment]`` has zeros on its diagonal."""
-
-    def __post_init__(self) -> None:
-        self.matrix.flags.writeable = False
 
     @property
     def n_lines(self) -> int:

@@ -6,8 +6,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from milcore.classify.aggregate import AggregateClassifier, summarise
+from milcore.classify.aggregate import AggregateClassifier
 from milcore.datasets import make_centroid_fails, make_centroid_works, make_distribution
+from milcore.features import summarise
 
 
 def auc(model, data):
@@ -16,8 +17,10 @@ def auc(model, data):
 
 def test_summaries_agree_with_a_loop():
     bags = [np.random.default_rng(size).normal(size=(size, 3)) for size in (1, 4, 2)]
-    assert np.allclose(summarise(bags, "mean"), [bag.mean(axis=0) for bag in bags])
-    assert np.array_equal(summarise(bags, "minimax"), [[*bag.min(axis=0), *bag.max(axis=0)] for bag in bags])
+    assert np.allclose(summarise(bags, ["mean"]), [bag.mean(axis=0) for bag in bags])
+    assert np.array_equal(
+        summarise(bags, ["min", "max"]), [[*bag.min(axis=0), *bag.max(axis=0)] for bag in bags]
+    )
 
 
 def test_an_unknown_summary_is_named():

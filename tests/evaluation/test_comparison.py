@@ -31,7 +31,7 @@ def test_a_result_comes_before_the_next_classifier_starts():
 
 
 def test_faults_show_at_the_call():
-    with pytest.raises(ValueError, match=r"no classifier 'forest'.*miles"):
+    with pytest.raises(ValueError, match=r"Unknown classifier 'forest'.*miles"):
         compare(["forest"], DATA)
     with pytest.raises(DataError, match="one class"):
         compare(["miles"], DATA, np.ones(60))

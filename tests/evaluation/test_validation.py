@@ -4,7 +4,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 
 from milcore import BagSet, DataError
-from milcore.classify import AggregateClassifier, CitationKNN, DissimilarityClassifier, dissimilarity
+from milcore.classify import AggregateClassifier, CitationKNN, DissimilarityClassifier
 from milcore.datasets import make_concept, make_distribution
 from milcore.distances import pairwise
 from milcore.evaluation import bag_map, cross_validate, dial_curve, stratified_sample
@@ -42,7 +42,9 @@ def test_three_classes_average_each_class_against_the_rest():
 @pytest.mark.parametrize(("data", "expected"), [(DATA, 1), (UNEVEN, 10)])
 def test_distances_are_measured_once_unless_the_folds_scale_them(monkeypatch, data, expected):
     calls = []
-    monkeypatch.setattr(dissimilarity, "pairwise", lambda *a, **k: calls.append(a) or pairwise(*a, **k))
+    monkeypatch.setattr(
+        "milcore.classify.base.pairwise", lambda *a, **k: calls.append(a) or pairwise(*a, **k)
+    )
     cross_validate(DissimilarityClassifier(), data, n_folds=5)
     assert len(calls) == expected
 
