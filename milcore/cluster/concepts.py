@@ -38,7 +38,8 @@ class InstanceModel:
         points = self._unit.scaled(instances)
         shape = "full" if points.shape[1] <= _MOST_FOR_FULL else "diag"
         settings = {"covariance_type": shape, "reg_covar": _VARIANCE_FLOORS[shape], "max_iter": 300}
-        self._mixture = GaussianMixture(n_concepts, random_state=seed, **settings).fit(points)
+        with quiet_solver():
+            self._mixture = GaussianMixture(n_concepts, random_state=seed, **settings).fit(points)
         self.bic, self.n_rounds = float(self._mixture.bic(points)), self._mixture.n_iter_
         self._order = np.argsort(self._mixture.means_[:, 0], kind="stable")
 

@@ -81,7 +81,8 @@ def test_the_browser_opens_and_no_advert_is_printed(words, opened):
     assert json.loads(said.splitlines()[-1]) == opened and "skills" not in said
 
 
-def test_streamlit_run_on_all_interfaces_asks_nobody_either():
+def test_streamlit_run_on_all_interfaces_asks_nobody_either(monkeypatch):
+    monkeypatch.delenv("MILCORE_DATA", raising=False)
     script = WITHOUT_A_SERVER.replace("from milcore.cli import main", "from streamlit.web.cli import main")
     script = script.replace("main(sys.argv[1:])", "main(sys.argv[1:], standalone_mode=False)")
     # No request reaches the server before the app has loaded.

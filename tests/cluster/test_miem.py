@@ -109,6 +109,7 @@ def test_a_new_bag_of_any_size_gets_a_cluster(model):
     ],
     ids=["equal sizes", "single instances", "a constant feature", "all identical"],
 )
+@pytest.mark.filterwarnings("error")
 def test_degenerate_data_gives_no_nan(bags):
     model = MIEM(3, 3, 0).fit(bags)
     assert np.isfinite(model.log_likelihoods_).all()

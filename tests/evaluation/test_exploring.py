@@ -62,6 +62,12 @@ def test_any_data_gives_tables(bags, labels):
     assert np.isfinite(outlier_table(data)["outlier_score"]).all()
 
 
+@pytest.mark.filterwarnings("error")
+def test_one_instance_gets_the_first_two_axes():
+    data = BagSet([[[1, 2, 3]]])
+    assert best_axes(data, feature_table(data)) == (0, 1)
+
+
 def test_features_are_ranked_with_the_way_in_which_they_differ():
     bags = noise()
     bags[LABELS == 1, :, 1] += 0.15

@@ -112,6 +112,7 @@ def best_axes(data: BagSet, features: pd.DataFrame) -> tuple[int, int]:
     """The first feature of ``feature_table``, and the next one that is not nearly a copy of it."""
     first, *others = features["position"].tolist()
     instances = np.concatenate([bag[:200] for bag in data])
-    with np.errstate(invalid="ignore", divide="ignore"):
-        apart = (j for j in others if abs(np.corrcoef(instances[:, first], instances[:, j])[0, 1]) < 0.9)
-        return first, next(apart, others[0] if others else first)
+    varies = np.ptp(instances, axis=0) > 0
+    usable = (j for j in others if varies[first] and varies[j])
+    apart = (j for j in usable if abs(np.corrcoef(instances[:, first], instances[:, j])[0, 1]) < 0.9)
+    return first, next(apart, others[0] if others else first)
