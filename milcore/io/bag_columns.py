@@ -1,6 +1,5 @@
 """From a value on each row to one value a bag: its label, its group, and the columns of the bag table."""
 
-from difflib import SequenceMatcher
 from itertools import combinations
 from typing import Any
 
@@ -70,16 +69,17 @@ def bag_classes(
 
 
 def check_spelling(label: Column, codes: Array, ids: list[str], notes: list[str]) -> None:
-    """A stray mark makes no class of its own. A rare near miss may be meant, so it only gets a note."""
+    """A stray mark makes no class of its own. A third class of one bag may be meant, so it gets a note."""
     if label.class_values.dtype.kind != "U" or label.n_classes > _MOST_CLASSES:
         return
     per_bag = pd.Series(label.class_values[codes], index=ids)[codes >= 0]
-    for (usual, n_usual), (rare, n_rare) in combinations(per_bag.value_counts().items(), 2):
-        where = f"Bag {per_bag.eq(rare).idxmax()!r} has {rare!r} in column {label.name!r}"
+    counts = per_bag.value_counts()
+    for (usual, n_usual), (rare, _) in combinations(counts.items(), 2):
         if rare.strip(_STRAY_MARKS).casefold() == usual.strip(_STRAY_MARKS).casefold():
+            where = f"Bag {per_bag.eq(rare).idxmax()!r} has {rare!r} in column {label.name!r}"
             raise DataError(f"{where}, beside {counted(n_usual, 'bag')} with {usual!r}. Spell them alike.")
-        if n_rare == 1 < n_usual and SequenceMatcher(None, rare[:50], usual[:50]).ratio() >= 0.8:
-            notes.append(f"{where}, a class of its own. Is {usual!r} meant?")
+    if len(counts) > 2 and len(alone := per_bag[per_bag.map(counts) == 1]):
+        notes.append(f"A class of one bag may be a slip: {listing(alone)} in bag {listing(alone.index)}.")
 
 
 def with_positive_second(

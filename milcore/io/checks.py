@@ -42,7 +42,7 @@ def check_data(data: BagSet) -> list[Finding]:
     instances, names = np.concatenate(data.bags), np.array(data.feature_names)
     varies = np.ptp(instances, axis=0) > 0
     constant = tuple(names[~varies].tolist())
-    findings = list(_copies(data, instances, varies))
+    findings = list(_copies(data, varies))
     copies = {name for finding in findings for name in finding.columns}
     if constant:
         findings.append(Finding("constant", f"Constant, and so of no use: {listing(constant)}.", constant))
@@ -65,7 +65,7 @@ def doubtful_positive(data: BagSet) -> str | None:
     return str(classes[0]) if len(classes) == 2 and suggested_positive(classes) == classes[0] else None
 
 
-def _copies(data: BagSet, instances: Array, varies: Array) -> Iterator[Finding]:
+def _copies(data: BagSet, varies: Array) -> Iterator[Finding]:
     per_bag = varies & np.all([np.ptp(bag, axis=0) == 0 for bag in data], axis=0)
     firsts = {data.feature_names[j]: np.array([bag[0, j] for bag in data]) for j in np.flatnonzero(per_bag)}
     leaks: tuple[str, ...] = ()

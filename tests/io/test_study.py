@@ -218,8 +218,8 @@ def test_a_stray_mark_in_the_sheets_label_is_named(odd):
         sheet_with(odd)
 
 
-def test_a_near_miss_gets_a_note_and_a_real_third_class_none():
-    assert "Is 'healthy' meant?" in " ".join(sheet_with("helthy").notes)
-    for third in ("recovered", "ill+"):
-        assert sheet_with(third).labels[4] == third
-    assert "meant" not in " ".join(sheet_with("recovered").notes)
+@pytest.mark.parametrize("third", ["helthy", "about 0", "ill+"])
+def test_a_third_class_of_one_bag_is_kept_and_named(third):
+    data = sheet_with(third)
+    assert data.labels[4] == third and f"may be a slip: '{third}' in bag 'p4'." in " ".join(data.notes)
+    assert "slip" not in " ".join(sheet_with("ill").notes)
