@@ -3,15 +3,7 @@
 import streamlit as st
 
 from milcore.bags import Array
-from milcore.cluster import (
-    MIEM,
-    MOST_CLUSTERS,
-    NOISE,
-    DistanceClustering,
-    agreement,
-    numbered_like,
-    suits_a_binomial,
-)
+from milcore.cluster import MIEM, MOST_CLUSTERS, NOISE, DistanceClustering, agreement
 from pages.kit.computing import models
 from pages.kit.computing.compute import compute
 from pages.kit.drawing.groups import distance_map
@@ -27,7 +19,9 @@ from pages.parts.clustering.clusters import (
     choose_concepts,
     download_clusters,
     miem_seconds,
+    numbered_like,
     publish_agreement,
+    suits_a_binomial,
 )
 from pages.parts.clustering.frames import METHODS, beside_frames, map_frames, method_frames, silhouette_frames
 from pages.parts.clustering.settings import choose_settings

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from milcore.cluster import MIEM, MOST_CLUSTERS, suits_a_binomial
+from milcore.cluster import MIEM, MOST_CLUSTERS
 from pages.kit.computing import models
 from pages.kit.computing.compute import compute
 from pages.kit.drawing.stage import Pointer, player
@@ -18,6 +18,7 @@ from pages.parts.clustering.clusters import (
     download_clusters,
     miem_seconds,
     publish_agreement,
+    suits_a_binomial,
 )
 from pages.parts.miem.concepts import concept_frames
 from pages.parts.miem.notes import script, show_formulas, show_truth

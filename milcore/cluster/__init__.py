@@ -2,9 +2,9 @@
 
 from milcore.cluster.by_distance import DistanceClustering
 from milcore.cluster.concepts import Concepts
-from milcore.cluster.em import ClusterModel, Iteration, suits_a_binomial
+from milcore.cluster.em import ClusterModel, Iteration
 from milcore.cluster.miem import MIEM, MOST_CLUSTERS, MOST_CONCEPTS, MOST_FITTED
-from milcore.cluster.scores import NOISE, agreement, numbered_like
+from milcore.cluster.scores import NOISE, agreement
 
 # The other names above are for the dashboard and the command line.
 __all__ = ["MIEM", "DistanceClustering", "agreement"]

@@ -106,11 +106,6 @@ def run_em(
     return _by_size(Run(start, tuple(iterations), converged=False))
 
 
-def suits_a_binomial(sizes: Array) -> bool:
-    """False where a few bags dwarf the rest. The size term would spend whole clusters on those."""
-    return bool(sizes.max() <= 5 * sizes.mean())
-
-
 def _by_size(run: Run) -> Run:
     """Number the clusters from small bags to large, so that a cluster keeps its number between seeds."""
     final = run.iterations[-1].model

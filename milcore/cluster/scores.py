@@ -46,17 +46,6 @@ def agreement(clusters: ArrayLike, labels: ArrayLike) -> Agreement:
     )
 
 
-def numbered_like(clusters: Array, reference: Array) -> Array:
-    """The same clusters, each under the number of the reference cluster that it shares most bags with.
-
-    >>> numbered_like(np.array([1, 1, 0, 0]), np.array([0, 0, 1, -1]))
-    array([0, 0, 1, 1])
-    """
-    shared = np.zeros((1 + max(clusters.max(), reference.max()),) * 2)
-    np.add.at(shared, (clusters, reference), reference != NOISE)
-    return linear_sum_assignment(shared, maximize=True)[1][clusters]
-
-
 def silhouettes(matrix: Array, clusters: Array) -> Array:
     """Each bag's (b − a) / max(a, b): a is its mean distance to its own cluster, b to the nearest other.
 

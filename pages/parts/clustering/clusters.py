@@ -2,7 +2,9 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from scipy.optimize import linear_sum_assignment
 
 from milcore.bags import Array
 from milcore.cluster import MOST_CONCEPTS, MOST_FITTED, NOISE, agreement
@@ -20,6 +22,22 @@ def choose_count(name: str, label: str, most: int, default: int) -> Any:
 
 def choose_concepts(study: Study, label: str = "Concepts") -> Any:
     return choose_count("concepts", label, min(MOST_CONCEPTS, study.data.sizes.sum()), 3)
+
+
+def suits_a_binomial(sizes: Array) -> bool:
+    """False where a few bags dwarf the rest. The size term would spend whole clusters on those."""
+    return bool(sizes.max() <= 5 * sizes.mean())
+
+
+def numbered_like(clusters: Array, reference: Array) -> Array:
+    """The same clusters, each under the number of the reference cluster that it shares most bags with.
+
+    >>> numbered_like(np.array([1, 1, 0, 0]), np.array([0, 0, 1, -1]))
+    array([0, 0, 1, 1])
+    """
+    shared = np.zeros((1 + max(clusters.max(), reference.max()),) * 2)
+    np.add.at(shared, (clusters, reference), reference != NOISE)
+    return linear_sum_assignment(shared, maximize=True)[1][clusters]
 
 
 def miem_seconds(study: Study, n_concepts: Any) -> float:
