@@ -15,7 +15,8 @@ import numpy as np
 
 from milcore import BagSet, read_bags
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation import cross_validate, diagnose, paper, shuffled
+from milcore.evaluation import cross_validate, diagnose, shuffled
+from pages.parts.paper import protocol as paper
 from pages.parts.paper.record import ALL_ROWS, COLUMNS, FURTHER_ROWS, RECORD, Row, recorded
 
 PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"

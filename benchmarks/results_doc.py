@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation import paper
+from pages.parts.paper import protocol as paper
 from pages.parts.paper.account import further_table, reason, shuffled_table, summary
 from pages.parts.paper.record import ALL_ROWS, COLUMNS, recorded, recorded_cells
 

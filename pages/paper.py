@@ -12,6 +12,7 @@ from pages.kit.layout.takeaway import download_csv, show_code
 from pages.kit.settings import controls, view
 from pages.parts.paper.account import cell_table, explanation, further_table, shuffled_table, summary
 from pages.parts.paper.figures import place_at, table_figure
+from pages.parts.paper.protocol import cell_code
 from pages.parts.paper.record import ALL_ROWS, TABLE_COLUMNS, TABLE_ROWS, recorded_cells
 from pages.parts.paper.rerun import show_rerun
 
@@ -91,11 +92,4 @@ with details("How this is measured"):
 with prose("download"):
     download_csv("Download the table", "paper_table.csv", lambda: cell_table(cells))
 
-draws = f"paper.ROWS[{row.name!r}].draws()" if row.is_generated else f"[read_bags('{row.name}.csv.gz')]"
-code = f"""{"" if row.is_generated else "from milcore import read_bags"}
-from milcore.evaluation import paper
-draws = {draws}
-auc = paper.measure_cell({column!r}, draws, ground={ground!r})["auc"]
-print(auc)
-"""
-show_code(None, code)
+show_code(None, cell_code(row.name, column, ground))

@@ -9,7 +9,8 @@ from benchmarks.results_doc import DOCUMENT, refreshed
 from milcore import read_bags
 from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_concept
-from milcore.evaluation import cross_validate, paper, shuffled
+from milcore.evaluation import cross_validate, shuffled
+from pages.parts.paper import protocol
 from pages.parts.paper.account import reason, summary
 from pages.parts.paper.record import ALL_ROWS, COLUMNS, TABLE_ROWS, recorded, recorded_cells
 
@@ -20,14 +21,14 @@ CELLS = recorded_cells()
 @cache
 def fresh(row, column, **params):
     """AUC × 100 from three folds of a draw that is not among the recorded ones."""
-    data = paper.ROWS[row].generate(random_state=99)
+    data = protocol.ROWS[row].generate(random_state=99)
     return 100 * cross_validate(CLASSIFIERS[column].make(**params), data, n_folds=3).auc
 
 
 def test_the_table_is_whole():
     assert len(CELLS) == 8 * 9
     assert all(len(cell.draws) == (5 if cell.row.is_generated else 1) for cell in CELLS)
-    cell = paper.measure_cell("meanmin-knn", paper.ROWS["concept_7"].draws(2), n_repeats=1)
+    cell = protocol.measure_cell("meanmin-knn", protocol.ROWS["concept_7"].draws(2), n_repeats=1)
     assert cell.keys() == RECORD["euclidean"]["concept_7"]["meanmin-knn"].keys() and len(cell["draws"]) == 2
 
 
@@ -82,7 +83,7 @@ def test_shuffled_labels_give_chance(name):
 
 @pytest.mark.parametrize("column", ["minmin-knn", "meanmin-parzen", "citation-knn"])
 def test_a_recorded_draw_is_what_the_code_gives(column):
-    result = cross_validate(CLASSIFIERS[column].make(), paper.ROWS["concept_15"].draws()[3], n_repeats=5)
+    result = cross_validate(CLASSIFIERS[column].make(), protocol.ROWS["concept_15"].draws()[3], n_repeats=5)
     assert 100 * result.auc == pytest.approx(RECORD["euclidean"]["concept_15"][column]["draws"][3], abs=0.1)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation import paper
+from pages.parts.paper import protocol
 from pages.parts.paper.record import (
     ALL_ROWS,
     FURTHER_ROWS,
@@ -81,7 +81,7 @@ def explanation(cell: Cell, ground: str = "euclidean") -> str:
     """What a reader of one cell should know."""
     if cell.row is STAND_IN:
         return _STAND_IN
-    if not cell.is_far_off or cell.column not in paper.DISSIMILARITY_COLUMNS:
+    if not cell.is_far_off or cell.column not in protocol.DISSIMILARITY_COLUMNS:
         return reason(cell)
     euclidean, squared = (recorded()[g][cell.row.name][cell.column] for g in ("euclidean", "sqeuclidean"))
     return (

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from milcore.bags import BagSet
-from milcore.evaluation import paper
+from pages.parts.paper import protocol
 
 RECORD = Path(__file__).with_name("paper_table.json")
-COLUMNS = (*paper.DISSIMILARITY_COLUMNS, "diverse-density", "miles", "minimax", "citation-knn")
+COLUMNS = (*protocol.DISSIMILARITY_COLUMNS, "diverse-density", "miles", "minimax", "citation-knn")
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,10 @@ class Row:
 
     @property
     def is_generated(self) -> bool:
-        return self.name in paper.ROWS
+        return self.name in protocol.ROWS
 
     def draws(self) -> list[BagSet]:
-        return paper.ROWS[self.name].draws() if self.is_generated else []
+        return protocol.ROWS[self.name].draws() if self.is_generated else []
 
     def matches(self, data: BagSet) -> bool:
         return data.labels is not None and (len(data), data.sizes.sum(), data.n_features) == self.shape

@@ -8,12 +8,13 @@ import streamlit as st
 
 from milcore.bags import BagSet, Progress
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation import estimated_seconds, paper
+from milcore.evaluation import estimated_seconds
 from pages.kit.computing.compute import compute
 from pages.kit.data import sources
 from pages.kit.data.study import make_study
 from pages.kit.layout.page import control_row
 from pages.kit.settings import controls, view
+from pages.parts.paper import protocol
 from pages.parts.paper.record import Cell, Row
 
 _EFFORTS = {"quick": "Quick: one draw, 1 × 10 folds", "full": "As recorded"}
@@ -37,8 +38,8 @@ def show_rerun(row: Row, cells: list[Cell], ground: str) -> None:
     asked = view.kept(_Asked)
     with control_row("rerun"):
         full = controls.select("effort", "Effort", _EFFORTS, buttons=True) == "full"
-        draws, n_repeats = (draws, paper.N_REPEATS) if full else (draws[:1], 1)
-        n_fits = len(draws) * n_repeats * paper.N_FOLDS
+        draws, n_repeats = (draws, protocol.N_REPEATS) if full else (draws[:1], 1)
+        n_fits = len(draws) * n_repeats * protocol.N_FOLDS
         seconds = sum(estimated_seconds(cell.column, draws[0], n_fits, "auto") for cell in cells)
         wish = (row.name, ground, full)
         forecast = f"{seconds / 60:.0f} minutes" if seconds > 90 else f"{max(5, round(seconds, -1)):.0f} s"
@@ -59,7 +60,7 @@ def show_rerun(row: Row, cells: list[Cell], ground: str) -> None:
 
 
 def _measure(column: str, ground: str, n_repeats: int, *draws: BagSet, progress: Progress) -> float:
-    return paper.measure_cell(column, draws, ground=ground, n_repeats=n_repeats, progress=progress)["auc"]
+    return protocol.measure_cell(column, draws, ground=ground, n_repeats=n_repeats, progress=progress)["auc"]
 
 
 def _show(place: Any, cells: list[Cell], live: dict[str, float]) -> None:
@@ -83,4 +84,4 @@ def _at_hand(row: Row) -> tuple[list[BagSet], bool]:
 
 
 def _draws(name: str) -> list[BagSet]:
-    return paper.ROWS[name].draws()
+    return protocol.ROWS[name].draws()
