@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from milcore.cli.privacy import keep_everything_local
 from pages.kit.layout.server import ROUTES, lifespan
 from pages.kit.layout.sitemap import SECTIONS
+from pages.parts.launch import keep_everything_local
 from pages.parts.shell import report_failure, run_page
 
 

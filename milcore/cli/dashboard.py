@@ -2,8 +2,10 @@
 
 import argparse
 import os
+import sys
+from importlib import import_module
 from pathlib import Path
-from threading import Timer
+from types import ModuleType
 
 from milcore.cli.console import Console
 from milcore.cli.options import at_least
@@ -23,10 +25,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, _: Console) -> None:
-    from streamlit.web.cli import main as streamlit
-
-    from milcore.cli.privacy import keep_everything_local
-
     if args.port and args.port > 65535:
         raise ValueError("A port is at most 65535.")
     if args.data:
@@ -34,29 +32,11 @@ def run(args: argparse.Namespace, _: Console) -> None:
         if not folder.is_dir():
             raise ValueError(f"{args.data} is not a folder.")
         os.environ["MILCORE_DATA"] = str(folder)
-    settings = {
-        "server.address": args.host,
-        "server.port": args.port,
-        "server.baseUrlPath": args.base_path and args.base_path.strip("/"),
-        "server.headless": args.no_browser,
-    }
-    keep_everything_local()
-    _open_browser_once_listening(args.host)
-    # Streamlit reads the .streamlit folder beside the script, whatever the working directory.
-    flags = [f"--{name}={value}" for name, value in settings.items() if value]
-    streamlit(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit", standalone_mode=False)
+    launcher = load("pages.parts.launch")
+    launcher.launch(APP_FOLDER / "app.py", args.host, args.port, args.base_path, args.no_browser)
 
 
-def _open_browser_once_listening(host: str) -> None:
-    """Streamlit opens no browser for an ``st.App``. The moment to do so is when it would print an advert."""
-    from streamlit import cli_util, config
-    from streamlit.web import bootstrap
-    from streamlit.web.server import server_util
-
-    def open_browser() -> None:
-        if not config.get_option("server.headless"):
-            address = server_util.get_url(server_util.get_display_address(host))
-            # The delay lets the server begin to accept connections.
-            Timer(1, cli_util.open_browser, [address]).start()
-
-    bootstrap._maybe_print_skills_recommendation = open_browser
+def load(module: str) -> ModuleType:
+    """A module of the dashboard, which the other commands never wait for."""
+    sys.path.insert(0, str(APP_FOLDER))
+    return import_module(module)

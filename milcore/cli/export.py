@@ -3,10 +3,9 @@
 import argparse
 import os
 import sys
-from importlib import import_module
 
 from milcore.cli.console import Console
-from milcore.cli.dashboard import APP_FOLDER
+from milcore.cli.dashboard import load
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +18,5 @@ def run(args: argparse.Namespace, console: Console) -> None:
         raise ValueError("Name the file to write, as in -o lecture.html.")
     if args.data:
         os.environ["MILCORE_DATA"] = args.data
-    sys.path.insert(0, str(APP_FOLDER))
     with console.progress("Drawing the steps") as progress:
-        console.write(import_module("pages.teaching.talks.offline").export(args.file, progress))
+        console.write(load("pages.teaching.talks.offline").export(args.file, progress))
