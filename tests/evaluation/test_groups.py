@@ -16,11 +16,11 @@ from milcore.evaluation import (
     cross_validate,
     diagnose,
     dial_curve,
-    forecast,
     shuffled,
     stratified_sample,
 )
 from milcore.evaluation.folds import feasible_folds, make_folds
+from milcore.evaluation.forecasts import forecast
 from milcore.evaluation.models import fit_copy
 from milcore.evaluation.samples import sample_instances, sample_size
 
