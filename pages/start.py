@@ -10,12 +10,13 @@ from pages.parts.data.look import look_frame, pick_bag, pick_nearest
 from pages.parts.start.story import story
 from pages.parts.start.ways_on import show_ways_on
 
+TITLE = "milcore: objects that are bags of points"
 PRESETS: Presets = {"One instance decides": {"data": "one-decides"}}
 
 
 def what_is_a_bag() -> None:
     with view.run().tabs:
-        st.html('<p class="mil-tagline">See, teach and analyse objects that are bags of points.</p>')
+        st.html('<p class="mil-tagline">See, teach and analyse multi-instance data.</p>')
     player(story(), "story", pace=4)
 
 
@@ -28,9 +29,9 @@ def linked_bag() -> None:
 scenes = [Scene("story", "What is a bag?", what_is_a_bag)]
 # The story has data of its own. A link that names other data gets a scene for it.
 if view.is_placeless() or view.get("scene") == "bag":
-    study = start_page("milcore", PRESETS)
+    study = start_page(TITLE, PRESETS)
     scenes.append(Scene("bag", "This link's bags", linked_bag))
 else:
-    page_title("milcore")
+    page_title(TITLE)
 show_scenes(*scenes, placeless="bag")
 show_ways_on()

@@ -18,6 +18,7 @@ from pages.kit.drawing.cards import (
     draw_instances,
     draw_legend,
     instance_key,
+    note_shown,
     outline,
     some_of_each,
 )
@@ -138,6 +139,7 @@ def _cards(study: Study, shown: list[int], summary: str, chosen: int, stage: int
         draw_instances(panel, study, bag, axes, 4.5, prefix="card ", opacity=0.3 if stage == _ALL else 1)
         if stage == _ALL or (stage == _ONE and bag == chosen):
             _draw_summary(panel, study, summary, bag, axes, f"summary {bag}")
+    note_shown(panel, study, len(shown), (8, 442))
     return panel
 
 

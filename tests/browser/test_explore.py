@@ -10,6 +10,7 @@ def test_a_lasso_gives_its_rows_and_ends_with_its_axes(visitor):
     with page.expect_download() as download:
         page.get_by_role("button", name="The selected rows").click()
     assert len(download.value.path().read_text().splitlines()) == count + 1 > 100
-    page.get_by_role("combobox", name="Across").click()
+    page.locator("h1").scroll_into_view_if_needed()
+    visitor.settle().page.get_by_role("combobox", name="Across").click()
     page.get_by_role("option", name="CD19").click()
     assert "lasso holds" not in visitor.settle().text()

@@ -1,10 +1,8 @@
 from playwright.sync_api import expect
 
+from pages.kit.drawing.cards import instance_key
+
 PATIENCE = {"timeout": 120_000}
-
-
-def top(locator):
-    return locator.bounding_box()["y"]
 
 
 def test_a_lesson_is_finished_by_choosing_dragging_and_predicting(visitor):
@@ -22,10 +20,14 @@ def test_a_lesson_is_finished_by_choosing_dragging_and_predicting(visitor):
     assert picture["y"] + picture["height"] <= 768
     page.locator(".st-key-metric input").click()
     page.get_by_role("option", name="meanmin").click()
-    expect(panel).to_contain_text("6 links count", **PATIENCE)
+    expect(panel).to_contain_text("7 links count", **PATIENCE)
 
-    press("Next", then="Drag b₂")
-    visitor.drag("pair", (4, 6), (7, 6))
+    press("Next", then="Drag b₁")
+    x, y = visitor.shape(instance_key(1, 0))
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x - 190, y, steps=6)
+    page.mouse.up()
     expect(panel).to_contain_text("Hausdorff has jumped", **PATIENCE)
 
     press("Next", then="What does minmin do?")
@@ -33,9 +35,11 @@ def test_a_lesson_is_finished_by_choosing_dragging_and_predicting(visitor):
     press("It jumps", then="Not quite")
 
     press("Next", then="hold for meanmin too?")
-    expect(page.locator("#metric")).to_be_in_viewport()
-    assert top(panel) == 0 and top(page.locator("#metric")) >= panel.bounding_box()["height"] - 1
+    expect(visitor.stage("metric")).to_be_in_viewport(ratio=0.9)
     press("Not always", then="Right.")
+    page.reload()
+    expect(panel).to_contain_text("Right.", **PATIENCE)
+    visitor.settle()
 
     panel.get_by_role("button", name="Finish").click()
     expect(page.get_by_text("You finished")).to_contain_text("1 of 2 predictions right", **PATIENCE)

@@ -4,7 +4,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 DRAWING = "1~n1_2_2~a0_4_2~a0_1_7~n1_9_7~a1_11_7~n0_3_3"
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
-PICTURES = "[...document.querySelectorAll('.mil-figure')].map((node) => JSON.stringify(node.data))"
+PICTURES = """[...document.querySelectorAll('.mil-figure')].map((node) =>
+    [...node.querySelectorAll('[data-key]')].map((shape) => shape.dataset.key + shape.textContent).sort())"""
 
 
 def settings(address):
@@ -29,7 +30,9 @@ def follow(visitor, address):
 
 
 def test_a_link_copied_right_after_stepping_reopens_the_view(new_visitor):
-    lecturer = new_visitor(**CLIPBOARD).open("matching", data="drawn", edits=DRAWING, penalty=3, step=1)
+    lecturer = new_visitor(**CLIPBOARD).open(
+        "matching", data="drawn", edits=DRAWING, penalty=3, scene="steps", frame=1
+    )
     # In one go, so that Python cannot have heard of the steps.
     lecturer.page.evaluate(
         """() => ['[title=Next]', '[title=Next]', '.mil-link button']
@@ -37,7 +40,7 @@ def test_a_link_copied_right_after_stepping_reopens_the_view(new_visitor):
     )
     lecturer.page.get_by_role("button", name="Copied").wait_for()
     link = lecturer.page.evaluate("navigator.clipboard.readText()")
-    assert settings(link).items() >= {"v": "1", "step": "3", "edits": DRAWING, "penalty": "3"}.items()
+    assert settings(link).items() >= {"v": "1", "frame": "3", "edits": DRAWING, "penalty": "3"}.items()
     student, expected = new_visitor(), seen(lecturer)
     assert seen(follow(student, link)) == expected
     assert seen(follow(student, lecturer.page.url)) == expected
@@ -94,14 +97,11 @@ def test_presenting_hides_prose_enlarges_the_rest_and_steps_with_a_clicker(new_v
         return page.evaluate(
             """() => [
                 parseFloat(getComputedStyle(document.querySelector('.mil-say')).fontSize),
-                ...[...document.querySelectorAll('.mil-figure')].flatMap((node) => [
-                    node._fullLayout.font.size,
-                    ...node.data.filter((t) => t.meta?.drag).map((t) => t.marker.size)
-                ]),
+                document.querySelector('.mil-player output').getBoundingClientRect().height,
             ]"""
         )
 
-    visitor = new_visitor(width=1920, height=1080).open("matching", step=1)
+    visitor = new_visitor(width=1920, height=1080).open("matching", scene="steps", frame=1)
     page, code = visitor.page, visitor.page.get_by_text("Show the code")
     before = sizes()
     assert code.is_visible() and page.locator(".st-key-sharing").bounding_box()["width"] < 215
@@ -112,19 +112,19 @@ def test_presenting_hides_prose_enlarges_the_rest_and_steps_with_a_clicker(new_v
     assert all(now > 1.4 * then for now, then in zip(sizes(), before, strict=True))
     for key in ("PageDown", "PageDown", "PageDown", "PageUp"):
         page.keyboard.press(key)
-    page.wait_for_url("**step=3*")
+    page.wait_for_url("**frame=3*")
     assert page.locator(".mil-player output").inner_text().startswith("3 /")
 
 
 def test_an_embedded_page_stays_embedded_across_reruns(visitor):
     # The course site is a page of another origin, which holds the dashboard in a frame.
     visitor.page.set_content(
-        f'<iframe src="{visitor.address}/matching?embed=true&step=1" width=1200 height=700>'
+        f'<iframe src="{visitor.address}/matching?embed=true&scene=steps&frame=1" width=1200 height=700>'
     )
     frame = visitor.page.frames[1]
     for step in (2, 3):
         frame.get_by_role("button", name="Next").click()
-        frame.wait_for_url(lambda address, step=step: settings(address).get("step") == str(step))
+        frame.wait_for_url(lambda address, step=step: settings(address).get("frame") == str(step))
     assert settings(frame.url)["embed"] == "true"
     assert not frame.get_by_test_id("stMainMenu").is_visible()
     frame.get_by_role("button", name="Copy link").click()

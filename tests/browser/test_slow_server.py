@@ -34,9 +34,9 @@ def test_a_click_in_a_picture_is_not_undone_by_the_menu_of_the_same_setting(slow
     visitor = slow("data")
     visitor.page.mouse.click(*visitor.shape("card 2"))
     visitor.page.wait_for_timeout(1000)
-    assert "Bag 1 " in visitor.text(), "the answer should still be on its way"
+    assert "tie bag 1 " in visitor.text(), "the answer should still be on its way"
     assert settled_settings(visitor)["bag"] == "3"
-    assert "Bag 3 " in visitor.text()
+    assert "tie bag 3 " in visitor.text()
 
 
 def test_the_menu_can_go_back_to_its_value_from_before_a_click(visitor):
@@ -44,7 +44,7 @@ def test_the_menu_can_go_back_to_its_value_from_before_a_click(visitor):
     page.mouse.click(*visitor.shape("card 2"))
     visitor.settle().page.get_by_role("combobox", name="Bag").click()
     page.get_by_role("option", name="1 (positive)", exact=True).click()
-    assert "Bag 1 " in visitor.settle().text()
+    assert "tie bag 1 " in visitor.settle().text()
 
 
 def test_a_seed_typed_without_enter_and_a_drawing_follow_to_the_next_page(slow):

@@ -15,6 +15,7 @@ STATE = """async () => {
         step: Number(talk?.dataset.step ?? 0), question: talk?.dataset.question ?? "",
         scene: text(".mil-tabs [aria-selected=true]"),
         frame: Number(document.querySelector(".mil-player input")?.value ?? 0) + 1,
+        frames: Number(document.querySelector(".mil-player input")?.max ?? 0) + 1,
         words: text(".mil-caption, .mil-say, .mil-knob span"), scrolled: page.scrollTop,
         overflow: Math.max(
             0, ...boxes.map((box) => Math.max(box.bottom - innerHeight, box.right - innerWidth)),
@@ -43,3 +44,11 @@ def there_and_back(page):
     assert not [state for state in down + up if state["overflow"] or state["scrolled"]]
     assert up[::-1] == down
     return down
+
+
+def check_lecture(states, lecture):
+    """Each scene comes in its turn, and each question is put before it is answered."""
+    assert list(dict.fromkeys(state["step"] for state in states)) == list(range(1, len(lecture.steps) + 1))
+    for number, step in enumerate(lecture.steps, 1):
+        asked = [state["question"] for state in states if state["step"] == number and state["question"]]
+        assert [state == "answered" for state in asked] == ([False, True] if step.question else [])

@@ -100,6 +100,8 @@ export class Guide {
     this.root.dataset.question = !isShown ? "" : !this.asking ? "answered" : this.opensOnQuestion ? "alone" : "open"
     this.question.replaceChildren()
     if (isShown) drawQuestion(this.question, question, this.asking)
+    // The question takes its room from the stage before anything is painted.
+    this.player?.stage.fit(false)
   }
 
   openOutline() {

@@ -30,6 +30,12 @@ def some_of_each(study: Study, count: int) -> list[int]:
     return sorted(taken, key=lambda bag: study.class_order.index(int(study.codes[bag])))
 
 
+def note_shown(panel: Panel, study: Study, count: int, at: Sequence[float]) -> None:
+    """Says so if only ``count`` of the bags have a card."""
+    if count < len(study.data):
+        panel.text("shown", at, f"{count} of the {len(study.data):,} bags", 16, INSTANCE, "start")
+
+
 def describe_bag(study: Study, bag: int) -> str:
     """For a tip."""
     kind = f", {study.style_of(bag).name}" if study.classes else ""

@@ -130,7 +130,7 @@ def draw_letters(panel: Panel, axes: Axes, labels: Array, height: float) -> None
 def draw_cut(panel: Panel, axes: Axes, height: float, words: str) -> None:
     left, right = axes([(axes.low[0], height), (axes.high[0], height)])
     panel.path("cut", [left, right], INK, 2.5, dashed=True, layer=2)
-    panel.text("cut name", right - (6, -14), words, 17, INK, "end", bold=True, halo=True)
+    panel.text("cut name", left + (6, -14), words, 17, INK, "start", bold=True, halo=True)
 
 
 def profile(study: Study, model: DistanceClustering, is_cut: bool) -> Panel:

@@ -10,7 +10,7 @@ from milcore.bags import Array
 from milcore.classify import TwoStageClassifier
 from pages.kit.data.study import Study
 from pages.kit.drawing.axes import Axes
-from pages.kit.drawing.cards import draw_frame, draw_legend, instance_key, some_of_each
+from pages.kit.drawing.cards import draw_frame, draw_legend, instance_key, note_shown, some_of_each
 from pages.kit.drawing.charts import draw_crowd
 from pages.kit.drawing.figure import Frame
 from pages.kit.drawing.groups import concept_style
@@ -115,6 +115,7 @@ def _plot(study: Study, stages: Stages, shown: list[int], stage: int) -> Panel:
 
 def _strips(study: Study, stages: Stages, shown: list[int], stage: int) -> Panel:
     panel = Panel(650)
+    note_shown(panel, study, len(shown), (8, 442))
     for row, bag in enumerate(shown):
         top, style, concepts = 30 + 87 * row, study.style_of(bag), stages.assigned[bag]
         panel.text(

@@ -9,7 +9,7 @@ from milcore.evaluation import CrossValidation
 from pages.kit.data.study import Study
 from pages.kit.drawing.axes import Axes
 from pages.kit.drawing.bags import truth_traces
-from pages.kit.drawing.cards import draw_card, some_of_each
+from pages.kit.drawing.cards import draw_card, note_shown, some_of_each
 from pages.kit.drawing.charts import draw_crowd, draw_for_and_against
 from pages.kit.drawing.figure import Figure, Frame, figure, line, markers, padded_ranges
 from pages.kit.drawing.groups import map_figure
@@ -40,8 +40,9 @@ def matrix_frames(study: Study, matrix: Array, points: Array, explained: float, 
 
 
 def _some_cards(study: Study) -> Figure:
-    panel = Panel(540, 400)
-    for place, bag in enumerate(some_of_each(study, 6)):
+    panel, shown = Panel(540, 400), some_of_each(study, 6)
+    note_shown(panel, study, len(shown), (8, 10))
+    for place, bag in enumerate(shown):
         axes = Axes.around(study.xy, (8 + 178 * (place % 3), 24 + 186 * (place // 3), 166, 166))
         draw_card(panel, study, bag, axes, 4.5)
         for trace in truth_traces(study):

@@ -39,7 +39,7 @@ def pair_sum(a: Array, b: Array, normalise: Any, **kernel: Any) -> PairSum:
 def sum_frames(pair: Pair, around: Array, found: PairSum, options: dict[str, Any]) -> list[Frame]:
     plane, axes = pair_panel(pair, around)
     a, b = (axes(pair.study.points[bag][:_MOST_SHOWN]) for bag in (pair.a, pair.b))
-    strengths = found.terms.clip(0) / (abs(found.terms).max() or 1)
+    strengths = found.terms.clip(0) / max(abs(found.terms).max(), 1)
     width, (total, result) = options.get("width"), map(number, (found.sums[0, 1], found.normalised))
     is_written = max(pair.sizes) <= _MOST_WRITTEN
 

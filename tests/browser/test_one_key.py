@@ -1,0 +1,54 @@
+"""Page Down gives every page and the lecture, and Page Up goes back exactly."""
+
+import pytest
+
+from pages.teaching.lessons import shelf
+from tests.browser.walking import check_lecture, there_and_back, walk
+from tests.harness import PAGES
+
+
+@pytest.fixture
+def lecturer(new_visitor):
+    return new_visitor(width=1280, height=720, reduced_motion="reduce")
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if name != "reference"])
+def test_each_step_of_each_scene_is_reached_and_on_screen(lecturer, name):
+    page = lecturer.open(name, present=1).page
+    tabs = page.locator(".mil-tabs button").all_text_contents() or [""]
+    states = there_and_back(page)
+    assert list(dict.fromkeys(state["scene"] for state in states)) == tabs
+    for tab in tabs:
+        own = [state for state in states if state["scene"] == tab]
+        assert [state["frame"] for state in own] == list(range(1, own[0]["frames"] + 1))
+
+
+def test_a_page_of_text_is_scrolled_to_its_end(lecturer):
+    page = lecturer.open("reference", present=1).page
+    *_, last = walk(page)
+    assert last["scrolled"] + 720 >= page.get_by_test_id("stMain").evaluate("node => node.scrollHeight") - 24
+
+
+def test_the_key_applies_a_typed_matrix_and_goes_on(lecturer):
+    page = lecturer.open("matching", scene="typed", frame=1, present=1).page
+    page.locator("textarea").fill("1 2\n5 9")
+    page.keyboard.press("PageDown")
+    *_, last = walk(lecturer.settle().page)
+    assert "lowest cost: 7" in last["words"]
+
+
+def test_the_lecture_is_given_from_the_start_page(lecturer):
+    page = lecturer.open("start").page
+    page.get_by_role("button", name="Follow the lecture").click()
+    page.wait_for_selector(".mil-talk[data-step='1']")
+    check_lecture(there_and_back(lecturer.settle().page), shelf.read(shelf.BUNDLED[shelf.LECTURE]))
+
+
+def test_a_talk_of_ones_own_outlasts_a_reload(visitor):
+    page = visitor.open("matching", scene="steps", frame=3).page
+    page.get_by_role("button", name="Add to my talk").click()
+    page.get_by_role("button", name="Add only this step of it").click()
+    page.get_by_text("My talk has 1 step").wait_for()
+    visitor.settle().open("talk").page.get_by_role("button", name="Give the talk").click()
+    page.wait_for_selector(".mil-talk[data-step='1']")
+    assert visitor.stage("steps").get_attribute("data-frame") == "3"
