@@ -6,7 +6,7 @@ from milcore.distances.ground import GROUNDS, ground_distances
 from milcore.distances.kernels import KERNELS, convolution_kernel, typical_distance
 from milcore.distances.matrices import distance, estimated_seconds, pairwise, pairwise_dial
 from milcore.distances.nearest import nearest_distances
-from milcore.distances.properties import PROPERTIES, Violations, find_violations, metric_properties
+from milcore.distances.properties import COMPARED, Violations, find_violations, metric_properties
 from milcore.distances.registry import DISTANCES
 
 # The other names above are for the dashboard and the command line.

@@ -15,22 +15,13 @@ Candidate: TypeAlias = tuple[str, list[Any]]
 # A gap below this share of the distances involved is rounding.
 _TOLERANCE = 1e-9
 
-
-@dataclass(frozen=True)
-class Property:
-    """``pairs`` says which distances the property compares, as positions among its bags A, B and C."""
-
-    title: str
-    statement: str
-    pairs: tuple[tuple[int, int], ...]
-
-
-PROPERTIES = {
-    "symmetry": Property("Symmetry", "d(A, B) = d(B, A)", ((0, 1), (1, 0))),
-    "reflexivity": Property("Reflexivity", "d(A, A) = 0", ((0, 0),)),
-    "identity": Property("Identity", "d(A, B) = 0 only if A = B", ((0, 1),)),
-    "triangle": Property("Triangle inequality", "d(A, C) ≤ d(A, B) + d(B, C)", ((0, 1), (1, 2), (0, 2))),
+COMPARED = {
+    "symmetry": ((0, 1), (1, 0)),
+    "reflexivity": ((0, 0),),
+    "identity": ((0, 1),),
+    "triangle": ((0, 1), (1, 2), (0, 2)),
 }
+"""The distances that each property compares, as positions among its bags A, B and C."""
 
 # Near the dial's stops a counter-example needs very large bags. It is built up to this size.
 _LARGEST_EXAMPLE = 100_000
@@ -59,7 +50,7 @@ def metric_properties(metric: str = "meanmin", **params: Any) -> dict[str, Verdi
     """
     params.pop("omega", None)
     choice = check_choice(metric, params, 2)
-    verdicts = {name: Verdict(True, _condition(name, choice)) for name in PROPERTIES}
+    verdicts = {name: Verdict(True, _condition(name, choice)) for name in COMPARED}
     for name, candidates in (
         ("reflexivity", [("Each instance is also compared with the others in its bag.", [_SPREAD])]),
         ("identity", _against_identity(choice)),
@@ -70,7 +61,7 @@ def metric_properties(metric: str = "meanmin", **params: Any) -> dict[str, Verdi
                 verdicts[name] = Verdict(False, note)
                 break
             bags = check_bags(points)
-            values = tuple(distance(bags[i], bags[j], metric, **params) for i, j in PROPERTIES[name].pairs)
+            values = tuple(distance(bags[i], bags[j], metric, **params) for i, j in COMPARED[name])
             if _breaks(name, values):
                 verdicts[name] = Verdict(False, note, bags, values)
                 break

@@ -5,11 +5,12 @@ from itertools import groupby
 import streamlit as st
 from markupsafe import Markup
 
-from milcore.distances import DISTANCES, GROUNDS, PROPERTIES
+from milcore.distances import DISTANCES, GROUNDS
 from pages.kit.drawing.text import sentence
 from pages.kit.layout.messages import md
 from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import view
+from pages.parts.distances.properties import TITLES
 from pages.teaching.errata import CONVENTIONS, ERRATA
 from pages.teaching.glossary import Term, search
 
@@ -58,7 +59,7 @@ def show_formulas() -> None:
         with st.container(border=True):
             words, formula = st.columns((2, 3), vertical_alignment="center")
             alias = f" (the lecture's {info.lecture_name})" if info.lecture_name else ""
-            lacks = ", ".join(PROPERTIES[name].title.lower() for name in info.fails)
+            lacks = ", ".join(TITLES[name].lower() for name in info.fails)
             words.markdown(
                 f"**{info.title}**{alias}  \n{md(info.summary)}  \n"
                 f"{f'Lacks: {lacks}' if lacks else 'A metric'}. Cost: ${info.cost}$"

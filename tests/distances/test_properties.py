@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from milcore.distances import DISTANCES, GROUNDS, explain, find_violations, metric_properties, pairwise
-from milcore.distances.properties import PROPERTIES
+from milcore.distances.properties import COMPARED
 
 CHOICES = [(name, {}) for name in DISTANCES] + [
     *(("dial", {"position": t}) for t in (-1, -0.5, -0.05, 0.3, 0.95, 1)),
@@ -28,9 +28,7 @@ def test_what_fails_has_an_example_and_what_holds_is_never_violated(metric, para
             assert in_data[name].count == 0
         else:
             assert find_violations(verdict.bags, metric, **params)[name].count > 0
-            drawn = [
-                explain(verdict.bags[i], verdict.bags[j], metric, **params) for i, j in PROPERTIES[name].pairs
-            ]
+            drawn = [explain(verdict.bags[i], verdict.bags[j], metric, **params) for i, j in COMPARED[name]]
             assert [found.value for found in drawn] == pytest.approx(verdict.values)
 
 

@@ -8,9 +8,9 @@ from markupsafe import Markup
 
 from milcore.bags import BagSet, Progress
 from milcore.distances import (
+    COMPARED,
     DISTANCES,
     GROUNDS,
-    PROPERTIES,
     Explanation,
     Violations,
     explain,
@@ -25,6 +25,7 @@ from pages.kit.drawing.shapes import Panel, drawing
 from pages.kit.drawing.text import coloured, number, sentence
 from pages.kit.drawing.theme import BAG_A, BAG_B, FAINT, GOLD, GREEN, INDIGO, INK, MUTED, RED, Style, fade
 from pages.kit.settings.distance_choice import ChosenDistance
+from pages.parts.distances.properties import STATEMENTS, TITLES
 
 MOST_BAGS = 200
 _CASES = {"symmetry": "pairs", "reflexivity": "bags", "identity": "pairs", "triangle": "triples"}
@@ -73,7 +74,7 @@ def try_properties(study: Study, chosen: ChosenDistance, worst: Mapping[str, Vio
             bags, broken, note = tuple(range(len(own.bags))), bool(verdict.bags), verdict.note
         found = [
             explain(own.bags[bags[i]], own.bags[bags[j]], chosen.metric, **chosen.params)
-            for i, j in PROPERTIES[name].pairs
+            for i, j in COMPARED[name]
         ]
         trials[name] = Trial(verdict.holds, broken, note, own, bags, found)
     return trials
@@ -107,7 +108,7 @@ def metric_frames(
                 " <b>{} is {}.</b>", chosen.title, "a metric" if is_metric else f"not a metric{on_all}"
             )
         panels = [_checklist(trials, found, count), *_pictures(name, trial, ground.name)]
-        frames.append(Frame(words, [drawing(panels, f"{PROPERTIES[name].title}, tried on a few bags")]))
+        frames.append(Frame(words, [drawing(panels, f"{TITLES[name]}, tried on a few bags")]))
     return frames
 
 
@@ -120,7 +121,7 @@ def _digits(trial: Trial) -> int:
 def _comparison(name: str, trial: Trial) -> Markup:
     terms = [
         sentence("d({}, {})", *(coloured(_LOOKS[role].name, _LOOKS[role].colour) for role in pair))
-        for pair in PROPERTIES[name].pairs
+        for pair in COMPARED[name]
     ]
     values = [each.value for each in trial.distances]
     written, broken = [number(value, _digits(trial)) for value in values], trial.is_broken_here
@@ -140,7 +141,7 @@ def _comparison(name: str, trial: Trial) -> Markup:
     else:
         told = sentence("These bags differ, {} {} = {}.", "yet" if broken else "and", terms[0], written[0])
     return sentence(
-        "<b>{} {}.</b> {} {}", PROPERTIES[name].title, "holds" if trial.holds else "fails", told, trial.note
+        "<b>{} {}.</b> {} {}", TITLES[name], "holds" if trial.holds else "fails", told, trial.note
     )
 
 
@@ -152,8 +153,8 @@ def _checklist(trials: Mapping[str, Trial], found: Mapping[str, Violations], cou
         panel.box(
             name, (4, top, 366, 98), fade(INDIGO, 0.1 * is_open), INDIGO if is_open else FAINT, 1.5, corner=8
         )
-        panel.text(name, (18, top + 22), PROPERTIES[name].title, 21, INK, "start", bold=True)
-        panel.text(f"{name} rule", (18, top + 50), PROPERTIES[name].statement, 19, INK, "start")
+        panel.text(name, (18, top + 22), TITLES[name], 21, INK, "start", bold=True)
+        panel.text(f"{name} rule", (18, top + 50), STATEMENTS[name], 19, INK, "start")
         mark, colour = (("✓", GREEN) if trial.holds else ("✗", RED)) if is_known else ("?", FAINT)
         panel.text(f"{name} mark", (340, top + 36), mark, 36, colour, bold=True)
         if is_known and found:
@@ -175,9 +176,9 @@ def _checklist(trials: Mapping[str, Trial], found: Mapping[str, Violations], cou
 
 def _pictures(name: str, trial: Trial, ground: str | None) -> list[Panel]:
     """One for each distance that the property compares. Without a ground distance, the bags alone."""
-    study, compared = trial.study, PROPERTIES[name].pairs if ground else [(0, 1, 2)]
+    study, compared = trial.study, COMPARED[name] if ground else [(0, 1, 2)]
     width = min(810 / len(compared), 520)
-    pairs = [Pair(study, trial.bags[i], trial.bags[j], ground or "") for i, j in PROPERTIES[name].pairs]
+    pairs = [Pair(study, trial.bags[i], trial.bags[j], ground or "") for i, j in COMPARED[name]]
     ends = [side for pair, each in zip(pairs, trial.distances, strict=True) for side in pair.ends(each)]
     around, panels = np.vstack([*(study.points[bag] for bag in trial.bags), *ends]), []
     for place, roles in enumerate(compared):
@@ -186,7 +187,7 @@ def _pictures(name: str, trial: Trial, ground: str | None) -> list[Panel]:
             np.array([around.min(axis=0), around.max(axis=0)]), (8, 70, width - 16, 320), margin=0.16
         )
         axes.draw(panel, f"trial {place}", ticks=(0, 0))
-        for role, bag in enumerate(trial.bags[: 1 + max(map(max, PROPERTIES[name].pairs))]):
+        for role, bag in enumerate(trial.bags[: 1 + max(map(max, COMPARED[name]))]):
             _draw_bag(
                 panel, axes(study.points[bag]), role, f"trial {place} {role}", 1 if role in roles else 0.2
             )
@@ -232,8 +233,8 @@ def _draw_bag(panel: Panel, places: np.ndarray, role: int, key: str, opacity: fl
 
 def overview(choices: Sequence[ChosenDistance]) -> str:
     """A Markdown table."""
-    titles = " | ".join(each.title for each in PROPERTIES.values())
-    lines = [f"| Distance | {titles} | Cost of a pair |", "|---" * (len(PROPERTIES) + 2) + "|"]
+    titles = " | ".join(TITLES.values())
+    lines = [f"| Distance | {titles} | Cost of a pair |", "|---" * (len(TITLES) + 2) + "|"]
     for choice in choices:
         verdicts = metric_properties(choice.metric, **choice.params).values()
         marks = " | ".join("✓ holds" if each.holds else ":red[**✗ fails**]" for each in verdicts)
