@@ -259,6 +259,11 @@ def check_name(name: Any, known: Iterable[Any], what: str) -> Any:
     return name
 
 
+def check_at_least(value: float, least: int, name: str) -> None:
+    if not value >= least:
+        raise ValueError(f"{name} must be at least {least}, not {value!r}.")
+
+
 def _names(given: Sequence[Any] | None, count: int, prefix: str, what: str, of: str) -> list[str]:
     if given is None or len(given) == 0:
         return [f"{prefix}{number}" for number in range(1, count + 1)]

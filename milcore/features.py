@@ -10,7 +10,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin, clon
 from sklearn.cluster import KMeans
 from sklearn.utils import check_random_state
 
-from milcore.bags import Array, Bags, BagSet, BagsLike, bag_sizes, check_bags, stack, unstack
+from milcore.bags import Array, Bags, BagSet, BagsLike, bag_sizes, check_at_least, check_bags, stack, unstack
 from milcore.distances import pairwise
 from milcore.estimators import BagEstimator, quiet_solver
 from milcore.scaling import Scale, fit_scaling
@@ -181,8 +181,7 @@ def draw_prototypes(codes: Array, count: int | None, random_state: Any) -> Array
     """
     if count is None:
         return np.arange(len(codes))
-    if count < 1:
-        raise ValueError(f"prototypes must be None or at least 1, not {count!r}.")
+    check_at_least(count, 1, "prototypes")
     rng, turn = check_random_state(random_state), np.empty(len(codes))
     # In order of appearance, so that the draw does not depend on what the classes are called.
     for first in np.sort(np.unique(codes, return_index=True)[1]):

@@ -41,8 +41,6 @@ class APR(BinaryBagClassifier):
 
     def _fit_binary(self, data: Training) -> None:
         bags, positive, weights = data.bags, data.positive, data.weights
-        if self.n_restarts < 1:
-            raise ValueError(f"n_restarts must be at least 1, not {self.n_restarts}.")
         wanted = [bags[i] for i in np.flatnonzero(positive)]
         negatives = np.concatenate([bags[i] for i in np.flatnonzero(~positive)])
         everything = np.arange(self.n_features_in_)

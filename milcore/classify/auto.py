@@ -1,7 +1,7 @@
 """A classifier with no settings: it tries methods for each kind of problem, and averages the best few."""
 
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
@@ -52,7 +52,7 @@ class _Trial:
     table: int = 0
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, kw_only=True)
 class AutoClassifier(BinaryBagClassifier):
     """Weigh up to twenty candidates on the training bags alone, and average the scores of the best.
 
@@ -72,7 +72,6 @@ class AutoClassifier(BinaryBagClassifier):
     'MILES'
     """
 
-    _: KW_ONLY
     random_state: Any = 0
     n_jobs: int | None = None
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from milcore.bags import Array
+from milcore.bags import Array, check_at_least
 from milcore.classify.nldd import TrainingBags, descend, largest_p, noisy_or
 from milcore.classify.restarts import ConceptClassifier, ConceptStep
 
@@ -42,8 +42,7 @@ class EMDD(ConceptClassifier):
     def _run(
         self, data: TrainingBags, h: Array, s: Array, tick: Callable[[], None] | None = None
     ) -> list[ConceptStep]:
-        if self.m_step_iter < 1:
-            raise ValueError(f"m_step_iter must be at least 1, not {self.m_step_iter}.")
+        check_at_least(self.m_step_iter, 1, "m_step_iter")
         nldd = data.nldd(largest_p, h, s)
         steps = [ConceptStep("start", h, s, nldd)]
         for _ in range(self.max_iter):

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
@@ -42,7 +42,7 @@ class Rule:
         return " and ".join(parts) or "any values"
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, kw_only=True)
 class MITree(BinaryBagClassifier):
     """A tree grown best-first on instances, after Blockeel, Page and Srinivasan (ICML 2005).
 
@@ -58,7 +58,6 @@ class MITree(BinaryBagClassifier):
     otherwise 0
     """
 
-    _: KW_ONLY
     purity: float = 0.95
     min_support: float = 0.05
     max_depth: int = 30

@@ -10,7 +10,7 @@ from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
-from milcore.bags import Array, Bags, BagsLike, DataError, Frozen, check_bags, stack, unstack
+from milcore.bags import Array, Bags, BagsLike, DataError, Frozen, check_at_least, check_bags, stack, unstack
 from milcore.classify.base import BinaryBagClassifier
 from milcore.classify.nldd import TrainingBags, gaps, largest_p, log_miss, nldd
 from milcore.classify.training import Training, best_threshold
@@ -56,8 +56,6 @@ class ConceptClassifier(BinaryBagClassifier):
 
     def _fit_binary(self, training: Training) -> None:
         bags, positive = training.bags, training.positive
-        if self.n_restarts < 1:
-            raise ValueError(f"n_restarts must be at least 1, not {self.n_restarts}.")
         if self.start is None:
             candidates = candidate_starts(training, self.random_state)
         else:
@@ -141,6 +139,7 @@ def best_starts(
     Rating a start costs far less than running from it. With ``apart``, a candidate close to a better start
     goes to the back of the queue.
     """
+    check_at_least(count, 1, "n_restarts")
     instances = np.concatenate(data.bags)
     varies = np.ptp(instances, axis=0) > 0
     points = np.where(varies, candidates, instances[0])

@@ -11,7 +11,7 @@ from scipy.spatial.distance import squareform
 from sklearn.base import ClusterMixin
 from sklearn.cluster import DBSCAN, OPTICS
 
-from milcore.bags import Array, BagsLike, DataError, Progress, check_name
+from milcore.bags import Array, BagsLike, DataError, Progress, check_at_least, check_name
 from milcore.cluster.scores import NOISE, silhouettes
 from milcore.distances import pairwise
 from milcore.estimators import BagEstimator
@@ -117,8 +117,7 @@ class DistanceClustering(ClusterMixin, BagEstimator):
 
 
 def _check_count(name: str, value: int, least: int, n_bags: int) -> None:
-    if value < least:
-        raise ValueError(f"{name} must be at least {least}, not {value!r}.")
+    check_at_least(value, least, name)
     if value > n_bags:
         raise DataError(f"{name} is {value}, but there are only {n_bags} bags.")
 

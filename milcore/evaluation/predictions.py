@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from milcore.bags import Array, BagSet, BagsLike, Progress, check_bags, unstack
+from milcore.bags import Array, BagSet, BagsLike, Progress, check_at_least, check_bags, unstack
 from milcore.distances import pairwise
 from milcore.evaluation.folds import as_bag_set, count_cases, feasible_folds
 from milcore.evaluation.models import chosen_model, instance_scores, judge, positive_code
@@ -125,8 +125,7 @@ def nearest_bags(
     1   1     2         B    no       3.0
     """
     data, known = as_bag_set(bags), as_bag_set(training)
-    if count < 1:
-        raise ValueError(f"count must be at least 1, not {count}.")
+    check_at_least(count, 1, "count")
     scaling = fit_scaling(known.bags, scale)
     scaled = scaling.apply(check_bags(data, known.n_features))
     matrix = pairwise(scaled, scaling.apply(known.bags), metric, **params)

@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from milcore.bags import Array, DataError
+from milcore.bags import Array, DataError, check_name
 from milcore.io.columns import Column
 from milcore.io.limits import Limits, QuestionError
 from milcore.io.numbers import MISSING, common_unit, decimal_mark, has_commas, is_text, is_word, parse_numbers
@@ -28,8 +28,7 @@ _MOST_CATEGORIES = 30
 
 def feature_matrix(table: Table, names: Sequence[str], decimal: str | None, notes: list[str]) -> Array:
     """Rows by features, with NaN wherever there is no finite number."""
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
+    check_name(decimal, (".", ",", None), "decimal")
     columns = [_without_unit(table, name, notes) for name in names]
     marks = [decimal or "."] * len(names)
     if decimal is None and (table.separator != "," or any(map(has_commas, columns))):
@@ -151,8 +150,6 @@ def source_of(feature: str, table: Table) -> str | None:
 
 def with_encoded(table: Table, features: Sequence[str]) -> Table:
     """The table with a column for each of these features."""
-    from sklearn.preprocessing import OneHotEncoder
-
     sources = {feature: source_of(feature, table) for feature in features}
     made: dict[str, Array] = {}
     notes = []
@@ -164,8 +161,7 @@ def with_encoded(table: Table, features: Sequence[str]) -> Table:
         if own := [feature for feature in own if feature not in made]:
             known = [feature.split("=", name.count("=") + 1)[-1].casefold() for feature in own]
             found = np.array([*(str(value).casefold() for value in column.class_values), ""], dtype=object)
-            encoder = OneHotEncoder(categories=[known], handle_unknown="ignore", sparse_output=False)
-            flags = encoder.fit_transform(found[:, None])
+            flags = (found[:, None] == known).astype(float)
             made |= {feature: flags[column.classes, j] for j, feature in enumerate(own)}
             if not column.is_yes_or_no and (rare := column.class_values[~flags[:-1].any(axis=1)].tolist()):
                 notes.append(f"In {name!r}, these rare or new categories have no feature: {listing(rare)}.")

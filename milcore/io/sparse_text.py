@@ -3,7 +3,6 @@
 import re
 from array import array
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -60,4 +59,4 @@ def read_sparse_text(lines: Iterator[str], limits: Limits) -> Table:
     if not fixed:  # Apart by commas, the three come in any order, as in any table without a header.
         roles = {"": {f"column {j}": column for j, column in enumerate(first_three, 1)}}
     table = matrix_table(values, roles, [f"f{index}" for index in range(first, last + 1)], sparse=True)
-    return replace(table, rows=np.array(numbers), known_roles=table.known_roles if fixed else {})
+    return table.noting(rows=np.array(numbers), known_roles=table.known_roles if fixed else {})

@@ -37,30 +37,26 @@ class Narration:
     column_names: Sequence[str] = ()
 
     @cached_property
-    def _precision(self) -> tuple[int, bool]:
-        """The decimals to show, and whether they are all that the costs have."""
+    def decimals(self) -> int:
+        """All that the costs have, unless those are far more than it takes to tell them apart."""
         given = self.steps[0].matrix
         # The costs' differences are what the method works on, so they set the scale.
         cost, real = (each[np.isfinite(each)] for each in (given, given[: self.shape[0], : self.shape[1]]))
         scale = np.median(np.diff(np.unique(real))) * real.size if np.ptp(real) else np.abs(cost).max()
         rough = int(np.clip(2 - np.floor(np.log10(scale or 1)), 0, 300))
-        values = cost.ravel().tolist()
-        for decimals in range(rough + 5):
-            if all(abs(round(value, decimals) - value) <= 1e-14 * abs(value) for value in values):
-                return decimals, True
-        return rough, False
+        return next((decimals for decimals in range(rough + 5) if not self._is_rounded_at(decimals)), rough)
 
-    @property
-    def decimals(self) -> int:
-        return self._precision[0]
-
-    @property
+    @cached_property
     def is_rounded(self) -> bool:
-        return not self._precision[1]
+        return self._is_rounded_at(self.decimals)
+
+    def _is_rounded_at(self, decimals: int) -> bool:
+        costs = self.steps[0].matrix.ravel().tolist()
+        return any(abs(round(cost, decimals) - cost) > 1e-14 * abs(cost) for cost in costs)
 
     def number(self, value: float) -> str:
         """All values to the same decimals, except that only a true zero is written as 0."""
-        decimals, exact = self._precision
+        decimals, exact = self.decimals, not self.is_rounded
         if value in (0, np.inf):
             return "×" if value else "0"
         text = f"{value:.{decimals}f}"
