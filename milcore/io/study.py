@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple, TypeAlias
@@ -124,11 +124,14 @@ class _Files:
             return stacked
         if find_sheet and len(names) <= _FEW_FILES:
             bags = [Column(table, name) for name in bag_choices(table)]
-            for name in set(names) - {chosen}:
-                with suppress(DataError):
+            for name in sorted(set(names) - {chosen}):
+                try:
                     sheet = self.read(name)
-                    if any(bag.repeats and _lists(sheet, bag.distinct) for bag in bags):
-                        return table.noting(f"Took {name!r} as the bag table.", sheet=sheet)
+                except DataError as error:
+                    table = table.noting(f"Could not read {name!r}, which may be a bag table. {error}")
+                    continue
+                if any(bag.repeats and _lists(sheet, bag.distinct) for bag in bags):
+                    return table.noting(f"Took {name!r} as the bag table.", sheet=sheet)
         return marked(table)
 
     def is_long(self, table: Table) -> bool:

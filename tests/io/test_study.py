@@ -96,6 +96,17 @@ def test_one_file_a_bag(tmp_path, form):
     assert_is_the_study(read_bags(tmp_path / "study.zip"))
 
 
+@pytest.mark.parametrize(
+    ("sheet", "cause"),
+    [("", "is empty"), ("sample,label\n", "no rows of data"), ("sample,label\ns0\0,1\n", "NUL byte")],
+)
+def test_a_sheet_that_cannot_be_read_is_named_with_the_cause(tmp_path, sheet, cause):
+    CELLS.to_csv(tmp_path / "cells.csv", index=False)
+    (tmp_path / "labels.csv").write_text(sheet)
+    data = read_bags(tmp_path)
+    assert data.labels is None and any("'labels.csv'" in note and cause in note for note in data.notes)
+
+
 def test_faults_in_a_folder_name_the_file(tmp_path):
     folder = write_folder(tmp_path, "csv")
     (folder / "s5.csv").write_text("a,b,c\n1,2,3\n1,,3\n")
