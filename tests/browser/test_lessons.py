@@ -1,7 +1,5 @@
 from playwright.sync_api import expect
 
-from pages.kit.drawing.cards import instance_key
-
 PATIENCE = {"timeout": 120_000}
 
 
@@ -23,7 +21,7 @@ def test_a_lesson_is_finished_by_choosing_dragging_and_predicting(visitor):
     expect(panel).to_contain_text("7 links count", **PATIENCE)
 
     press("Next", then="Drag b₁")
-    x, y = visitor.shape(instance_key(1, 0))
+    x, y = visitor.shape("B 0")
     page.mouse.move(x, y)
     page.mouse.down()
     page.mouse.move(x - 190, y, steps=6)

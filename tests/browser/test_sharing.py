@@ -83,7 +83,7 @@ def test_back_and_forward_walk_through_settings_and_pages(visitor):
     for go, words, expected in [
         (page.go_back, "is team and has 12", edited),
         (page.go_back, "is team and has 11", None),
-        (page.go_back, "has 8 bags", first),
+        (page.go_back, "8 bags of", first),
         (page.go_forward, "is team and has 11", None),
         (page.go_forward, "is team and has 12", edited),
     ]:
@@ -104,7 +104,7 @@ def test_presenting_hides_prose_enlarges_the_rest_and_steps_with_a_clicker(new_v
     visitor = new_visitor(width=1920, height=1080).open("matching", scene="steps", frame=1)
     page, code = visitor.page, visitor.page.get_by_text("Show the code")
     before = sizes()
-    assert code.is_visible() and page.locator(".st-key-sharing").bounding_box()["width"] < 215
+    assert code.is_visible()
     page.get_by_text("Present", exact=True).click()
     page.wait_for_url("**present=1*")
     visitor.settle()

@@ -14,11 +14,10 @@ async function unpack(id) {
 }
 
 hold("guide")
-const [{ outline, screens, contents, glossary }] = await Promise.all([unpack("talk").then(JSON.parse), needKatex()])
+const [talk, plotly] = await Promise.all([unpack("talk"), unpack("plotly"), needKatex()])
+const { outline, screens, contents, glossary } = JSON.parse(talk)
 const needsPlotly = (screen) => screen.parts.some((part) => part.needs?.includes("plotly"))
-// Starting Plotly holds the page up, so it waits until the screen before. Printing cannot wait, so it is unpacked early.
-let unpacking, plotly
-const unpackPlotly = () => (unpacking ??= unpack("plotly").then((text) => (plotly = text)))
+// Starting Plotly holds the page up, so it waits until the screen before, or until printing.
 const startPlotly = () => window.Plotly || (plotly && element("script", "", document.head, { textContent: plotly }))
 
 screens.forEach((screen, position) => {
@@ -47,7 +46,7 @@ function fill(parent, screen, frame, options = {}, kept = undefined) {
 
 async function open(screen, frame, isNewEntry = false) {
   hold("guide")
-  if (needsPlotly(screen)) await unpackPlotly(), startPlotly()
+  if (needsPlotly(screen)) startPlotly()
   // From one scene to another the stage stays, so that what they share glides.
   const isScene = screen.parts.length === 1 && contents[screen.parts[0].content]?.includes('"player":{')
   const kept = isScene && stages[0]?.player ? stages[0] : undefined
@@ -61,7 +60,7 @@ async function open(screen, frame, isNewEntry = false) {
   walk.player?.refresh()
   arrived("guide")
   const next = screens[screen.next?.place[0]]
-  if (next && needsPlotly(next)) setTimeout(() => unpackPlotly().then(startPlotly), 1000)
+  if (next && needsPlotly(next)) setTimeout(startPlotly, 1000)
 }
 
 function followAnchor() {
@@ -96,5 +95,5 @@ prepareHandout(screens.filter((screen) => !screen.isVariant), fill)
 
 await followAnchor()
 history.replaceState(null, "", location.hash || `#${screens[0].name}`)
-// Printing cannot wait for libraries or fonts.
-setTimeout(() => (screens.some(needsPlotly) && unpackPlotly(), document.fonts.forEach((font) => font.load())), 800)
+// Printing cannot wait for fonts.
+document.fonts.forEach((font) => font.load())

@@ -37,13 +37,8 @@ def name_points(panel: Panel, points: Array, names: Sequence[str], style: Style)
 def matrix_picture(matrix: Array, title: str) -> Panel:
     panel = _titled(title)
     for row, column in np.ndindex(matrix.shape):
-        panel.box(
-            f"cell {row} {column}",
-            (*(_middle(row, column) - _CELL / 2), _CELL, _CELL),
-            colour=FAINT,
-            width=1.2,
-            corner=0,
-        )
+        left, top = _middle(row, column) - _CELL / 2
+        panel.box(f"cell {row} {column}", (left, top, _CELL, _CELL), colour=FAINT, width=1.2, corner=0)
         panel.text(f"cell {row} {column}", _middle(row, column), f"{matrix[row, column]:g}", 28)
     for position in range(len(matrix)):
         panel.text(f"row {position}", _middle(position, -0.75), str(position + 1), 19, MUTED)

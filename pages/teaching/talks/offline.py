@@ -65,7 +65,7 @@ def offline_file(lesson: Lesson, progress: Progress = lambda _: None) -> bytes:
         styles=style_sheet("stage", "guide", "offline"),
         modules=orjson.dumps({"imports": _modules("offline.js")}).decode(),
         talk=_packed(orjson.dumps(talk, default=str)),
-        plotly=_packed(FILES["plotly.min.js"].read_bytes()) if needs_plotly else "",
+        plotly=_packed(FILES["plotly.min.js"].read_bytes() if needs_plotly else b""),
     ).encode()
 
 
