@@ -81,17 +81,18 @@ class BagSet:
     """One value per bag. Bags that share one, such as a patient's samples, are never split over folds."""
 
     def __post_init__(self) -> None:
-        bags = check_bags(self.bags)
+        bags = check_bags(given := reusable(self.bags))
         if all(np.abs(bag).max() < 1 / _LARGEST for bag in bags) and any(bag.any() for bag in bags):
             raise DataError(
                 f"All values are below {1 / _LARGEST:g}, so distances would be 0. Change the unit."
             )
-        width = bags[0].shape[1]
+        width, unnamed = bags[0].shape[1], self.feature_names is None or len(self.feature_names) == 0
+        names = names_of(given) if unnamed else self.feature_names
         checked = {
             "bags": bags,
             "labels": None if self.labels is None else check_labels(self.labels, len(bags)),
             "ids": _names(self.ids, len(bags), "", "ids", "bags"),
-            "feature_names": _names(self.feature_names, width, "x", "feature names", "features"),
+            "feature_names": _names(names, width, "x", "feature names", "features"),
             "instance_labels": check_per_instance(self.instance_labels, bags, "instance labels"),
             "rows": check_per_instance(self.rows, bags, "row numbers"),
             "bag_table": _check_bag_table(self.bag_table, len(bags)),
@@ -174,11 +175,14 @@ class BagSet:
 def check_bags(bags: BagsLike, n_features: int | None = None) -> Bags:
     """Return the bags as finite float64 matrices of one width, or raise a DataError.
 
+    DataFrames with the same columns are put in the order of the first.
+
     >>> check_bags([[[1, 2]], [[3, 4], [5, 6]]])[0]
     array([[1., 2.]])
     """
     if isinstance(bags, str | bytes | pd.DataFrame) or not isinstance(bags, Iterable):
         raise DataError("Expected a sequence of bags, each a table of instances by features.")
+    bags = by_name(bags := reusable(bags), names_of(bags))
     checked = bags.bags if isinstance(bags, BagSet) else [_check_bag(b, i) for i, b in enumerate(bags)]
     if not checked:
         raise DataError("There are no bags.")
@@ -212,6 +216,38 @@ def _check_bag(bag: Any, index: int) -> Array:
         )
         raise DataError(f"{name} has {fault} in row {row}, column {column} (from 0).")
     return matrix
+
+
+def reusable(bags: Any) -> Any:
+    return list(bags) if isinstance(bags, Iterator) else bags
+
+
+def is_named(bag: Any) -> bool:
+    return isinstance(bag, pd.DataFrame) and all(isinstance(name, str) for name in bag)
+
+
+def names_of(bags: Any) -> list[str]:
+    """A BagSet's own feature names, or the first DataFrame's, if they can tell the features apart."""
+    if isinstance(bags, BagSet):
+        numbered = [f"x{number + 1}" for number in range(bags.n_features)]
+        names = [] if bags.feature_names == numbered else bags.feature_names
+    else:
+        names = next(map(list, filter(is_named, bags)), []) if isinstance(bags, Iterable) else []
+    return names if len(set(names)) == len(names) else []
+
+
+def by_name(bags: Any, names: list[str]) -> Any:
+    """The bags with their features in the order of ``names``, wherever they have just those."""
+    if (
+        isinstance(bags, BagSet)
+        and bags.feature_names != names
+        and sorted(bags.feature_names) == sorted(names)
+    ):
+        order = [bags.feature_names.index(name) for name in names]
+        return replace(bags, bags=[bag[:, order] for bag in bags], feature_names=names)
+    if not (names and isinstance(bags, Iterable) and any(map(is_named, bags))):
+        return bags
+    return [bag[names] if is_named(bag) and sorted(bag) == sorted(names) else bag for bag in bags]
 
 
 def check_labels(labels: ArrayLike | None, n_bags: int) -> Array:

@@ -1,18 +1,17 @@
 """What every estimator of bags shares: scikit-learn's ``X=``, a clean start, and features checked by name."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import wraps
 from inspect import isfunction, signature
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
-from milcore.bags import Bags, BagSet, BagsLike, DataError, check_bags
+from milcore.bags import Bags, BagsLike, DataError, by_name, check_bags, is_named, names_of, reusable
 
 
 def quiet_solver() -> warnings.catch_warnings:
@@ -36,9 +35,9 @@ class BagEstimator(BaseEstimator):
     def _training_bags(self, bags: BagsLike) -> Bags:
         """Forget the last fit, check the bags, and note their features."""
         self._forget_fit()
-        bags = _reusable(bags)
-        names = _feature_names(bags)
-        checked = check_bags(_by_name(bags, names))
+        bags = reusable(bags)
+        names = names_of(bags)
+        checked = check_bags(_matched(bags, names))
         self.n_features_in_ = checked[0].shape[1]
         if names:
             self.feature_names_in_ = np.array(names, dtype=object)
@@ -47,7 +46,7 @@ class BagEstimator(BaseEstimator):
     def _new_bags(self, bags: BagsLike) -> Bags:
         check_is_fitted(self)
         names = list(getattr(self, "feature_names_in_", []))
-        return check_bags(_by_name(_reusable(bags), names), self.n_features_in_)
+        return check_bags(_matched(reusable(bags), names), self.n_features_in_)
 
 
 def _accepting_X(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -61,37 +60,13 @@ def _accepting_X(method: Callable[..., Any]) -> Callable[..., Any]:
     return renamed
 
 
-def _reusable(bags: BagsLike) -> BagsLike:
-    return list(bags) if isinstance(bags, Iterator) else bags
-
-
-def _feature_names(bags: Any) -> list[str]:
-    """A BagSet's own names, or the first DataFrame's, if they can tell the features apart."""
-    if isinstance(bags, BagSet):
-        numbered = [f"x{number + 1}" for number in range(bags.n_features)]
-        names = [] if bags.feature_names == numbered else bags.feature_names
-    else:
-        names = next(map(list, filter(_is_named, bags)), []) if isinstance(bags, Iterable) else []
-    return names if len(set(names)) == len(names) else []
-
-
-def _by_name(bags: Any, names: list[str]) -> BagsLike:
-    """The bags with their named features in the order of ``names``."""
-    given = bags.feature_names if isinstance(bags, BagSet) else names
-    if given != names and sorted(given) == sorted(names):
-        order = [given.index(name) for name in names]
-        return [bag[:, order] for bag in bags]
-    if not (names and isinstance(bags, Iterable) and any(map(_is_named, bags))):
-        return bags
-    for index, bag in enumerate(bags):
-        if _is_named(bag) and sorted(bag) != sorted(names):
+def _matched(bags: Any, names: list[str]) -> BagsLike:
+    """``by_name``, where a DataFrame with other columns is an error."""
+    for index, bag in enumerate(bags if names and isinstance(bags, Iterable) else ()):
+        if is_named(bag) and sorted(bag) != sorted(names):
             lacking, extra = (sorted(set(a) - set(b)) for a, b in ((names, bag), (bag, names)))
             raise DataError(
                 f"The bag at index {index} has other columns than the training bags. "
                 f"Missing: {', '.join(lacking) or 'none'}. Unknown: {', '.join(extra) or 'none'}."
             )
-    return [bag[names] if _is_named(bag) else bag for bag in bags]
-
-
-def _is_named(bag: Any) -> bool:
-    return isinstance(bag, pd.DataFrame) and all(isinstance(name, str) for name in bag)
+    return by_name(bags, names)

@@ -14,7 +14,7 @@ from pages.parts.compare.screen import show_doubts
 from pages.parts.predict import hand_on, screen
 from pages.parts.predict.new_bags import choose_new_bags, example_hint
 from pages.parts.predict.results import explain, judge, script, train
-from pages.parts.predict.words import strays_sentence
+from pages.parts.predict.words import cautions
 
 PRESETS: Presets = {
     "One bad tablet": {"data": "sample:tablet_batches.csv"},
@@ -58,8 +58,8 @@ with bag_place:
 why, doubts = explain(cases, bag), compute(study, "Checking the data", misleading, study.data)
 
 show_doubts(doubts)
-if strays := strays_sentence(cases.predicted):
-    st.warning(md(strays), icon=":material/warning:")
+if caution := cautions(cases):
+    st.warning(md(caution), icon=":material/warning:")
 show_scenes(
     Scene("predictions", "Predictions", lambda: screen.show_ranking(cases, why, example_hint())),
     Scene("trust", "Trust", lambda: screen.show_trust(cases)),

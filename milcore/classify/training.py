@@ -75,9 +75,15 @@ def inner_folds(
 
 def find_classes(labels: Array, pos_label: Any) -> tuple[Array, Array, int]:
     """The classes, each bag's position among them, and that of the positive one."""
-    _refuse_a_quantity(labels)
     classes, codes = np.unique(labels, return_inverse=True)
     names = classes.tolist()
+    if is_quantity(labels):
+        numbers = classes.astype(float)
+        raise DataError(
+            f"The label is a quantity, not a class: it has {len(names)} values from {numbers.min():g} to "
+            f"{numbers.max():g}. Split it at a value, or predict it by regression with "
+            "make_pipeline(BagSummary(), Ridge()), as docs/recipes.md shows."
+        )
     if len(names) < 2:
         raise DataError(f"All bags belong to one class, {names[0]!r}. A classifier needs at least two.")
     if pos_label is not None and pos_label not in names:
@@ -85,21 +91,14 @@ def find_classes(labels: Array, pos_label: Any) -> tuple[Array, Array, int]:
     return classes, codes, 1 if pos_label is None else names.index(pos_label)
 
 
-def _refuse_a_quantity(labels: Array) -> None:
+def is_quantity(labels: Array) -> bool:
     """That is over five numbers with fractions, or many that occur just once."""
     values, counts = np.unique(labels, return_counts=True)
-    if len(values) <= 5:
-        return
     try:
-        numbers = values.astype(float)
+        has_fractions = (values.astype(float) % 1).any()
     except (TypeError, ValueError):
-        return
-    if (numbers % 1).any() or (len(values) > 10 and (counts == 1).mean() > 1 / 3):
-        raise DataError(
-            f"The label is a quantity, not a class: it has {len(values)} values from {numbers.min():g} to "
-            f"{numbers.max():g}. Split it at a value, or predict it by regression with "
-            "make_pipeline(BagSummary(), Ridge()), as docs/recipes.md shows."
-        )
+        return False
+    return bool(len(values) > 5 and (has_fractions or (len(values) > 10 and (counts == 1).mean() > 1 / 3)))
 
 
 def auc(scores: Array, positive: Array) -> float:

@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    data, scale = options.read_file(args, console), options.scale_option(args)
+    data, scale = options.read_labelled(args, console), options.scale_option(args)
     n_folds = args.folds or feasible_folds(data)
     names = CLASSIFIERS if "all" in args.classifiers else args.classifiers
     models = {name: options.classifier(name, args) for name in names}
@@ -68,7 +68,11 @@ def run(args: argparse.Namespace, console: Console) -> None:
     if not args.quiet:
         with console.progress("Finding the kind of problem") as progress:
             verdict = diagnose(data, scale=scale, results=results, sample=args.sample, progress=progress)
-        source = f"From {results[slowest].folds}.".replace("×", "x")
+        source = (
+            f"From {results[slowest].folds}. Finding the kind of problem takes some further methods.".replace(
+                "×", "x"
+            )
+        )
         console.note(str(best_method(results)), f"{verdict} {verdict.next_step}", source)
 
 

@@ -25,7 +25,7 @@ from milcore.scaling import Scale
 _ANSWERS = {
     "bag": "--bag COLUMN",
     "label": "--label COLUMN",
-    "missing": "--missing drop, or fill",
+    "missing": "--missing drop, or fill; --encode fills gaps in features and marks them",
     "mixed_labels": "--any-positive, --positive",
     "bag_table": "--bag-table FILE",
 }
@@ -69,6 +69,13 @@ def read_file(args: argparse.Namespace, console: Console | None = None) -> BagSe
         data = read_bags(args.file, mixed_labels="any" if args.any_positive else "error", **given)
     if console:
         console.note(*data.notes, *positive_warning(args, data))
+    return data
+
+
+def read_labelled(args: argparse.Namespace, console: Console) -> BagSet:
+    if (data := read_file(args, console)).labels is None:
+        advice = "Name their column with --label, or their sheet with --bag-table."
+        raise DataError(" ".join(["The bags have no labels.", advice, *data.notes]))
     return data
 
 

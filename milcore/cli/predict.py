@@ -4,7 +4,6 @@ import argparse
 
 import pandas as pd
 
-from milcore.bags import check_labels
 from milcore.classify import CLASSIFIERS
 from milcore.cli import options
 from milcore.cli.console import Console
@@ -12,6 +11,7 @@ from milcore.evaluation import (
     can_calibrate,
     class_names,
     describe_agreement,
+    doubt,
     held_out_table,
     hold_out,
     instance_table,
@@ -46,15 +46,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    data = options.read_file(args, console)
+    data = options.read_labelled(args, console)
     new = options.read_new(args, data, console)
     console.note(*(f"Data check: {finding.message}" for finding in check_data(data)))
     data, new = options.sampled(data, args, console), options.sampled(new, args, console)
-    labels, model = check_labels(data.labels, len(data)), options.classifier(args.classifier, args)
+    model = options.classifier(args.classifier, args)
     seconds = options.forecast_fits({args.classifier: model}, data, _FITS, console)
     console.forecast(seconds[args.classifier], options.ADVICE)
     with console.progress("Training") as progress:
-        model.fit(data, labels, progress=progress)
+        model.fit(data, data.labels, progress=progress)
     with console.progress("Calibrating") as progress:
         held_out = hold_out(model, data, None, progress) if can_calibrate(model, data) else None
     table = prediction_table(model, new, data, threshold=args.threshold, held_out=held_out)
@@ -70,7 +70,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
         console.note(f"{rule} means {names[1]!r}.")
     if held_out:
         known = held_out_table(held_out, data, args.threshold)
-        console.note(f"On held-out training bags: {describe_agreement(known, names)}")
+        console.note(
+            f"On held-out training bags: {describe_agreement(known, names)} {doubt(held_out)}".strip()
+        )
     if "correct" in table:
         console.note(f"By the new file's labels: {describe_agreement(table, names)}")
     flagged = table[table["out_of_range"] != ""].head(_MOST_FLAGGED)

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from joblib import Parallel, delayed
 
-from milcore.bags import Array, Bags, BagsLike, Progress, bag_sizes, check_bags
+from milcore.bags import Array, Bags, BagsLike, Progress, bag_sizes, by_name, check_bags, names_of, reusable
 from milcore.distances.ground import prepare, raw_distances
 
 # The most values in one table of instances by instances: 32 MB.
@@ -77,8 +77,10 @@ Tile: TypeAlias = Callable[[Block, Block], Array]
 
 
 def check_sides(bags: BagsLike, other: BagsLike | None) -> tuple[Bags, Bags | None]:
-    rows = check_bags(bags)
-    return rows, None if other is None else check_bags(other, rows[0].shape[1])
+    rows = check_bags(bags := reusable(bags))
+    if other is None:
+        return rows, None
+    return rows, check_bags(by_name(reusable(other), names_of(bags)), rows[0].shape[1])
 
 
 def central_point(bags: Bags, ground: str) -> Array:

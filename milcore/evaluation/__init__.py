@@ -21,6 +21,7 @@ from milcore.evaluation.predictions import (
     class_names,
     decide,
     describe_agreement,
+    doubt,
     farthest_out,
     held_out_table,
     hold_out,

@@ -11,14 +11,11 @@ from scipy import stats
 
 from milcore.bags import Array, BagsLike, Progress, check_name, part
 from milcore.classify import CLASSIFIERS
-from milcore.classify.training import auc_error
-from milcore.evaluation.folds import Folds, labelled, make_folds
+from milcore.evaluation.folds import Folds, labelled, make_folds, sampling_error
 from milcore.evaluation.samples import Sample
 from milcore.evaluation.validation import CrossValidation, validate
 
 SIGNIFICANCE = 0.05
-# With fewer cases in a class, the folds' AUCs can agree by luck, so their spread is no guide to the error.
-_FEWEST_FOR_FOLDS = 10
 
 # Folds share training bags, so their mean AUC strays further than that of one test set of the same size.
 _SHARED_TRAINING = 1.3
@@ -84,8 +81,8 @@ def comparison_table(results: Mapping[str, CrossValidation]) -> pd.DataFrame:
         if own != shared:
             raise ValueError("These results come from different folds, so they cannot be compared in pairs.")
         p_value = corrected_t_test(best.fold_aucs - result.fold_aucs, result.folds.n_folds)
-        if result.folds.counts.min() < _FEWEST_FOR_FOLDS:
-            p_value = 2 * stats.norm.sf((best.auc - result.auc) / sampling_error(0.5, best.folds))
+        if result.folds.are_small:
+            p_value = 2 * stats.norm.sf(best.auc - result.auc, scale=2**0.5 * sampling_error(0.5, best.folds))
         rows.append((name, result.auc, result.standard_error, result.accuracy, result.seconds, p_value))
     columns = ["classifier", "auc", "standard_error", "accuracy", "seconds", "p_value"]
     table = pd.DataFrame(rows, columns=columns)
@@ -110,12 +107,6 @@ def corrected_t_test(differences: Array, n_folds: int) -> float:
     if error < 1e-12:
         return float(abs(differences.mean()) < 1e-12)
     return float(2 * stats.t.sf(abs(differences.mean()) / error, len(differences) - 1))
-
-
-def sampling_error(auc: float, folds: Folds) -> float:
-    """The standard error of an AUC from the number of groups or bags, averaged over the classes."""
-    counts = folds.counts
-    return float(np.mean([auc_error(max(auc, 1 - auc), count, counts.sum() - count) for count in counts]))
 
 
 @dataclass(frozen=True)

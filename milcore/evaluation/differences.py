@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import stats
 from sklearn.mixture import GaussianMixture
 
 from milcore.bags import Array, BagSet, BagsLike, unstack
+from milcore.classify.training import is_quantity
 from milcore.estimators import quiet_solver
 from milcore.evaluation.folds import as_bag_set
 from milcore.evaluation.predictions import class_names
@@ -30,7 +32,7 @@ def class_p_values(values: Array, data: BagSet) -> Array:
     """
     classes, codes = np.unique(np.asarray(data.labels), return_inverse=True)
     groups = np.arange(len(data)) if data.groups is None else data.groups
-    p_values = []
+    p_values: list[ArrayLike] = []
     for code in range(len(classes) if len(classes) > 2 else 1):
         inside, outside = (
             pd.DataFrame(values[side]).groupby(groups[side]).mean() for side in (codes == code, codes != code)
@@ -40,8 +42,20 @@ def class_p_values(values: Array, data: BagSet) -> Array:
             gaps = (inside.loc[both] - outside.loc[both]).to_numpy()
             p_values.append([stats.wilcoxon(gap[gap != 0]).pvalue if gap.any() else 1.0 for gap in gaps.T])
         else:
-            p_values.append(stats.mannwhitneyu(inside.drop(both), outside.drop(both)).pvalue)
+            p_values.append(_rank_test(inside.drop(both).to_numpy(), outside.drop(both).to_numpy()))
     return np.minimum(np.nan_to_num(p_values, nan=1).min(axis=0) * len(p_values), 1)
+
+
+def _rank_test(inside: Array, outside: Array) -> Array:
+    """Mann and Whitney's test for each column.
+
+    Where most cases share one value, its normal approximation makes a discovery of a single odd case. There,
+    Fisher's exact test on who has another value must agree.
+    """
+    n, usual = len(inside) + len(outside), stats.mode(np.vstack([inside, outside]))
+    odd, law = (inside != usual.mode).sum(axis=0), stats.hypergeom(n, n - usual.count, len(inside))
+    exact = 2 * np.minimum(law.cdf(odd), law.sf(odd - 1))
+    return np.maximum(stats.mannwhitneyu(inside, outside).pvalue, exact * (2 * usual.count > n))
 
 
 def holm(p_values: Array) -> Array:
@@ -56,7 +70,7 @@ def holm(p_values: Array) -> Array:
 
 
 def has_classes(data: BagSet) -> bool:
-    return data.labels is not None and len(np.unique(data.labels)) > 1
+    return data.labels is not None and len(np.unique(data.labels)) > 1 and not is_quantity(data.labels)
 
 
 def bag_aspects(data: BagSet) -> Array:
@@ -110,7 +124,8 @@ def outlier_table(data: BagSet) -> pd.DataFrame:
     values = np.column_stack([aspects.reshape(len(data), -1), np.log(data.sizes)])
     usual = np.median(values, axis=0)
     # The median deviation is 0 where most bags agree exactly, as on sparse features.
-    spread = np.maximum(stats.median_abs_deviation(values, scale="normal"), values.std(axis=0) / 3)
+    robust, plain = stats.median_abs_deviation(values, scale="normal"), values.std(axis=0)
+    spread = np.where(robust > 0, np.maximum(robust, plain / 3), plain)
     scores = np.abs(values - usual) / np.where(spread > 1e-9 * np.abs(values).max(), spread, np.inf)
     names = [f"The {aspect} of {name}" for name in data.feature_names for aspect in ASPECTS] + ["Its size"]
     values[:, -1], usual[-1], worst = data.sizes, np.median(data.sizes), scores.argmax(axis=1)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.model_selection import RepeatedStratifiedKFold
 
-from milcore.bags import Array, BagSet, BagsLike, DataError, check_bags, check_labels
-from milcore.classify.training import find_classes
+from milcore.bags import Array, BagSet, BagsLike, DataError, check_labels
+from milcore.classify.training import auc_error, find_classes
 from milcore.io.table import counted
 
 
@@ -37,6 +37,11 @@ class Folds:
         return count_cases(self.codes, self.groups)
 
     @property
+    def are_small(self) -> bool:
+        """Then the folds' AUCs can agree by luck, so their spread is no guide to the error."""
+        return bool(self.counts.min() < 10)
+
+    @property
     def unit(self) -> str:
         return "bag" if self.groups is None else "group"
 
@@ -52,8 +57,8 @@ def labelled(bags: BagsLike, labels: ArrayLike | None = None, groups: ArrayLike 
     return BagSet(data.bags, labels, groups=data.groups if groups is None else np.asarray(groups))
 
 
-def as_bag_set(bags: BagsLike) -> BagSet:
-    return bags if isinstance(bags, BagSet) else BagSet(check_bags(bags))
+def as_bag_set(bags: Any) -> BagSet:
+    return bags if isinstance(bags, BagSet) else BagSet(bags)
 
 
 def make_folds(
@@ -96,6 +101,12 @@ def count_cases(labels: ArrayLike, groups: Array | None) -> Array:
     if groups is None:
         return counts
     return np.array([len(np.unique(groups[codes == code])) for code in range(len(classes))])
+
+
+def sampling_error(auc: float, folds: Folds) -> float:
+    """The standard error of an AUC from the number of groups or bags, averaged over the classes."""
+    counts = folds.counts
+    return float(np.mean([auc_error(max(auc, 1 - auc), count, counts.sum() - count) for count in counts]))
 
 
 def feasible_folds(data: BagSet, n_folds: int = 10) -> int:

@@ -8,10 +8,21 @@ from numpy.typing import ArrayLike
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.validation import check_is_fitted
 
-from milcore.bags import Array, BagSet, BagsLike, Progress, check_at_least, check_bags, unstack
+from milcore.bags import (
+    Array,
+    BagSet,
+    BagsLike,
+    Progress,
+    by_name,
+    check_at_least,
+    check_bags,
+    names_of,
+    unstack,
+)
 from milcore.distances import pairwise
-from milcore.evaluation.folds import as_bag_set, count_cases, feasible_folds
+from milcore.evaluation.folds import as_bag_set, count_cases, feasible_folds, sampling_error
 from milcore.evaluation.models import chosen_model, instance_scores, judge, positive_code
 from milcore.evaluation.validation import CrossValidation, cross_validate
 from milcore.io.new_bags import KNOWN_LABEL
@@ -45,14 +56,22 @@ def prediction_table(
     0   A        yes
     1   B         no
     """
-    data = as_bag_set(bags)
+    data = _in_order(bags, model, training)
     if held_out is None and training is not None and can_calibrate(model, training):
         held_out = hold_out(chosen_model(model), training, model.classes_[positive_code(model)])
     scores, codes = judge(model, data.bags)
     table = tabulate(data, scores, codes, model.classes_, positive_code(model), training, held_out, threshold)
     if training is not None and training.n_features == data.n_features:
-        table["out_of_range"] = out_of_range(data, training)
+        table["out_of_range"] = out_of_range(by_name(data, training.feature_names), training)
     return table
+
+
+def _in_order(bags: BagsLike, model: Any, training: BagSet | None = None) -> BagSet:
+    """The bags with their features as a fitted classifier, or else its training data, has them."""
+    check_is_fitted(model)
+    if not hasattr(model, "classes_"):
+        raise ValueError("This table needs a classifier. For a regression, call the model's predict.")
+    return by_name(as_bag_set(bags), list(getattr(model, "feature_names_in_", names_of(training))))
 
 
 def can_calibrate(model: Any, training: BagSet) -> bool:
@@ -96,7 +115,7 @@ def instance_table(model: Any, bags: BagsLike, *, progress: Progress | None = No
     0   A    7     2   2.0
     1   A   31     1  20.0
     """
-    data = as_bag_set(bags)
+    data = _in_order(bags, model)
     scores = []
     for bag, code in zip(data, judge(model, data.bags)[1], strict=True):
         scores.append(instance_scores(model, bag, positive_code(model) if len(model.classes_) == 2 else code))
@@ -127,7 +146,7 @@ def nearest_bags(
     data, known = as_bag_set(bags), as_bag_set(training)
     check_at_least(count, 1, "count")
     scaling = fit_scaling(known.bags, scale)
-    scaled = scaling.apply(check_bags(data, known.n_features))
+    scaled = scaling.apply(check_bags(by_name(data, known.feature_names), known.n_features))
     matrix = pairwise(scaled, scaling.apply(known.bags), metric, **params)
     order = np.argsort(matrix, axis=1, kind="stable")[:, :count]
     own, ranks = np.indices(order.shape).reshape(2, -1)
@@ -225,7 +244,11 @@ def calibrated(held_out: CrossValidation, scores: Array) -> Array:
     if two_classes and curve[-1].coef_[0, 1] <= 0:
         # Scores that point the wrong way do so by luck, and say no more than the share of each class.
         return np.tile(np.bincount(codes) / len(codes), (len(scores), 1))
-    return curve.predict_proba(scores)
+    if not two_classes:
+        return curve.predict_proba(scores)
+    # n known cases of a class support a probability of (n + 1) / (n + 2) at most, by Laplace's rule.
+    surest = 1 - 1 / (held_out.folds.counts + 2)
+    return curve.predict_proba(scores).clip(1 - surest[::-1], surest)
 
 
 def decide(held_out: CrossValidation | None, scores: Array, codes: Array, threshold: float | None) -> Array:
@@ -236,6 +259,17 @@ def decide(held_out: CrossValidation | None, scores: Array, codes: Array, thresh
         raise ValueError("A threshold is from 0 to 1, and needs two classes with 2 training bags each.")
     positive = held_out.folds.positive
     return np.where(calibrated(held_out, scores)[:, positive] >= threshold, positive, 1 - positive)
+
+
+def doubt(held_out: CrossValidation) -> str:
+    """A warning if the classifier did no better on held-out bags than luck can."""
+    folds = held_out.folds
+    if held_out.auc > 0.5 + 2 * sampling_error(0.5, folds):
+        return ""
+    return (
+        f"Do not rely on these predictions: with {folds.counts.min():,} {folds.unit}s in the smallest class, "
+        f"an AUC of {100 * held_out.auc:.0f} is not clearly better than guessing."
+    )
 
 
 def describe_agreement(table: pd.DataFrame, names: list[Any]) -> str:

@@ -16,7 +16,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from milcore.bags import Array, BagSet, BagsLike, DataError, Progress, part
 from milcore.classify.base import DistanceBasedClassifier
 from milcore.classify.training import Training, auc
-from milcore.evaluation.folds import Folds, labelled, make_folds
+from milcore.evaluation.folds import Folds, labelled, make_folds, sampling_error
 from milcore.evaluation.models import Outcome, fit_copy, judge, outcome_of
 from milcore.evaluation.samples import Sample, sample_for, sample_instances
 from milcore.scaling import fit_scaling
@@ -50,8 +50,12 @@ class CrossValidation:
 
     @property
     def standard_error(self) -> float:
-        """The deviation of the folds' AUCs over √(folds in one repeat). Repeats add no data."""
-        return float(self.fold_aucs.std(ddof=1) / np.sqrt(self.folds.n_folds))
+        """The deviation of the folds' AUCs over √(folds in one repeat). Repeats add no data.
+
+        With fewer than 10 bags or groups in a class, it is at least the error that their numbers imply.
+        """
+        spread = float(self.fold_aucs.std(ddof=1) / np.sqrt(self.folds.n_folds))
+        return max(spread, sampling_error(self.auc, self.folds)) if self.folds.are_small else spread
 
     @property
     def accuracy(self) -> float:

@@ -12,10 +12,12 @@ from milcore.bags import BagSet, BagsLike, Progress, part
 from milcore.classify import CLASSIFIERS, DissimilarityClassifier
 from milcore.classify.auto import POSITIONS
 from milcore.distances import pairwise_dial
-from milcore.evaluation.comparison import chance_level, sampling_error, title_of
-from milcore.evaluation.folds import Folds, feasible_folds, labelled, make_folds
+from milcore.evaluation.comparison import chance_level, title_of
+from milcore.evaluation.folds import Folds, feasible_folds, labelled, make_folds, sampling_error
 from milcore.evaluation.samples import Sample, sample_size, stratified_sample
 from milcore.evaluation.validation import CrossValidation, validate
+from milcore.io.checks import confounders
+from milcore.io.table import listing
 from milcore.scaling import Scale
 
 Kind = Literal["concept", "between", "distribution", "nothing", "too few"]
@@ -117,6 +119,8 @@ def diagnose(
     others = [Probe(title_of(name), result.auc) for name, result in results.items()]
     chance = chance_level(folds, len(results))
     kind, reason = _weigh(concept, between, distribution, others, chance, folds)
+    if isinstance(bags, BagSet) and labels is None and kind != "nothing" and (other := confounders(bags)):
+        reason += f" But {listing(other)} predicts the label by itself, and may be the real cause."
     if data is not whole:
         reason += f" This is from a sample of {len(data):,} bags."
     if size:
@@ -130,7 +134,9 @@ def _weigh(
     leader = _best(concept, between, distribution)
     best, noise = _best(leader, *others), sampling_error(leader.auc, folds)
     few = f"With {folds.counts.min():,} {folds.unit}s in the smallest class"
-    if best.auc <= chance or chance > _HOPELESS:
+    if best.auc > chance > _HOPELESS:
+        return "too few", f"There is a signal, {best}. {few}, that is too few to say of what kind."
+    if best.auc <= chance:
         reason = f"The best method reaches {best}. {few}, luck alone can reach {100 * min(chance, 1):.0f}."
         return ("too few", f"{reason} That is too few to go by.") if chance > _BLIND else ("nothing", reason)
     if leader.auc <= chance and best.auc - leader.auc > noise:

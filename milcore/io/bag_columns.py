@@ -29,6 +29,10 @@ def label_column(table: Table, name: str | None, notes: list[str]) -> Column | N
         notes.append(f"The label column {name!r} is empty, so the bags have no labels.")
     elif isinstance(classes[0], float):
         notes.append(f"The label {name!r} is a quantity, from {classes[0]:g} to {classes[-1]:g}.")
+    elif isinstance(classes[0], int) and len(classes) > 5:
+        notes.append(
+            f"The label {name!r} has {len(classes):,} whole numbers. They count as classes, unordered."
+        )
     elif set(spellings) != set(map(str, classes)):
         notes.append(f"Read the labels {listing(spellings)} as {listing(classes)}.")
     return label if classes else None

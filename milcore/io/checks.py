@@ -55,6 +55,13 @@ def check_data(data: BagSet) -> list[Finding]:
     return [*findings, *_possible_groups(data, about), *_twins(data), *_confounders(data, about)]
 
 
+def confounders(data: BagSet) -> list[str]:
+    about = pd.DataFrame(data.bag_table).drop(
+        columns=[*data.feature_names, data.group_column], errors="ignore"
+    )
+    return [finding.columns[0] for finding in _confounders(data, about)]
+
+
 def doubtful_positive(data: BagSet) -> str | None:
     """The other class, where the one that is positive by default looks like the ordinary case.
 

@@ -25,6 +25,21 @@ from milcore.io.writing import GROUP_MARK, WHOLE_BAG_MARK
 Sources: TypeAlias = Source | Sequence[Source] | pd.DataFrame
 
 _FEW_FILES = 4
+# A sheet often names the slide, picture or recording that a bag's file was made from.
+_ENDINGS = (
+    *SUFFIXES,
+    ".svs",
+    ".ndpi",
+    ".tif",
+    ".tiff",
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".fcs",
+    ".wav",
+    ".h5",
+    ".pt",
+)
 
 
 def read_table(
@@ -238,7 +253,7 @@ def stem(path: str, depth: int = 1) -> str:
     """
     short = "/".join(path.replace("\\", "/").split("/")[-depth:])
     for _ in range(2):
-        short = short.rpartition(".")[0] if short.lower().endswith(SUFFIXES) else short
+        short = short.rpartition(".")[0] if short.lower().endswith(_ENDINGS) else short
     return short
 
 

@@ -51,4 +51,4 @@ def test_a_talk_of_ones_own_outlasts_a_reload(visitor):
     page.get_by_text("My talk has 1 step").wait_for()
     visitor.settle().open("talk").page.get_by_role("button", name="Give the talk").click()
     page.wait_for_selector(".mil-talk[data-step='1']")
-    assert visitor.stage("steps").get_attribute("data-frame") == "3"
+    assert visitor.stage("matching").get_attribute("data-frame") == "3"

@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import brier_score_loss, confusion_matrix
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -15,6 +15,7 @@ from sklearn.preprocessing import StandardScaler
 
 from milcore import BagSet, DataError, read_bags
 from milcore.classify import CLASSIFIERS, AggregateClassifier, DissimilarityClassifier
+from milcore.distances import pairwise
 from milcore.evaluation import (
     cross_validate,
     describe_agreement,
@@ -191,3 +192,26 @@ def test_a_search_or_a_pipeline_gives_the_same_tables(estimator):
     assert table["correct"].all()
     assert (table["score"] > 0).tolist() == (table["probability"] > 0.5).tolist() == [True, False] * 2
     assert instance_table(model, new[[0, 2]]).query("rank == 1")["row"].tolist() == [3, 9]
+
+
+@pytest.mark.parametrize("model", [AggregateClassifier(), make_pipeline(BagSummary(), LogisticRegression())])
+def test_tables_and_matrices_match_reordered_columns_by_name(model):
+    labels = np.arange(20) % 2
+    bags = np.random.default_rng(0).normal(size=(20, 4, 2)) + np.outer(labels, [5, -5])[:, None]
+    frames = [pd.DataFrame(bag, columns=["mass", "size"]) for bag in bags]
+    known, turned = BagSet(frames, labels), [frame[["size", "mass"]] for frame in frames]
+    model.fit(known, labels)
+    for table in (
+        lambda new: prediction_table(model, new, known),
+        lambda new: instance_table(model, new),
+        lambda new: nearest_bags(new, known),
+        lambda new: pd.DataFrame(pairwise(known, new)),
+    ):
+        for new in (turned, BagSet(turned), frames[:5] + turned[5:]):
+            pd.testing.assert_frame_equal(table(new), table(frames))
+
+
+def test_a_regression_has_no_table_of_classes():
+    model = make_pipeline(BagSummary(), Ridge()).fit([[[0]], [[1]]], [0.5, 1.5])
+    with pytest.raises(ValueError, match="needs a classifier"):
+        prediction_table(model, [[[0]]])

@@ -234,3 +234,11 @@ def test_a_third_class_of_one_bag_is_kept_and_named(third):
     data = sheet_with(third)
     assert data.labels[4] == third and f"may be a slip: '{third}' in bag 'p4'." in " ".join(data.notes)
     assert "slip" not in " ".join(sheet_with("ill").notes)
+
+
+def test_a_sheet_may_name_the_slides_that_the_files_were_made_from(tmp_path):
+    for number in range(6):
+        np.save(tmp_path / f"slide_{number}.npy", np.full((3, 2), number + 0.5))
+    rows = [f"slide_{number}.svs,{number % 2}" for number in reversed(range(6))]
+    (tmp_path / "labels.csv").write_text("\n".join(["slide,label", *rows]))
+    assert read_bags(tmp_path).labels.tolist() == [0, 1] * 3

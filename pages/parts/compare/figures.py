@@ -70,7 +70,7 @@ def roc_figure(
     return figure(
         traces,
         height=_height(len(chosen), height),
-        title="ROC curves, in the same colours",
+        title="ROC: the mean of the folds' curves",
         x="false alarms (false positive rate)",
         y="found (true positive rate)",
         equal=True,

@@ -56,6 +56,8 @@ def show_background(verdict: Verdict | None) -> None:
         st.markdown(
             "Scaling and settings are chosen inside the training folds, and no classifier sees instance "
             "labels. With more than two classes, AUC is the mean of each class against the rest.\n\n"
+            "A ROC curve is the mean of the folds' curves, so its area is the AUC. With few bags in a fold, "
+            "no single threshold does as well: **Predict** shows what one gives.\n\n"
             "The best of several methods is partly lucky, so the AUC to expect is a little below the one "
             "that it measured. Its 95 % interval counts the bags, or the groups if bags are related.\n\n"
             "Folds share training bags, so “clearly worse” is Nadeau and Bengio's corrected t-test, "

@@ -8,7 +8,7 @@ import pandas as pd
 from markupsafe import Markup
 from sklearn.metrics import brier_score_loss
 
-from milcore.evaluation import describe_agreement
+from milcore.evaluation import describe_agreement, doubt
 from pages.kit.drawing.text import coloured, counted, number, sentence
 from pages.kit.drawing.theme import Style
 from pages.parts.predict.figures import Predicted, percent
@@ -35,7 +35,8 @@ def summary_sentence(cases: Cases) -> Markup:
             else "These are its closest calls.",
         )
     counts = np.bincount(predicted.codes, minlength=len(study.styles))
-    calls = [sentence("{:,} {}", counts[c], _named(study.styles[c])) for c in study.class_order if counts[c]]
+    form = "{:,} class {}" if study.styles[0].name[:1].isdigit() else "{:,} {}"
+    calls = [sentence(form, counts[c], _named(study.styles[c])) for c in study.class_order if counts[c]]
     found = _listed(calls) if len(calls) <= _MOST_CLASSES else f"some of each of {len(calls)} classes"
     told = sentence("Of the {:,} new bags {}, {} calls {}.", total, cases.new.about, title, found)
     if total == 1:
@@ -89,8 +90,12 @@ def ranked_table(predicted: Predicted) -> pd.DataFrame:
     return table.filter(wanted).rename(columns=lambda name: name.replace("_", " ").capitalize())
 
 
-def strays_sentence(predicted: Predicted) -> str:
-    """Plain text. Empty if every bag is within range."""
+def cautions(cases: Cases) -> str:
+    """Plain text on what should not be trusted. Empty if there is nothing."""
+    return f"{doubt(cases.trained.held_out)} {_strays_sentence(cases.predicted)}".strip()
+
+
+def _strays_sentence(predicted: Predicted) -> str:
     found = [
         f"bag {name}, {stray}"
         for name, stray in zip(predicted.data.ids, predicted.strays, strict=True)

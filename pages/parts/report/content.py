@@ -104,8 +104,8 @@ def _predictions(new: NewBags) -> Iterator[Markup]:
     cases, predicted = new.cases, new.cases.predicted
     yield heading("Predictions")
     yield paragraph(words.summary_sentence(cases))
-    if strays := words.strays_sentence(predicted):
-        yield paragraph(sentence("<b>{}</b>", strays))
+    if caution := words.cautions(cases):
+        yield paragraph(sentence("<b>{}</b>", caution))
     yield picture(
         ranking_figure(predicted, predicted.order, cases.cut, height=min(480, 200 + 12 * len(predicted.data)))
     )
