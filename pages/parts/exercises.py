@@ -98,8 +98,10 @@ def _ask(question: Question, key: str, answers: Answers, part: int, earlier: lis
 
     # A form lets Enter check what was typed. Choices stay outside one, so that the picture follows them.
     is_typed = question.sketch is None
-    button: Any = st.form_submit_button if is_typed else st.button
-    frame = st.form(f"form-{key}", border=False) if is_typed else st.container()
+    # With no visitor, Streamlit would mark the root of every visitor's page as the form.
+    is_form = is_typed and not view.run().is_rehearsal
+    button: Any = st.form_submit_button if is_form else st.button
+    frame = st.form(f"form-{key}", border=False) if is_form else st.container()
     with frame, st.container(horizontal=True, vertical_alignment="bottom"):
         given = list(map(_input, question.fields, keys, earlier or [None] * len(keys)))
         button("Check", key="check", type="primary", on_click=check)

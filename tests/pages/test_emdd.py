@@ -60,16 +60,19 @@ def test_each_picture_is_of_its_step():
         outline = drawn["plot ellipse h"]["attributes"]["d"].strip("MZ").split("L")
         ring = in_data(data, [point.split() for point in outline])
         np.testing.assert_allclose(np.exp(-((ring - step.h) ** 2) @ step.s**2), 0.5, atol=0.01)
+        total = 0
         for bag, points in enumerate(data):
-            p = np.exp(-((points - step.h) ** 2) @ step.s**2).max()
-            penalty = -np.log(p if data.labels[bag] else 1 - p)
+            fits = np.exp(-((points - step.h) ** 2) @ step.s**2)
+            p = fits[step.chosen[bag]] if step.kind == "M" else fits.max()
+            total += (penalty := -np.log(p if data.labels[bag] else 1 - p))
             assert float(drawn[f"p {bag}"]["text"]) == pytest.approx(p, abs=0.0051)
             assert float(drawn[f"penalty {bag}"]["text"]) == pytest.approx(penalty, abs=0.0051)
             if step.chosen is not None:
                 line = drawn[f"choice {bag}"]["attributes"]
                 end = in_data(data, [line["x2"], line["y2"]])
                 assert end == pytest.approx(points[step.chosen[bag]], abs=0.01)
-        assert float(drawn["nldd"]["text"]) == pytest.approx(step.nldd, abs=0.0051)
+        assert float(drawn["nldd"]["text"]) == pytest.approx(total, abs=0.0051)
+        assert step.kind == "M" or total == pytest.approx(step.nldd)
 
 
 def test_the_landscape_peaks_on_the_concept():

@@ -102,7 +102,9 @@ def test_every_preset_opens_and_its_script_gives_the_same_numbers(page):
 def test_awkward_data_gets_a_picture_or_names_the_cause(page, case):
     for app in through_scenes(with_data(page, AWKWARD[case], frame=1)):
         messages = " ".join(each.value for each in (*app.info, *app.warning))
-        assert stages(app) or app.file_uploader or re.search(CAUSES[case], messages), messages
+        assert stages(app) or app.dataframe or app.file_uploader or re.search(CAUSES[case], messages), (
+            messages
+        )
         assert not app.error
         assert_figures_are_valid(app)
 

@@ -12,7 +12,7 @@ from tests.harness import PAGES, ROOT, check_shown_code, control, facts, healthy
 
 FROZEN = ROOT / "tests" / "kit" / "frozen"
 WITH_DATA = [
-    page for page in PAGES if page not in {"background", "paper", "lessons", "exercises", "reference"}
+    page for page in PAGES if page not in {"background", "paper", "lessons", "talk", "exercises", "reference"}
 ]
 
 

@@ -60,7 +60,9 @@ def test_means_alone_are_a_coin_toss():
 @pytest.mark.parametrize("classifier", list(CLASSIFIERS)[1:])
 def test_every_classifier_predicts_and_explains(classifier):
     app = open_page("predict", **SMALL, classifier=classifier)
-    assert len(facts(app)["predictions"]) == 20 and not app.warning
+    assert len(facts(app)["predictions"]) == 20
+    # Methods for whole distributions can only guess at a concept, and say so.
+    assert all("better than guessing" in warning.value for warning in app.warning)
     check_shown_code(app)
 
 

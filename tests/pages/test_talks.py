@@ -7,6 +7,7 @@ import pytest
 from markupsafe import Markup
 
 from milcore import BagSet, DataError
+from pages.kit.computing.rehearsal import rehearse
 from pages.kit.layout.scenes import LAST_FRAME
 from pages.teaching.lessons import shelf
 from pages.teaching.lessons.file import read_lesson
@@ -35,7 +36,7 @@ REASONS = {
     "Does a molecule smell of musk?": "^One is enough",
     "The nᵏ candidate regions": "^There are 256 ways",
     "EM-DD: a point h, and how well it fits": "only a bag's best p counts",
-    "EM-DD, round by round": r"^E-step, round 2\.[^.]*\.[^.]* change their choice",
+    "EM-DD, round by round": r"^M-step, round 1\. .* pull ★ h and its ring",
     "Does the start matter?": "After [1-9] moves.* it is stuck",
     "Citation-kNN": "^Nearness is not mutual",
     "Clustering by distance": "k-means cannot",
@@ -203,3 +204,8 @@ def test_what_would_be_wrong_offline_is_refused(text, message):
 def test_every_page_that_can_be_added_can_be_exported(page):
     (screen, *_) = exported(f'format = 2\ntitle = "t"\n[[step]]\nshow = {{ page = "{page}" }}')["screens"]
     assert screen["parts"]
+
+
+def test_rehearsing_a_form_leaves_other_visitors_pages_alone():
+    rehearse(state(open_page("exercises")))
+    assert open_page("data").button

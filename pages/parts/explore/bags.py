@@ -45,7 +45,7 @@ def bags_table(study: Study, found: Survey) -> pd.DataFrame:
         table.insert(1, "class", [study.styles[code].name for code in study.codes])
     if study.data.bag_table is None:
         return table
-    return table.join(study.data.bag_table, rsuffix=" (file)")
+    return table.join(study.data.bag_table.rename(columns={name: f"{name} (file)" for name in table}))
 
 
 def bags_frame(study: Study, found: Survey, column: pd.Series, bag: int) -> Frame:
