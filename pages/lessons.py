@@ -69,7 +69,8 @@ st.html(style_sheet("teaching"))
 page_title("Lessons")
 if last := course.just_finished:
     course.just_finished = ""
-    say("You finished <b>{}</b>: {}.", lesson_shelf.load(last).title, score(last))
+    result = f", with {score(last)}" if finished[last] else ""
+    say("You finished <b>“{}”</b>{}.", lesson_shelf.load(last).title, result)
 else:
     say("Each step opens a real page, asks you to predict or change one thing, and explains the result.")
 show_card(LECTURE)

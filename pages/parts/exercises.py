@@ -89,7 +89,7 @@ def _ask(question: Question, key: str, answers: Answers, part: int, earlier: lis
         try:
             question.fault(*given)
         except DataError as error:
-            notes.unreadable = str(error)
+            notes.unreadable = str(error) + " Your earlier answer stands." * (part in answers)
         else:
             answers[part] = given
 

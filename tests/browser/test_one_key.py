@@ -42,13 +42,3 @@ def test_the_lecture_is_given_from_the_start_page(lecturer):
     page.get_by_role("button", name="Follow the lecture").click()
     page.wait_for_selector(".mil-talk[data-step='1']")
     check_lecture(there_and_back(lecturer.settle().page), shelf.read(shelf.BUNDLED[shelf.LECTURE]))
-
-
-def test_a_talk_of_ones_own_outlasts_a_reload(visitor):
-    page = visitor.open("matching", scene="steps", frame=3).page
-    page.get_by_role("button", name="Add to my talk").click()
-    page.get_by_role("button", name="Add only this step of it").click()
-    page.get_by_text("My talk has 1 step").wait_for()
-    visitor.settle().open("talk").page.get_by_role("button", name="Give the talk").click()
-    page.wait_for_selector(".mil-talk[data-step='1']")
-    assert visitor.stage("matching").get_attribute("data-frame") == "3"

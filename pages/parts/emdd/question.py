@@ -39,7 +39,7 @@ def question_frames(study: Study, around: Study, guess: ConceptStep) -> list[Fra
             ),
             [drawing([shaded, _key()], "A guess at the concept")],
             formula=p_formula(guess),
-            hint="Drag the star.",
+            hint="Drag the star. The ring takes the size that suits it.",
         ),
         Frame(
             sentence(
@@ -50,7 +50,7 @@ def question_frames(study: Study, around: Study, guess: ConceptStep) -> list[Fra
             ),
             [drawing([linked, ledger(study, p, None, _WIDTH)], "Each bag's best instance")],
             formula=p_formula(guess),
-            hint="Drag the star.",
+            hint="Drag the star. The ring takes the size that suits it.",
         ),
         Frame(
             sentence(

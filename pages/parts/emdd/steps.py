@@ -104,10 +104,10 @@ def _narration(study: Study, run: Sequence[ConceptStep], index: int) -> str:
             "<b>M-step, round {}.</b> Those orange instances pull {} and its ring, and the blue ones push. "
             "Their penalties go from {} to <b>{}</b>."
         )
-        others = f" But other instances now fit better, which makes the NLDD {decimal(step.nldd)}."
+        others = f" But some bags now have a nearer instance, so the NLDD is {decimal(step.nldd)}."
         return sentence(told, index // 2, _H, before, own) + others * (own != decimal(step.nldd))
     fall = run[-3].nldd - run[-2].nldd
-    reason = "the NLDD no longer falls" if fall <= 0 else "the NLDD barely falls"
+    reason = "the last gained nothing, so it is undone" if fall <= 0 else "the NLDD barely falls"
     return sentence(
         "<b>Stop</b> after {}: {}. {} ends{} with an NLDD of <b>{}</b>.{}",
         counted(len(run) // 2 - 1, "round"),

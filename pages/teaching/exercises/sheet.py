@@ -20,9 +20,9 @@ p, ol { margin: 1.2mm 0; }
 ol { padding-left: 6mm; list-style: lower-alpha; }
 li { margin-bottom: 2mm; }
 section, .beside { break-inside: avoid; }
-.beside { display: grid; grid-template-columns: minmax(0, 1fr) 66mm; gap: 5mm; }
+.beside { display: grid; grid-template-columns: 1fr minmax(0, 66mm); gap: 5mm; }
 .solutions { break-before: page; }
-.solutions .beside { grid-template-columns: minmax(0, 1fr) 46mm; margin-top: 2mm; }
+.solutions .beside { grid-template-columns: 1fr minmax(0, 46mm); margin-top: 2mm; }
 svg { display: block; width: 100%; }
 table { margin: 1.5mm 0; border-collapse: collapse; }
 th, td { padding: 0.4mm 2.2mm; text-align: center; border: 1px solid #bbb; }

@@ -42,6 +42,37 @@ class Belongings:
         view.kept(Uploads).by_name = self.uploads
 
 
+def _visitors_own(belongings: Belongings | None) -> dict[str, Any]:
+    return belongings.parts if belongings else vars(view.current())
+
+
+def edited_data(belongings: Belongings | None) -> dict[str, Any]:
+    """The visitor's edits that the URL does not hold. Those of an upload would outlast their data."""
+    own = _visitors_own(belongings)
+    shown = {
+        name: value for name, value in own["shared"].items() if belongings and name in view.DATA_SETTINGS
+    }
+    return {
+        "shown": {} if shown.get("data") == "upload" else shown,
+        "set_aside": [entry for entry in own["set_aside"] if entry.get("data") != "upload"],
+        "drawing": own["drawing"],
+    }
+
+
+def take_back(kept: dict[str, Any], belongings: Belongings | None) -> None:
+    """``kept`` is what ``edited_data`` gave before a reload."""
+
+    def settings(entry: dict[str, Any]) -> dict[str, str]:
+        return {name: str(entry[name]) for name in view.DATA_SETTINGS if name in entry}
+
+    own = _visitors_own(belongings)
+    earlier = [settings(entry) for entry in kept["set_aside"] if "edits" in entry]
+    own["set_aside"] += [entry for entry in earlier if entry not in own["set_aside"]]
+    own["drawing"] = own["drawing"] or str(kept["drawing"])
+    if belongings:
+        own["shared"] = own["shared"] or settings(kept["shown"])
+
+
 def lend_uploads(lesson: Lesson) -> None:
     uploads = view.kept(Uploads)
     uploads.by_name = _sources(lesson) | uploads.by_name

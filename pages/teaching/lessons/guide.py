@@ -13,7 +13,7 @@ from pages.kit.settings import controls, view
 from pages.kit.settings.events import Pointer, mount
 from pages.teaching.lessons import run as lesson_run
 from pages.teaching.lessons.belongings import view_of
-from pages.teaching.lessons.file import Lesson, TalkStep
+from pages.teaching.lessons.file import VISITORS_OWN, Lesson, Setup, TalkStep
 
 _AHEAD, _AHEAD_SECONDS = ThreadPoolExecutor(1), 15
 
@@ -51,6 +51,8 @@ def mount_guide(run: lesson_run.Run) -> None:
     """At a step with a panel of its own, the guide only hears Page Down and Page Up."""
     lesson, index, visit = run.lesson, run.index, run.visit
     here: dict[str, Any] = screen(lesson, index) | {"keysOnly": visit is not None}
+    if _has_changed(lesson.steps[index].show):
+        here.pop("question", None)  # Its answer is for the step's own settings.
     before = (index, False) if visit and visit.is_revealed else (index - 1, True)
     after = (index, True) if visit and not visit.is_revealed else (index + 1, False)
     for name, place in (("previous", before), ("next", after)):
@@ -65,6 +67,14 @@ def mount_guide(run: lesson_run.Run) -> None:
         lesson_run.go_to(run, min(max(event.id[0], 0), len(lesson.steps) - 1), event.id[1])
 
     mount("talk", "talk", data, {"turn": turn, "leave": lambda _: lesson_run.leave()})
+
+
+def _has_changed(setup: Setup) -> bool:
+    state, wanted = view.current(), setup.link_settings
+    actual = state.shared | state.own[state.page]
+    names = (wanted.keys() | actual.keys()) - {*view.PLACE, *VISITORS_OWN, "step"}
+    usual = {} if "data" in wanted else state.example
+    return any((usual | wanted).get(name) != (usual | actual).get(name) for name in names)
 
 
 def work_ahead(run: lesson_run.Run) -> None:

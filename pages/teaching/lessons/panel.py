@@ -73,6 +73,8 @@ def _catch_up(run: Run, visit: Visit) -> None:
 
 def _begin() -> Run | None:
     state = view.current()
+    if view.kept(lesson_run.Course).awaits_talk:
+        return None
     try:
         run = lesson_run.current_run()
     except DataError as error:

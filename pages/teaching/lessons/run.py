@@ -48,6 +48,13 @@ class Course:
     """Why the latest upload is not a lesson."""
     belongings: Belongings | None = None
     """What the visitor had before the talk that is on."""
+    has_recalled: bool = False
+    """Whether the browser has handed back what it kept from before a reload."""
+
+    @property
+    def awaits_talk(self) -> bool:
+        is_wanted = view.get("lesson").startswith(f"{lesson_shelf.MINE}.")
+        return is_wanted and not self.has_recalled and lesson_shelf.MINE not in lesson_shelf.names()
 
 
 def current_run() -> Run | None:

@@ -35,9 +35,7 @@ def names() -> list[str]:
 
 def load(name: str) -> Lesson:
     if name not in names():
-        raise DataError(
-            "This link's lesson is not here. If it was an upload, open its file on the Lessons page."
-        )
+        raise DataError("This link's lesson is not here. If it is a file, open that on Lessons or My talk.")
     if lesson := view.kept(Own).lessons.get(name):
         return lesson
     return read(_files()[name])

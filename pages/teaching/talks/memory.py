@@ -1,18 +1,24 @@
-"""What outlasts a reload, in the visitor's own browser: ticks, predictions, progress and their talk."""
+"""What outlasts a reload, in the visitor's own browser: progress, their talk, and edits that it put aside."""
 
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 import orjson
 import streamlit as st
 
+from pages.kit.drawing.text import counted
 from pages.kit.settings import view
 from pages.kit.settings.events import Pointer, mount
 from pages.teaching.lessons import shelf
-from pages.teaching.lessons.file import make_lesson
-from pages.teaching.lessons.run import Course
+from pages.teaching.lessons.belongings import Belongings, edited_data, take_back
+from pages.teaching.lessons.file import FORMAT, make_lesson
+from pages.teaching.lessons.run import Course, leave
 from pages.teaching.talks import mine
+
+_DAMAGE = (ValueError, TypeError, KeyError, AttributeError)
+"""A kept text that raises one of these is forgotten."""
 
 
 @dataclass
@@ -23,41 +29,81 @@ class _Visit:
 def remember() -> None:
     """Recalling costs a second run of the page, so it waits until the visitor has to do with lessons."""
     if view.current().page in ("lessons", "talk") or view.get("lesson") or mine.talk():
+        course = view.kept(Course)
+        data = {
+            "visit": view.kept(_Visit).name,
+            "isAwaited": course.awaits_talk,
+            "forAllTabs": _for_all_tabs(),
+        }
+        own = {"edits": edited_data(course.belongings), "unkept": len(mine.steps()) - len(_keepable_steps())}
+        data["forThisTab"] = orjson.dumps(own).decode()
         with st.container(key="unseen"):
-            mount("memory", "memory", {"visit": view.kept(_Visit).name, "text": _text()}, {"recall": _recall})
+            mount("memory", "memory", data, {"recall": _recall, "follow": _follow})
 
 
-def _text() -> str:
-    course, talk = view.kept(Course), mine.talk()
-    # Uploaded data is never left behind in a browser.
-    steps = [step for step in mine.steps() if "upload" not in _data_of(step)]
-    kept = {
-        "finished": course.finished,
-        "reached": course.reached,
-        "choices": {name: list(choices.items()) for name, choices in course.choices.items()},
-        "talk": talk and steps and talk.table | {"step": steps},
-    }
+def _for_all_tabs() -> str:
+    course = view.kept(Course)
+    choices = {name: list(choices.items()) for name, choices in course.choices.items()}
+    kept = {"finished": course.finished, "reached": course.reached, "choices": choices, "talk": _kept_talk()}
     return orjson.dumps(kept).decode()
 
 
-def _data_of(step: mine.Step) -> list[str]:
-    return [step.get(part, {}).get("data") for part in ("show", "then")]
+def _kept_talk() -> dict[str, Any] | None:
+    talk, steps = mine.talk(), _keepable_steps()
+    return talk.table | {"step": steps} if talk and steps else None
+
+
+def _keepable_steps() -> list[mine.Step]:
+    """Uploaded data is never left behind in a browser."""
+    return [
+        step
+        for step in mine.steps()
+        if all(step.get(part, {}).get("data") != "upload" for part in ("show", "then"))
+    ]
 
 
 def _recall(event: Pointer) -> None:
-    """What this visit has done already wins. A text that is damaged is forgotten."""
-    course = view.kept(Course)
-    with suppress(ValueError, TypeError, KeyError, AttributeError):
-        kept = orjson.loads(event.id)
-        course.finished = {
-            name: [*map(bool, marks)] for name, marks in kept["finished"].items()
-        } | course.finished
-        course.reached = {name: int(index) for name, index in kept["reached"].items()} | course.reached
-        for name, pairs in kept["choices"].items():
-            course.choices[name] = {int(step): int(choice) for step, choice in pairs} | course.choices.get(
-                name, {}
-            )
+    """A new visit gets back what the last one left. What it has done already wins."""
+    course, (for_all_tabs, for_this_tab) = view.kept(Course), event.id
+    is_giving, course.has_recalled = course.awaits_talk, True
+    if is_giving:
+        course.belongings = Belongings.take(with_view=False)
+    with suppress(*_DAMAGE):
+        _add_progress(kept := orjson.loads(for_all_tabs))
         if kept["talk"]:
-            added, uploads = mine.steps(), talk.uploads if (talk := mine.talk()) else {}
-            table = kept["talk"] | {"step": kept["talk"]["step"] + added}
-            mine.replace_with(make_lesson(table, uploads, shelf.PAGES))
+            _set_talk(kept["talk"], mine.steps())
+    with suppress(*_DAMAGE):
+        take_back((kept := orjson.loads(for_this_tab))["edits"], course.belongings)
+        if count := kept["unkept"]:
+            view.kept(mine.Desk).refusal = (
+                f"The browser keeps no uploaded data, so the reload took {counted(count, 'step')} out of "
+                "your talk. Open the saved talk to get all of it back."
+            )
+            if is_giving:
+                leave()
+                course.next_page = "talk"
+
+
+def _follow(event: Pointer) -> None:
+    """Another tab has changed what is kept. Its talk is the newer one."""
+    with suppress(*_DAMAGE):
+        _add_progress(kept := orjson.loads(event.id))
+        if kept["talk"] != _kept_talk():
+            with_uploads = [step for step in mine.steps() if step not in _keepable_steps()]
+            _set_talk(kept["talk"] or {"format": FORMAT, "title": "My talk", "step": []}, with_uploads)
+
+
+def _add_progress(kept: dict[str, Any]) -> None:
+    course = view.kept(Course)
+    course.finished = {
+        name: [*map(bool, marks)] for name, marks in kept["finished"].items()
+    } | course.finished
+    course.reached = {name: int(index) for name, index in kept["reached"].items()} | course.reached
+    for name, pairs in kept["choices"].items():
+        earlier = {int(step): int(choice) for step, choice in pairs}
+        course.choices[name] = earlier | course.choices.get(name, {})
+
+
+def _set_talk(table: dict[str, Any], added: list[mine.Step]) -> None:
+    steps, uploads = table["step"] + added, talk.uploads if (talk := mine.talk()) else {}
+    mine.replace_with(make_lesson(table | {"step": steps}, uploads, shelf.PAGES) if steps else None)

@@ -1,0 +1,72 @@
+"""A talk under what happens in a hall: clicks, drags, reloads and a second tab."""
+
+from playwright.sync_api import expect
+
+PATIENCE = {"timeout": 120_000}
+
+
+def add_step(visitor, name, count, **settings):
+    page = visitor.open(name, **settings).page
+    page.get_by_role("button", name="Add to my talk").click()
+    page.get_by_role("button", name="Add only this step of it").click()
+    page.get_by_text(f"My talk has {count} step").wait_for()
+    return visitor.settle()
+
+
+def at_step(visitor, number):
+    visitor.page.wait_for_selector(f".mil-talk[data-step='{number}']")
+    return visitor.settle().page
+
+
+def test_a_talk_of_ones_own_outlasts_a_reload_while_it_is_given(visitor):
+    add_step(visitor, "emdd", 1)
+    add_step(visitor, "matching", 2, scene="steps", frame=3)
+    visitor.open("talk").page.get_by_role("button", name="Give the talk").click()
+    at_step(visitor, 1).keyboard.press("PageDown")
+    at_step(visitor, 2).reload()
+    at_step(visitor, 2)
+    assert visitor.stage("matching").get_attribute("data-frame") == "3"
+    visitor.page.keyboard.press("PageUp")
+    assert "/emdd" in at_step(visitor, 1).url
+
+
+def test_a_link_to_somebody_elses_talk_says_so(visitor):
+    visitor.open("matching", lesson="mine.2").page.get_by_text("lesson is not here").wait_for()
+
+
+def test_two_tabs_share_one_talk(visitor):
+    first = add_step(visitor, "emdd", 1).open("talk").page
+    visitor.page = visitor.context.new_page()
+    add_step(visitor, "matching", 2)
+    expect(first.get_by_placeholder("Caption")).to_have_count(2, **PATIENCE)
+    first.get_by_placeholder("Caption").first.fill("Look here")
+    first.keyboard.press("Enter")
+    first.wait_for_function("localStorage['milcore memory'].includes('Look here')")
+    captions = visitor.open("talk").page.get_by_placeholder("Caption")
+    assert [field.input_value() for field in captions.all()] == ["Look here", ""]
+
+
+def test_a_drawing_comes_back_after_a_jump_and_a_reload_in_the_lecture(visitor):
+    page = visitor.open("start", data="drawn", edits="1~n1_1_1~n0_2_2", scene="story").page
+    page.get_by_role("button", name="Follow the lecture").click()
+    at_step(visitor, 1).get_by_role("button", name="Outline").click()
+    page.get_by_role("button", name="A data set of bags").click()
+    at_step(visitor, 5).reload()
+    at_step(visitor, 5).get_by_role("button", name="Leave").click()
+    page.get_by_role("heading", name="Lessons").wait_for()
+    assert "edits=1~n1_1_1~n0_2_2" in visitor.settle().page.url.replace("%7E", "~")
+
+
+def test_a_drag_takes_the_question_away(visitor):
+    visitor.page.goto(f"{visitor.address}/lessons?lesson=lecture.14")
+    page = at_step(visitor, 14)
+    x, y = visitor.shape("B 0")
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x - 200, y + 100, steps=6)
+    page.mouse.up()
+    page.wait_for_url("**edits=*")
+    visitor.settle()
+    for _ in range(6):
+        page.keyboard.press("PageDown")
+        assert page.locator(".mil-question").inner_text() == ""
