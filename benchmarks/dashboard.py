@@ -5,13 +5,17 @@ the button or the press of the key to the frame after the last figure in view is
 """
 
 import sys
+import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from milcore.datasets import make_rotten_apples
+from milcore.io import bags_to_csv
 from pages.kit.layout.sitemap import ENTRIES
 from tests.harness import Visitor, chromium, serve
 
@@ -94,6 +98,18 @@ def measure_page(browser: Any, address: str, name: str) -> dict[str, list[float]
     return {kind: [time for time in each if time] for kind, each in times.items() if any(each)}
 
 
+def measure_many_bags(browser: Any) -> dict[str, list[float]]:
+    """The first picture of Distances on 5,000 bags that the Data page has read."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "many.csv").write_bytes(bags_to_csv(make_rotten_apples(5000, 10, 0)))
+        with serve(MILCORE_DATA=folder) as address:
+            Visitor(browser, address).open("distances").context.close()
+            visitor = new_visitor(browser, address, "data?data=file:many.csv")
+            time = timed(visitor, visitor.menu_entry("distances").click)
+            visitor.context.close()
+    return {"distances on 5,000 bags": [time]} if time else {}
+
+
 def main() -> None:
     names = sys.argv[1:] or [name for name in ENTRIES if name not in WITHOUT_FIGURES]
     with serve() as address, serve(script="benchmarks/floor/app.py") as bare, chromium() as browser:
@@ -101,6 +117,7 @@ def main() -> None:
         for name in names:
             floors += measure_floor(floor_visitor)
             pages[name] = measure_page(browser, address, name)
+        pages["many bags"] = measure_many_bags(browser)
     floor = np.median(floors)
     print(
         f"The floor is {floor:.0f} ms, the median of {len(floors)}. Below: multiples of it, median / worst."

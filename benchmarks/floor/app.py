@@ -7,9 +7,11 @@ from pages.kit.drawing.figure import figure, markers
 from pages.kit.drawing.stage import plot
 from pages.kit.drawing.theme import NEGATIVE, Style
 from pages.kit.layout.assets import ROUTES
+from pages.kit.settings import view
 
 
 def main() -> None:
+    view.begin(view.Run())
     seed = st.slider("Seed", 0, 1000)
     points = np.random.default_rng(seed).uniform(0, 100, (1000, 2))
     plot(figure([markers(points, Style("", NEGATIVE, "circle"))]), "floor")
