@@ -91,6 +91,8 @@ def measure_page(browser: Any, address: str, name: str) -> dict[str, list[float]
         for kind, act in actions(visitor):
             times[kind].append(timed(visitor, act))
     if visitor.page.locator(".mil-data-button").count():
+        if not visitor.page.locator('[class*="st-key-bags"]').count():
+            visitor.open(name, data="concept")  # The page's example has no slider for its bags.
         visitor.page.click(".mil-data-button")
         for kind, act in slider_moves(visitor.settle(900), '[class*="st-key-bags"]', "new data"):
             times[kind].append(timed(visitor, act))

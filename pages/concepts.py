@@ -1,5 +1,6 @@
 """Classes defined by concepts: count them where they are known, and add up evidence where they are not."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import streamlit as st
 
 from milcore.classify import CLASSIFIERS, InstanceBayesClassifier, TwoStageClassifier
 from pages.kit.computing.compute import compute
-from pages.kit.computing.models import fit, held_out, held_out_code
+from pages.kit.computing.models import fit, held_out, held_out_code, is_held_out
 from pages.kit.drawing.charts import grid_points
 from pages.kit.drawing.stage import player
 from pages.kit.layout.page import Presets, control_row, details, need_classes, start_page
@@ -54,7 +55,10 @@ def show_two_stages() -> None:
     taught, known = (data.instance_labels if given else None for data in (train, study.data))
     fitted = fit(study, "both stages", model, train, seconds=seconds, instance_labels=taught)
     stages = compute(study, "Counting", through_both_stages, study, fitted, given)
-    auc = held_out(study, "the two stages", model, seconds=seconds, instance_labels=known).auc
+    # Ten forests take a while, so the picture goes ahead of their AUC.
+    validate = partial(held_out, study, "the two stages", model, seconds=seconds, instance_labels=known)
+    waits = view.run().is_rehearsal or is_held_out(study, model, instance_labels=known)
+    auc = validate().auc if waits else None
     called = int(stages.shares[bag].argmax())
     view.publish(
         counts=stages.counts[bag],
@@ -64,6 +68,9 @@ def show_two_stages() -> None:
     )
     frames = stage_frames(study, stages, bag, given, verdict(study, bag, called, auc))
     player(frames, "stages", pace=3.5, on_pick=lambda event: controls.choose_bag(bag=event.id[0]))
+    if auc is None:
+        validate()
+        st.rerun()
     code = f"""{SPLIT_CODE}
 from milcore.classify import TwoStageClassifier
 model = TwoStageClassifier({model.n_concepts!r}, {arguments})

@@ -8,7 +8,7 @@ from milcore.bags import Array, BagSet, Progress
 from milcore.classify import CLASSIFIERS
 from milcore.distances import estimated_seconds
 from milcore.evaluation import CrossValidation, cross_validate, feasible_folds, labelled
-from pages.kit.computing.compute import Result, compute
+from pages.kit.computing.compute import Result, compute, is_computed
 from pages.kit.data.study import Study
 from pages.kit.settings.distance_choice import ChosenDistance, distance_matrix
 
@@ -58,6 +58,11 @@ def held_out(
     return compute(
         study, label, cross_validate, estimator, study.data, labels, seconds=seconds, **folds, **more
     )
+
+
+def is_held_out(study: Study, estimator: Any, **more: Any) -> bool:
+    """Whether ``held_out`` would return at once."""
+    return is_computed(study, cross_validate, estimator, study.data, None, **_folds(study, None), **more)
 
 
 def held_out_code(study: Study, model: str, labels: Array | None = None, more: str = "") -> str:

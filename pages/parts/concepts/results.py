@@ -24,13 +24,13 @@ def training_bags(study: Study) -> Array:
     return training
 
 
-def verdict(study: Study, bag: int, called: int, auc: float) -> Markup:
+def verdict(study: Study, bag: int, called: int, auc: float | None) -> Markup:
     return sentence(
-        "Bag {}, {}, is called {}, {}. Over all bags: {} <b>{:.0f}</b>.",
+        "Bag {}, {}, is called {}, {}. Over all bags: {} <b>{}</b>.",
         study.names[bag],
         "which it was trained on" if training_bags(study)[bag] else "unseen in training",
         coloured(shortened(study.styles[called].name, 20), study.styles[called].colour),
         "rightly" if called == study.codes[bag] else "wrongly",
         term("AUC"),
-        100 * auc,
+        "…" if auc is None else f"{100 * auc:.0f}",
     )
