@@ -70,3 +70,11 @@ def test_a_drag_takes_the_question_away(visitor):
     for _ in range(6):
         page.keyboard.press("PageDown")
         assert page.locator(".mil-question").inner_text() == ""
+
+
+def test_the_controls_open_below_the_bar(visitor):
+    visitor.page.goto(f"{visitor.address}/lessons?lesson=lecture.14")
+    page = at_step(visitor, 14)
+    page.get_by_role("button", name="The page's controls").click()
+    bar = page.locator(".mil-talk-bar").bounding_box()
+    assert page.get_by_role("button", name="Copy link").bounding_box()["y"] >= bar["y"] + bar["height"]
