@@ -148,7 +148,8 @@ def test_a_view_of_an_upload_says_that_it_carries_the_data_and_does():
     assert any("will carry that data" in each.value for each in app.markdown)
     on_my_talk(press(app, "add-scene"))
     assert "carries your own data" in app.info[0].value
-    assert "upload" not in component_data(app, "memory")[0]["text"]
+    kept = component_data(app, "memory")[0]
+    assert "upload" not in kept["forAllTabs"] + kept["forThisTab"]
 
     elsewhere = press(open_file(open_page("talk"), write_lesson(my_talk(app))), "give")
     study = state(elsewhere).last_run.study
