@@ -13,6 +13,7 @@ from pages.kit.data.plane import principal_plane
 from pages.kit.data.study import Study
 from pages.kit.drawing.axes import Axes
 from pages.kit.drawing.cards import (
+    card_title,
     describe_bag,
     draw_frame,
     draw_instances,
@@ -25,7 +26,7 @@ from pages.kit.drawing.cards import (
 from pages.kit.drawing.charts import draw_bars, draw_crowd
 from pages.kit.drawing.figure import Frame, rectangle
 from pages.kit.drawing.shapes import Panel, drawing
-from pages.kit.drawing.text import counted, sentence, shortened
+from pages.kit.drawing.text import counted, sentence
 from pages.kit.drawing.theme import GREEN, INDIGO, INK, MUTED, Style, fade
 from pages.teaching.glossary import term
 
@@ -130,8 +131,7 @@ def _cards(study: Study, shown: list[int], summary: str, chosen: int, stage: int
     panel = Panel(590)
     for place, bag in enumerate(shown):
         axes = Axes.around(study.xy, (8 + 190 * (place % 3), 32 + 218 * (place // 3), 178, 178))
-        style = study.style_of(bag)
-        name = shortened(f"{study.names[bag]}  {style.name}" if study.classes else study.names[bag], 19)
+        style, name = study.style_of(bag), card_title(study, bag, 19)
         panel.text(
             f"name {place}", (axes.box[0], axes.box[1] - 16), name, 17, style.colour, "start", bold=True
         )

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 from milcore.datasets import make_centroid_works, make_digits
@@ -29,3 +31,10 @@ def test_no_box_is_drawn_on_principal_components():
     app = with_data("aggregation", make_digits(8, random_state=0), summary="minimax")
     shapes = stages(app)["collapse"][-1]["figures"][0]["shapes"]
     assert "vector 7" in shapes and not [key for key in shapes if key.startswith(("box", "summary"))]
+
+
+def test_cards_keep_the_ends_that_tell_long_ids_apart():
+    ids = [f"NON-MUSK-{200 + bag}" for bag in range(6)]
+    app = with_data("aggregation", replace(make_centroid_works(6, random_state=0), ids=ids))
+    shapes = stages(app)["collapse"][0]["figures"][0]["shapes"]
+    assert sorted(shapes[f"name {place}"]["text"] for place in range(6)) == ids

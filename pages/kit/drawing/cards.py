@@ -36,6 +36,12 @@ def note_shown(panel: Panel, study: Study, count: int, at: Sequence[float]) -> N
         panel.text("shown", at, f"{count} of the {len(study.data):,} bags", 16, INSTANCE, "start")
 
 
+def card_title(study: Study, bag: int, longest: int) -> str:
+    """The class gives way to the name, since the card's colour and the legend tell it too."""
+    labelled = f"{study.names[bag]}  {study.style_of(bag).name}"
+    return labelled if study.classes and len(labelled) <= longest else shortened(study.names[bag], longest)
+
+
 def describe_bag(study: Study, bag: int) -> str:
     """For a tip."""
     kind = f", {study.style_of(bag).name}" if study.classes else ""

@@ -10,7 +10,7 @@ from pages.kit.data.generators import GENERATORS
 from pages.kit.data.study import Study
 from pages.kit.drawing.axes import Axes
 from pages.kit.drawing.bags import shown_rows, truth_traces
-from pages.kit.drawing.cards import draw_frame, draw_instances, draw_legend, outline
+from pages.kit.drawing.cards import card_title, draw_frame, draw_instances, draw_legend, outline
 from pages.kit.drawing.figure import Frame
 from pages.kit.drawing.shapes import DOTS, Box, Panel, drawing
 from pages.kit.drawing.stage import Pointer
@@ -81,9 +81,7 @@ def _cards(study: Study, shown: list[int], chosen: int) -> Panel:
     axes = Axes.around(study.xy, (0, 0, _SIDE, _SIDE))
     for position, bag in enumerate(shown):
         box = (6 + 160 * (position % 4), 62 + 194 * (position // 4), _SIDE, _SIDE)
-        style = study.style_of(bag)
-        labelled = f"{study.names[bag]}  {style.name}"
-        name = labelled if study.classes and len(labelled) <= 16 else shortened(study.names[bag], 15)
+        style, name = study.style_of(bag), card_title(study, bag, 16)
         panel.text(f"name {position}", (box[0], box[1] - 15), name, 16, style.colour, "start", bold=True)
         draw_frame(panel, study, bag, box, 6 if bag == chosen else 2.5)
         if view.get("data") == "digits":
