@@ -22,6 +22,13 @@ def test_without_instance_labels_k_means_finds_the_concepts():
     assert sorted(facts(app)["counts"]) == [1, 10]
 
 
+def test_the_strips_show_both_classes_of_a_file_that_is_sorted_by_class():
+    data = replace(make_digits(24, random_state=0), labels=["yes"] * 12 + ["no"] * 12, truth=None)
+    shapes = stages(with_data("concepts", data))["stages"][0]["figures"][0]["shapes"]
+    kinds = [shape["text"].split()[-1] for key, shape in shapes.items() if key.startswith("name ")]
+    assert sorted(kinds) == ["no", "no", "yes", "yes", "yes"]
+
+
 @pytest.mark.parametrize("combiner", ["product", "max", "mean", "vote"])
 def test_the_waterfall_ends_at_the_score_that_decides(combiner):
     app = open_page("concepts", data="distribution", bags=12, method="bayes", combiner=combiner)

@@ -23,9 +23,10 @@ def instance_key(bag: int, instance: int) -> str:
     return f"instance {bag} {instance}"
 
 
-def some_of_each(study: Study, count: int) -> list[int]:
+def some_of_each(study: Study, count: int, among: Sequence[int] | None = None) -> list[int]:
     """The first bags of each class, about equally many, with the positive class first."""
-    by_class = [np.flatnonzero(study.codes == code)[:count].tolist() for code in study.class_order]
+    bags = np.arange(len(study.data)) if among is None else np.array(among, dtype=int)
+    by_class = [bags[study.codes[bags] == code][:count].tolist() for code in study.class_order]
     taken = [bag for turn in zip_longest(*by_class) for bag in turn if bag is not None][:count]
     return sorted(taken, key=lambda bag: study.class_order.index(int(study.codes[bag])))
 

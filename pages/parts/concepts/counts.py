@@ -50,7 +50,7 @@ def stage_frames(study: Study, stages: Stages, bag: int, given: bool, verdict: M
     # Bags with counts of their own teach more than a row of equal ones.
     others = {stages.counts[other].tobytes(): other for other in reversed(some_of_each(study, 40))}
     others.pop(stages.counts[bag].tobytes(), None)
-    shown = [bag, *sorted(others.values())[: _STRIPS - 1]]
+    shown = [bag, *sorted(some_of_each(study, _STRIPS - 1, among=sorted(others.values())))]
 
     def frame(words: Markup, stage: int) -> Frame:
         panels = [_plot(study, stages, shown, stage), _strips(study, stages, shown, stage)]
