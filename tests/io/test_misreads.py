@@ -174,7 +174,7 @@ def test_values_that_arithmetic_cannot_hold(read, factor):
 
 @pytest.mark.parametrize(
     ("start", "form"),
-    [(b"\x89HDF\r\n", "HDF5"), (gzip.compress(b"RDX3\nX\n"), "R data"), (b"%PDF-1.7", "PDF")],
+    [(b"\x89HDF\r\n", "HDF5"), (gzip.compress(b"RDX3\nX\n", mtime=0), "R data"), (b"%PDF-1.7", "PDF")],
 )
 def test_a_foreign_form_is_named(read, start, form):
     with pytest.raises(DataError, match=form):
