@@ -24,8 +24,9 @@ def test_a_lesson_is_finished_by_choosing_dragging_and_predicting(visitor):
     x, y = visitor.shape("B 0")
     page.mouse.move(x, y)
     page.mouse.down()
-    page.mouse.move(x - 190, y, steps=6)
+    page.mouse.move(x + 300, y, steps=6)
     page.mouse.up()
+    visitor.settle()
     expect(panel).to_contain_text("Hausdorff has jumped", **PATIENCE)
 
     press("Next", then="What does minmin do?")
