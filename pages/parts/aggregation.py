@@ -157,7 +157,7 @@ def _plot(study: Study, shown: list[int], summary: str, chosen: int, stage: int)
         )
     axes.draw(panel, "plot", titles)
     styles = [study.styles[code] for code in study.class_order]
-    draw_legend(panel, "classes", (66, 14), styles, 490)
+    draw_legend(panel, "classes", (66, 14), styles, 490, symbols=stage == _ALL and as_points)
     glides = len(study.xy) <= _MOST_GLIDING and study.data.sizes.max() <= 60
     if stage < _ALL and not glides:
         draw_crowd(

@@ -114,15 +114,20 @@ def outline(places: Array, margin: float = 12, corners: int = 48) -> Array:
     return places[(places @ directions.T).argmax(axis=0)] + margin * directions
 
 
-def draw_legend(panel: Panel, name: str, at: Sequence[float], styles: Sequence[Style], room: float) -> None:
-    """One row from ``at`` on. Names are shortened to fit, and what still does not fit is counted."""
+def draw_legend(
+    panel: Panel, name: str, at: Sequence[float], styles: Sequence[Style], room: float, symbols: bool = True
+) -> None:
+    """One row from ``at`` on. Names are shortened to fit, and what still does not fit is counted.
+
+    Without ``symbols`` it is for a plot of round dots, which differ by colour alone.
+    """
     x, longest = at[0], max(int((room / len(styles) - 34) / 8.5), 8)
     for position, style in enumerate(styles):
         words = shortened(style.name, longest)
         if position and x + 34 + 8.5 * len(words) > at[0] + room - 60 * (position < len(styles) - 1):
             panel.text(f"{name} more", (x, at[1]), f"+ {len(styles) - position} more", 16, INSTANCE, "start")
             return
-        panel.dot(f"{name} {position}", (x + 7, at[1]), 7, style)
+        panel.dot(f"{name} {position}", (x + 7, at[1]), 7, style if symbols else style.colour)
         panel.text(
             f"{name} {position}", (x + 20, at[1]), words, 17, style.colour, "start", bold=True, tip=style.name
         )

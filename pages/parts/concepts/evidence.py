@@ -37,9 +37,7 @@ def evidence_frames(
     totals, size = evidence.start + np.r_[0, evidence.terms.cumsum()], len(evidence.terms)
     axes, bare = plane_axes(study), Panel(530)
     axes.draw(bare, "plot", study.plane.titles)
-    draw_legend(
-        bare, "classes", (62, 14), [Style(style.name, style.colour, "circle") for style in (own, rival)], 440
-    )
+    draw_legend(bare, "classes", (62, 14), (own, rival), 440, symbols=False)
     crowded, shaded = bare.copy(), bare.copy()
     draw_crowd(
         crowded, study, axes, study.codes[study.owners[:, 0]], [style.colour for style in study.styles], 0.7

@@ -1,7 +1,6 @@
 """Eight bags as cards, beside all bags on top of each other."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from markupsafe import Markup
@@ -115,16 +114,10 @@ def _overlay(study: Study, shown: list[int], chosen: int, axes: Axes) -> Panel:
     panel, rows = Panel(550), shown_rows(study)
     axes.draw(panel, "overlay", study.plane.titles)
     named = len(rows) <= _MOST_NAMED and max(map(len, study.names)) <= 2
-    styles = [replace(study.styles[code], symbol="circle") for code in study.class_order]
+    styles = [study.styles[code] for code in study.class_order]
     title = "All bags" if len(rows) == len(study.xy) else f"A random {len(rows):,}"
     panel.text("all", (66, 14), title, 17, MUTED, "start")
-    draw_legend(
-        panel,
-        "classes",
-        (90 + 8 * len(title), 14),
-        styles,
-        400 - 8 * len(title),
-    )
+    draw_legend(panel, "classes", (90 + 8 * len(title), 14), styles, 400 - 8 * len(title), symbols=False)
     if not named:
         for code, style in enumerate(study.styles):
             own = rows[study.codes[study.owners[rows, 0]] == code]
