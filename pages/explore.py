@@ -59,7 +59,7 @@ def pick_row() -> None:
 def show_bags() -> None:
     table = bags.bags_table(study, survey)
     view.publish(outlier_scores=survey.outliers["outlier_score"].to_numpy())
-    left, right = st.columns((1, 2))
+    left, right = st.columns((3, 5))
     with left:
         columns = {str(name): str(name) for name in table.columns[1:]}
         colour = controls.select("colour", "Colour the map by", columns)

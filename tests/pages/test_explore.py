@@ -1,4 +1,5 @@
 import io
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -70,3 +71,14 @@ def test_a_lasso_selects_what_lies_inside_and_its_rows_are_the_files():
 def test_the_report_holds_the_findings_and_their_code():
     text = "".join(findings(make_study(STUDY)))
     assert "high in CD8, CD38 and HLA-DR" in text and "population_table(data" in text
+
+
+def test_the_usual_value_of_the_sentence_is_the_line_in_the_plot():
+    data = make_distribution(21, 0.5, random_state=0)
+    bags = [bag * (1, 10) if position == 6 else bag for position, bag in enumerate(data)]
+    (frame,) = stages(with_data("explore", replace(data, bags=bags)))["bags"]
+    shapes = frame["figures"][0]["shapes"]
+    usual = frame["sentence"].split("against a usual ")[1].split(". ")[0].rstrip(".")
+    assert shapes["usual"]["tip"].endswith(usual.replace("-", "−")) and "mean 0" not in shapes
+    middle = np.median([shapes[f"strip {bag}"]["at"][0] for bag in range(21)])
+    assert abs(float(re.findall(r"[\d.]+", shapes["usual"]["attributes"]["d"])[0]) - middle) < 0.2

@@ -55,7 +55,7 @@ def bags_frame(study: Study, found: Survey, column: pd.Series, bag: int) -> Fram
         values = found.aspects[:, row["position"], ASPECTS.index(row["aspect"])]
         title = f"each bag's {row['aspect']} of {study.data.feature_names[row['position']]}"
     why.text("why", (14, 14), "Where it stands out most", 18, INK, "start", bold=True)
-    draw_strips(why, study, (14, 34, 372, 370), values, title, bag)
+    draw_strips(why, study, (14, 34, 372, 370), values, title, bag, against_all=True)
     rank = 1 + int((found.outliers["outlier_score"] > row["outlier_score"]).sum())
     words = sentence(
         "{} is {} of {:,}. {}",
@@ -90,7 +90,7 @@ def _map(study: Study, found: Survey, column: pd.Series, chosen: int) -> Panel:
     panel, axes = Panel(440), Axes.around(found.places, (8, 34, 420, 370))
     axes.draw(panel, "map", ("alike bags lie close", ""), (0, 0))
     (styles, codes), places = _looks(study, column), axes(found.places)
-    draw_legend(panel, "legend", (8, 14), styles, 420)
+    draw_legend(panel, "legend", (8, 14), styles, 420, symbols=len(places) <= MOST_DOTS)
     if len(places) > MOST_DOTS:
         for code in np.unique(codes):
             panel.cloud(f"map {code}", places[codes == code], 2.5, styles[code].colour, opacity=0.6)

@@ -14,13 +14,17 @@ MOST_DOTS = 600
 _MOST_CLASSES = 6
 
 
-def draw_strips(panel: Panel, study: Study, box: Box, values: Array, title: str, chosen: int) -> None:
-    """A bar marks each class's mean, and a ring the ``chosen`` bag."""
+def draw_strips(
+    panel: Panel, study: Study, box: Box, values: Array, title: str, chosen: int, against_all: bool = False
+) -> None:
+    """A ring marks the ``chosen`` bag. Bars mark each class's mean or, ``against_all``, the median bag."""
     codes = study.class_order[:_MOST_CLASSES]
     margin = 0.05 * (np.ptp(values) or 1)
     axes = Axes(box, np.array([values.min() - margin, 0]), np.array([values.max() + margin, len(codes)]))
     more = f" ({len(codes)} of {len(study.styles)} classes)" * (len(codes) < len(study.styles))
-    axes.draw(panel, "strips", (title + more, ""), (5, 0))
+    axes.draw(panel, "strips", (title + more + " (bar: mean)" * (not against_all), ""), (5, 0))
+    if against_all:
+        _draw_usual(panel, axes, float(np.median(values)))
     for row, code in enumerate(codes):
         style, bags, top = study.styles[code], np.flatnonzero(study.codes == code), len(codes) - row
         # Neighbours take turns among a few lanes, so that they do not hide each other.
@@ -37,10 +41,10 @@ def draw_strips(panel: Panel, study: Study, box: Box, values: Array, title: str,
             bold=True,
             halo=True,
         )
-        mean = values[bags].mean()
-        panel.path(
-            f"mean {row}", axes([[mean, top - 0.3], [mean, top - 0.95]]), MUTED, 3, tip=f"mean {number(mean)}"
-        )
+        if not against_all:
+            mean = values[bags].mean()
+            bar = axes([[mean, top - 0.3], [mean, top - 0.95]])
+            panel.path(f"mean {row}", bar, MUTED, 3, tip=f"mean {number(mean)}")
         if len(values) > MOST_DOTS:
             panel.cloud(f"strip {row}", places, 2, style.colour, opacity=0.5)
         for bag, place in zip(bags.tolist(), places, strict=True):
@@ -51,3 +55,10 @@ def draw_strips(panel: Panel, study: Study, box: Box, values: Array, title: str,
                 )
             if bag == chosen:
                 panel.dot("strip ring", place, 11, INK, hollow=True)
+
+
+def _draw_usual(panel: Panel, axes: Axes, usual: float) -> None:
+    line = axes([[usual, axes.low[1]], [usual, axes.high[1]]])
+    panel.path("usual", line, MUTED, 2, dashed=True, tip=f"the median of all bags: {number(usual, 4)}")
+    side, anchor = (6, "start") if usual < (axes.low[0] + axes.high[0]) / 2 else (-6, "end")
+    panel.text("usual name", line[0] + (side, -11), "usual", 16, MUTED, anchor, halo=True)
