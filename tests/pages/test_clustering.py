@@ -74,3 +74,12 @@ def test_a_radius_ends_with_what_gave_it_meaning(name, value):
 @pytest.mark.parametrize("method", ["kmedoids", "dbscan", "optics", "hierarchical"])
 def test_every_method_finds_the_three_shapes(method):
     assert facts(open_page("clustering", scene="clusters", method=method))["matched"] > 0.9
+
+
+@pytest.mark.parametrize("page", ["clustering", "miem"])
+def test_a_file_that_is_sorted_by_class_opens_on_bags_of_both(page):
+    data = BagSet(make_concept_mixture(40, random_state=0).bags, ["yes"] * 20 + ["no"] * 20)
+    app = with_data(page, data, scene={"clustering": "distances", "miem": "concepts"}[page])
+    (frames,) = stages(app).values()
+    shown = [int(key[5:]) for key in frames[0]["figures"][0]["shapes"] if re.fullmatch(r"name \d+", key)]
+    assert sorted(data.labels[shown]) == ["no"] * 6 + ["yes"] * 6

@@ -9,7 +9,7 @@ from milcore.bags import Array
 from milcore.cluster import NOISE, DistanceClustering
 from pages.kit.data.study import Study
 from pages.kit.drawing.axes import Axes
-from pages.kit.drawing.cards import draw_instances, outline
+from pages.kit.drawing.cards import draw_instances, outline, some_of_each
 from pages.kit.drawing.groups import cluster_letter
 from pages.kit.drawing.shapes import HEIGHT, Panel
 from pages.kit.drawing.text import number, shortened
@@ -26,9 +26,9 @@ def titled(key: str, title: str) -> Panel:
 
 
 def cards(study: Study, model: DistanceClustering | None = None) -> Panel:
-    """The first bags, or the first of each cluster, its medoid leading. Labels play no part."""
+    """Some bags of each class, or the first of each cluster, its medoid leading. No label is shown."""
     total = len(study.data)
-    shown, medoids = list(range(min(total, _MOST_CARDS))), list(getattr(model, "medoids_", []))
+    shown, medoids = sorted(some_of_each(study, _MOST_CARDS)), list(getattr(model, "medoids_", []))
     if model:
         order = sorted(range(total), key=lambda bag: bag not in medoids)
         groups = [[bag for bag in order if model.labels_[bag] == c] for c in range(model.n_clusters_)]

@@ -13,7 +13,7 @@ from milcore.bags import Array, unstack
 from milcore.cluster import MIEM, MOST_FITTED, Concepts
 from pages.kit.data.study import Study
 from pages.kit.drawing.axes import Axes
-from pages.kit.drawing.cards import instance_key
+from pages.kit.drawing.cards import instance_key, some_of_each
 from pages.kit.drawing.groups import concept_style
 from pages.kit.drawing.shapes import DOTS, Box, Panel
 from pages.kit.drawing.text import coloured, counted, shortened
@@ -85,9 +85,9 @@ class Story:
 
     @cached_property
     def strips(self) -> list[int]:
-        """The first bags, and the chosen one."""
-        first = [bag for bag in range(len(self.study.data)) if bag != self.bag][: MOST_STRIPS - 1]
-        return sorted([*first, self.bag])
+        """Some bags of each class, and the chosen one."""
+        others = [bag for bag in sorted(some_of_each(self.study, MOST_STRIPS)) if bag != self.bag]
+        return sorted([*others[: MOST_STRIPS - 1], self.bag])
 
     def listed(self, values: Sequence[str] | None = None) -> Markup:
         """The concepts' names, or a value for each, in their colours."""
