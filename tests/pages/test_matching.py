@@ -94,3 +94,10 @@ def test_bags_too_large_for_steps_get_the_result_and_an_offer():
     app = with_data("matching", BagSet([a, b[:50]]))
     assert facts(app)["value"] == pytest.approx(distance(a, b[:50], "matching"))
     assert facts(healthy(app.button(key="own-example").click().run()))["value"] == 19
+
+
+@pytest.mark.parametrize("width", [2, 5])
+def test_a_plot_that_leaves_features_out_says_that_the_lengths_do_not(width):
+    data = BagSet(list(np.random.default_rng(0).normal(size=(4, 3, width))))
+    (frames,) = stages(with_data("matching", data)).values()
+    assert ("distances use all 5 features" in frames[0]["figures"][0]["words"]) == (width == 5)

@@ -94,6 +94,9 @@ def pair_panel(pair: Pair, around: Array, width: float = 470) -> tuple[Panel, Ax
                 )
     draw_legend(panel, "pair legend", (58, 14), styles, width - 58)
     axes.note_outliers(panel, "pair", pair.points)
+    if study.plane.note:
+        words = f"distances use all {study.data.n_features:,} features"
+        panel.text("pair features", (66, 392), words, 14, MUTED, "start", halo=True)
     return panel, axes
 
 
