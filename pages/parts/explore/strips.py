@@ -60,5 +60,6 @@ def draw_strips(
 def _draw_usual(panel: Panel, axes: Axes, usual: float) -> None:
     line = axes([[usual, axes.low[1]], [usual, axes.high[1]]])
     panel.path("usual", line, MUTED, 2, dashed=True, tip=f"the median of all bags: {number(usual, 4)}")
-    side, anchor = (6, "start") if usual < (axes.low[0] + axes.high[0]) / 2 else (-6, "end")
-    panel.text("usual name", line[0] + (side, -11), "usual", 16, MUTED, anchor, halo=True)
+    leftish = usual < (axes.low[0] + axes.high[0]) / 2
+    place = line[0] + (6 if leftish else -6, -11)
+    panel.text("usual name", place, "usual", 16, MUTED, "start" if leftish else "end", halo=True)
