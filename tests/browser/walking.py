@@ -25,13 +25,22 @@ STATE = """async () => {
 }"""
 
 
+def finished_state(page):
+    """Concepts draws its picture ahead of its AUC, which must then arrive."""
+    state = page.evaluate(STATE)
+    if "AUC …" not in state["words"]:
+        return state
+    page.locator(".mil-say", has_text="AUC …").wait_for(state="detached")
+    return page.evaluate(STATE)
+
+
 def walk(page, key="PageDown"):
     """Each state, until the key changes nothing."""
-    state, earlier = page.evaluate(STATE), None
+    state, earlier = finished_state(page), None
     while state != earlier:
         yield state
         page.keyboard.press(key)
-        state, earlier = page.evaluate(STATE), state
+        state, earlier = finished_state(page), state
 
 
 def there_and_back(page):
