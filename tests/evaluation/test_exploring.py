@@ -8,6 +8,7 @@ from benchmarks.trust import MARKERS, patients
 from milcore import BagSet
 from milcore.evaluation import feature_table, find_populations, outlier_table, population_table
 from milcore.evaluation.differences import class_p_values
+from pages.kit.data.study import make_study
 from pages.parts.explore.features import best_axes
 from pages.parts.explore.words import describe_population, headline
 
@@ -27,7 +28,8 @@ def test_the_rare_population_comes_first_and_is_described():
     np.testing.assert_allclose(first[MARKERS], instances[found.members == 0].mean(axis=0))
     np.testing.assert_allclose(found.shares[:, 0], (found.members.reshape(60, -1) == 0).mean(axis=1))
     assert all(
-        word in describe_population(found) for word in ("high in", "CD8", "HLA-DR", "in disease against")
+        word in describe_population(make_study(found.data), found)
+        for word in ("high in", "CD8", "HLA-DR", "in disease against")
     )
 
 
@@ -56,7 +58,7 @@ def test_the_test_counts_groups_and_pairs_them_where_it_can():
 def test_any_data_gives_tables(bags, labels):
     data = BagSet(list(bags), labels)
     found, features = find_populations(data), feature_table(data)
-    assert found.table["share"].sum() == pytest.approx(1) and headline(found)
+    assert found.table["share"].sum() == pytest.approx(1) and headline(make_study(found.data), found)
     assert ("p_adjusted" in found.table) == (len(set(labels or [])) > 1)
     assert features["strength"].between(0, 1).all() and max(best_axes(data, features)) < data.n_features
     assert np.isfinite(outlier_table(data)["outlier_score"]).all()

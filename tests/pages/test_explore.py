@@ -45,6 +45,13 @@ def test_the_sample_studys_population_is_named_and_shuffled_labels_get_none():
     )
 
 
+def test_a_populations_sentence_names_the_classes_as_its_picture_does():
+    labels = (np.asarray(STUDY.labels) == "disease").astype(int)
+    app = with_data("explore", replace(STUDY, labels=labels), scene="populations")
+    assert re.search(r"in positive against [\d.]+% in negative", said(app))
+    assert {"positive", "negative"} <= set(stages(app)["populations"][0]["figures"][0]["words"])
+
+
 def test_the_proposed_axes_go_to_the_other_pages():
     rng = np.random.default_rng(0)
     data = BagSet(

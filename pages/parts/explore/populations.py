@@ -16,12 +16,12 @@ from pages.parts.explore.words import describe_population, headline
 _ROWS, _MOST_FEATURES = 12, 12
 
 
-def population_sentence(found: Populations, chosen: int) -> Markup:
+def population_sentence(study: Study, found: Populations, chosen: int) -> Markup:
     p_value = found.table["p_adjusted"].iloc[chosen] if "p_adjusted" in found.table else None
     told = (
-        sentence("<b>{}</b>", headline(found))
+        sentence("<b>{}</b>", headline(study, found))
         if chosen == 0
-        else sentence("Population {} is {}.", chosen + 1, describe_population(found, chosen))
+        else sentence("Population {} is {}.", chosen + 1, describe_population(study, found, chosen))
     )
     if p_value is None or (chosen == 0 and p_value >= SIGNIFICANCE):
         return told
@@ -38,7 +38,7 @@ def populations_frame(study: Study, found: Populations, chosen: int, bag: int) -
     )
     panels = [_heat_map(study, found, chosen), shares]
     return Frame(
-        population_sentence(found, chosen),
+        population_sentence(study, found, chosen),
         [drawing(panels, "Profiles of the populations")],
         hint="Click a row.",
     )
@@ -94,7 +94,7 @@ def _heat_map(study: Study, found: Populations, chosen: int) -> Panel:
             2,
             layer=1,
             id=("population", row),
-            tip=describe_population(found, row),
+            tip=describe_population(study, found, row),
         )
         panel.text(f"number {place}", (38, middle), str(row + 1), 16, INK, "end", bold=row == chosen)
         panel.text(f"share {place}", (right + 66, middle), f"{figures['share']:.1%}", 16, INK, "end")

@@ -4,27 +4,28 @@ import numpy as np
 import pandas as pd
 
 from milcore.bags import Array, BagSet
-from milcore.evaluation import SIGNIFICANCE, Populations, class_names, has_classes
+from milcore.evaluation import SIGNIFICANCE, Populations, has_classes
+from pages.kit.data.study import Study
 
 # A profile names the features that lie at least this many standard deviations from the mean.
 _NOTABLE, _MOST_NAMED = 0.75, 4
 
 
-def headline(found: Populations) -> str:
+def headline(study: Study, found: Populations) -> str:
     if not has_classes(found.data):
-        return f"The population that varies most between bags is {describe_population(found)}."
+        return f"The population that varies most between bags is {describe_population(study, found)}."
     if found.table["p_adjusted"].iloc[0] >= SIGNIFICANCE:
         return "No population differs between the classes by more than chance explains."
-    return f"The population that differs most is {describe_population(found)}."
+    return f"The population that differs most is {describe_population(study, found)}."
 
 
-def describe_population(found: Populations, population: int = 0) -> str:
+def describe_population(study: Study, found: Populations, population: int = 0) -> str:
     """Such as "high in CD8 and CD38; 2.0% of instances in disease against 0.2% in healthy"."""
     shares, profile = found.shares[:, population], describe_profile(found.profiles[population], found.data)
     if not has_classes(found.data):
         return f"{profile}; {shares.mean():.1%} of instances"
-    means = pd.Series(shares).groupby(np.asarray(found.data.labels)).mean().sort_values()
-    least, *_, most = class_names(means.index, found.data)
+    means = pd.Series(shares).groupby(study.codes).mean().sort_values()
+    least, *_, most = (study.styles[code].name for code in means.index)
     return f"{profile}; {means.max():.1%} of instances in {most} against {means.min():.1%} in {least}"
 
 

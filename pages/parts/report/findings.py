@@ -33,7 +33,10 @@ def findings(study: Study, selections: Sequence[str] = (), more_code: str = "") 
     yield heading("What differs")
     yield bullets(
         "Populations",
-        [population_sentence(populations, rank) for rank in range(min(_LISTED, len(populations.table)))],
+        [
+            population_sentence(study, populations, rank)
+            for rank in range(min(_LISTED, len(populations.table)))
+        ],
     )
     yield bullets(
         "Features", [feature_sentence(study, features, rank) for rank in range(min(_LISTED, len(features)))]
