@@ -4,8 +4,8 @@ import streamlit as st
 
 from pages.kit.layout.server import ROUTES, lifespan
 from pages.kit.layout.sitemap import SECTIONS
-from pages.parts.launch import keep_everything_local
-from pages.parts.shell import report_failure, run_page
+from pages.scenes.launch import keep_everything_local
+from pages.scenes.shell import report_failure, run_page
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Measure the paper's table, AutoClassifier's further rows, and every method on shuffled labels.
 
-Each finished cell goes into pages/parts/paper/paper_table.json at once, and a later run skips it.
+Each finished cell goes into pages/scenes/paper/paper_table.json at once, and a later run skips it.
 """
 
 import argparse
@@ -16,8 +16,8 @@ import numpy as np
 from milcore import BagSet, read_bags
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import cross_validate, diagnose, shuffled
-from pages.parts.paper import protocol as paper
-from pages.parts.paper.record import ALL_ROWS, COLUMNS, FURTHER_ROWS, RECORD, Row, recorded
+from pages.scenes.paper import protocol as paper
+from pages.scenes.paper.record import ALL_ROWS, COLUMNS, FURTHER_ROWS, RECORD, Row, recorded
 
 PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SHUFFLED_ROWS = ("concept_7", "musk1")

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from milcore.classify import CLASSIFIERS
-from pages.parts.paper import protocol as paper
-from pages.parts.paper.account import further_table, reason, shuffled_table, summary
-from pages.parts.paper.record import ALL_ROWS, COLUMNS, recorded, recorded_cells
+from pages.scenes.paper import protocol as paper
+from pages.scenes.paper.account import further_table, reason, shuffled_table, summary
+from pages.scenes.paper.record import ALL_ROWS, COLUMNS, recorded, recorded_cells
 
 DOCUMENT = Path(__file__).resolve().parents[1] / "docs" / "results.md"
 

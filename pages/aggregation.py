@@ -7,13 +7,13 @@ import streamlit as st
 from milcore.classify import CLASSIFIERS, AggregateClassifier, DissimilarityClassifier
 from milcore.evaluation import CrossValidation
 from pages.kit.computing.models import held_out, held_out_code
-from pages.kit.drawing.stage import player
 from pages.kit.layout.page import Presets, class_problem, control_row, details, need_classes, start_page
 from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import show_code
 from pages.kit.settings import controls, view
 from pages.kit.settings.distance_choice import ChosenDistance
-from pages.parts.aggregation import SUMMARIES, collapse_frames, cost_frames
+from pages.kit.stage import player
+from pages.scenes.aggregation import SUMMARIES, collapse_frames, cost_frames
 
 PRESETS: Presets = {
     "Small and by hand": {"data": "centroid-works", "bags": 6},

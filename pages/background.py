@@ -1,9 +1,9 @@
 """The ideas around the methods, as sketches."""
 
-from pages.kit.drawing.stage import player
 from pages.kit.layout.page import page_title
 from pages.kit.layout.scenes import Scene, show_scenes
-from pages.parts.background import musk_frames, sets_frames, which_frames
+from pages.kit.stage import player
+from pages.scenes.background import musk_frames, sets_frames, which_frames
 
 
 def show_sets() -> None:

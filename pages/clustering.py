@@ -4,18 +4,18 @@ import streamlit as st
 
 from milcore.bags import Array
 from milcore.cluster import MIEM, MOST_CLUSTERS, NOISE, DistanceClustering, agreement
+from pages.drawing.groups import distance_map
 from pages.kit.computing import models
 from pages.kit.computing.compute import compute
-from pages.kit.drawing.groups import distance_map
-from pages.kit.drawing.stage import Pointer, player
 from pages.kit.layout.messages import unsuited
 from pages.kit.layout.page import Presets, control_row, details, prose, start_page
 from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import show_code
 from pages.kit.settings import controls, view
 from pages.kit.settings.distance_choice import choose_distance, distance_matrix, read_distance
-from pages.parts.clustering.agreement import agreement_frames
-from pages.parts.clustering.clusters import (
+from pages.kit.stage import Pointer, player
+from pages.scenes.clustering.agreement import agreement_frames
+from pages.scenes.clustering.clusters import (
     choose_concepts,
     download_clusters,
     miem_seconds,
@@ -23,8 +23,14 @@ from pages.parts.clustering.clusters import (
     publish_agreement,
     suits_a_binomial,
 )
-from pages.parts.clustering.frames import METHODS, beside_frames, map_frames, method_frames, silhouette_frames
-from pages.parts.clustering.settings import choose_settings
+from pages.scenes.clustering.frames import (
+    METHODS,
+    beside_frames,
+    map_frames,
+    method_frames,
+    silhouette_frames,
+)
+from pages.scenes.clustering.settings import choose_settings
 
 PRESETS: Presets = {
     "Three shapes": {"data": "shapes", "clusters": 3, "minimum": 3},

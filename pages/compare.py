@@ -9,10 +9,10 @@ from pages.kit.layout.page import Presets, control_row, need_classes, prose, sta
 from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import download_csv, show_code
 from pages.kit.settings import controls
-from pages.parts.compare import screen
-from pages.parts.compare.results import Contest, misleading, publish, script
-from pages.parts.compare.words import titled_table
-from pages.parts.report.button import report_button
+from pages.scenes.compare import screen
+from pages.scenes.compare.results import Contest, misleading, publish, script
+from pages.scenes.compare.words import titled_table
+from pages.scenes.report.button import report_button
 
 PRESETS: Presets = {
     "A concept": {"data": "concept", "m": 30},

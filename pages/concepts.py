@@ -7,17 +7,17 @@ import numpy as np
 import streamlit as st
 
 from milcore.classify import CLASSIFIERS, InstanceBayesClassifier, TwoStageClassifier
+from pages.drawing.charts import grid_points
 from pages.kit.computing.compute import compute
 from pages.kit.computing.models import fit, held_out, held_out_code, is_held_out
-from pages.kit.drawing.charts import grid_points
-from pages.kit.drawing.stage import player
 from pages.kit.layout.page import Presets, control_row, details, need_classes, start_page
 from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import show_code
 from pages.kit.settings import controls, view
-from pages.parts.concepts.counts import stage_frames, through_both_stages
-from pages.parts.concepts.evidence import evidence_frames, plane_axes
-from pages.parts.concepts.results import SPLIT_CODE, training_bags, verdict
+from pages.kit.stage import player
+from pages.scenes.concepts.counts import stage_frames, through_both_stages
+from pages.scenes.concepts.evidence import evidence_frames, plane_axes
+from pages.scenes.concepts.results import SPLIT_CODE, training_bags, verdict
 
 PRESETS: Presets = {
     "Small and by hand": {"data": "teams", "bags": 20},

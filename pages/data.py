@@ -3,23 +3,23 @@
 import streamlit as st
 
 from milcore.io import bags_to_csv
+from pages.drawing.figure import Frame
+from pages.drawing.study import Study
 from pages.kit.data import sources
 from pages.kit.data.generators import GENERATORS
-from pages.kit.data.study import Study
-from pages.kit.drawing.figure import Frame
-from pages.kit.drawing.stage import player
 from pages.kit.layout.messages import md
 from pages.kit.layout.page import Presets, control_row, end_on_empty_drawing, prose, start_page_even_if_empty
 from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import download, show_code
 from pages.kit.settings import controls, view
-from pages.parts.data.data_check import data_check_panel
-from pages.parts.data.drawing import drawing_panel, start_empty_button
-from pages.parts.data.figures import class_figure, highlight_figure, size_figure
-from pages.parts.data.file_form import show_file_form
-from pages.parts.data.look import CARDS, deck, describe, look_frame, pick_bag, pick_nearest
-from pages.parts.data.musk import musk_buttons
-from pages.parts.data.upload import upload_panel
+from pages.kit.stage import player
+from pages.scenes.data.data_check import data_check_panel
+from pages.scenes.data.drawing import drawing_panel, start_empty_button
+from pages.scenes.data.figures import class_figure, highlight_figure, size_figure
+from pages.scenes.data.file_form import show_file_form
+from pages.scenes.data.look import CARDS, deck, describe, look_frame, pick_bag, pick_nearest
+from pages.scenes.data.musk import musk_buttons
+from pages.scenes.data.upload import upload_panel
 
 PRESETS: Presets = {
     "One instance decides": {"data": "one-decides"},

@@ -8,11 +8,10 @@ import streamlit as st
 
 from milcore.distances import DISTANCES, GROUNDS, estimated_seconds
 from milcore.evaluation import bag_map, feasible_folds
+from pages.drawing.links import Pair
+from pages.drawing.matrix import cell_at, class_sorted
 from pages.kit.computing.compute import compute
 from pages.kit.data.edits import dragger, settled, undo_button
-from pages.kit.drawing.links import Pair
-from pages.kit.drawing.matrix import cell_at, class_sorted
-from pages.kit.drawing.stage import Pointer, player
 from pages.kit.layout.page import (
     Presets,
     class_problem,
@@ -33,7 +32,8 @@ from pages.kit.settings.distance_choice import (
     read_distance,
     with_settings,
 )
-from pages.parts.distances import dial, matrices, metric, pair, problems, separation, why
+from pages.kit.stage import Pointer, player
+from pages.scenes.distances import dial, matrices, metric, pair, problems, separation, why
 
 PRESETS: Presets = {
     "Small and by hand": {"data": "one-decides"},

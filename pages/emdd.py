@@ -11,7 +11,6 @@ from milcore.evaluation import CrossValidation
 from pages.kit.computing import models
 from pages.kit.computing.compute import compute
 from pages.kit.data.edits import dragger, settled, undo_button
-from pages.kit.drawing.stage import Pointer, player
 from pages.kit.layout.page import (
     Presets,
     control_row,
@@ -24,14 +23,15 @@ from pages.kit.layout.page import (
 from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import download_csv, show_code
 from pages.kit.settings import controls, view
-from pages.parts.emdd.concept import H
-from pages.parts.emdd.landscape import landscape, landscape_frames
-from pages.parts.emdd.new_bags import new_bags_frames
-from pages.parts.emdd.plot import FEW_BAGS, Plot, in_true_concept
-from pages.parts.emdd.question import question_frames
-from pages.parts.emdd.restarts import restart_frames
-from pages.parts.emdd.script import fitting_code
-from pages.parts.emdd.steps import step_frames
+from pages.kit.stage import Pointer, player
+from pages.scenes.emdd.concept import H
+from pages.scenes.emdd.landscape import landscape, landscape_frames
+from pages.scenes.emdd.new_bags import new_bags_frames
+from pages.scenes.emdd.plot import FEW_BAGS, Plot, in_true_concept
+from pages.scenes.emdd.question import question_frames
+from pages.scenes.emdd.restarts import restart_frames
+from pages.scenes.emdd.script import fitting_code
+from pages.scenes.emdd.steps import step_frames
 
 PRESETS: Presets = {
     "Small first": {"data": "letters", "start": "3,6"},

@@ -10,7 +10,7 @@ from pages.kit.data.sources import LARGEST_SEED
 from pages.kit.layout.assets import style_sheet
 from pages.kit.layout.page import control_row, page_title
 from pages.kit.settings import controls, view
-from pages.parts.exercises import show_exercise
+from pages.scenes.exercises import show_exercise
 from pages.teaching.exercises import TASKS, make_exercise
 from pages.teaching.exercises.answers import answers_to, covers_among
 from pages.teaching.exercises.distances import GROUND_RULES

@@ -7,17 +7,17 @@ import streamlit as st
 
 from milcore.evaluation import Populations, feature_table, find_populations
 from pages.kit.computing.compute import compute
-from pages.kit.drawing.stage import Pointer, player
 from pages.kit.layout.messages import md
 from pages.kit.layout.page import Presets, control_row, prose, start_page
 from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import download, download_csv, show_code
 from pages.kit.settings import controls, view
-from pages.parts.compare.results import misleading
-from pages.parts.explore import bags, features, instances, populations
-from pages.parts.explore.features import best_axes
-from pages.parts.report.document import bullets, document
-from pages.parts.report.findings import findings, findings_code
+from pages.kit.stage import Pointer, player
+from pages.scenes.compare.results import misleading
+from pages.scenes.explore import bags, features, instances, populations
+from pages.scenes.explore.features import best_axes
+from pages.scenes.report.document import bullets, document
+from pages.scenes.report.findings import findings, findings_code
 
 PRESETS: Presets = {
     "A rare population": {"data": "sample:blood_study"},

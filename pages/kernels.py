@@ -7,13 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from milcore.distances import KERNELS, convolution_kernel, typical_distance
+from pages.drawing.links import Pair
+from pages.drawing.matrix import class_sorted
+from pages.drawing.text import number
 from pages.kit.computing.compute import compute
 from pages.kit.computing.models import held_out_code
 from pages.kit.data.edits import dragger, settled
-from pages.kit.drawing.links import Pair
-from pages.kit.drawing.matrix import class_sorted
-from pages.kit.drawing.stage import Pointer, player
-from pages.kit.drawing.text import number
 from pages.kit.layout.messages import unsuited
 from pages.kit.layout.page import (
     Presets,
@@ -27,9 +26,10 @@ from pages.kit.layout.page import (
 from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import download_csv, show_code
 from pages.kit.settings import controls, view
-from pages.parts.kernels import figures, results
-from pages.parts.kernels.pair_sum import pair_sum, sum_frames
-from pages.parts.kernels.views import kernel_pca
+from pages.kit.stage import Pointer, player
+from pages.scenes.kernels import figures, results
+from pages.scenes.kernels.pair_sum import pair_sum, sum_frames
+from pages.scenes.kernels.views import kernel_pca
 
 PRESETS: Presets = {
     "Small and by hand": {"data": "centroid-fails", "bags": 20},

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from milcore.bags import DataError
-from pages.kit.drawing.text import counted
+from pages.drawing.text import counted
 from pages.kit.layout.assets import style_sheet
 from pages.kit.layout.messages import md, say
 from pages.kit.layout.page import details, page_title

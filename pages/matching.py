@@ -7,19 +7,19 @@ import streamlit as st
 
 from milcore.distances import DISTANCES, GROUNDS, estimated_seconds, explain
 from milcore.matching import steps_to_latex
+from pages.drawing.links import Pair
 from pages.kit.computing.compute import compute
 from pages.kit.computing.jobs import in_own_process
 from pages.kit.data.edits import dragger, settled, undo_button
-from pages.kit.drawing.links import Pair
-from pages.kit.drawing.stage import player
 from pages.kit.layout.page import Presets, control_row, details, offer_example, prose, start_page
 from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import download, show_code
 from pages.kit.settings import controls, view
 from pages.kit.settings.distance_choice import choose_ground, choose_penalty, with_settings
-from pages.parts.matching.greedy import greedy_frames, result_frame
-from pages.parts.matching.problem import LARGEST, Problem, of_bags, of_text, small_pair
-from pages.parts.matching.steps import run_frames
+from pages.kit.stage import player
+from pages.scenes.matching.greedy import greedy_frames, result_frame
+from pages.scenes.matching.problem import LARGEST, Problem, of_bags, of_text, small_pair
+from pages.scenes.matching.steps import run_frames
 
 PRESETS: Presets = {
     "Two bags by hand": {"data": "two-bags", "ground": "manhattan", "penalty": 9},

@@ -6,13 +6,13 @@ import streamlit as st
 from milcore.cluster import MIEM, MOST_CLUSTERS
 from pages.kit.computing import models
 from pages.kit.computing.compute import compute
-from pages.kit.drawing.stage import Pointer, player
 from pages.kit.layout.page import Presets, control_row, prose, start_page
 from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import show_code
 from pages.kit.settings import controls, view
-from pages.parts.clustering.agreement import agreement_frames
-from pages.parts.clustering.clusters import (
+from pages.kit.stage import Pointer, player
+from pages.scenes.clustering.agreement import agreement_frames
+from pages.scenes.clustering.clusters import (
     choose_concepts,
     choose_count,
     download_clusters,
@@ -20,11 +20,11 @@ from pages.parts.clustering.clusters import (
     publish_agreement,
     suits_a_binomial,
 )
-from pages.parts.miem.concepts import concept_frames
-from pages.parts.miem.notes import script, show_formulas, show_truth
-from pages.parts.miem.result import bag_frames, bic_frames, cluster_frames
-from pages.parts.miem.steps import step_frames
-from pages.parts.miem.story import Story, concept_rounds
+from pages.scenes.miem.concepts import concept_frames
+from pages.scenes.miem.notes import script, show_formulas, show_truth
+from pages.scenes.miem.result import bag_frames, bic_frames, cluster_frames
+from pages.scenes.miem.steps import step_frames
+from pages.scenes.miem.story import Story, concept_rounds
 
 PRESETS: Presets = {
     "From 12 videos to 400": {"data": "twelve-videos", "bag": 5},

@@ -6,17 +6,17 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from milcore.classify import BayesKNN, CitationKNN, DissimilarityClassifier, held_out_neighbourhood
 from milcore.evaluation import bag_map
+from pages.drawing.groups import distance_map
 from pages.kit.computing.compute import compute
 from pages.kit.computing.models import held_out, held_out_code
-from pages.kit.drawing.groups import distance_map
-from pages.kit.drawing.stage import Pointer, player
 from pages.kit.layout.page import Presets, control_row, details, need_classes, prose, start_page
 from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import show_code
 from pages.kit.settings import controls, view
 from pages.kit.settings.distance_choice import choose_distance, distance_matrix
-from pages.parts.neighbours.spaces import nearest_two_ways, space_frames
-from pages.parts.neighbours.vote import vote_frames
+from pages.kit.stage import Pointer, player
+from pages.scenes.neighbours.spaces import nearest_two_ways, space_frames
+from pages.scenes.neighbours.vote import vote_frames
 
 PRESETS: Presets = {
     "Small and by hand": {"data": "distribution", "alpha": 0.5, "bags": 12, "seed": 1, "bag": 4},

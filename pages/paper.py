@@ -3,18 +3,18 @@
 import streamlit as st
 
 from milcore.classify import CLASSIFIERS
-from pages.kit.drawing.stage import Pointer, plot
-from pages.kit.drawing.text import coloured
-from pages.kit.drawing.theme import RED
+from pages.drawing.text import coloured
+from pages.drawing.theme import RED
 from pages.kit.layout.messages import say
 from pages.kit.layout.page import control_row, details, page_title, prose
 from pages.kit.layout.takeaway import download_csv, show_code
 from pages.kit.settings import controls, view
-from pages.parts.paper.account import cell_table, explanation, further_table, shuffled_table, summary
-from pages.parts.paper.figures import place_at, table_figure
-from pages.parts.paper.protocol import cell_code
-from pages.parts.paper.record import ALL_ROWS, TABLE_COLUMNS, TABLE_ROWS, recorded_cells
-from pages.parts.paper.rerun import show_rerun
+from pages.kit.stage import Pointer, plot
+from pages.scenes.paper.account import cell_table, explanation, further_table, shuffled_table, summary
+from pages.scenes.paper.figures import place_at, table_figure
+from pages.scenes.paper.protocol import cell_code
+from pages.scenes.paper.record import ALL_ROWS, TABLE_COLUMNS, TABLE_ROWS, recorded_cells
+from pages.scenes.paper.rerun import show_rerun
 
 GROUNDS = {"euclidean": "Euclidean", "sqeuclidean": "Squared"}
 

@@ -5,7 +5,7 @@ import streamlit as st
 from pages.kit.layout.assets import style_sheet
 from pages.kit.layout.page import control_row, page_title
 from pages.kit.settings import controls
-from pages.parts.reference import show_errata, show_formulas, show_glossary
+from pages.scenes.reference import show_errata, show_formulas, show_glossary
 
 PARTS = {"glossary": "Glossary", "errata": "Corrected formulas", "distances": "Distances and their costs"}
 

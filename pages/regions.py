@@ -10,17 +10,17 @@ from milcore.bags import Array
 from milcore.classify import CLASSIFIERS
 from pages.kit.computing import models
 from pages.kit.computing.compute import compute
-from pages.kit.drawing.stage import Pointer, player
 from pages.kit.layout.page import Presets, details, need_classes, offer_example, start_page
 from pages.kit.layout.scenes import Scene, open_scene, show_scenes
 from pages.kit.layout.takeaway import show_code
 from pages.kit.settings import controls, view
-from pages.parts.emdd.plot import FEW_BAGS, Plot
-from pages.parts.emdd.script import fitting_code
-from pages.parts.regions import idea
-from pages.parts.regions.beside import beside_frames
-from pages.parts.regions.methods import accepted_bags, method_frames
-from pages.parts.regions.table import model_table
+from pages.kit.stage import Pointer, player
+from pages.scenes.emdd.plot import FEW_BAGS, Plot
+from pages.scenes.emdd.script import fitting_code
+from pages.scenes.regions import idea
+from pages.scenes.regions.beside import beside_frames
+from pages.scenes.regions.methods import accepted_bags, method_frames
+from pages.scenes.regions.table import model_table
 
 PRESETS: Presets = {
     "Small first": {"data": "letters"},

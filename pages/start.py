@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from pages.kit.drawing.stage import player
 from pages.kit.layout.page import Presets, page_title, start_page
 from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.settings import controls, view
-from pages.parts.data.look import look_frame, pick_bag, pick_nearest
-from pages.parts.start.story import story
-from pages.parts.start.ways_on import show_ways_on
+from pages.kit.stage import player
+from pages.scenes.data.look import look_frame, pick_bag, pick_nearest
+from pages.scenes.start.story import story
+from pages.scenes.start.ways_on import show_ways_on
 
 TITLE = "milcore: objects that are bags of points"
 PRESETS: Presets = {"One instance decides": {"data": "one-decides"}}

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.kit.drawing.text import counted
+from pages.drawing.text import counted
 from pages.kit.layout.assets import style_sheet
 from pages.kit.layout.messages import md, say
 from pages.kit.layout.page import page_title

@@ -3,11 +3,11 @@
 import numpy as np
 import streamlit as st
 
-from pages.kit.drawing.figure import figure, markers
-from pages.kit.drawing.stage import plot
-from pages.kit.drawing.theme import NEGATIVE, Style
+from pages.drawing.figure import figure, markers
+from pages.drawing.theme import NEGATIVE, Style
 from pages.kit.layout.assets import ROUTES
 from pages.kit.settings import view
+from pages.kit.stage import plot
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from pages.kit.drawing.text import sentence
+from pages.drawing.text import sentence
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from benchmarks.trust import MARKERS, patients
 from milcore import BagSet
 from milcore.evaluation import feature_table, find_populations, outlier_table, population_table
 from milcore.evaluation.differences import class_p_values
-from pages.kit.data.study import make_study
-from pages.parts.explore.features import best_axes
-from pages.parts.explore.words import describe_population, headline
+from pages.drawing.study import make_study
+from pages.scenes.explore.features import best_axes
+from pages.scenes.explore.words import describe_population, headline
 
 LABELS = np.arange(60) % 2
 

@@ -10,9 +10,9 @@ from milcore import read_bags
 from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_concept
 from milcore.evaluation import cross_validate, shuffled
-from pages.parts.paper import protocol
-from pages.parts.paper.account import reason, summary
-from pages.parts.paper.record import ALL_ROWS, COLUMNS, TABLE_ROWS, recorded, recorded_cells
+from pages.scenes.paper import protocol
+from pages.scenes.paper.account import reason, summary
+from pages.scenes.paper.record import ALL_ROWS, COLUMNS, TABLE_ROWS, recorded, recorded_cells
 
 RECORD = recorded()
 CELLS = recorded_cells()

@@ -26,7 +26,7 @@ from milcore.evaluation import (
 from milcore.evaluation.predictions import held_out_table
 from milcore.features import BagSummary, PerInstance
 from milcore.io import read_new_bags
-from pages.parts.predict.reasons import find_reasons, refit, training_bags_for
+from pages.scenes.predict.reasons import find_reasons, refit, training_bags_for
 
 CORNERS = {"east": [9, 0], "north": [0, 9], "west": [-9, 0]}
 

@@ -8,12 +8,12 @@ from scipy.spatial.distance import pdist
 
 from milcore.datasets import make_concept, make_digits
 from milcore.distances import explain, pairwise
-from pages.kit.data.study import make_study
-from pages.kit.drawing.axes import Axes
-from pages.kit.drawing.figure import ellipse
-from pages.kit.drawing.links import Pair, draw_links
-from pages.kit.drawing.matrix import cell_at, matrix_figure
-from pages.kit.drawing.shapes import Panel
+from pages.drawing.axes import Axes
+from pages.drawing.figure import ellipse
+from pages.drawing.links import Pair, draw_links
+from pages.drawing.matrix import cell_at, matrix_figure
+from pages.drawing.shapes import Panel
+from pages.drawing.study import make_study
 
 SCENE = make_study(make_concept(10, random_state=0))
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from milcore import BagSet
+from pages.drawing.study import make_study
 from pages.kit.data import edits
-from pages.kit.data.study import make_study
-from pages.kit.drawing.stage import Pointer
 from pages.kit.settings import view
-from pages.parts.data import pen
+from pages.kit.stage import Pointer
+from pages.scenes.data import pen
 
 
 @pytest.fixture(autouse=True)

@@ -8,9 +8,9 @@ from scipy.spatial.distance import cdist, pdist, squareform
 from milcore import BagSet
 from milcore.cluster import DistanceClustering
 from milcore.datasets import make_concept_mixture
-from pages.kit.data.study import make_study
-from pages.kit.drawing.groups import distance_map
-from pages.parts.clustering import pictures
+from pages.drawing.groups import distance_map
+from pages.drawing.study import make_study
+from pages.scenes.clustering import pictures
 from tests.harness import check_shown_code, control, facts, healthy, open_page, stages, state, with_data
 
 

@@ -10,7 +10,7 @@ from milcore.datasets import make_concept
 from milcore.evaluation import compare
 from milcore.io import table_to_csv
 from pages.kit.computing.rehearsal import rehearse
-from pages.parts.compare import screen, words
+from pages.scenes.compare import screen, words
 from tests.harness import (
     check_shown_code,
     control,
@@ -73,7 +73,7 @@ def test_a_rehearsal_waits_for_the_whole_answer():
 
 
 def test_long_work_asks_first_and_offers_a_sample(monkeypatch):
-    monkeypatch.setattr("pages.parts.compare.results.forecast_folds", lambda *_: 600.0)
+    monkeypatch.setattr("pages.scenes.compare.results.forecast_folds", lambda *_: 600.0)
     app = open_page("compare", data="concept", m=7, bags=300, folds=20, repeats=10, classifiers="auto")
     assert "minutes" in app.warning[0].value
     assert "stratified sample" in app.button(key="use-sample").label

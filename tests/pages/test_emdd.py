@@ -4,11 +4,11 @@ import pytest
 from milcore.bags import BagSet
 from milcore.classify import EMDD
 from milcore.datasets import make_concept
+from pages.drawing.study import make_study
 from pages.kit.computing import models
 from pages.kit.data.examples import letters
-from pages.kit.data.study import make_study
-from pages.parts.emdd.landscape import landscape
-from pages.parts.emdd.plot import Plot
+from pages.scenes.emdd.landscape import landscape
+from pages.scenes.emdd.plot import Plot
 from tests.harness import (
     check_shown_code,
     control,

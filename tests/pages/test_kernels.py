@@ -5,7 +5,7 @@ from sklearn.decomposition import KernelPCA
 from milcore.datasets import make_distribution
 from milcore.distances import convolution_kernel
 from pages.kit.data.examples import two_bags
-from pages.parts.kernels.views import kernel_pca
+from pages.scenes.kernels.views import kernel_pca
 from tests.harness import check_shown_code, control, every_fact, facts, healthy, open_page, stages
 
 

@@ -5,12 +5,12 @@ from scipy.stats import binom
 from milcore import BagSet
 from milcore.cluster import MIEM
 from milcore.datasets import make_concept_mixture
+from pages.drawing.axes import Axes
+from pages.drawing.groups import concept_style
+from pages.drawing.study import make_study
 from pages.kit.data.examples import twelve_videos
-from pages.kit.data.study import make_study
-from pages.kit.drawing.axes import Axes
-from pages.kit.drawing.groups import concept_style
-from pages.parts.clustering.clusters import cluster_table
-from pages.parts.miem.story import Story, concept_rounds
+from pages.scenes.clustering.clusters import cluster_table
+from pages.scenes.miem.story import Story, concept_rounds
 from tests.harness import (
     check_shown_code,
     component_data,

@@ -1,6 +1,6 @@
 import numpy as np
 
-from pages.parts.neighbours.spaces import nearest_two_ways
+from pages.scenes.neighbours.spaces import nearest_two_ways
 from tests.harness import check_shown_code, every_fact, facts, open_page, stages, state
 
 

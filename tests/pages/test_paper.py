@@ -1,15 +1,15 @@
 import pytest
 
 from milcore import read_bags
-from pages.parts.paper.figures import place_at
-from pages.parts.paper.record import recorded
+from pages.scenes.paper.figures import place_at
+from pages.scenes.paper.record import recorded
 from tests.harness import check_shown_code, facts, healthy, open_page, sentences, stages, with_data
 
 
 @pytest.fixture
 def quick_columns(monkeypatch):
     """A row with only the columns that take a moment."""
-    from pages.parts.paper import rerun
+    from pages.scenes.paper import rerun
 
     show = rerun.show_rerun
     monkeypatch.setattr(rerun, "show_rerun", lambda row, cells, ground: show(row, cells[1:2], ground))

@@ -7,7 +7,7 @@ import pytest
 from milcore.classify import APR
 from milcore.datasets import make_concept
 from pages.kit.data.examples import letters
-from pages.parts.emdd.plot import Plot
+from pages.scenes.emdd.plot import Plot
 from tests.harness import (
     ROOT,
     check_shown_code,

@@ -5,8 +5,8 @@ import pytest
 
 from milcore.datasets import make_concept
 from milcore.evaluation import compare, diagnose
-from pages.kit.data.study import make_study
-from pages.parts.report.content import report_html
+from pages.drawing.study import make_study
+from pages.scenes.report.content import report_html
 
 
 @pytest.fixture(scope="module")

@@ -11,8 +11,8 @@ import joblib
 import streamlit as st
 
 from milcore.bags import BagSet, Progress
+from pages.drawing.study import Study
 from pages.kit.computing.jobs import Abandoned, Results
-from pages.kit.data.study import Study
 from pages.kit.layout.messages import PageStop, md
 from pages.kit.settings import view
 

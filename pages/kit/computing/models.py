@@ -8,8 +8,8 @@ from milcore.bags import Array, BagSet, Progress
 from milcore.classify import CLASSIFIERS
 from milcore.distances import estimated_seconds
 from milcore.evaluation import CrossValidation, cross_validate, feasible_folds, labelled
+from pages.drawing.study import Study
 from pages.kit.computing.compute import Result, compute, is_computed
-from pages.kit.data.study import Study
 from pages.kit.settings.distance_choice import ChosenDistance, distance_matrix
 
 

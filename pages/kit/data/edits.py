@@ -8,11 +8,11 @@ import numpy as np
 import streamlit as st
 
 from milcore.bags import Array, BagSet, DataError
+from pages.drawing.study import Study
 from pages.kit.data.draft import Draft
 from pages.kit.data.edit_log import Edit, read_log, write_log
-from pages.kit.data.study import Study
-from pages.kit.drawing.stage import Pointer
 from pages.kit.settings import view
+from pages.kit.stage import Pointer
 
 
 @dataclass

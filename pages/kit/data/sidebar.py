@@ -10,14 +10,14 @@ from milcore.bags import BagSet
 from milcore.evaluation import stratified_sample
 from milcore.io import positive_class
 from milcore.scaling import Scale, fit_scaling
+from pages.drawing.bags import MOST_POINTS
+from pages.drawing.study import Study, make_study
+from pages.drawing.text import counted
 from pages.kit.computing.compute import results_for
 from pages.kit.data import edits, sources
 from pages.kit.data.draft import Draft
 from pages.kit.data.generators import GENERATORS
 from pages.kit.data.sources import Source
-from pages.kit.data.study import Study, make_study
-from pages.kit.drawing.bags import MOST_POINTS
-from pages.kit.drawing.text import counted
 from pages.kit.layout.messages import md
 from pages.kit.settings import controls, view
 

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import pandas as pd
 import streamlit as st
 
-from pages.kit.drawing.text import number, sentence
+from pages.drawing.text import number, sentence
 from pages.kit.settings import view
 
 _WORD_JOINER = "\u2060"

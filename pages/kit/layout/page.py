@@ -7,9 +7,9 @@ from typing import Any, NoReturn, TypeAlias
 
 import streamlit as st
 
+from pages.drawing.study import Study
+from pages.drawing.text import counted, sentence
 from pages.kit.data.sidebar import choose_study
-from pages.kit.data.study import Study
-from pages.kit.drawing.text import counted, sentence
 from pages.kit.layout.messages import PageStop, md, unsuited
 from pages.kit.layout.sitemap import APP_FOLDER, ENTRIES
 from pages.kit.settings import controls, view

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from milcore.io import table_to_csv
-from pages.kit.data.study import Study
+from pages.drawing.study import Study
 from pages.kit.layout.page import details
 from pages.kit.settings import view
 

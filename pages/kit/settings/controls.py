@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from pages.kit.data.study import Study
+from pages.drawing.study import Study
 from pages.kit.settings import view
 
 Number = TypeVar("Number", int, float)

@@ -6,9 +6,9 @@ from typing import Any
 
 from milcore.bags import Array
 from milcore.distances import DISTANCES, GROUNDS, estimated_seconds, pairwise
+from pages.drawing.study import Study
+from pages.drawing.text import number
 from pages.kit.computing.compute import compute
-from pages.kit.data.study import Study
-from pages.kit.drawing.text import number
 from pages.kit.settings import controls, view
 
 METRIC_TITLES = {name: info.title for name, info in DISTANCES.items()}

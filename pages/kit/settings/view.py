@@ -14,7 +14,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 if TYPE_CHECKING:
-    from pages.kit.data.study import Study
+    from pages.drawing.study import Study
 
 State = TypeVar("State")
 

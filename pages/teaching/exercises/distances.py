@@ -7,10 +7,10 @@ from markupsafe import Markup
 
 from milcore.bags import Array, BagSet
 from milcore.distances import DISTANCES, Explanation, explain, ground_distances
-from pages.kit.data.study import make_study
-from pages.kit.drawing.links import LOOKS, Pair, draw_links
-from pages.kit.drawing.text import coloured, sentence
-from pages.kit.drawing.theme import BAG_A, BAG_B
+from pages.drawing.links import LOOKS, Pair, draw_links
+from pages.drawing.study import make_study
+from pages.drawing.text import coloured, sentence
+from pages.drawing.theme import BAG_A, BAG_B
 from pages.teaching.exercises.parts import (
     Exercise,
     Question,

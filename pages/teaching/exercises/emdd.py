@@ -5,9 +5,9 @@ import numpy as np
 from milcore.bags import Array, DataError
 from milcore.classify.nldd import TrainingBags, gaps, largest_p
 from milcore.distances import ground_distances
-from pages.kit.drawing.shapes import Panel
-from pages.kit.drawing.text import coloured, sentence
-from pages.kit.drawing.theme import INK, MUTED, NEGATIVE, POSITIVE, Style
+from pages.drawing.shapes import Panel
+from pages.drawing.text import coloured, sentence
+from pages.drawing.theme import INK, MUTED, NEGATIVE, POSITIVE, Style
 from pages.teaching.exercises.parts import (
     Exercise,
     Field,

@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 from milcore.bags import Array, DataError
 from milcore.matching import Narration, Step, cover_fault, hungarian_steps, parse_matrix
-from pages.kit.drawing.shapes import Panel
-from pages.kit.drawing.text import sentence
+from pages.drawing.shapes import Panel
+from pages.drawing.text import sentence
 from pages.teaching.exercises.parts import (
     Exercise,
     Field,

@@ -6,8 +6,8 @@ import numpy as np
 
 from milcore.bags import Array
 from milcore.cluster.em import ClusterModel, e_step
-from pages.kit.drawing.text import coloured, counted, sentence
-from pages.kit.drawing.theme import group_style
+from pages.drawing.text import coloured, counted, sentence
+from pages.drawing.theme import group_style
 from pages.teaching.exercises.parts import (
     Exercise,
     added,

@@ -7,8 +7,8 @@ from typing import Any, Literal
 from markupsafe import Markup
 
 from milcore.bags import DataError
-from pages.kit.drawing.shapes import Panel
-from pages.kit.drawing.text import number, sentence
+from pages.drawing.shapes import Panel
+from pages.drawing.text import number, sentence
 from pages.teaching.exercises.typed import read_number
 
 

@@ -5,10 +5,10 @@ from collections.abc import Container, Iterable, Sequence
 import numpy as np
 
 from milcore.bags import Array
-from pages.kit.drawing.axes import Axes
-from pages.kit.drawing.cards import draw_legend
-from pages.kit.drawing.shapes import Panel
-from pages.kit.drawing.theme import FAINT, GREEN, INK, MUTED, RED, Style, fade
+from pages.drawing.axes import Axes
+from pages.drawing.cards import draw_legend
+from pages.drawing.shapes import Panel
+from pages.drawing.theme import FAINT, GREEN, INK, MUTED, RED, Style, fade
 
 LARGEST_COORDINATE = 8
 PAPER = Axes((34, 34, 380, 380), np.full(2, -0.5), np.full(2, LARGEST_COORDINATE + 0.8))

@@ -5,9 +5,9 @@ from string import ascii_lowercase
 
 from markupsafe import Markup
 
-from pages.kit.drawing.shapes import Panel
-from pages.kit.drawing.svg import to_svg
-from pages.kit.drawing.text import sentence
+from pages.drawing.shapes import Panel
+from pages.drawing.svg import to_svg
+from pages.drawing.text import sentence
 from pages.teaching.exercises.parts import Exercise
 
 _STYLE = Markup("""

@@ -12,7 +12,7 @@ import numpy as np
 from markupsafe import Markup, escape
 
 from milcore.bags import Array, DataError
-from pages.kit.drawing.text import number
+from pages.drawing.text import number
 
 Facts: TypeAlias = Mapping[str, Any]
 """A page's facts by name. Those from before the step's change begin with "before."."""

@@ -8,9 +8,9 @@ import numpy as np
 import streamlit as st
 
 from milcore.bags import DataError
+from pages.drawing.text import coloured, sentence
+from pages.drawing.theme import GREEN, RED
 from pages.kit.computing.rehearsal import facts_with, rehearse
-from pages.kit.drawing.text import coloured, sentence
-from pages.kit.drawing.theme import GREEN, RED
 from pages.kit.layout.assets import style_sheet
 from pages.kit.layout.messages import md
 from pages.kit.settings import view

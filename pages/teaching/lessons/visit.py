@@ -6,7 +6,7 @@ from typing import Literal
 
 from markupsafe import Markup
 
-from pages.kit.drawing.text import sentence
+from pages.drawing.text import sentence
 from pages.teaching.lessons.facts import Facts, MissingFact, Value
 from pages.teaching.lessons.file import LessonStep, Setup
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.kit.drawing.text import counted
+from pages.drawing.text import counted
 from pages.kit.layout.messages import md
 from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import view

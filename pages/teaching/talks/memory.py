@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 import streamlit as st
 
-from pages.kit.drawing.text import counted
+from pages.drawing.text import counted
 from pages.kit.settings import view
 from pages.kit.settings.events import Pointer, mount
 from pages.teaching.lessons import shelf

@@ -1,0 +1,71 @@
+"""Small charts that several pages draw on a panel."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from milcore.bags import Array
+from pages.drawing.axes import Axes
+from pages.drawing.bags import shown_rows
+from pages.drawing.shapes import Box, Panel
+from pages.drawing.study import Study
+from pages.drawing.text import shortened
+from pages.drawing.theme import INK, MUTED, NEGATIVE, POSITIVE, fade
+
+_GRID = 56
+
+
+def grid_points(study: Study, axes: Axes) -> Array:
+    """Places that fill the axes, in the data's units, row after row from the top."""
+    shares = (np.arange(_GRID) + 0.5) / _GRID
+    xy = np.stack(np.meshgrid(shares, 1 - shares), axis=-1).reshape(-1, 2) * (axes.high - axes.low) + axes.low
+    return study.scaling.unscaled(study.plane.lift(xy))
+
+
+def draw_for_and_against(panel: Panel, axes: Axes, scores: Array) -> None:
+    """Orange where the scores of ``grid_points`` are above 0, and blue where they are below."""
+    grid = scores.reshape(_GRID, _GRID)
+    for name, strengths, colour in (("for", grid, POSITIVE), ("against", -grid, NEGATIVE)):
+        panel.image(
+            name, axes.box, 0.5 * strengths / max(strengths.max(), 0.25 * abs(grid).max(), 1e-100), colour
+        )
+
+
+def draw_crowd(
+    panel: Panel, study: Study, axes: Axes, codes: Array, colours: Sequence[str], opacity: float = 0.5
+) -> None:
+    """All instances as small points. ``codes`` gives each one's position in ``colours``."""
+    rows = shown_rows(study)
+    radius = 4 if len(rows) < 400 else 2.5 if len(rows) < 4000 else 1.3
+    for code, colour in enumerate(colours):
+        panel.cloud(
+            f"crowd {code}", axes(study.xy[rows[codes[rows] == code]]), radius, colour, opacity=opacity
+        )
+    if len(rows) < len(study.xy):
+        corner = (axes.box[0] + 8, axes.box[1] + axes.box[3] - 12)
+        panel.text("crowd", corner, f"a random {len(rows):,} instances", 14, MUTED, "start", halo=True)
+    axes.note_outliers(panel, "crowd", study.xy)
+
+
+def draw_bars(panel: Panel, name: str, box: Box, rows: Sequence[tuple[str, float, str, str]]) -> None:
+    """A row has its title, its share of the full length, its colour, and the words at its end."""
+    left, top, width, height = box
+    pitch = min(height / len(rows), 100)
+    size = min(21, 0.42 * pitch)
+    for row, (title, share, colour, words) in enumerate(rows):
+        y = top + pitch * row
+        panel.text(
+            f"{name} {row}",
+            (left, y + 0.22 * pitch),
+            shortened(title, int(width / size * 2)),
+            size,
+            colour,
+            "start",
+            bold=True,
+        )
+        track = (left, y + 0.46 * pitch, width - 64, 0.38 * pitch)
+        panel.box(f"{name} track {row}", track, fade(MUTED, 0.12))
+        panel.box(f"{name} bar {row}", (*track[:2], track[2] * share, track[3]), colour)
+        panel.text(
+            f"{name} value {row}", (left + width, y + 0.65 * pitch), words, 1.15 * size, INK, "end", bold=True
+        )

@@ -1,0 +1,53 @@
+"""What pictures of concepts and clusters share."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from sklearn.decomposition import KernelPCA
+
+from milcore.bags import Array
+from milcore.cluster import NOISE
+from pages.drawing import theme
+from pages.drawing.figure import Figure, Trace, figure, padded_ranges
+from pages.drawing.theme import Style, group_style
+
+_COLOURS = (
+    *(theme.GREEN, theme.PURPLE, theme.GOLD, theme.SKY, theme.OLIVE, theme.BROWN),
+    *(theme.RED, theme.INDIGO, theme.PINK, theme.LIME, theme.TEAL, theme.PLUM),
+)
+
+
+def concept_style(concept: int, name: str = "") -> Style:
+    style = group_style(concept, name or f"concept {concept + 1}")
+    return replace(style, colour=_COLOURS[concept % len(_COLOURS)])
+
+
+def cluster_letter(cluster: int) -> str:
+    """Colours belong to concepts, so a cluster has a letter and no colour.
+
+    >>> [cluster_letter(cluster) for cluster in (0, 25, 26, NOISE)]
+    ['A', 'Z', 'AA', '×']
+    """
+    if cluster == NOISE:
+        return "×"
+    return (cluster_letter(cluster // 26 - 1) if cluster >= 26 else "") + chr(ord("A") + cluster % 26)
+
+
+def distance_map(matrix: Array) -> Array:
+    """One point a bag, with distances as close to the matrix's as a plane allows (classical scaling)."""
+    apart = matrix - np.diag(matrix.diagonal())
+    if not apart.any():
+        return np.zeros((len(matrix), 2))
+    unit = apart.max()
+    return unit * KernelPCA(2, kernel="precomputed", random_state=0).fit_transform(-0.5 * (apart / unit) ** 2)
+
+
+def map_figure(xy: Array, traces: Sequence[Trace], **layout: Any) -> Figure:
+    """A map's axes mean nothing, so they carry no numbers."""
+    bare = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True}
+    x_range, y_range = padded_ranges(xy, 0.08)
+    return figure(
+        traces, equal=True, xaxis={**bare, "range": x_range}, yaxis={**bare, "range": y_range}, **layout
+    )

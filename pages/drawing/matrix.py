@@ -1,0 +1,116 @@
+"""Pictures in which a bag is a row of a matrix, or a point on a map."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from milcore.bags import Array
+from pages.drawing.figure import Figure, Trace, figure, markers, rings, segments
+from pages.drawing.study import Study
+from pages.drawing.text import number, plain
+from pages.drawing.theme import INK, PAPER, RED, SHADES, Style
+
+# More rows than this would be thinner than a pixel.
+_MOST_ROWS = 300
+
+
+def class_sorted(study: Study) -> Array:
+    """The bags along a matrix's sides, class by class. A large set shows evenly spaced ones."""
+    order = np.argsort(np.argsort(study.class_order)[study.codes], kind="stable")
+    return order[np.linspace(0, len(order) - 1, min(len(order), _MOST_ROWS)).round().astype(int)]
+
+
+def cell_at(study: Study, x: float, y: float) -> tuple[int, int]:
+    """The row's and the column's bag under a click on ``matrix_figure``."""
+    order = class_sorted(study)
+    row, column = np.clip([round(y), round(x)], 0, len(order) - 1)
+    return int(order[row]), int(order[column])
+
+
+def matrix_figure(
+    study: Study,
+    matrix: Array,
+    pair: tuple[int, int] | None = None,
+    *,
+    similarity: bool = False,
+    **layout: Any,
+) -> Figure:
+    """A bags × bags matrix sorted by class. Alike bags get the strongest shade."""
+    order = class_sorted(study)
+    shown = matrix[np.ix_(order, order)]
+    # A few extreme pairs, and the diagonal, would otherwise take up the whole colour scale.
+    others = shown[~np.eye(len(order), dtype=bool)] if len(order) > 1 else shown
+    low, high = np.percentile(others, [1, 98] if len(order) > 10 else [0, 100])
+    bar: dict[str, Any] = {"thickness": 10, "outlinewidth": 0, "xpad": 4, "tickfont": {"size": 12}}
+    if high > low:
+        ends = ["≤" * int(low > shown.min()) + number(low), "≥" * int(high < shown.max()) + number(high)]
+        bar |= {"tickvals": [low, high], "ticktext": ends}
+    traces: list[Trace] = [
+        {
+            "type": "heatmap",
+            "z": shown.astype(np.float32),
+            **({"zmin": low, "zmax": high} if high > low else {}),
+            "colorscale": SHADES,
+            "reversescale": not similarity,
+            "colorbar": bar,
+            "hovertemplate": "%{z:.4g}<extra></extra>",
+        }
+    ]
+    codes = study.codes[order]
+    borders = np.flatnonzero(np.diff(codes)) + 0.5
+    edges = np.concatenate([[-0.5], borders, [len(order) - 0.5]])
+    cuts = [([b, edges[0]], [b, edges[-1]]) for b in borders]
+    cuts += [(start[::-1], end[::-1]) for start, end in cuts]
+    traces.append(segments([start for start, _ in cuts], [end for _, end in cuts], PAPER, 2))
+    if pair is not None and np.isin(pair, order).all():
+        row, column = (np.flatnonzero(order == bag)[0] for bag in pair)
+        traces.append(rings([column, row], RED, 14, cliponaxis=False))
+    styles = [study.styles[codes[int(edge + 0.5)]] for edge in edges[:-1]]
+    axis = {
+        "tickvals": (edges[:-1] + edges[1:]) / 2,
+        "ticktext": [f'<span style="color:{s.colour}"><b>{plain(s.name, 14)}</b></span>' for s in styles],
+        "showticklabels": len(styles) <= 8,
+        "showgrid": False,
+        "constrain": "domain",
+    }
+    return figure(
+        traces,
+        equal=True,
+        xaxis={**axis, "range": [edges[0], edges[-1]]},
+        yaxis={**axis, "range": [edges[-1], edges[0]], "tickangle": -90},
+        **{"x": f"{len(order)} of the {len(matrix):,} bags" if len(order) < len(matrix) else "", **layout},
+    )
+
+
+def bag_markers(
+    study: Study,
+    xy: Array,
+    styles: Sequence[Style] | None = None,
+    codes: Array | None = None,
+    size: float = 9,
+) -> list[Trace]:
+    """One point a bag, coloured by class or by the given groups. A picked point's id is its bag."""
+    order = study.class_order if styles is None else range(len(styles))
+    styles, codes = styles or study.styles, study.codes if codes is None else codes
+    traces = []
+    for code in order:
+        bags = np.flatnonzero(codes == code)
+        hover = [f"bag {plain(study.data.ids[bag])}" for bag in bags]
+        traces.append(
+            markers(
+                xy[bags],
+                styles[code],
+                size if len(xy) < 500 else size * 0.6,
+                opacity=0.85,
+                hover=hover,
+                ids=bags,
+            )
+        )
+    return traces
+
+
+def named_rings(xy: Array, names: Sequence[str], colour: str = INK) -> Trace:
+    """Rings with a short name above each, such as A and B."""
+    text = [f"<b>{plain(name)}</b>" for name in names]
+    return rings(xy, colour, 17, mode="markers+text", text=text, textposition="top center", cliponaxis=False)

@@ -1,0 +1,306 @@
+"""Pictures that move: keyed shapes on panels, which the browser draws as SVG.
+
+A shape whose key is in two frames glides from one to the other, also from panel to panel. Others fade in or
+out. Panels run left to right and wrap, so a phone stacks them. A scene's panels fill about WIDTH × HEIGHT,
+one unit is about a pixel at 1366 × 768, and y runs down. All text is raw, and is shown as text.
+"""
+
+import base64
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from io import BytesIO
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from pages.drawing.figure import Figure
+from pages.drawing.theme import INK, PAPER, Style
+
+WIDTH, HEIGHT = 1200, 450
+BACK, LINES, DOTS, WORDS = range(4)
+"""Layers, from the bottom."""
+
+Box: TypeAlias = tuple[float, float, float, float]
+"""Left, top, width and height."""
+
+
+class Options(TypedDict, total=False):
+    """What any shape takes."""
+
+    opacity: float
+    layer: float
+    tip: str
+    """Shown on hover or tap."""
+    group: str
+    """Hovering over a shape dims those of other groups."""
+    id: Any
+    """Makes it pickable."""
+    drag: bool
+    """For a dot with an id. Its letter, and the lines that end on it, follow the hand."""
+    delay: float
+    """Seconds before it moves or appears, when stepping forward."""
+    clip: Box
+    when: tuple[str, int]
+    """Shown only while the slider or menu of this name is at this position."""
+
+
+def drawing(panels: Sequence["Panel"], label: str, width: float = WIDTH) -> Figure:
+    """A figure for a frame. ``label`` describes it to a screen reader. Frames may share panels."""
+    return {"panels": list(panels), "label": label, "width": width}
+
+
+@dataclass
+class Panel:
+    """No wider than about 600, or its text is too small on a phone."""
+
+    width: float
+    height: float = HEIGHT
+    shapes: list[dict[str, Any]] = field(default_factory=list)
+    knobs: list[dict[str, Any]] = field(default_factory=list)
+    axes: list[dict[str, Any]] = field(default_factory=list)
+
+    def copy(self) -> "Panel":
+        """For a frame that adds to this one."""
+        return Panel(self.width, self.height, [*self.shapes], [*self.knobs], [*self.axes])
+
+    def dot(
+        self,
+        key: str,
+        at: Any,
+        radius: float,
+        look: Style | str,
+        letter: str = "",
+        *,
+        hollow: bool = False,
+        **options: Unpack[Options],
+    ) -> None:
+        """``look`` is a style, or the colour of a circle. A hollow dot rings another."""
+        colour, symbol = (look, "circle") if isinstance(look, str) else (look.colour, look.symbol)
+        paint = ("none", colour, 2.2) if hollow else (colour, PAPER, 1 if radius > 4 else 0)
+        attributes = {"d": _symbol(symbol, radius), "transform": _moved(at), **_paint(*paint)}
+        self._add("path", key, attributes, DOTS, options, at=_point(at))
+        if letter:
+            shared: Any = {name: options[name] for name in options.keys() - {"id", "drag", "tip", "group"}}  # type: ignore[literal-required]
+            size = radius * (1.3 if len(letter) < 2 else 1.1)
+            ink = colour if hollow else PAPER
+            self.text(f"{key} letter", at, letter, size, ink, bold=True, **{"layer": DOTS} | shared)
+
+    def cloud(
+        self, key: str, points: ArrayLike, radius: float, colour: str, **options: Unpack[Options]
+    ) -> None:
+        """Thousands of points as one shape. They glide as long as their number stays."""
+        path = "".join(f"M{x} {y}h0" for x, y in np.reshape(points, (-1, 2)).round(1).tolist())
+        self._add("path", key, {"d": path, **_paint("none", colour, 2 * radius)}, DOTS - 0.5, options)
+
+    def line(
+        self,
+        key: str,
+        start: Any,
+        end: Any,
+        colour: str = INK,
+        width: float = 2,
+        *,
+        dashed: bool = False,
+        flat: bool = False,
+        **options: Unpack[Options],
+    ) -> None:
+        """A new line grows from its start. With ``flat`` ends it can serve as a bar."""
+        (x1, y1), (x2, y2) = _point(start), _point(end)
+        attributes = {"x1": x1, "y1": y1, "x2": x2, "y2": y2, **_paint("none", colour, width, dashed)}
+        attributes["stroke-linecap"] = "butt" if flat else "round"
+        self._add("line", key, attributes, LINES, options, born={"x2": x1, "y2": y1})
+
+    def arrow(
+        self,
+        key: str,
+        start: Any,
+        end: Any,
+        colour: str = INK,
+        width: float = 2,
+        *,
+        gap: float = 0,
+        **options: Unpack[Options],
+    ) -> None:
+        """Its tip stops ``gap`` short of the end, to clear a dot there."""
+        first, last = np.asarray(start, dtype=float), np.asarray(end, dtype=float)
+        length = math.dist(first, last)
+        along = (last - first) / (length or 1)
+        head = min(7 + 2 * width, max(length - gap, 0))
+        tip = last - min(gap, length) * along
+        base, across = tip - head * along, 0.45 * head * along[::-1] * [1, -1]
+        self.line(key, first, base, colour, width, **options)
+        outline = {"d": _path([tip, base + across, base - across], True), **_paint(colour, "none", 0)}
+        self._add("path", f"{key} head", outline, LINES, options, born={"d": _path([first] * 3, True)})
+
+    def path(
+        self,
+        key: str,
+        points: Any,
+        colour: str = INK,
+        width: float = 2,
+        *,
+        fill: str = "none",
+        closed: bool = False,
+        dashed: bool = False,
+        **options: Unpack[Options],
+    ) -> None:
+        """A row of NaN breaks it. It glides as long as its number of points stays."""
+        attributes = {"d": _path(points, closed), **_paint(fill, colour, width, dashed)}
+        self._add("path", key, attributes, LINES, options)
+
+    def box(
+        self,
+        key: str,
+        box: Box,
+        fill: str = "none",
+        colour: str = "none",
+        width: float = 2,
+        *,
+        corner: float = 3,
+        dashed: bool = False,
+        **options: Unpack[Options],
+    ) -> None:
+        place = dict(zip(("x", "y", "width", "height"), _point(box), strict=True))
+        self._add("rect", key, {**place, "rx": corner, **_paint(fill, colour, width, dashed)}, BACK, options)
+
+    def glow(self, key: str, centre: Any, covariance: Any, colour: str, **options: Unpack[Options]) -> None:
+        """A shade in proportion to a Gaussian's density."""
+        (a, b), (c, d) = 3 * root(covariance)
+        x, y = _point(centre)
+        transform = f"matrix({a:.2f} {c:.2f} {b:.2f} {d:.2f} {x} {y})"
+        self._add("circle", key, {"r": 1, "transform": transform}, BACK + 0.5, options, glow=colour)
+
+    def image(
+        self,
+        key: str,
+        box: Box,
+        strengths: ArrayLike,
+        colour: str,
+        *,
+        smooth: bool = True,
+        **options: Unpack[Options],
+    ) -> None:
+        """Values from 0 to 1 as the opacity of one colour, top row first. It must suit both themes."""
+        alpha = Image.fromarray((255 * np.clip(strengths, 0, 1)).astype(np.uint8))
+        picture, file = Image.new("RGB", alpha.size, colour), BytesIO()
+        picture.putalpha(alpha)
+        picture.save(file, "PNG")
+        attributes = {
+            **dict(zip(("x", "y", "width", "height"), _point(box), strict=True)),
+            "href": f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}",
+            "preserveAspectRatio": "none",
+            "image-rendering": "auto" if smooth else "pixelated",
+        }
+        self._add("image", key, attributes, BACK + 0.5, options)
+
+    def text(
+        self,
+        key: str,
+        at: Any,
+        text: str,
+        size: float = 17,
+        colour: str = INK,
+        anchor: Literal["start", "middle", "end"] = "middle",
+        *,
+        bold: bool = False,
+        upright: bool = False,
+        halo: bool = False,
+        origin: Any = None,
+        **options: Unpack[Options],
+    ) -> None:
+        """Centred on ``at`` from top to bottom. A ``halo`` keeps it readable over lines.
+
+        New text with an ``origin`` glides in from there.
+        """
+        attributes = {
+            "transform": _moved(at) + " rotate(-90)" * upright,
+            "dy": "0.34em",
+            "font-size": round(size, 1),
+            "font-weight": 700 if bold else 400,
+            "text-anchor": anchor,
+            "fill": colour,
+            **({"stroke": PAPER, "stroke-width": 4, "paint-order": "stroke"} if halo else {}),
+        }
+        born = {} if origin is None else {"born": {"transform": _moved(origin)}}
+        self._add("text", key, attributes, WORDS, options, text=str(text), **born)
+
+    def knob(
+        self,
+        kind: Literal["slider", "menu"],
+        name: str,
+        label: str,
+        box: Box,
+        options: Mapping[Any, str],
+        value: Any,
+    ) -> None:
+        """A control for the setting ``name``, whose ``options`` map values to titles. A slider is 44 high."""
+        values, titles = list(options), list(options.values())
+        knob = {"kind": kind, "name": name, "label": label, "box": box, "position": values.index(value)}
+        self.knobs.append(knob | {"values": values, "titles": titles})
+
+    def _add(self, tag: str, key: str, attributes: Any, layer: float, options: Options, **more: Any) -> None:
+        self.shapes.append(
+            {"tag": tag, "key": key, "attributes": attributes, "layer": layer, **more, **options}
+        )
+
+
+def root(covariance: ArrayLike) -> np.ndarray:
+    """The symmetric square root. It changes smoothly, so an ellipse made from it never spins as it glides."""
+    variances, directions = np.linalg.eigh(np.asarray(covariance, dtype=float))
+    return directions * np.sqrt(variances.clip(0)) @ directions.T
+
+
+def _point(values: Any) -> list[float]:
+    return [round(float(value), 1) for value in values]
+
+
+def _moved(at: Any) -> str:
+    return "translate({} {})".format(*_point(at))
+
+
+def _paint(fill: str, stroke: str, width: float, dashed: bool = False) -> dict[str, Any]:
+    dashes = {"stroke-dasharray": f"{2 * width + 1} {2 * width + 3}"} if dashed else {}
+    return {"fill": fill, "stroke": stroke, "stroke-width": width, **dashes}
+
+
+def _path(points: Any, closed: bool) -> str:
+    parts, command = [], "M"
+    for x, y in np.reshape(points, (-1, 2)).round(1).tolist():
+        is_gap = math.isnan(x) or math.isnan(y)
+        parts.append("Z" * closed if is_gap else f"{command}{x} {y}")
+        command = "M" if is_gap else "L"
+    return "".join(parts) + "Z" * (closed and command == "L")
+
+
+def _polygon(corners: int, turn: float = 0, radii: Sequence[float] = (1.25,)) -> np.ndarray:
+    angles = 2 * np.pi * (np.arange(corners) / corners + turn)
+    return np.resize(radii, corners)[:, None] * np.column_stack([np.sin(angles), -np.cos(angles)])
+
+
+_ARM = np.array([[-0.38, -0.38], [-0.38, -1.15], [0.38, -1.15]])
+_CROSS = np.vstack([_ARM @ np.linalg.matrix_power([[0, 1], [-1, 0]], turn) for turn in range(4)])
+_OUTLINES = {
+    "square": _polygon(4, 1 / 8, [1.3]),
+    "diamond": _polygon(4),
+    "triangle-up": _polygon(3, 0, [1.35]),
+    "triangle-down": _polygon(3, 1 / 2, [1.35]),
+    "pentagon": _polygon(5, 0, [1.15]),
+    "hexagon": _polygon(6, 0, [1.1]),
+    "star": _polygon(10, 0, [1.4, 0.6]),
+    "bowtie": _polygon(4, 1 / 8)[[0, 1, 3, 2]],
+    "cross": _CROSS,
+    "x": _CROSS @ [[0.707, 0.707], [-0.707, 0.707]],
+}
+
+
+@lru_cache(maxsize=1024)
+def _symbol(name: str, radius: float) -> str:
+    """Plotly's marker of that name, about (0, 0)."""
+    if (outline := _OUTLINES.get(name.removesuffix("-thin-open"))) is not None:
+        return _path(radius * outline, True)
+    r = round(radius, 1)
+    return f"M{-r} 0A{r} {r} 0 0 0 {r} 0A{r} {r} 0 0 0 {-r} 0Z"

@@ -1,0 +1,127 @@
+"""The current data as every picture of it needs it: scaled, projected, and with a look for each class."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from milcore.bags import Array, Bags, BagSet, stack, unstack
+from milcore.scaling import Scale, Scaling, fit_scaling
+from pages.drawing.plane import Plane, feature_plane, principal_plane
+from pages.drawing.text import short_names
+from pages.drawing.theme import MUTED, NEGATIVE, POSITIVE, Style, group_style
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    data: BagSet
+    """In its own units. Give this to an estimator, with ``scale=study.scale``."""
+    scaling: Scaling
+    bags: Bags
+    """Scaled. Distances and pictures are of these."""
+    plane: Plane
+    positive: Any
+    """The positive class's label, or None without labels."""
+    title: str = ""
+    seed: int = 0
+    code: str = ""
+    """Python that defines ``data``."""
+    private: bool = False
+    """Whether it came from one visitor's upload."""
+
+    @property
+    def scale(self) -> Literal["standard"] | None:
+        return self.scaling.kind
+
+    @cached_property
+    def key(self) -> str:
+        """Tells studies apart in ``compute``."""
+        return repr(
+            (self.data.fingerprint, self.scale, self.plane.features, self.positive, self.seed, self.title)
+        )
+
+    @cached_property
+    def classes(self) -> list[Any]:
+        return [] if self.data.labels is None else np.unique(self.data.labels).tolist()
+
+    @cached_property
+    def codes(self) -> Array:
+        """Each bag's position in ``classes`` and in ``styles``."""
+        if self.data.labels is None:
+            return np.zeros(len(self.data), dtype=int)
+        return np.unique(self.data.labels, return_inverse=True)[1]
+
+    @cached_property
+    def styles(self) -> list[Style]:
+        """One a class. Without labels, one for all bags."""
+        if not self.classes:
+            return [Style("unlabelled", MUTED, "circle")]
+        return [self._style(code, label) for code, label in enumerate(self.classes)]
+
+    @cached_property
+    def class_order(self) -> list[int]:
+        """Positions in ``styles``, with the positive class first."""
+        return sorted(range(len(self.styles)), key=lambda code: self.styles[code].colour != POSITIVE)
+
+    @cached_property
+    def xy(self) -> Array:
+        """Where every instance is drawn, bag after bag."""
+        return self.plane.project(np.concatenate(self.bags))
+
+    @cached_property
+    def points(self) -> list[Array]:
+        """``xy``, cut into bags."""
+        return unstack(self.xy, self.bags)
+
+    @cached_property
+    def owners(self) -> Array:
+        """For each row of ``xy``: its bag, and its position in that bag."""
+        sizes = self.data.sizes
+        bag = np.repeat(np.arange(len(sizes)), sizes)
+        return np.column_stack([bag, np.arange(len(bag)) - (sizes.cumsum() - sizes)[bag]])
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The bags' ids, short enough for a picture and still all different."""
+        return short_names(self.data.ids)
+
+    @cached_property
+    def is_positive(self) -> Array:
+        """For methods that learn the positive class against all other bags."""
+        return self.codes == self.class_order[0]
+
+    def style_of(self, bag: int) -> Style:
+        return self.styles[self.codes[bag]]
+
+    def draw(self, points: Array) -> Array:
+        """Where points given in the data's units are drawn."""
+        return self.plane.project(self.scaling.scaled(np.asarray(points, dtype=float)))
+
+    def at(self, x: float, y: float) -> Array:
+        """The point, in the data's units, under a place in the picture."""
+        return self.scaling.unscaled(self.plane.lift(np.array([x, y])))
+
+    def _style(self, code: int, label: Any) -> Style:
+        name, known = str(label), self.data.truth and self.data.truth.class_names
+        if known and label in range(len(known)):
+            name = known[label]
+        elif set(self.classes) <= {0, 1} and self.positive == 1 and not isinstance(label, bool):
+            name = "positive" if label == 1 else "negative"
+        if label == self.positive:
+            return Style(name, POSITIVE, "cross")
+        if len(self.classes) <= 2:
+            return Style(name, NEGATIVE, "circle")
+        return group_style(code, name)
+
+
+def make_study(
+    data: BagSet, scale: Scale = "auto", axes: tuple[int, int] | None = None, positive: Any = 1, **about: Any
+) -> Study:
+    """``axes`` are two features to show. By default, wide data shows its principal components."""
+    scaling = fit_scaling(data.bags, scale)
+    bags = scaling.apply(data.bags)
+    instances, _ = stack(bags)
+    names = [f"{name} (standardised)" if scaling.kind else name for name in data.feature_names]
+    plane = principal_plane(instances, names) if axes is None else feature_plane(instances, names, *axes)
+    return Study(data, scaling, bags, plane, None if data.labels is None else positive, **about)

@@ -1,0 +1,170 @@
+"""Two stages: instances to concepts, and each bag's concept counts to a class."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from markupsafe import Markup
+
+from milcore.bags import Array
+from milcore.classify import TwoStageClassifier
+from pages.drawing.axes import Axes
+from pages.drawing.cards import draw_frame, draw_legend, instance_key, note_shown, some_of_each
+from pages.drawing.charts import draw_crowd
+from pages.drawing.figure import Frame
+from pages.drawing.groups import concept_style
+from pages.drawing.shapes import Panel, drawing
+from pages.drawing.study import Study
+from pages.drawing.text import coloured, sentence, shortened
+from pages.drawing.theme import GREEN, INK, INSTANCE, MUTED, RED, Style
+from pages.teaching.glossary import term
+
+_STRIPS, _MOST_IN_A_STRIP = 5, 17
+_GREY, _IN_THE_PLOT, _NAMED, _COUNTED, _CALLED = range(5)
+
+
+@dataclass(frozen=True)
+class Stages:
+    styles: Sequence[Style]
+    assigned: Sequence[Array]
+    counts: Array
+    shares: Array
+    """Bags × classes: the second stage's probabilities."""
+
+
+def through_both_stages(study: Study, model: TwoStageClassifier, given: bool) -> Stages:
+    """Given concepts keep their names, from the generator or from the file."""
+    known = (study.data.truth and study.data.truth.concept_names) or ()
+    names = [
+        (known[label] if label in range(len(known)) else str(label)) * given
+        for label in model.concepts_.tolist()
+    ]
+    styles = [concept_style(concept, name) for concept, name in enumerate(names)]
+    data = study.data
+    return Stages(
+        styles, model.instance_concepts(data), model.concept_counts(data), model.predict_proba(data)
+    )
+
+
+def stage_frames(study: Study, stages: Stages, bag: int, given: bool, verdict: Markup) -> list[Frame]:
+    # Bags with counts of their own teach more than a row of equal ones.
+    others = {stages.counts[other].tobytes(): other for other in reversed(some_of_each(study, 40))}
+    others.pop(stages.counts[bag].tobytes(), None)
+    shown = [bag, *sorted(some_of_each(study, _STRIPS - 1, among=sorted(others.values())))]
+
+    def frame(words: Markup, stage: int) -> Frame:
+        panels = [_plot(study, stages, shown, stage), _strips(study, stages, shown, stage)]
+        return Frame(
+            words,
+            [drawing(panels, "Instances by concept, and bags by their counts")],
+            hint="Click a bag." * (stage == _CALLED),
+        )
+
+    present = [
+        coloured(f"{count} × {shortened(style.name, 16)}", style.colour)
+        for count, style in zip(stages.counts[bag], stages.styles, strict=True)
+        if count
+    ]
+    counts = (
+        Markup(" and " if len(present) == 2 else ", ").join(present)
+        if len(present) <= 4
+        else f"{len(stages.styles)} counts"
+    )
+    how = (
+        "It learns that from labelled instances"
+        if given
+        else "With no labels to learn from, k-means finds them"
+    )
+    return [
+        frame(
+            sentence(
+                "Each strip is a bag, and the plot holds all their instances. <b>What decides a bag's "
+                "label?</b>"
+            ),
+            _GREY,
+        ),
+        frame(
+            sentence("<b>Stage one</b> gives every instance a {}, by its place. {}.", term("concept"), how),
+            _IN_THE_PLOT,
+        ),
+        frame(sentence("Back in its bag, each instance keeps its concept."), _NAMED),
+        frame(
+            sentence(
+                "Count them: bag {} is {}. A bag of any size has become a vector of fixed length.",
+                study.names[bag],
+                counts,
+            ),
+            _COUNTED,
+        ),
+        frame(sentence("<b>Stage two</b> is an ordinary classifier on the counts. {}", verdict), _CALLED),
+    ]
+
+
+def _plot(study: Study, stages: Stages, shown: list[int], stage: int) -> Panel:
+    panel, axes = Panel(520), Axes.around(study.xy, (62, 34, 430, 370))
+    axes.draw(panel, "plot", study.plane.titles)
+    colours = [INSTANCE if stage == _GREY else style.colour for style in stages.styles]
+    draw_crowd(panel, study, axes, np.concatenate(stages.assigned), colours, 0.3)
+    if stage > _GREY:
+        draw_legend(panel, "concepts", (62, 14), stages.styles, 450)
+    for bag in shown if stage == _IN_THE_PLOT else []:
+        for instance, place in enumerate(axes(study.points[bag])[:_MOST_IN_A_STRIP]):
+            panel.dot(instance_key(bag, instance), place, 7, stages.styles[stages.assigned[bag][instance]])
+    return panel
+
+
+def _strips(study: Study, stages: Stages, shown: list[int], stage: int) -> Panel:
+    panel = Panel(650)
+    note_shown(panel, study, len(shown), (8, 442))
+    for row, bag in enumerate(shown):
+        top, style, concepts = 30 + 87 * row, study.style_of(bag), stages.assigned[bag]
+        panel.text(
+            f"name {bag}",
+            (8, top - 14),
+            shortened(f"{study.names[bag]}  {style.name}", 34),
+            18,
+            style.colour,
+            "start",
+            bold=True,
+        )
+        draw_frame(
+            panel, study, bag, (8, top, 400, 46), 5 if row == 0 and stage >= _COUNTED else 2.5, group=""
+        )
+        if len(concepts) > _MOST_IN_A_STRIP:
+            _draw_shares(panel, stages, bag, top, stage)
+        elif stage != _IN_THE_PLOT:
+            order = np.argsort(concepts, kind="stable") if stage >= _COUNTED else np.arange(len(concepts))
+            for place, instance in enumerate(order):
+                look = INSTANCE if stage == _GREY else stages.styles[concepts[instance]]
+                panel.dot(instance_key(bag, instance), (28 + 22.5 * place, top + 23), 8.5, look)
+        if stage >= _COUNTED:
+            vector = f"({', '.join(map(str, stages.counts[bag]))})"
+            panel.text(
+                f"vector {bag}",
+                (420, top + 23),
+                shortened(vector, 15),
+                22 if len(vector) < 10 else 15,
+                INK,
+                "start",
+                bold=True,
+                tip=vector,
+            )
+        if stage == _CALLED:
+            called = int(stages.shares[bag].argmax())
+            is_right, name = called == study.codes[bag], shortened(study.styles[called].name, 10)
+            panel.text(
+                f"called {bag}", (530, top + 12), name, 19, study.styles[called].colour, "start", bold=True
+            )
+            words = f"{stages.shares[bag, called]:.0%}, {'right' if is_right else 'wrong'}"
+            panel.text(f"sure {bag}", (530, top + 35), words, 16, GREEN if is_right else RED, "start")
+    return panel
+
+
+def _draw_shares(panel: Panel, stages: Stages, bag: int, top: float, stage: int) -> None:
+    """For a bag too large to lay out."""
+    size = stages.counts[bag].sum()
+    widths = 384 * stages.counts[bag] / size
+    panel.text(f"size {bag}", (408, top - 14), f"{size:,} instances", 15, MUTED, "end")
+    for concept, (left, width) in enumerate(zip(16 + widths.cumsum() - widths, widths, strict=True)):
+        colour = stages.styles[concept].colour if stage >= _NAMED else INSTANCE
+        panel.box(f"share {bag} {concept}", (left, top + 11, width, 24), colour, corner=0, layer=1)

@@ -1,0 +1,181 @@
+"""Instance Bayes: each instance's evidence, added up."""
+
+import numpy as np
+from markupsafe import Markup
+
+from milcore.bags import Array
+from milcore.classify import Evidence
+from pages.drawing.axes import Axes
+from pages.drawing.cards import draw_legend, outline
+from pages.drawing.charts import draw_crowd, draw_for_and_against
+from pages.drawing.figure import Frame
+from pages.drawing.shapes import Panel, drawing
+from pages.drawing.study import Study
+from pages.drawing.text import coloured, counted, sentence, shortened
+from pages.drawing.theme import INK, INSTANCE, MUTED, Style, fade
+
+_ONE_BY_ONE, _MOST_BARS, _MOST_DOTS = 2, 60, 300
+_TERMS = {
+    "product": "its evidence",
+    "max": "its evidence if that is the bag's strongest",
+    "mean": "its posterior over the bag's size",
+    "vote": "its vote over the bag's size",
+}
+_PRODUCT = r"P(c \mid B) \propto P(c) \prod_{x \in B} \frac{P(c \mid x)}{P_\text{instances}(c)}"
+
+
+def plane_axes(study: Study) -> Axes:
+    return Axes.around(study.xy, (62, 34, 440, 370))
+
+
+def evidence_frames(
+    study: Study, shading: Array | None, bag: int, evidence: Evidence, combiner: str, verdict: Markup
+) -> list[Frame]:
+    """``shading`` is an instance's evidence across the plane, where that is the whole space."""
+    own, rival = (study.styles[study.classes.index(label)] for label in (evidence.label, evidence.rival))
+    names = [coloured(shortened(style.name, 20), style.colour) for style in (own, rival)]
+    totals, size = evidence.start + np.r_[0, evidence.terms.cumsum()], len(evidence.terms)
+    axes, bare = plane_axes(study), Panel(530)
+    axes.draw(bare, "plot", study.plane.titles)
+    draw_legend(bare, "classes", (62, 14), (own, rival), 440, symbols=False)
+    crowded, shaded = bare.copy(), bare.copy()
+    draw_crowd(
+        crowded, study, axes, study.codes[study.owners[:, 0]], [style.colour for style in study.styles], 0.7
+    )
+    if shading is not None:
+        draw_for_and_against(shaded, axes, shading)
+
+    def frame(words: Markup, count: int) -> Frame:
+        panels = [
+            _with_bag(shaded.copy(), study, bag, axes, evidence.terms[:count], own, rival),
+            _waterfall(totals, count, own, rival),
+        ]
+        return Frame(
+            words,
+            [drawing(panels, "A bag's instances, and their evidence")],
+            formula=_PRODUCT * (combiner == "product"),
+        )
+
+    ask = sentence(
+        "No one has named the concepts. So let every instance <b>inherit its bag's label</b>. Can a "
+        "classifier learn from that?"
+    )
+    frames = [Frame(ask, [drawing([crowded], "All instances, by their bags' labels")])]
+    if shading is not None:
+        words = sentence(
+            "It learns where an instance speaks for {} and where for {}. Where they mix, its evidence is "
+            "weak.",
+            *names,
+        )
+        frames.append(Frame(words, [drawing([shaded], "An instance's evidence at each place")]))
+    origin = "the prior log odds" if combiner == "product" else "minus a threshold from training"
+    frames.append(
+        frame(
+            sentence(
+                "Bag {} starts at {}, {}. Each instance adds {}.",
+                study.names[bag],
+                origin,
+                _signed(totals[0]),
+                _TERMS[combiner],
+            ),
+            0,
+        )
+    )
+    for count in range(1, min(_ONE_BY_ONE, size - 1) + 1):
+        frames.append(
+            frame(
+                sentence(
+                    "Instance {} adds <b>{}</b>, which makes {}.",
+                    count,
+                    _signed(evidence.terms[count - 1]),
+                    _signed(totals[count]),
+                ),
+                count,
+            )
+        )
+    return [
+        *frames,
+        frame(
+            sentence(
+                "With {} the score is <b>{}</b>. {}", counted(size, "instance"), _signed(totals[-1]), verdict
+            ),
+            size,
+        ),
+    ]
+
+
+def _with_bag(
+    panel: Panel, study: Study, bag: int, axes: Axes, terms: Array, own: Style, rival: Style
+) -> Panel:
+    places = axes(study.points[bag])
+    panel.path("bag", outline(places), INK, 1.5, closed=True, dashed=True)
+    if len(places) > _MOST_DOTS:
+        panel.cloud("bag", places[:20_000], 1.5, INSTANCE)
+        return panel
+    for instance, place in enumerate(places):
+        term = terms[instance] if instance < len(terms) else 0
+        look = (
+            Style("", own.colour, "triangle-up")
+            if term > 0
+            else Style("", rival.colour, "triangle-down")
+            if term
+            else INSTANCE
+        )
+        radius = 5 + 8 * abs(term) / (np.abs(terms).max(initial=0) or 1)
+        panel.dot(
+            f"instance {instance}",
+            place,
+            radius,
+            look,
+            group=f"term {instance}",
+            delay=1.5 * instance / len(places),
+        )
+    axes.note_outliers(panel, "bag", study.points[bag])
+    return panel
+
+
+def _waterfall(totals: Array, count: int, own: Style, rival: Style) -> Panel:
+    """Each bar begins where the last one ended."""
+    panel, size = Panel(600), len(totals) - 1
+    ends = np.unique(np.linspace(0, size, min(size, _MOST_BARS) + 1).round().astype(int))
+    low, high = min(totals.min(), 0), max(totals.max(), 0)
+    margin = 0.14 * (high - low or 1)
+    axes = Axes(
+        (62, 34, 520, 370), np.array([-0.7, low - margin]), np.array([1.12 * len(ends), high + margin])
+    )
+    together = f", {size / (len(ends) - 1):.3g} to a bar" * (size > _MOST_BARS)
+    axes.draw(panel, "sum", (f"the start, and then each instance{together}", "score"), (0, 5))
+    panel.path("zero", axes([[-1, 0], [2 * len(ends), 0]]), INK, 1.5)
+    for style, arrow, y in ((own, "▲", 50), (rival, "▼", 390)):
+        panel.text(
+            f"side {arrow}",
+            (70, y),
+            f"{arrow} {shortened(style.name, 24)}",
+            17,
+            style.colour,
+            "start",
+            bold=True,
+            halo=True,
+        )
+    reached = totals[ends[ends <= count]]
+    for bar, (before, after) in enumerate(zip(np.r_[0, reached[:-1]], reached, strict=True)):
+        colour = MUTED if bar == 0 else own.colour if after > before else rival.colour
+        start, end = axes([[bar, before], [bar, after]])
+        delay = 1.5 * bar / len(ends) * (count == size)
+        panel.line(
+            f"bar {bar}",
+            start,
+            end,
+            fade(colour, 0.9),
+            min(0.8 * axes.scale[0], 40),
+            flat=True,
+            delay=delay,
+            group=f"term {bar - 1}",
+        )
+    place = axes([len(reached) - 0.4, reached[-1]])
+    panel.text("total", place, _signed(totals[count]), 22, INK, "start", bold=True, halo=True)
+    return panel
+
+
+def _signed(value: float) -> str:
+    return f"{value:+.2f}".replace("-", "−")

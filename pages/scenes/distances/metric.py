@@ -1,0 +1,243 @@
+"""Is it a metric? Each property on a few bags: a counter-example, or the worst case in the current data."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from markupsafe import Markup
+
+from milcore.bags import BagSet, Progress
+from milcore.distances import (
+    COMPARED,
+    DISTANCES,
+    GROUNDS,
+    Explanation,
+    Violations,
+    explain,
+    find_violations,
+    metric_properties,
+)
+from pages.drawing.axes import Axes
+from pages.drawing.figure import Frame
+from pages.drawing.links import Pair, draw_links
+from pages.drawing.shapes import Panel, drawing
+from pages.drawing.study import Study, make_study
+from pages.drawing.text import coloured, number, sentence
+from pages.drawing.theme import BAG_A, BAG_B, FAINT, GOLD, GREEN, INDIGO, INK, MUTED, RED, Style, fade
+from pages.kit.settings.distance_choice import ChosenDistance
+from pages.scenes.distances.properties import STATEMENTS, TITLES
+
+MOST_BAGS = 200
+_CASES = {"symmetry": "pairs", "reflexivity": "bags", "identity": "pairs", "triangle": "triples"}
+# Outlines of rising size, so that bags which share a point all stay visible.
+_LOOKS = (Style("A", BAG_A, "square"), Style("B", BAG_B, "circle"), Style("C", GOLD, "diamond"))
+_SOUND_EXAMPLE = [[[1, 1], [2, 4]], [[4, 3], [5, 6]], [[8, 2], [9, 5]]]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One property, tried on the bags A, B and C of a study."""
+
+    holds: bool
+    is_broken_here: bool
+    note: str
+    study: Study
+    bags: Sequence[int]
+    distances: Sequence[Explanation]
+
+
+def search(study: Study, chosen: ChosenDistance, progress: Progress) -> dict[str, Violations]:
+    searched = np.sort(np.random.default_rng(0).permutation(len(study.bags))[:MOST_BAGS])
+    found = find_violations(
+        [study.bags[bag] for bag in searched], chosen.metric, progress=progress, **chosen.params
+    )
+    return {
+        name: Violations(each.checked, each.count, tuple(searched[list(each.worst)].tolist()))
+        for name, each in found.items()
+    }
+
+
+def try_properties(study: Study, chosen: ChosenDistance, worst: Mapping[str, Violations]) -> dict[str, Trial]:
+    """On the ``worst`` cases of the study where it has some, and otherwise on small examples."""
+    trials = {}
+    for name, verdict in metric_properties(chosen.metric, **chosen.params).items():
+        if name in worst and worst[name].count:
+            own, bags, broken = study, worst[name].worst, True
+            note = (
+                ", ".join(
+                    f"{letter} is bag {study.names[bag]}" for letter, bag in zip("ABC", bags, strict=False)
+                )
+                + "."
+            )
+        else:
+            own = make_study(BagSet(verdict.bags or np.array(_SOUND_EXAMPLE)), scale=None)  # type: ignore[arg-type]
+            bags, broken, note = tuple(range(len(own.bags))), bool(verdict.bags), verdict.note
+        found = [
+            explain(own.bags[bags[i]], own.bags[bags[j]], chosen.metric, **chosen.params)
+            for i, j in COMPARED[name]
+        ]
+        trials[name] = Trial(verdict.holds, broken, note, own, bags, found)
+    return trials
+
+
+def metric_frames(
+    chosen: ChosenDistance, trials: Mapping[str, Trial], found: Mapping[str, Violations]
+) -> list[Frame]:
+    ground = GROUNDS[chosen.params["ground"]]
+    flaw = "" if ground.is_metric else f" Its ground distance, {ground.title}, is itself no metric."
+    ask = sentence(
+        "A metric obeys four rules, and search indexes rely on them. <b>Does {}?</b>{}", chosen.title, flaw
+    )
+    frames = [
+        Frame(
+            ask,
+            [
+                drawing(
+                    [_checklist(trials, found, 0), *_pictures("triangle", trials["triangle"], None)],
+                    "Four rules",
+                )
+            ],
+        )
+    ]
+    for count, (name, trial) in enumerate(trials.items(), 1):
+        words = _comparison(name, trial)
+        if count == len(trials):
+            is_metric = all(each.holds for each in trials.values())
+            on_all = " on all data" * ("penalty" in chosen.params)
+            words += sentence(
+                " <b>{} is {}.</b>", chosen.title, "a metric" if is_metric else f"not a metric{on_all}"
+            )
+        panels = [_checklist(trials, found, count), *_pictures(name, trial, ground.name)]
+        frames.append(Frame(words, [drawing(panels, f"{TITLES[name]}, tried on a few bags")]))
+    return frames
+
+
+def _digits(trial: Trial) -> int:
+    """Enough to tell the two sides of a narrow inequality apart."""
+    *others, last = (each.value for each in trial.distances)
+    return next((digits for digits in range(3, 12) if number(last, digits) != number(sum(others), digits)), 3)
+
+
+def _comparison(name: str, trial: Trial) -> Markup:
+    terms = [
+        sentence("d({}, {})", *(coloured(_LOOKS[role].name, _LOOKS[role].colour) for role in pair))
+        for pair in COMPARED[name]
+    ]
+    values = [each.value for each in trial.distances]
+    written, broken = [number(value, _digits(trial)) for value in values], trial.is_broken_here
+    if name == "triangle":
+        template = (
+            "The direct way, {2} = {3}, is "
+            + ("<b>longer</b>" if broken else "no longer")
+            + " than the detour, {0} + {1} = {4}."
+        )
+        told = sentence(template, *terms, written[2], number(sum(values[:2]), _digits(trial)))
+    elif name == "symmetry":
+        told = sentence(
+            "{} = {}, {} {} = {}.", terms[0], written[0], "but" if broken else "and", terms[1], written[1]
+        )
+    elif name == "reflexivity":
+        told = sentence("A bag lies {} from itself{}.", written[0], ", not 0" * broken)
+    else:
+        told = sentence("These bags differ, {} {} = {}.", "yet" if broken else "and", terms[0], written[0])
+    return sentence(
+        "<b>{} {}.</b> {} {}", TITLES[name], "holds" if trial.holds else "fails", told, trial.note
+    )
+
+
+def _checklist(trials: Mapping[str, Trial], found: Mapping[str, Violations], count: int) -> Panel:
+    panel = Panel(390)
+    for row, (name, trial) in enumerate(trials.items()):
+        top, is_known = 10 + 108 * row, row < count
+        is_open = row == count - 1
+        panel.box(
+            name, (4, top, 366, 98), fade(INDIGO, 0.1 * is_open), INDIGO if is_open else FAINT, 1.5, corner=8
+        )
+        panel.text(name, (18, top + 22), TITLES[name], 21, INK, "start", bold=True)
+        panel.text(f"{name} rule", (18, top + 50), STATEMENTS[name], 19, INK, "start")
+        mark, colour = (("✓", GREEN) if trial.holds else ("✗", RED)) if is_known else ("?", FAINT)
+        panel.text(f"{name} mark", (340, top + 36), mark, 36, colour, bold=True)
+        if is_known and found:
+            cases = f"{found[name].checked:,} {_CASES[name]} in the data"
+            seen = f"broken by {found[name].count:,} of {cases}"
+            if not trial.holds and not found[name].count:
+                seen = f"can fail, though not for the {cases}"
+            panel.text(
+                f"{name} seen",
+                (18, top + 78),
+                seen,
+                15,
+                MUTED,
+                "start",
+                tip=f"Among {MOST_BAGS} bags at most.",
+            )
+    return panel
+
+
+def _pictures(name: str, trial: Trial, ground: str | None) -> list[Panel]:
+    """One for each distance that the property compares. Without a ground distance, the bags alone."""
+    study, compared = trial.study, COMPARED[name] if ground else [(0, 1, 2)]
+    width = min(810 / len(compared), 520)
+    pairs = [Pair(study, trial.bags[i], trial.bags[j], ground or "") for i, j in COMPARED[name]]
+    ends = [side for pair, each in zip(pairs, trial.distances, strict=True) for side in pair.ends(each)]
+    around, panels = np.vstack([*(study.points[bag] for bag in trial.bags), *ends]), []
+    for place, roles in enumerate(compared):
+        panel = Panel(width)
+        axes = Axes.around(
+            np.array([around.min(axis=0), around.max(axis=0)]), (8, 70, width - 16, 320), margin=0.16
+        )
+        axes.draw(panel, f"trial {place}", ticks=(0, 0))
+        for role, bag in enumerate(trial.bags[: 1 + max(map(max, COMPARED[name]))]):
+            _draw_bag(
+                panel, axes(study.points[bag]), role, f"trial {place} {role}", 1 if role in roles else 0.2
+            )
+        if ground:
+            draw_links(
+                panel, pairs[place], axes, trial.distances[place], name=f"trial {place} link", width=2.2
+            )
+            title = "d({}, {}) = {}".format(
+                *("ABC"[role] for role in roles), number(trial.distances[place].value, _digits(trial))
+            )
+            panel.text(f"trial {place}", (width / 2, 44), title, 25, INK, bold=True)
+        panels.append(panel)
+    return panels + [Panel(810 - width * len(compared), 0)] * (len(compared) == 1)
+
+
+def _draw_bag(panel: Panel, places: np.ndarray, role: int, key: str, opacity: float) -> None:
+    look, (distinct, counts) = _LOOKS[role], np.unique(places.round(1), axis=0, return_counts=True)
+    if len(distinct) > 30:
+        panel.cloud(key, distinct[:3000], 2.5, look.colour, opacity=opacity)
+        return
+    for position, (place, count) in enumerate(zip(distinct, counts, strict=True)):
+        few = len(distinct) <= 4
+        panel.dot(
+            f"{key} {position}",
+            place,
+            (8, 13, 15)[role] if few else 5,
+            look,
+            hollow=few and role > 0,
+            opacity=opacity,
+        )
+        if few:
+            words = f"{count:,} × {look.name}" if count > 1 else look.name
+            panel.text(
+                f"{key} {position}",
+                place + (0, (26, -28, 52)[role] - 22 * (role == 2)),
+                words,
+                18,
+                look.colour,
+                bold=True,
+                opacity=opacity,
+            )
+
+
+def overview(choices: Sequence[ChosenDistance]) -> str:
+    """A Markdown table."""
+    titles = " | ".join(TITLES.values())
+    lines = [f"| Distance | {titles} | Cost of a pair |", "|---" * (len(TITLES) + 2) + "|"]
+    for choice in choices:
+        verdicts = metric_properties(choice.metric, **choice.params).values()
+        marks = " | ".join("✓ holds" if each.holds else ":red[**✗ fails**]" for each in verdicts)
+        cost = DISTANCES[choice.metric].cost.replace("|", r"\vert ")
+        lines.append(f"| {choice.title} | {marks} | ${cost}$ |")
+    return "\n".join(lines)

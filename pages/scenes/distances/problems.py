@@ -1,0 +1,120 @@
+"""The labelled bags that Separation and Why are about: the two small problems, or the visitor's own."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from milcore.distances import pairwise
+from milcore.evaluation import sample_instances, sample_size, stratified_sample
+from pages.drawing.study import Study, make_study
+from pages.kit.computing.compute import compute
+from pages.kit.data import examples
+from pages.kit.settings import controls, view
+
+_MOST_BAGS, _SAMPLED_BAGS = 600, 300
+_MOST_TO_FOLLOW_THE_HAND = 40
+_CANDIDATES = 10
+
+
+@dataclass(frozen=True)
+class Problem:
+    title: str
+    studies: Mapping[int, Study]
+    """By the slider's position."""
+    position: int = 0
+    setting: str = ""
+    label: str = ""
+    values: Mapping[float, str] = field(default_factory=dict)
+    sampled: str = ""
+    """What was left out to answer quickly."""
+
+    @property
+    def study(self) -> Study:
+        return self.studies[self.position]
+
+    @property
+    def key(self) -> str:
+        return repr((self.title, self.position, [each.key for each in self.studies.values()]))
+
+
+_SMALL = (
+    ("One instance decides", "one_decides", "crowd", "Instances in a bag", (2, 3, 4, 6, 8, 12, 16, 24), 8),
+    (
+        "All instances decide",
+        "all_decide",
+        "gap",
+        "Gap between the classes",
+        (0, 0.5, 1, 1.5, 2, 2.5, 3, 4),
+        3,
+    ),
+)
+
+
+def is_small_example() -> bool:
+    changed = any(view.get(name) for name in ("edits", "size", "spread", "separation", "sample", "scale"))
+    return view.get("data") in ("one-decides", "all-decide") and not changed
+
+
+def small_problems(n_bags: int, seed: int) -> list[Problem]:
+    problems = []
+    for title, make, setting, label, values, default in _SMALL:
+        asked = controls.read_number(setting, float(default))
+        position = min(range(len(values)), key=lambda at: abs(values[at] - asked))
+        drawn = range(len(values)) if n_bags <= _MOST_TO_FOLLOW_THE_HAND else [position]
+        studies = {
+            at: compute(None, "Generating bags", _draw, make, n_bags, values[at], seed) for at in drawn
+        }
+        problems.append(
+            Problem(title, studies, position, setting, label, {each: f"{each:g}" for each in values})
+        )
+    return problems
+
+
+def _draw(make: str, n_bags: int, value: float, seed: int) -> Study:
+    if make == "one_decides":
+        return make_study(examples.one_decides(n_bags, int(value), random_state=seed), None, seed=seed)
+    return make_study(examples.all_decide(n_bags, separation=value, random_state=seed), None, seed=seed)
+
+
+def typical_pairs(study: Study, ground: str) -> list[tuple[int, int]]:
+    """Two positive bags, and the first of them with a bag of another class.
+
+    Their minmin and meanmin lie nearest the medians of such pairs, among the first few bags.
+    """
+    positives, others = (
+        np.flatnonzero(kind)[:_CANDIDATES] for kind in (study.is_positive, ~study.is_positive)
+    )
+    oddness = []
+    for partners in (positives, others):
+        sides = [[study.bags[bag] for bag in side] for side in (positives, partners)]
+        values = np.stack(
+            [pairwise(sides[0], sides[1], each, ground=ground) for each in ("minmin", "meanmin")]
+        )
+        values[:, positives[:, None] == partners] = np.nan
+        middle = np.nanmedian(values, axis=(1, 2), keepdims=True)
+        oddness.append(np.nan_to_num((abs(values - middle) / (middle + 1e-100)).sum(axis=0), nan=np.inf))
+    first = (oddness[0].min(axis=1) + oddness[1].min(axis=1)).argmin()
+    return [
+        (int(positives[first]), int(side[odd[first].argmin()]))
+        for side, odd in zip((positives, others), oddness, strict=True)
+    ]
+
+
+def own_problem(study: Study) -> Problem:
+    shown = compute(study, "Taking a sample", _within_reach, study)
+    left_out = [
+        f"{len(shown.data)} of the {len(study.data):,} bags" * (len(shown.data) < len(study.data)),
+        f"at most {shown.data.sizes.max():,} instances each"
+        * int(shown.data.sizes.max() < study.data.sizes.max()),
+    ]
+    sampled = f"A random sample: {', '.join(filter(None, left_out))}" * (shown.key != study.key)
+    return Problem(study.title, {0: shown}, sampled=sampled)
+
+
+def _within_reach(study: Study) -> Study:
+    data = study.data
+    if len(data) > _MOST_BAGS:
+        data = stratified_sample(data, _SAMPLED_BAGS, study.seed)
+    data = sample_instances(data, sample_size(data, "auto"), study.seed)
+    return study if data is study.data else replace(study, data=data, bags=study.scaling.apply(data.bags))

@@ -1,0 +1,170 @@
+"""Why the winner flips: the links of a positive pair beside those of a mixed pair, as sorted bars."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from markupsafe import Markup
+
+from milcore.distances import Explanation, explain
+from pages.drawing.figure import Frame
+from pages.drawing.links import Pair, small_pair
+from pages.drawing.shapes import Panel, drawing
+from pages.drawing.text import coloured, number, sentence, shortened
+from pages.drawing.theme import FAINT, GOLD, INDIGO, INK, MUTED, fade
+from pages.scenes.distances.problems import Problem, typical_pairs
+
+_MOST_BARS = 80
+_BAGS, _LINKS, _BARS, _SHORTEST, _MEANS = range(5)
+
+
+@dataclass(frozen=True)
+class Case:
+    """A positive bag with another, and with a bag of another class."""
+
+    title: str
+    pairs: Sequence[Pair]
+    links: Sequence[Explanation]
+
+    @property
+    def shortest(self) -> list[float]:
+        return [min(link.length for link in each.links) for each in self.links]
+
+
+def typical_case(problem: Problem, ground: str) -> Case:
+    study = problem.study
+    pairs = [Pair(study, a, b, ground) for a, b in typical_pairs(study, ground)]
+    links = [explain(study.bags[pair.a], study.bags[pair.b], "meanmin", ground=ground) for pair in pairs]
+    return Case(problem.title, pairs, links)
+
+
+def why_frames(cases: Sequence[Case]) -> list[Frame]:
+    def frame(words: Markup, case: Case, stage: int) -> Frame:
+        panels = [_panel(case, side, stage) for side in (0, 1)]
+        return Frame(words, [drawing(panels, "The links of two pairs of bags, as sorted bars")])
+
+    case = cases[0]
+    frames = [
+        frame(
+            sentence(
+                "<b>{}.</b> A good distance is small for the first pair, and large for the second.",
+                shortened(case.title, 50),
+            ),
+            case,
+            _BAGS,
+        ),
+        frame(
+            sentence(
+                "Link each instance to its nearest in the other bag. <b>Where do the two pairs differ?</b>"
+            ),
+            case,
+            _LINKS,
+        ),
+        frame(sentence("Stand the links side by side, from the shortest to the longest."), case, _BARS),
+        frame(
+            sentence("minmin sees only {}: {}.", coloured("the shortest", GOLD), _against(case.shortest)),
+            case,
+            _SHORTEST,
+        ),
+        frame(_moral(case), case, _MEANS),
+    ]
+    for other in cases[1:]:
+        frames += [
+            frame(
+                sentence(
+                    "<b>{}.</b> Every bag has instances in the middle. Where do the pairs differ now?",
+                    other.title,
+                ),
+                other,
+                _LINKS,
+            ),
+            frame(_moral(other), other, _MEANS),
+        ]
+    return frames
+
+
+def _ratio(values: Sequence[float]) -> float:
+    return values[1] / values[0] if values[0] else np.inf if values[1] else 1
+
+
+def _against(values: Sequence[float]) -> Markup:
+    return sentence("<b>{}</b> against <b>{}</b>", *(number(value, 2) for value in values))
+
+
+def _moral(case: Case) -> Markup:
+    means = [each.value for each in case.links]
+    by_one, by_all = _ratio(case.shortest), _ratio(means)
+    lesson = "Neither tells these two pairs apart."
+    if max(by_one, by_all) > 1.25:
+        lesson = "Both tell these pairs apart."
+        if by_one > 1.4 * by_all:
+            lesson = "The shortest link differs most, and the mean drowns it among the others."
+        elif by_all > 1.4 * by_one:
+            lesson = "Most links differ, and the shortest misses that."
+    told = (coloured("minmin", GOLD), _against(case.shortest), coloured("meanmin", INDIGO), _against(means))
+    factors = f" That is a factor of {by_one:.1f} against {by_all:.1f}." * bool(np.isfinite(by_one + by_all))
+    return sentence("{} gives {}, and {} {}.{} <b>{}</b>", *told, factors, lesson)
+
+
+def _panel(case: Case, side: int, stage: int) -> Panel:
+    pair, links, panel = case.pairs[side], case.links[side].links, Panel(600)
+    styles = [pair.study.style_of(bag) for bag in (pair.a, pair.b)]
+    names = [shortened(style.name, 16) for style in styles]
+    title = f"Two {names[0]} bags, ■ and ●" if side == 0 else f"One {names[0]} ■, one {names[1]} ●"
+    panel.text(f"title {side}", (12, 22), title, 23, INK, "start", bold=True)
+    box = (12, 56, 280, 280) if stage >= _BARS else (110, 46, 395, 395)
+    axes = small_pair(panel, pair, box, f"pair {side}", (styles[0].colour, styles[1].colour))
+    if stage == _BAGS:
+        return panel
+    starts, ends = map(axes, pair.ends(case.links[side]))
+    order = np.argsort([link.length for link in links], kind="stable")
+    shown = order[np.linspace(0, len(order) - 1, min(len(order), _MOST_BARS)).round().astype(int)]
+    longest = max(link.length for each in case.links for link in each.links) or 1
+    left, floor, pitch, tall = 318, 400, 262 / len(shown), 330 / longest
+    if len(shown) < len(links):
+        panel.text(f"thinned {side}", (580, 22), f"{len(shown)} of {len(links):,} links", 15, MUTED, "end")
+    for rank, at in enumerate(shown):
+        is_lit = stage >= _SHORTEST and links[at].length <= case.shortest[side]
+        colour, key, x = GOLD if is_lit else MUTED, f"link {side} {at}", left + pitch * (rank + 0.5)
+        if stage == _LINKS:
+            panel.line(key, starts[at], ends[at], colour, 2.5, layer=2.2)
+            continue
+        panel.path(
+            f"{key} trace",
+            [starts[at], ends[at]],
+            GOLD if is_lit else FAINT,
+            4 if is_lit else 1.5,
+            layer=1 + 1.2 * is_lit,
+        )
+        top = (x, floor - max(tall * links[at].length, 1))
+        panel.line(
+            key, (x, floor), top, colour, 0.75 * min(pitch, 22), flat=True, delay=0.8 * rank / len(shown)
+        )
+    if stage >= _BARS:
+        panel.path(f"floor {side}", [(left, floor), (left + 262, floor)], FAINT, 1.5)
+    if stage >= _SHORTEST:
+        panel.text(
+            f"shortest {side}",
+            (left, floor + 22),
+            f"minmin {number(case.shortest[side], 2)}",
+            22,
+            GOLD,
+            "start",
+            bold=True,
+        )
+        if len(links) > 1:
+            panel.dot(f"ring {side}", (starts[order[0]] + ends[order[0]]) / 2, 20, GOLD, hollow=True)
+    if stage == _MEANS:
+        level = floor - tall * case.links[side].value
+        panel.line(f"mean {side}", (left, level), (left + 262, level), fade(INDIGO, 0.9), 3, layer=2)
+        panel.text(
+            f"mean {side}",
+            (left, level - 17),
+            f"meanmin {number(case.links[side].value, 2)}",
+            22,
+            INDIGO,
+            "start",
+            bold=True,
+            halo=True,
+        )
+    return panel

@@ -1,0 +1,86 @@
+"""An assignment problem and its run, from two bags or from a typed matrix."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from milcore.bags import Array, DataError
+from milcore.distances import Explanation, Link, matching_costs
+from milcore.matching import Narration, hungarian_steps, pad_to_square, parse_matrix
+from pages.drawing.links import instance_name
+from pages.drawing.study import Study
+
+LARGEST = 32
+"""The most rows or columns that can be stepped through."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    story: Narration
+    given: Array
+    """Padded. These are the costs, or the gains that the costs were made from."""
+    top: float | None = None
+    """For gains: the largest, from which each was subtracted."""
+    omega: tuple[float, ...] | None = None
+
+    def total(self, pairs: tuple[tuple[int, int], ...]) -> float:
+        return float(sum(self.given[pair] for pair in pairs))
+
+    def is_padding(self, row: int, column: int) -> bool:
+        return row >= self.story.shape[0] or column >= self.story.shape[1]
+
+    def as_links(self, pairs: tuple[tuple[int, int], ...]) -> Explanation:
+        rows, columns = self.story.shape
+        links = [
+            Link(
+                i if i < rows else None,
+                j if j < columns else None,
+                self.given[i, j],
+                1,
+                "b_to_a" if i >= rows else "a_to_b" if j >= columns else "both",
+            )
+            for i, j in pairs
+        ]
+        return Explanation(self.total(pairs), tuple(links), "", self.omega)
+
+    def greedy_pairs(self) -> tuple[tuple[int, int], ...]:
+        """The cheapest free pair of real instances first, and whatever is left over last."""
+        free, pairs = set(np.ndindex(self.given.shape)), []
+        while free:
+            row, column = min(free, key=lambda cell: (self.is_padding(*cell), self.given[cell], cell))
+            pairs.append((row, column))
+            free = {cell for cell in free if cell[0] != row and cell[1] != column}
+        return tuple(pairs)
+
+
+def small_pair(study: Study) -> tuple[int, int]:
+    """Two small bags, of unequal size if possible."""
+    sizes = study.data.sizes
+    first = int(np.abs(sizes - 5).argmin())
+    misfit = np.abs(sizes - 6) + 3.0 * (sizes == sizes[first])
+    misfit[first] = np.inf
+    return first, int(misfit.argmin())
+
+
+def of_bags(a: Array, b: Array, rounded: bool, ground: str, penalty: float | None = None) -> Problem:
+    names = [
+        [instance_name(side, position) for position in range(len(bag))] for side, bag in enumerate((a, b))
+    ]
+    cost = matching_costs(a, b, ground=ground, penalty=penalty)
+    story = Narration(hungarian_steps(cost), (len(a), len(b)), *names)
+    if rounded and story.is_rounded:
+        story = Narration(hungarian_steps(cost.round(max(story.decimals - 1, 0))), story.shape, *names)
+    omega = (0.0,) * a.shape[1] if penalty is None and ground != "cosine" else None
+    return Problem(story, story.steps[0].matrix, omega=omega)
+
+
+def of_text(text: str, padding: float, maximise: bool) -> Problem:
+    typed = parse_matrix(text)
+    if max(typed.shape) > LARGEST:
+        raise DataError(
+            f"The matrix is {len(typed)} × {typed.shape[1]}. Steps are shown up to {LARGEST} × {LARGEST}."
+        )
+    given = pad_to_square(typed, padding)
+    top = float(given[np.isfinite(given)].max(initial=0)) if maximise else None
+    cost = given if top is None else np.abs(top - given)
+    return Problem(Narration(hungarian_steps(cost), typed.shape), given, top)

@@ -1,0 +1,202 @@
+"""The Hungarian method, with its steps numbered as in the lecture."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from markupsafe import Markup
+
+from milcore.bags import Array
+from milcore.matching import Step
+from pages.drawing.figure import Frame
+from pages.drawing.links import Pair, draw_links, pair_panel
+from pages.drawing.shapes import Panel, drawing
+from pages.drawing.text import coloured, sentence
+from pages.drawing.theme import BAG_A, BAG_B, GOLD, GREEN, INDIGO, INK, MUTED, RED, fade
+from pages.scenes.matching.problem import Problem
+from pages.scenes.matching.table import Table
+
+_RECIPE = (
+    "Measure all pairs",
+    "Pad to a square with w",
+    "Subtract each row's minimum",
+    "Subtract each column's minimum",
+    "Cover all zeros with fewest lines",
+    "With n lines, pair up the zeros",
+    "With fewer, adjust and go to 5",
+)
+_LINES = {"start": 2, "rows": 3, "columns": 4, "cover": 5, "assign": 6, "permute": 6, "adjust": 7}
+
+
+@dataclass(frozen=True)
+class Moment:
+    words: Markup
+    table: Table
+    line: int
+    state: int
+    """The position of the step whose matrix it shows."""
+    is_step: bool = True
+    formula: str = ""
+
+
+def run_frames(
+    problem: Problem, pair: Pair | None = None, around: Array | None = None
+) -> tuple[list[Frame], list[int]]:
+    """The frames, and for each the position of its step."""
+    steps, frames, moments = problem.story.steps, [], list(_moments(problem, pair is not None))
+    plane = pair_panel(pair, pair.points if around is None else around, 420) if pair else None
+    for moment in moments:
+        step = steps[moment.state]
+        panels = [moment.table.panel, _recipe(problem, moment)]
+        if pair and plane:
+            panels.insert(0, plane[0].copy())
+            if step.assignment:
+                draw_links(panels[0], pair, plane[1], problem.as_links(step.pairs))
+        label = f"{_RECIPE[moment.line - 1]}: the matrix"
+        number = moment.state + 1 if moment.is_step else None
+        frames.append(Frame(moment.words, [drawing(panels, label)], formula=moment.formula, step=number))
+    return frames, [moment.state for moment in moments]
+
+
+def _moments(problem: Problem, of_bags: bool) -> Iterator[Moment]:
+    story, first = problem.story, problem.story.steps[0]
+
+    def table(matrix: Array, title: str, **look: bool) -> Table:
+        drawn = Table(story, title)
+        drawn.write(matrix, **look)  # type: ignore[arg-type]
+        return drawn
+
+    kind = "costs" if problem.top is None else "gains"
+    if story.shape[0] != story.shape[1] or problem.top is not None:
+        lead = "The table holds the length of every link." if of_bags else f"These are the {kind}."
+        goal = "smallest" if problem.top is None else "largest"
+        words = sentence("{} <b>Pick cells, no two in a row or column, with the {} sum.</b>", lead, goal)
+        yield Moment(words, table(problem.given, f"The {kind}", padded=False, zeros=False), 1, 0, False)
+    words = sentence("{}", story.sentence(0))
+    if problem.top is not None:
+        words = sentence(
+            "The largest gain is {0}. Each cell becomes {0} minus its gain, so the lowest cost is the "
+            "highest gain.",
+            story.number(problem.top),
+        )
+    elif story.shape[0] == story.shape[1]:
+        words = sentence("<b>Pick one cell in each row and each column, with the smallest sum.</b> {}", words)
+    yield Moment(words, table(first.matrix, "The costs", zeros=False), 2, 0)
+    for state, (before, step) in enumerate(pairwise(story.steps), 1):
+        if step.kind in ("rows", "columns") and any(step.subtracted):
+            yield _minima(problem, before, state - 1, int(step.kind == "columns"))
+        yield Moment(_told(problem, state), _after(problem, before, step), _LINES[step.kind], state)
+    yield _outcome(problem, of_bags)
+
+
+def _minima(problem: Problem, before: Step, state: int, axis: int) -> Moment:
+    table, matrix = Table(problem.story, "What is left of the costs" if axis else "The costs"), before.matrix
+    table.write(matrix, zeros=bool(axis))
+    for position, other in enumerate(matrix.argmin(axis=1 - axis).tolist()):
+        cell = (other, position) if axis else (position, other)
+        if matrix[cell]:
+            table.minimum(axis, cell[0], cell[1], float(matrix[cell]))
+    side = coloured(f"each {('row', 'column')[axis]}'s minimum", (BAG_A, BAG_B)[axis])
+    words = sentence(
+        "Mark {}. Every pairing uses each {} once, so taking it off changes no ranking.",
+        side,
+        ("row", "column")[axis],
+    )
+    return Moment(words, table, 3 + axis, state, False)
+
+
+def _told(problem: Problem, state: int) -> Markup:
+    story, step = problem.story, problem.story.steps[state]
+    if step.kind == "adjust":
+        crossing = sentence(", and {}", coloured("add it where two lines cross", RED)) * bool(
+            (story.steps[state - 1].times_covered == 2).any()
+        )
+        taken = coloured(f"Subtract {story.number(step.delta or 0)} from every uncovered cell", GREEN)
+        why = "That makes a new zero. It only shifts whole rows and columns, so again no ranking changes."
+        return sentence("{}{}. {}", taken, crossing, why)
+    if step.kind == "cover" and step.delta is None:
+        return sentence(
+            "Now <b>no fewer than n = {} lines</b> cover the zeros. That many are needed only when n zeros "
+            "lie in different rows and columns.",
+            len(step.matrix),
+        )
+    if step.kind == "cover":
+        return sentence("A pairing can use only one zero on each line. {}", story.sentence(state))
+    if step.kind == "assign":
+        return sentence(
+            "Pick {}. A pairing on zeros costs nothing here, so none is cheaper.",
+            coloured("one zero in each row and column", GOLD),
+        )
+    if step.kind == "permute":
+        return sentence(
+            "With the columns reordered, those zeros lie on the diagonal: each row faces its partner."
+        )
+    return sentence("{}", story.sentence(state))
+
+
+def _after(problem: Problem, before: Step, step: Step) -> Table:
+    table = Table(
+        problem.story, "What is left of the costs", step.assignment or () if step.kind == "permute" else ()
+    )
+    changes = np.array([GREEN, "", RED])[before.times_covered] if step.kind == "adjust" else None
+    table.write(step.matrix, changes=changes)
+    lined = before if step.kind == "adjust" else step
+    table.cover(lined.covered_rows, lined.covered_cols)
+    if step.kind == "cover" and step.delta is not None:
+        row, column = np.argwhere((step.times_covered == 0) & (step.matrix == step.delta))[0]
+        table.mark("smallest", row, column, GREEN)
+    for row, column in step.pairs if step.assignment else ():
+        table.mark(f"taken {row}", row, column, GOLD)
+    return table
+
+
+def _outcome(problem: Problem, of_bags: bool) -> Moment:
+    story, pairs = problem.story, problem.story.steps[-1].pairs
+    table = Table(story, "The costs" if problem.top is None else "The gains")
+    table.write(problem.given, zeros=False)
+    for row, column in pairs:
+        table.mark(f"taken {row}", row, column, GOLD)
+    total, greedy = (story.number(problem.total(each)) for each in (pairs, problem.greedy_pairs()))
+    name = "matching distance" if of_bags else "lowest cost" if problem.top is None else "highest gain"
+    against = (f", where greedy paid {greedy}" if greedy != total else ", which greedy found too") * of_bags
+    words = sentence(
+        "In the first table the same cells give the {}: <b>{}</b>{}. {}",
+        name,
+        total,
+        against,
+        story.left_over(),
+    )
+    terms = story.sum([problem.given[pair] for pair in pairs])
+    formula = f"{terms} {'≈' if story.is_rounded else '='} {total}".replace("−", "-").replace("…", r"\dots")
+    return Moment(words, table, 6, len(story.steps) - 1, formula=formula)
+
+
+def _recipe(problem: Problem, moment: Moment) -> Panel:
+    panel, story = Panel(330), problem.story
+    panel.box("line", (0, 20 + 40 * moment.line - 38, 328, 36), fade(INDIGO, 0.15), corner=6)
+    for line, words in enumerate(_RECIPE, 1):
+        is_current = line == moment.line
+        panel.text(
+            f"line {line}",
+            (10, 40 * line),
+            f"{line}  {words}",
+            19,
+            INK if is_current else MUTED,
+            "start",
+            bold=is_current,
+        )
+    bound = story.steps[moment.state].lower_bound
+    if moment.state:
+        is_gain = problem.top is not None
+        value = len(problem.given) * (problem.top or 0) - bound if is_gain else bound
+        panel.text(
+            "bound",
+            (10, 345),
+            f"No pairing {'gains more' if is_gain else 'costs less'} than",
+            19,
+            MUTED,
+            "start",
+        )
+        panel.text("bound value", (10, 390), story.number(value), 44, INDIGO, "start", bold=True)
+    return panel

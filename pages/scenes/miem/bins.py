@@ -1,0 +1,75 @@
+"""Clusters as bins: each has a letter, a recipe, and the bags that are in it."""
+
+import numpy as np
+
+from milcore.bags import Array
+from milcore.cluster import ClusterModel
+from pages.drawing.groups import cluster_letter
+from pages.drawing.shapes import DOTS, Box, Panel
+from pages.drawing.text import counted
+from pages.drawing.theme import FAINT, GRID, INK, MUTED, fade
+from pages.scenes.miem.story import HEIGHT, Story
+
+WIDTH = 385
+_HEAD, _MOST_COLUMNS, _LOWEST_ROW = 78, 80, 20
+
+
+def bin_panels(
+    story: Story, labels: Array, model: ClusterModel | None, most: int, came_from: Array | None = None
+) -> list[Panel]:
+    """``most`` is the most bags that a bin will ever hold. Bags that ``came_from`` another bin say so."""
+    n_clusters = story.model.n_clusters_
+    panels = [Panel(WIDTH, HEIGHT) for _ in range(min(n_clusters, 2))]
+    height = HEIGHT / -(-n_clusters // 2)
+    for cluster in range(n_clusters):
+        panel, top, key = panels[cluster % 2], height * (cluster // 2), f"bin {cluster}"
+        members = np.flatnonzero(labels == cluster)
+        panel.box(key, (6, top + 2, WIDTH - 12, height - 6), fade(GRID, 0.45), FAINT, 1.2, corner=8)
+        panel.text(
+            f"{key} name", (18, top + 23), f"Cluster {cluster_letter(cluster)}", 21, INK, "start", bold=True
+        )
+        facts = counted(len(members), story.nouns[0])
+        if model:
+            facts = f"prior {model.weights[cluster]:.0%}"
+            facts += f" · {model.mean_sizes[cluster]:.1f} {story.nouns[1]}s each" * model.size_term
+            story.draw_recipe(
+                panel, f"{key} recipe", model.concept_distributions[cluster], (18, top + 41, WIDTH - 36, 26)
+            )
+        panel.text(f"{key} facts", (WIDTH - 18, top + 24), facts, 16, MUTED, "end")
+        room = (18, top + _HEAD, WIDTH - 36, height - _HEAD - 10)
+        row = min(room[3] / most, 40)
+        if row < _LOWEST_ROW:
+            _draw_columns(panel, story, key, members, room)
+            continue
+        for place, bag in enumerate(members.tolist()):
+            y = room[1] + row * place
+            story.draw_strip(panel, bag, (room[0], y, room[2] - 24, row - 3))
+            if came_from is not None and came_from[bag] != cluster:
+                words = f"from {cluster_letter(came_from[bag])}"
+                panel.text(
+                    f"moved {bag}", (WIDTH - 18, y + row / 2), words, 18, INK, "end", bold=True, halo=True
+                )
+    return panels
+
+
+def _draw_columns(panel: Panel, story: Story, key: str, members: Array, room: Box) -> None:
+    """Too many bags for strips stand side by side, each as tall as it is large."""
+    (left, top, width, height), trace = room, story.model.trace_
+    order = members[np.lexsort((*trace.summaries[members].round().T, trace.sizes[members]))]
+    shown = order[np.linspace(0, len(order) - 1, min(len(order), _MOST_COLUMNS)).round().astype(int)]
+    words = counted(len(members), story.nouns[0]) + (
+        f", {len(shown)} of them shown" * (len(shown) < len(members))
+    )
+    if story.bag in members and height > 120:
+        story.draw_strip(panel, story.bag, (left, top + 24, width, 30))
+    panel.text(f"{key} count", (left, top + 6), words, 16, MUTED, "start")
+    reserved, step = 62 if height > 120 else 16, min(width / max(len(shown), 1), 24)
+    x = left + step * (np.arange(len(shown)) + 0.5)
+    counts = np.column_stack([np.zeros(len(shown)), trace.summaries[shown].cumsum(axis=1)])
+    y = top + height - (height - reserved) * counts / trace.sizes.max()
+    for k, style in enumerate(story.styles):
+        bars = np.column_stack([x, y[:, k], x, y[:, k + 1], x, np.full(len(x), np.nan)])
+        panel.path(
+            f"{key} columns {k}", bars[y[:, k] - y[:, k + 1] > 0.3], style.colour, 0.8 * step, layer=DOTS
+        )
+        panel.shapes[-1]["attributes"]["stroke-linecap"] = "butt"

@@ -1,0 +1,139 @@
+"""From summary vectors to clusters: k-means, then E-steps and M-steps in turn."""
+
+import numpy as np
+from markupsafe import Markup
+
+from milcore.bags import Array
+from pages.drawing.axes import Axes
+from pages.drawing.figure import Frame
+from pages.drawing.groups import cluster_letter
+from pages.drawing.shapes import Panel, drawing
+from pages.drawing.text import counted, sentence, tinted
+from pages.drawing.theme import INK
+from pages.scenes.miem.bins import bin_panels
+from pages.scenes.miem.story import HEIGHT, Story, heading
+from pages.scenes.miem.working import WIDTH, percent, working_formula, working_panel
+from pages.teaching.glossary import term
+
+_MOST_ITERATIONS, _TOLD_IN_FULL = 16, 2
+_FIRST_E_STEP = 5
+"""As the setting ``step`` counts."""
+
+
+def step_frames(story: Story) -> list[Frame]:
+    trace, (bag, instance) = story.model.trace_, story.nouns
+    iterations, shown = trace.iterations, _shown_iterations(len(trace.iterations))
+    labels = [iteration.posteriors.argmax(axis=1) for iteration in iterations]
+    most = max(np.bincount(each).max() for each in [trace.start_labels, *labels])
+    frames: list[Frame] = []
+
+    def add(text: Markup, left: Panel, bins: list[Panel], step: int | None = None, formula: str = "") -> None:
+        picture = drawing([left, *bins], f"The {bag}s in one bin for each cluster")
+        frames.append(Frame(text, [picture], step=step, formula=formula))
+
+    plot = heading(
+        story.plot(WIDTH, story.last, "copy "), "left title", f"{instance.capitalize()}s form concepts"
+    )
+    text = sentence(
+        "For a start, {} sorts the {}s into {} by their counts. It is only a guess: is every {} in "
+        "the right one?",
+        term("k-means"),
+        bag,
+        counted(story.model.n_clusters_, "bin"),
+        bag,
+    )
+    add(text, plot, bin_panels(story, trace.start_labels, None, most))
+    text = sentence(
+        "Each bin gets a <b>recipe</b>: its share of the {}s (the {}), {}and its mix of concepts, shown as "
+        "a bar.",
+        bag,
+        term("prior", "posterior"),
+        "their usual size, " * story.model.size_term,
+    )
+    before = trace.start_labels
+    add(text, plot, bin_panels(story, before, iterations[0].model, most), _FIRST_E_STEP - 1)
+    for turn, reached in enumerate(shown):
+        iteration, now = iterations[reached], labels[reached]
+        if 0 < turn <= _TOLD_IN_FULL:
+            text = sentence(
+                "<b>M-step {}.</b> Each recipe is made anew from all {}s, and one that belongs there by 70% "
+                "counts as 0.7. The recipes now fit better.",
+                reached,
+                bag,
+            )
+            bins = bin_panels(story, before, iteration.model, most)
+            add(text, _likelihood(story, reached), bins, formula=_m_step_formula(story, reached))
+        left = working_panel(story, iteration, f"in E-step {reached + 1}")
+        formula, posterior = working_formula(story, iteration), iteration.posteriors[story.bag]
+        if not turn:
+            text = sentence(
+                "<b>E-step 1.</b> How well does {} fit each recipe? Multiply the recipe's prior, {}and its "
+                "share for each {}'s concept. Cluster {} gets <b>{}</b> of the total.",
+                story.name,
+                "its chance of this size, " * story.model.size_term,
+                instance,
+                cluster_letter(posterior.argmax()),
+                percent(posterior.max()),
+            )
+            add(text, left, bin_panels(story, before, iteration.model, most), formula=formula)
+        name = (
+            f"E-step {reached + 1}" if turn <= _TOLD_IN_FULL else f"M-step {reached} and E-step {reached + 1}"
+        )
+        text = sentence("<b>{}.</b> {}", name, _moves(story, before, now))
+        if reached == shown[-1]:
+            ending = (
+                "The recipes hardly change any more, so"
+                if story.model.converged_
+                else "At its limit of rounds,"
+            )
+            text = sentence("{} {} EM ends.", text, ending)
+        if turn > _TOLD_IN_FULL:
+            left, formula = _likelihood(story, reached), _m_step_formula(story, reached)
+        add(text, left, bin_panels(story, now, iteration.model, most, before), _FIRST_E_STEP + turn, formula)
+        before = now
+    return frames
+
+
+def _shown_iterations(count: int) -> list[int]:
+    """All of a short run. Of a long one, ever fewer as it slows down."""
+    if count <= _MOST_ITERATIONS:
+        return list(range(count))
+    return (np.unique(np.geomspace(1, count, _MOST_ITERATIONS).round().astype(int)) - 1).tolist()
+
+
+def _moves(story: Story, before: Array, now: Array) -> Markup:
+    moved, noun = np.flatnonzero(before != now), story.nouns[0]
+    if len(moved) != 1:
+        count = counted(len(moved), f"{noun} changes", f"{noun}s change") if len(moved) else "None changes"
+        return sentence("Every {} goes to the recipe that it fits best. {} bin.", noun, count)
+    old, new = (cluster_letter(labels[moved[0]]) for labels in (before, now))
+    template = "Every {0} goes to the recipe that it fits best, so <b>{0} {1} moves from {2} to {3}</b>."
+    return sentence(template, noun, story.study.names[moved[0]], old, new)
+
+
+def _m_step_formula(story: Story, reached: int) -> str:
+    shares = story.model.trace_.iterations[reached].model.concept_distributions[0]
+    values = r",\ ".join(
+        tinted(f"{p:.2f}", style.colour) for p, style in zip(shares, story.styles, strict=True)
+    )
+    rule = (
+        r"\underset{\text{share}}{p_{ck}} = \textstyle\sum_o \underset{\text{posterior}}{P(c \mid o)}\, "
+        r"\underset{\text{count}}{n_{ok}} \,/ \sum_o P(c \mid o)\, \underset{\text{size}}{|o|}"
+    )
+    return rf"{rule} \qquad p_\text{{A}} = ({values})"
+
+
+def _likelihood(story: Story, reached: int) -> Panel:
+    values = story.model.log_likelihoods_
+    curve, margin = np.column_stack([np.arange(len(values)), values]), 0.15 * max(np.ptp(values), 0.01)
+    low, high = np.array([-0.5, values.min() - margin]), np.array([len(values) - 0.5, values.max() + margin])
+    axes = Axes((80, 34, WIDTH - 96, HEIGHT - 82), low, high)
+    panel = heading(Panel(WIDTH, HEIGHT), "left title", "How well the recipes fit (log-likelihood)", 14)
+    axes.draw(panel, "fit", ("M-steps so far", ""), (min(len(values) - 1, 5), 4))
+    places = axes(curve[: reached + 1])
+    panel.path("fit curve", places, INK, 2.5)
+    panel.cloud("fit dots", places, 3.5, INK)
+    panel.dot("fit now", places[-1], 7, INK)
+    at = (min(places[-1, 0] + 26, WIDTH - 58), places[-1, 1] + 22)
+    panel.text("fit value", at, f"{values[reached]:,.2f}".replace("-", "−"), 19, bold=True, halo=True)
+    return panel

@@ -1,0 +1,195 @@
+"""The Predict page's results: new bags, or held-out training bags, and why one of them got its class."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from milcore.bags import Array
+from milcore.classify import CLASSIFIERS
+from milcore.evaluation import (
+    CrossValidation,
+    calibrated,
+    feasible_folds,
+    held_out_table,
+    hold_out,
+    nearest_bags,
+    prediction_table,
+)
+from pages.drawing.study import Study
+from pages.kit.computing import models
+from pages.kit.computing.compute import compute
+from pages.kit.data.sources import Source
+from pages.kit.settings import view
+from pages.scenes.compare.results import seconds_for
+from pages.scenes.predict.figures import Predicted
+from pages.scenes.predict.reasons import Reasons, find_reasons, refit, training_bags_for
+
+_CLOSEST_CALLS = 8
+_NEIGHBOURS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """A classifier, with the cross-validation that calibrates it."""
+
+    study: Study
+    classifier: str
+    held_out: CrossValidation
+    model: Any
+    """Fitted on all training bags, if there are new ones to predict."""
+
+    @property
+    def title(self) -> str:
+        return CLASSIFIERS[self.classifier].title
+
+    @property
+    def own_threshold(self) -> float:
+        """With two classes, the probability at which the classifier itself changes its answer."""
+        return float(calibrated(self.held_out, np.zeros((1, 2)))[0, self.held_out.folds.positive])
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """The bags to browse."""
+
+    trained: Trained
+    threshold: float | None
+    """None leaves the decision to the classifier."""
+    known: Predicted
+    """The training bags, each as judged by a model that did not see it."""
+    predicted: Predicted
+    owner: Study
+    """The study to compute under. It is private if the training bags or the new ones are."""
+    new: Source | None = None
+
+    @cached_property
+    def shown(self) -> Array:
+        """Their positions, in the order of the picture: all new bags, or else mistakes or closest calls."""
+        order, wrong = self.predicted.order, self.predicted.wrong
+        close = np.abs(self.predicted.scores).argsort().argsort() < _CLOSEST_CALLS
+        return order if self.new else order[(wrong if wrong.any() else close)[order]]
+
+    @property
+    def cut(self) -> float | None:
+        """The threshold in force, with two classes."""
+        if not self.predicted.binary:
+            return None
+        return self.trained.own_threshold if self.threshold is None else self.threshold
+
+    @property
+    def rule(self) -> dict[str, Any]:
+        """What ``find_reasons`` needs in order to decide as the page does."""
+        moved = (
+            {} if self.threshold is None else {"threshold": self.threshold, "held_out": self.trained.held_out}
+        )
+        return moved | ({"training": self.known.data} if self.new else {})
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    bag: int
+    reasons: Reasons
+    choice: str
+    """What the classifier chose for itself, if it does."""
+    neighbours: pd.DataFrame
+    like_the_instance: pd.DataFrame | None
+    """The training bags that are nearest to the instance that is singled out."""
+
+
+def train(study: Study, classifier: str, for_new_bags: bool) -> Trained:
+    estimator, title = _estimator(study, classifier), CLASSIFIERS[classifier].title
+    seconds = seconds_for(study, classifier, 6) / 6
+    if not for_new_bags:
+        return Trained(study, classifier, models.held_out(study, title, estimator, seconds=seconds), None)
+    model = models.fit(study, title, estimator, seconds=6 * seconds)
+    positive = study.positive
+    return Trained(
+        study, classifier, compute(study, "Calibrating", hold_out, estimator, study.data, positive), model
+    )
+
+
+def judge(trained: Trained, new: Source | None, threshold: float | None) -> Cases:
+    study = trained.study
+    known = Predicted(study, study.data, held_out_table(trained.held_out, study.data, threshold))
+    if new is None:
+        view.publish(
+            mistakes=int(known.wrong.sum()), accuracy=1 - known.wrong.mean(), auc=trained.held_out.auc
+        )
+        return Cases(trained, threshold, known, known, study)
+    owner = replace(study, private=True) if new.private else study
+    rule: dict[str, Any] = {"threshold": threshold, "held_out": trained.held_out}
+    table = compute(owner, "Predicting", prediction_table, trained.model, new.data, study.data, **rule)
+    view.publish(predictions=table["prediction"].tolist(), scores=table["score"].to_numpy())
+    view.publish(probabilities=table["probability"].to_numpy())
+    if "correct" in table:
+        view.publish(accuracy=float(table["correct"].mean()))
+    return Cases(trained, threshold, known, Predicted(study, new.data, table), owner, new)
+
+
+def explain(cases: Cases, bag: int) -> Explanation:
+    trained, points = cases.trained, cases.predicted.data.bags[bag]
+    study, model, training = trained.study, trained.model, trained.study.data
+    if cases.new is None:
+        others, estimator = training_bags_for(trained.held_out, bag), _estimator(study, trained.classifier)
+        model, training = (
+            compute(study, "Training without it", refit, estimator, training, others),
+            training[others],
+        )
+    reasons = compute(cases.owner, "Scoring its instances", find_reasons, model, points, **cases.rule)
+
+    def nearest(instances: Array, metric: str) -> pd.DataFrame:
+        settings: dict[str, Any] = {"count": _NEIGHBOURS, "metric": metric, "scale": study.scale}
+        return compute(cases.owner, "Finding similar bags", nearest_bags, [instances], training, **settings)
+
+    neighbours, first = nearest(points, whole_bag_metric(trained.classifier)), reasons.singled_out[:1]
+    view.publish(
+        instance_scores=reasons.scores, deciding_rows=cases.predicted.rows[bag][list(reasons.deciding)]
+    )
+    view.publish(neighbours=neighbours["neighbour"].tolist())
+    alike = nearest(points[first], "minmin") if first and len(points) > 1 else None
+    return Explanation(bag, reasons, getattr(model, "choice_", ""), neighbours, alike)
+
+
+def script(cases: Cases, bag: int) -> str:
+    study, classifier = cases.trained.study, cases.trained.classifier
+    settings = ", ".join(f"{name}={value!r}" for name, value in _settings(study, classifier).items())
+    threshold = "" if cases.threshold is None else f", threshold={cases.threshold}"
+    start = f"""from milcore.classify import CLASSIFIERS
+model = CLASSIFIERS[{classifier!r}].make({settings})"""
+    if cases.new is None:
+        return f"""{start}
+from milcore.evaluation import cross_validate, held_out_table
+result = cross_validate(model, data, n_folds={feasible_folds(study.data)}, random_state={study.seed})
+table = held_out_table(result, data{threshold})
+mistakes, accuracy, auc = (~table["correct"]).sum(), table["correct"].mean(), result.auc
+print(result, table[~table["correct"]], sep="\\n")"""
+    return f"""{cases.new.code}
+{start}
+from milcore.evaluation import instance_table, nearest_bags, prediction_table
+model.fit(data, data.labels)
+table = prediction_table(model, new, data{threshold})
+predictions, scores, probabilities = table["prediction"].tolist(), table["score"], table["probability"]
+instances = instance_table(model, new[[{bag}]])
+instance_scores = instances["score"]
+nearest = nearest_bags(new[[{bag}]], data, 5, {whole_bag_metric(classifier)!r}, scale={study.scale!r})
+neighbours = nearest["neighbour"].tolist()
+print(table, instances, nearest, sep="\\n")"""
+
+
+def whole_bag_metric(classifier: str) -> str:
+    """The classifier's own distance, if it has one."""
+    return getattr(CLASSIFIERS[classifier].make(), "metric", "meanmin")
+
+
+def _estimator(study: Study, classifier: str) -> Any:
+    return CLASSIFIERS[classifier].make(**_settings(study, classifier))
+
+
+def _settings(study: Study, classifier: str) -> dict[str, Any]:
+    seeded = (
+        {"random_state": study.seed} if "random_state" in CLASSIFIERS[classifier].make().get_params() else {}
+    )
+    return {"scale": study.scale, "pos_label": study.positive} | seeded
