@@ -3,5 +3,5 @@
 from milcore.bags import BagSet, DataError
 from milcore.io import read_bags
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["BagSet", "DataError", "read_bags"]

@@ -14,6 +14,7 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.validation import has_fit_parameter
 
 from milcore.bags import Array, Bags, DataError, Progress, part
+from milcore.classes import positive_class
 from milcore.estimators import quiet_solver
 
 # liblinear draws from one generator for the whole process, so two solves at once would disturb each other.
@@ -88,7 +89,7 @@ def find_classes(labels: Array, pos_label: Any) -> tuple[Array, Array, int]:
         raise DataError(f"All bags belong to one class, {names[0]!r}. A classifier needs at least two.")
     if pos_label is not None and pos_label not in names:
         raise DataError(f"pos_label is {pos_label!r}, but the classes are {names}.")
-    return classes, codes, 1 if pos_label is None else names.index(pos_label)
+    return classes, codes, names.index(positive_class(classes) if pos_label is None else pos_label)
 
 
 def is_quantity(labels: Array) -> bool:

@@ -4,10 +4,11 @@
 gets a file's long table, and ``reading.assemble`` turns that and its ``roles.guess_roles`` into bags.
 """
 
+from milcore.classes import is_natural_pair, positive_class
 from milcore.io.archives import SUFFIXES
 from milcore.io.bag_columns import recorded_positive
 from milcore.io.checks import Finding, check_data, doubtful_positive
-from milcore.io.labels import clean_labels, is_natural_pair, positive_class, suggested_positive
+from milcore.io.labels import clean_labels
 from milcore.io.limits import Limits, QuestionError
 from milcore.io.new_bags import assemble_new, cautions, match_roles, read_new_bags
 from milcore.io.reading import assemble, read_bags

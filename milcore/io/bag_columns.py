@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from milcore.bags import Array, DataError
+from milcore.classes import is_natural_pair
 from milcore.io.checks import WHOLE_BAG_FEATURES
 from milcore.io.columns import Column, is_copy_of
-from milcore.io.labels import find_class, is_natural_pair
+from milcore.io.labels import find_class
 from milcore.io.limits import QuestionError
 from milcore.io.numbers import decimal_mark, is_word, parse_numbers
 from milcore.io.roles import LABEL_COPY, Roles

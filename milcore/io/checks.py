@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from milcore.bags import Array, BagSet
+from milcore.classes import positive_class
 from milcore.io.columns import is_copy_of
-from milcore.io.labels import suggested_positive
 from milcore.io.names import names_an_id
 from milcore.io.table import counted, listing
 
@@ -69,7 +69,7 @@ def doubtful_positive(data: BagSet) -> str | None:
     'disease'
     """
     classes = np.unique([] if data.labels is None else data.labels)
-    return str(classes[0]) if len(classes) == 2 and suggested_positive(classes) == classes[0] else None
+    return str(classes[0]) if len(classes) == 2 and positive_class(classes) == classes[0] else None
 
 
 def _copies(data: BagSet, varies: Array) -> Iterator[Finding]:

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from milcore.bags import Array
-from milcore.io.labels import WHOLE, clean_labels, is_natural_pair
+from milcore.classes import is_natural_pair
+from milcore.io.labels import WHOLE, clean_labels
 from milcore.io.numbers import common_unit, is_number, is_word
 from milcore.io.table import Table
 

@@ -1,4 +1,4 @@
-"""Labels as people type them, and which of them is the positive one."""
+"""Labels as people type them."""
 
 import re
 from typing import Any
@@ -6,53 +6,15 @@ from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import ArrayLike
 
 from milcore.bags import Array, DataError
+from milcore.classes import is_natural_pair
 from milcore.io.numbers import MISSING, decimal_mark, is_number, parse_numbers
 from milcore.io.table import listing
 
-# In each pair the positive class sorts second, where scikit-learn expects it.
-_NATURAL_PAIRS: list[set[Any]] = [
-    *({0, 1}, {-1, 1}, {"no", "yes"}, {"n", "y"}, {"f", "t"}, {"negative", "positive"}, {"neg", "pos"}),
-]
 _NO_LABEL = set(MISSING) - {"none", "-"}
-# What people call the class that they are not looking for.
-_ORDINARY = {
-    *("healthy", "normal", "control", "ctrl", "benign", "good", "ok", "sound", "pass", "passed", "clean"),
-    *("inactive", "negative", "absent", "none", "other", "background", "wildtype", "wt", "placebo"),
-    *("stayed", "retained", "legitimate", "genuine", "ham", "safe"),
-}
 _MOST_GRADES = 5
 WHOLE = re.compile(r"([+−-]?[0-9]{1,18})([.,]0*)?")
-
-
-def positive_class(labels: ArrayLike) -> Any:
-    """The class that estimators and AUC treat as positive: ``classes_[1]``, the second in sorted order.
-
-    Reading a file arranges that this is the natural one (1, yes, positive, True) or the one chosen.
-
-    >>> positive_class(["yes", "no", "yes"])
-    'yes'
-    """
-    return np.unique(np.asarray(labels)).tolist()[:2][-1]
-
-
-def is_natural_pair(classes: Array) -> bool:
-    """Whether these are one or both of a pair such as no and yes, whose positive class is plain."""
-    return any(set(classes.tolist()) <= pair for pair in _NATURAL_PAIRS)
-
-
-def suggested_positive(classes: Array) -> Any:
-    """Of two classes the second, unless it merely denies the first, or names the ordinary case.
-
-    >>> suggested_positive(np.array(["active", "inactive"]))
-    'active'
-    """
-    first, second = classes.tolist()
-    denial = re.fullmatch(rf"(in|un|no[nt]?)[ _-]?{re.escape(str(first))}", str(second), re.IGNORECASE)
-    ordinary = [str(name).casefold() in _ORDINARY for name in (first, second)]
-    return first if denial or ordinary == [False, True] else second
 
 
 def clean_labels(codes: Array, texts: list[str]) -> tuple[Array, Array]:

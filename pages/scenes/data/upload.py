@@ -20,8 +20,8 @@ from milcore.io import (
     guess_roles,
     is_natural_pair,
     listing,
+    positive_class,
     recorded_positive,
-    suggested_positive,
     with_sheet,
 )
 from pages.drawing.text import counted
@@ -197,7 +197,7 @@ def _choose_positive(upload: Upload, table: Table, label: str, row: Any, source:
     options = classes.tolist() if len(classes) == 2 else [_ALL_CLASSES, *classes.tolist()]
     default = recorded_positive(table)
     if default not in options:
-        default = suggested_positive(classes) if len(classes) == 2 else _ALL_CLASSES
+        default = positive_class(classes) if len(classes) == 2 else _ALL_CLASSES
     chosen = row.selectbox(
         "Positive class",
         options,
