@@ -21,7 +21,6 @@ from pages.scenes.clustering.clusters import (
     miem_seconds,
     numbered_like,
     publish_agreement,
-    suits_a_binomial,
 )
 from pages.scenes.clustering.frames import (
     METHODS,
@@ -126,8 +125,8 @@ def show_beside_miem() -> None:
     picture = st.container()
     with prose("miem"), control_row("miem"):
         n_concepts = choose_concepts(study, "Its concepts")
-    n_clusters, size_term = min(max(model.n_clusters_, 2), MOST_CLUSTERS), suits_a_binomial(study.data.sizes)
-    estimator = MIEM(n_clusters, n_concepts, study.seed, size_term=size_term, scale=study.scale)
+    n_clusters = min(max(model.n_clusters_, 2), MOST_CLUSTERS)
+    estimator = MIEM(n_clusters, n_concepts, study.seed, scale=study.scale)
     fitted = models.fit(study, "MI-EM", estimator, seconds=miem_seconds(study, n_concepts))
     miem = numbered_like(fitted.labels_, model.labels_)
     view.publish(miem_agreement=agreement(model.labels_, miem).adjusted_rand)

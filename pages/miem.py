@@ -1,9 +1,10 @@
 """MI-EM: from instances to concepts, and from concept counts to clusters of bags."""
 
-import numpy as np
-import streamlit as st
+from typing import Any
 
-from milcore.cluster import MIEM, MOST_CLUSTERS
+import numpy as np
+
+from milcore.cluster import MIEM, MOST_CLUSTERS, describe_law
 from pages.kit.computing import models
 from pages.kit.computing.compute import compute
 from pages.kit.layout.page import Presets, control_row, prose, start_page
@@ -18,7 +19,6 @@ from pages.scenes.clustering.clusters import (
     download_clusters,
     miem_seconds,
     publish_agreement,
-    suits_a_binomial,
 )
 from pages.scenes.miem.concepts import concept_frames
 from pages.scenes.miem.notes import script, show_formulas, show_truth
@@ -33,6 +33,7 @@ PRESETS: Presets = {
     "Overlapping concepts": {"data": "mixture", "spread": 1.8},
     "Fails: one rare instance": {"data": "concept", "m": 30, "concepts": 4},
 }
+SIZE_TERMS = {"auto": "by a test", "1": "binomial", "0": "none"}
 MANY_VIDEOS = {"data": "video", "bags": 400, "concepts": 4}
 SCENES_EXAMPLES: Presets = {"agreement": MANY_VIDEOS, "bic": MANY_VIDEOS}
 
@@ -40,25 +41,25 @@ study = start_page("MI-EM", PRESETS, SCENES_EXAMPLES.get(view.get("scene")))
 sizes = study.data.sizes
 
 
-def choose_size_term() -> bool:
-    size_term = controls.toggle("sizes", "Size term", suits_a_binomial(sizes))
-    if not suits_a_binomial(sizes):
-        effect = "overwhelms the concepts" if size_term else "is off: it would overwhelm the concepts"
-        st.caption(f"Sizes run from {sizes.min()} to {sizes.max():,}, so the size term {effect}.", width=300)
-    return size_term
-
-
-def fit(estimator: MIEM) -> MIEM:
-    estimator.set_params(random_state=study.seed, scale=study.scale)
-    return models.fit(study, "MI-EM", estimator, seconds=miem_seconds(study, estimator.n_concepts))
+def choose_sizes_and_fit(n_clusters: Any, n_concepts: Any, row: Any) -> MIEM:
+    """The last control of the ``row`` is the size term, with what its test chose beside it."""
+    linked = {"true": "1", "false": "0"}.get(view.get("sizes").lower())
+    with row:
+        chosen = controls.select("sizes", "Size term", SIZE_TERMS, linked, width=140)
+    size_term: Any = chosen if chosen == "auto" else chosen == "1"
+    estimator = MIEM(n_clusters, n_concepts, study.seed, size_term=size_term, scale=study.scale)
+    model = models.fit(study, "MI-EM", estimator, seconds=miem_seconds(study, n_concepts))
+    view.publish(size_law=model.size_law_ or "none")
+    if chosen == "auto":
+        row.caption(describe_law(model.size_law_), width=300)
+    return model
 
 
 def choose_and_fit() -> Story:
-    with control_row():
+    with (row := control_row()):
         n_concepts = choose_concepts(study)
         n_clusters = choose_count("clusters", "Clusters", min(MOST_CLUSTERS, len(sizes)), 2)
-        size_term = choose_size_term()
-    model, bag = fit(MIEM(n_clusters, n_concepts, size_term=size_term)), controls.read_bag(study)
+    model, bag = choose_sizes_and_fit(n_clusters, n_concepts, row), controls.read_bag(study)
     view.publish(
         n_concepts=model.n_concepts_,
         n_clusters=model.n_clusters_,
@@ -129,9 +130,7 @@ def show_agreement() -> None:
 
 
 def show_bic() -> None:
-    with control_row():
-        size_term = choose_size_term()
-    model = fit(MIEM("auto", "auto", size_term=size_term))
+    model = choose_sizes_and_fit("auto", "auto", control_row())
     view.publish(bic_concepts=model.n_concepts_, bic_clusters=model.n_clusters_)
     player(bic_frames(model), "bic", pace=4)
     ending = "\nbic_concepts, bic_clusters = model.n_concepts_, model.n_clusters_"

@@ -7,7 +7,7 @@ import pandas as pd
 
 from milcore.cli import options
 from milcore.cli.console import Console
-from milcore.cluster import MIEM, DistanceClustering, agreement
+from milcore.cluster import MIEM, DistanceClustering, agreement, describe_law
 from milcore.cluster.by_distance import NOISE
 from milcore.evaluation import class_names
 from milcore.io.table import counted
@@ -51,6 +51,8 @@ def run(args: argparse.Namespace, console: Console) -> None:
     if isinstance(model, MIEM):
         table["posterior"] = model.predict_proba(data).max(axis=1)
         console.note(f"{counted(model.n_clusters_, 'cluster')} over {counted(model.n_concepts_, 'concept')}.")
+        if not args.no_size_term:
+            console.note(describe_law(model.size_law_))
     else:
         table["silhouette"] = model.silhouettes_
         silhouette = f", with a silhouette of {model.silhouette_:.2f}" if model.n_clusters_ > 1 else ""
@@ -71,9 +73,8 @@ def _model(args: argparse.Namespace) -> MIEM | DistanceClustering:
         "n_jobs": args.jobs,
     }
     if args.method == "miem":
-        return MIEM(
-            n_concepts=args.concepts or 3, random_state=args.seed, size_term=not args.no_size_term, **shared
-        )
+        shared["size_term"] = False if args.no_size_term else "auto"
+        return MIEM(n_concepts=args.concepts or 3, random_state=args.seed, **shared)
     if args.clusters == "auto":
         raise ValueError(f"--method {args.method} needs a number of clusters, not auto.")
     metric, params = options.distance_options(args)

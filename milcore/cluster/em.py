@@ -1,12 +1,16 @@
 """MI-EM's second and third stages: a k-means start on the summary vectors, then EM on the cluster model."""
 
 from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
 
 import numpy as np
 from scipy.special import gammaln
+from scipy.stats import lognorm
 from sklearn.cluster import KMeans
 
 from milcore.bags import Array, Frozen
+
+SizeLaw: TypeAlias = Literal["binomial", "log-normal"] | None
 
 # Probabilities stay this far inside (0, 1). Otherwise equal sizes or an unused concept give 0 × log 0.
 _MARGIN = 1e-9
@@ -14,13 +18,22 @@ _MARGIN = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class ClusterModel(Frozen):
-    """For each cluster c, a prior W_c, a concept distribution p_ck and sizes from Binomial(L, l_c)."""
+    """For each cluster c, a prior W_c, a concept distribution p_ck and a law of sizes.
+
+    That law is Binomial(L, l_c), or a log-normal with the cluster's median and spread.
+    """
 
     weights: Array
     concept_distributions: Array
     size_rates: Array
     largest: int
-    size_term: bool = True
+    size_law: SizeLaw
+    median_sizes: Array
+    log_spreads: Array
+
+    @property
+    def size_term(self) -> bool:
+        return self.size_law is not None
 
     @property
     def mean_sizes(self) -> Array:
@@ -29,17 +42,20 @@ class ClusterModel(Frozen):
     @property
     def n_parameters(self) -> int:
         n_clusters, n_concepts = self.concept_distributions.shape
-        return (n_clusters - 1) + n_clusters * (n_concepts - 1) + n_clusters * self.size_term
+        for_sizes = {None: 0, "binomial": n_clusters, "log-normal": 2 * n_clusters}[self.size_law]
+        return (n_clusters - 1) + n_clusters * (n_concepts - 1) + for_sizes
 
     def log_size_probabilities(self, sizes: Array) -> Array:
-        """Sizes × clusters. A size above L, impossible in every cluster, counts as L."""
+        """Give sizes × clusters. A size above L, impossible under every binomial, counts as L."""
+        if self.size_law == "log-normal":
+            return lognorm.logpdf(sizes[:, None], self.log_spreads, scale=self.median_sizes)
         present = np.minimum(sizes, self.largest)[:, None]
         absent = self.largest - present
         ways = gammaln(self.largest + 1) - gammaln(present + 1) - gammaln(absent + 1)
         return ways + present * np.log(self.size_rates) + absent * np.log1p(-self.size_rates)
 
     def log_factors(self, summaries: Array, sizes: Array) -> tuple[Array, Array, Array]:
-        """The logarithms of W_c, Binomial(|o|; L, l_c) and Π_k p_ck^n_ok, each as bags × clusters."""
+        """The logarithms of W_c, P(|o| | c) and Π_k p_ck^n_ok, each as bags × clusters."""
         concepts = summaries @ np.log(self.concept_distributions).T
         size = self.log_size_probabilities(sizes) if self.size_term else np.zeros_like(concepts)
         return np.broadcast_to(np.log(self.weights), concepts.shape), size, concepts
@@ -75,22 +91,34 @@ def e_step(model: ClusterModel, summaries: Array, sizes: Array) -> Iteration:
     return Iteration(model, np.exp(joint - total), float(total.sum()))
 
 
-def m_step(posteriors: Array, summaries: Array, sizes: Array, size_term: bool) -> ClusterModel:
+def m_step(posteriors: Array, summaries: Array, sizes: Array, size_law: SizeLaw) -> ClusterModel:
     """W_c = Σ r_oc / N;  l_c = Σ r_oc |o| / (L Σ r_oc);  p_ck = Σ r_oc n_ok / Σ r_oc |o|."""
     posteriors = np.maximum(posteriors, 1e-300)  # An empty cluster then describes the average bag.
     members, instances, largest = posteriors.sum(axis=0), posteriors.T @ sizes, int(sizes.max())
     shares = np.maximum(posteriors.T @ summaries / instances[:, None], _MARGIN)
+    centres = posteriors.T @ np.log(sizes) / members
+    spreads = np.sqrt((posteriors * (np.log(sizes)[:, None] - centres) ** 2).sum(axis=0) / members)
     return ClusterModel(
         weights=members / len(sizes),
         concept_distributions=shares / shares.sum(axis=1, keepdims=True),
         size_rates=np.clip(instances / (largest * members), _MARGIN, 1 - _MARGIN),
         largest=largest,
-        size_term=size_term,
+        size_law=size_law,
+        median_sizes=np.exp(centres),
+        # A narrower density would give one whole size a probability above 1.
+        log_spreads=np.maximum(spreads, 0.4 / np.median(sizes)),
     )
 
 
 def run_em(
-    summaries: Array, sizes: Array, n_clusters: int, seed: int, *, size_term: bool, max_iter: int, tol: float
+    summaries: Array,
+    sizes: Array,
+    n_clusters: int,
+    seed: int,
+    *,
+    size_law: SizeLaw,
+    max_iter: int,
+    tol: float,
 ) -> Run:
     """Start from k-means, and alternate the steps until the gain for an average bag is below ``tol``."""
     distinct = len(np.unique(summaries.round(6), axis=0))
@@ -98,7 +126,7 @@ def run_em(
     posteriors = np.eye(n_clusters)[start]
     iterations: list[Iteration] = []
     for _ in range(max_iter):
-        iteration = e_step(m_step(posteriors, summaries, sizes, size_term), summaries, sizes)
+        iteration = e_step(m_step(posteriors, summaries, sizes, size_law), summaries, sizes)
         if iterations and iteration.log_likelihood - iterations[-1].log_likelihood <= tol * len(sizes):
             return _by_size(Run(start, tuple(iterations), converged=True))
         iterations.append(iteration)
@@ -112,7 +140,7 @@ def _by_size(run: Run) -> Run:
     order = np.lexsort((-final.concept_distributions[:, 0], final.size_rates.round(9)))
 
     def renumbered(step: Iteration) -> Iteration:
-        names = ("weights", "concept_distributions", "size_rates")
+        names = ("weights", "concept_distributions", "size_rates", "median_sizes", "log_spreads")
         model = replace(step.model, **{name: getattr(step.model, name)[order] for name in names})
         return Iteration(model, step.posteriors[:, order], step.log_likelihood)
 

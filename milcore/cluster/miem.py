@@ -1,8 +1,8 @@
 """MI-EM (Kriegel, Pryakhin and Schubert, 2006): cluster bags by their concepts and their sizes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
+from functools import cache, partial
 from numbers import Integral
 from typing import Any, Literal, Self
 
@@ -11,9 +11,10 @@ from joblib import Parallel, delayed
 from sklearn.base import ClusterMixin
 from sklearn.utils import check_random_state
 
-from milcore.bags import Array, BagsLike, DataError, Frozen, Progress, bag_sizes, part, unstack
+from milcore.bags import Array, BagsLike, DataError, Frozen, Progress, bag_sizes, check_name, part, unstack
 from milcore.cluster.concepts import Concepts, InstanceModel
-from milcore.cluster.em import Iteration, e_step, run_em
+from milcore.cluster.em import Iteration, SizeLaw, e_step, run_em
+from milcore.cluster.size_law import choose_law
 from milcore.estimators import BagEstimator
 from milcore.scaling import Scale, fit_scaling
 
@@ -40,14 +41,46 @@ class MIEM(ClusterMixin, BagEstimator):
     """Find Gaussian concepts among all instances, then clusters of bags with similar concepts and sizes.
 
     A bag o has the summary vector n_ok = Σ P(k | x) over its instances. k-means on those vectors starts EM
-    on the model P(o) = Σ_c W_c Binomial(|o|; L, l_c) Π_k p_ck^n_ok, where L is the largest training bag.
-    The mixture and EM each keep the most likely of ``n_init`` starts, and ``trace_`` records the stages.
-    Beyond 20,000 instances, the mixture is fitted to a random sample of that many.
+    on the model P(o) = Σ_c W_c P(|o| | c) Π_k p_ck^n_ok.
 
-    Either number may be "auto": BIC then chooses among 1 to 12 concepts or 1 to 8 clusters, and
-    ``concept_bics_`` and ``cluster_bics_`` hold its values. Where sizes vary widely the binomial overwhelms
-    the concepts, and ``size_term=False`` leaves it out.
+    Parameters
+    ----------
+    n_clusters, n_concepts : int or "auto"
+        With "auto", BIC chooses among 1 to 8 clusters or 1 to 12 concepts. Where it keeps falling to the
+        end of that range, the number at its bend is taken.
+    random_state : int, RandomState or None
+        The seed of the starts.
+    size_term : "auto" or bool
+        True makes P(|o| | c) the paper's Binomial(|o|; L, l_c), where L is the largest training bag, and
+        False leaves it out. "auto" takes the binomial if the sizes fit it. Otherwise it takes a log-normal
+        law if sizes tell the clusters apart, and none if they do not.
+    scale : "auto", "standard" or None
+        Whether to standardise the features.
+    n_init : int
+        The mixture and EM each keep the most likely of this many starts. Beyond 20,000 instances, the
+        mixture is fitted to a random sample of that many.
+    max_iter, tol : int, float
+        EM ends after so many rounds, or once an average bag gains less than ``tol``.
+    n_jobs : int or None
+        The workers that run the starts.
 
+    Attributes
+    ----------
+    labels_ : ndarray
+        Each bag's cluster.
+    weights_, concept_distributions_, mean_sizes_ : ndarray
+        Each cluster's prior, shares of the concepts, and mean size.
+    size_law_ : "binomial", "log-normal" or None
+        The size term in use.
+    n_clusters_, n_concepts_ : int
+        The numbers in use.
+    cluster_bics_, concept_bics_ : dict
+        BIC for each number tried.
+    trace_ : Trace
+        The stages as they ran.
+
+    Examples
+    --------
     >>> from milcore.datasets import make_concept_mixture
     >>> model = MIEM(n_clusters=2, n_concepts=3, random_state=0).fit(make_concept_mixture(random_state=0))
     >>> model.concept_distributions_.round(1)
@@ -61,7 +94,7 @@ class MIEM(ClusterMixin, BagEstimator):
     n_concepts: int | Literal["auto"] = 3
     random_state: int | np.random.RandomState | None = None
     _: KW_ONLY
-    size_term: bool = True
+    size_term: bool | Literal["auto"] = "auto"
     scale: Scale = "auto"
     n_init: int = 4
     max_iter: int = 200
@@ -76,6 +109,7 @@ class MIEM(ClusterMixin, BagEstimator):
             raise DataError("Clustering needs at least two bags.")
         if self.n_init < 1 or self.max_iter < 1:
             raise ValueError("n_init and max_iter must be at least 1.")
+        check_name(self.size_term, ("auto", True, False), "size_term")
         concept_numbers = _candidates(self.n_concepts, "concepts", MOST_CONCEPTS, sizes.sum(), "instances")
         cluster_numbers = _candidates(self.n_clusters, "clusters", MOST_CLUSTERS, len(checked), "bags")
         rng = check_random_state(self.random_state)
@@ -91,8 +125,20 @@ class MIEM(ClusterMixin, BagEstimator):
 
         # Stages 2 and 3: summary vectors, k-means and EM.
         summaries = self._instance_model_.summaries(checked)
-        em = partial(run_em, summaries, sizes, size_term=self.size_term, max_iter=self.max_iter, tol=self.tol)
-        best, self.cluster_bics_ = search(em, cluster_numbers, part(progress, 0.8, 1))
+        em = partial(run_em, summaries, sizes, max_iter=self.max_iter, tol=self.tol)
+        # The number of searches is not known beforehand, so they only offer the chance to stop.
+        waiting = part(progress, 0.8, 0.8)
+
+        @cache
+        def under(law: SizeLaw, number: int | None) -> tuple[Any, dict[int, float]]:
+            return search(partial(em, size_law=law), [number] if number else cluster_numbers, waiting)
+
+        self.size_law_: SizeLaw = "binomial" if self.size_term else None
+        if self.size_term == "auto":
+            self.size_law_ = choose_law(lambda law, number=None: under(law, number)[0], summaries, sizes)
+        best, self.cluster_bics_ = under(self.size_law_, None)
+        if progress:
+            progress(1.0)
 
         last = best.iterations[-1]
         concepts = self._instance_model_.concepts
@@ -110,7 +156,7 @@ class MIEM(ClusterMixin, BagEstimator):
         return self.predict_proba(bags).argmax(axis=1)
 
     def predict_proba(self, bags: BagsLike) -> Array:
-        """Bags × clusters of P(c | o). In the size term, a bag larger than L counts as L."""
+        """Bags × clusters of P(c | o). Under a binomial, a bag larger than L counts as L."""
         return self._expect(bags).posteriors.copy()
 
     def score(self, bags: BagsLike, y: Any = None) -> float:
@@ -142,9 +188,13 @@ def _candidates(number: Any, what: str, most: int, available: int, of: str) -> r
 
 
 def _lowest_bic(
-    seeds: list[int], n_jobs: int | None, fit: Callable[..., Any], numbers: range, progress: Progress | None
+    seeds: list[int],
+    n_jobs: int | None,
+    fit: Callable[..., Any],
+    numbers: Sequence[int],
+    progress: Progress | None,
 ) -> tuple[Any, dict[int, float]]:
-    """The ``fit(number, seed)`` with the lowest ``bic``, and the lowest for each number tried."""
+    """Return the ``fit(number, seed)`` that BIC chooses, and the lowest ``bic`` for each number tried."""
     best: dict[int, Any] = {}
     for done, number in enumerate(numbers):
         results = Parallel(n_jobs, return_as="generator")(delayed(fit)(number, seed) for seed in seeds)
@@ -155,6 +205,17 @@ def _lowest_bic(
         winner = min(best, key=lambda tried: best[tried].bic)
         if number - winner == _PATIENCE:
             break
-    if progress:
-        progress(1.0)
-    return best[winner], {number: result.bic for number, result in best.items()}
+    bics = {number: result.bic for number, result in best.items()}
+    return best[_bend(bics) if len(bics) >= MOST_CLUSTERS and winner > 0.8 * numbers[-1] else winner], bics
+
+
+def _bend(bics: dict[int, float]) -> int:
+    """Find the number after which one more gains less than the average step does.
+
+    Where instances are not Gaussian, or follow each other as on a track, every further number lowers BIC.
+
+    >>> _bend({1: 100, 2: 60, 3: 30, 4: 25, 5: 21, 6: 18})
+    3
+    """
+    step = (bics[min(bics)] - bics[max(bics)]) / (len(bics) - 1)
+    return min(bics, key=lambda number: bics[number] + step * number)

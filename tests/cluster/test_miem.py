@@ -59,16 +59,20 @@ def test_every_iteration_follows_the_formulas(model):
 
 
 @given(
-    st.integers(0, 10**6), st.integers(1, 5), st.integers(1, 6), st.sampled_from([1, 4, 900]), st.booleans()
+    st.integers(0, 10**6),
+    st.integers(1, 5),
+    st.integers(1, 6),
+    st.sampled_from([1, 4, 900]),
+    st.sampled_from([None, "binomial", "log-normal"]),
 )
-def test_no_step_lowers_the_log_likelihood(seed, n_clusters, n_concepts, largest, size_term):
+def test_no_step_lowers_the_log_likelihood(seed, n_clusters, n_concepts, largest, law):
     """On the bare steps, since the loop stops at the first step that gains nothing."""
     rng = np.random.default_rng(seed)
     sizes = rng.integers(1, largest + 1, 25)
     summaries = rng.dirichlet(np.full(n_concepts, 0.1), 25) * sizes[:, None]
     posteriors, values = np.eye(n_clusters)[rng.integers(n_clusters, size=25)], []
     for _ in range(15):
-        step = e_step(m_step(posteriors, summaries, sizes, size_term), summaries, sizes)
+        step = e_step(m_step(posteriors, summaries, sizes, law), summaries, sizes)
         posteriors = step.posteriors
         values.append(step.log_likelihood)
     assert np.diff(values).min() > -1e-8
@@ -88,8 +92,47 @@ def test_without_the_size_term_concepts_decide():
     rng = np.random.default_rng(0)
     kinds, sizes = np.arange(60) % 2, np.repeat([12, 300], 30)
     bags = [rng.normal(6 * (rng.random((n, 1)) < 0.2 + 0.6 * k)) for k, n in zip(kinds, sizes, strict=True)]
-    assert agreement(MIEM(2, 2, 0).fit_predict(bags), sizes).matched == 1
+    assert agreement(MIEM(2, 2, 0, size_term=True).fit_predict(bags), sizes).matched == 1
     assert agreement(MIEM(2, 2, 0, size_term=False).fit_predict(bags), kinds).matched > 0.95
+
+
+def mixed(rng, sizes, shares):
+    return [rng.normal(6 * (rng.random((n, 1)) < share)) for n, share in zip(sizes, shares, strict=True)]
+
+
+SIZES = {
+    "log-normal 0.2": lambda rng: rng.lognormal(3, 0.2, 80),
+    "log-normal 0.8": lambda rng: rng.lognormal(3, 0.8, 80),
+    "uniform": lambda rng: rng.uniform(3, 80, 80),
+    "two narrow": lambda rng: rng.poisson(np.tile([12, 40], 40)),
+    "two wide": lambda rng: rng.lognormal(np.tile([2.5, 4.5], 40), 0.35),
+}
+
+
+@pytest.mark.parametrize(
+    ("law", "gap"), [*((law, 0.35) for law in SIZES), ("two narrow", 0), ("two wide", 0)]
+)
+def test_the_default_is_as_good_as_the_better_of_on_and_off(law, gap):
+    rng, kinds = np.random.default_rng(1), np.arange(80) % 2
+    bags = mixed(rng, np.ceil(SIZES[law](rng)).astype(int), 0.3 + gap * kinds)
+    default, on, off = (
+        agreement(MIEM(2, 2, 0, n_init=2, **given).fit_predict(bags), kinds).adjusted_rand
+        for given in ({}, {"size_term": True}, {"size_term": False})
+    )
+    assert default >= max(on, off, 0.6) - 0.05
+
+
+@pytest.mark.parametrize("preset", ["lecture", "video"])
+def test_the_lecture_keeps_its_binomial(preset):
+    assert MIEM(2, 4, 0).fit(make_concept_mixture(100, preset, random_state=1)).size_law_ == "binomial"
+
+
+def test_tracks_get_numbers_that_a_person_can_use():
+    rng = np.random.default_rng(0)
+    steps = [rng.normal(rng.normal(0, 0.5, 2), 0.2, (n, 2)) for n in rng.integers(10, 60, 50)]
+    model = MIEM("auto", "auto", 0, n_init=1).fit([each.cumsum(axis=0) for each in steps])
+    assert min(model.concept_bics_, key=model.concept_bics_.get) >= 10
+    assert 2 <= model.n_concepts_ <= 7 and 2 <= model.n_clusters_ <= 6
 
 
 def test_a_new_bag_of_any_size_gets_a_cluster(model):

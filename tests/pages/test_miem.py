@@ -96,12 +96,12 @@ def test_one_rare_instance_makes_no_cluster():
     assert facts(open_page("miem", data="concept", m=30, concepts=4))["adjusted_rand"] < 0.1
 
 
-def test_a_giant_bag_switches_the_size_term_off():
+def test_a_giant_bag_gets_no_cluster_of_its_own():
     data = make_concept_mixture(60, random_state=0)
     app = with_data("miem", BagSet([*data.bags, np.tile(data.bags[0], (100, 1))]))
-    assert not control(app, "sizes").value
+    assert facts(app)["size_law"] != "binomial"
     assert np.bincount(facts(app)["clusters"]).min() > 20
-    healthy(control(app, "sizes").set_value(True).run())
+    healthy(control(app, "sizes").set_value("1").run())
     assert np.bincount(facts(app)["clusters"]).min() == 1
 
 

@@ -31,7 +31,7 @@ def test_the_corrected_updates_are_the_ones_that_run():
     rng = np.random.default_rng(0)
     summaries = rng.multinomial(4, [0.2, 0.3, 0.5], 30) * rng.integers(1, 3, (30, 1))
     sizes, r = summaries.sum(axis=1), rng.dirichlet([1, 1], 30)
-    model = m_step(r, summaries, sizes, size_term=True)
+    model = m_step(r, summaries, sizes, "binomial")
     np.testing.assert_allclose(model.size_rates, sizes @ r / r.sum(axis=0) / sizes.max())
     np.testing.assert_allclose(model.concept_distributions, r.T @ summaries / (sizes @ r)[:, None])
     step = e_step(model, summaries, sizes)

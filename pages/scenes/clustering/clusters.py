@@ -24,11 +24,6 @@ def choose_concepts(study: Study, label: str = "Concepts") -> Any:
     return choose_count("concepts", label, min(MOST_CONCEPTS, study.data.sizes.sum()), 3)
 
 
-def suits_a_binomial(sizes: Array) -> bool:
-    """False where a few bags dwarf the rest. The size term would spend whole clusters on those."""
-    return bool(sizes.max() <= 5 * sizes.mean())
-
-
 def numbered_like(clusters: Array, reference: Array) -> Array:
     """The same clusters, each under the number of the reference cluster that it shares most bags with.
 

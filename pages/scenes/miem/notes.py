@@ -26,7 +26,7 @@ def script(study: Study, model: MIEM, bag: int) -> str:
 from milcore.cluster import MIEM, agreement
 model = MIEM(
     n_clusters={model.n_clusters!r}, n_concepts={model.n_concepts!r}, random_state={study.seed},
-    size_term={model.size_term}, scale={study.scale!r},
+    size_term={model.size_term!r}, scale={study.scale!r},
 )
 clusters = model.fit_predict(data)  # A is 0
 weights, concept_distributions = model.weights_, model.concept_distributions_
@@ -55,6 +55,7 @@ def show_formulas() -> None:
             r"p_{ck} = \frac{\sum_o r_{oc}\, n_{ok}}{\sum_o r_{oc}\, |o|}"
         )
         st.markdown(r"Neither step can lower the log-likelihood, $\sum_o \log \sum_c W_c\, P(o \mid c)$.")
+        st.markdown("Sizes that vary too much for a binomial get a log-normal law in its place, or none.")
         st.markdown("The slides misprint four of these formulas. The Reference lists the corrections.")
         st.markdown(
             "An ellipse lies two standard deviations out. With over ten features a concept has no "

@@ -86,19 +86,19 @@ def _card(panel: Panel, story: Story, cluster: int, box: Box) -> None:
 
 
 def _draw_sizes(panel: Panel, story: Story, cluster: int, box: Box) -> None:
-    """The members' sizes as bars, under the cluster's binomial."""
+    """The members' sizes as bars, under the cluster's law of sizes."""
     last, sizes, key = story.model.trace_.iterations[-1], story.study.data.sizes, f"sizes {cluster}"
-    grid = np.arange(sizes.max() + 1)
+    grid, law = np.arange(sizes.max() + 1), last.model.size_law
     seen = np.array([np.bincount(sizes, members) / (members.sum() or 1) for members in last.posteriors.T])
-    expected = np.exp(last.model.log_size_probabilities(grid)).T * last.model.size_term
+    expected = np.exp(last.model.log_size_probabilities(grid)).T if law else seen
     axes = Axes(box, np.array([0.4, 0]), np.array([grid[-1] + 0.6, 1.08 * max(seen.max(), expected.max())]))
-    title = f"{story.nouns[1]}s a {story.nouns[0]}" + " (line: the recipe's binomial)" * last.model.size_term
+    title = f"{story.nouns[1]}s a {story.nouns[0]}" + (f" (line: the recipe's {law})" if law else "")
     axes.draw(panel, key, (title, ""), (min(len(grid) - 1, 7), 0))
     panel.text(f"{key} name", (box[0] - 104, box[1] + box[3] / 2), "sizes", 20, MUTED, "start", bold=True)
     for size in np.flatnonzero(seen[cluster] > 1e-3).tolist():
         ends = axes([(size, 0), (size, seen[cluster, size])])
         panel.line(f"{key} {size}", ends[0], ends[1], FAINT, max(0.75 * axes.scale[0], 1.5), flat=True)
-    if last.model.size_term:
+    if law:
         curve = np.column_stack([grid, expected[cluster]])[1 :: 1 + len(grid) // 400]
         panel.path(f"{key} binomial", axes(curve), INK, 2)
 
@@ -152,24 +152,23 @@ def bic_frames(model: MIEM) -> list[Frame]:
         "The lowest score wins.",
         term("BIC"),
     )
-    best = {what: min(bics, key=bics.__getitem__) for what, bics in searches.items()}
-    edges = [f"{what}s" for what, bics in searches.items() if best[what] == max(bics)]
-    answer = sentence(
-        "BIC is lowest with <b>{}</b>, and then with <b>{}</b>.{}",
-        *(counted(count, what) for what, count in best.items()),
-        f" It tried no more {' or '.join(edges)} than that, and more might fit better still." * bool(edges),
-    )
+    best = {"concept": model.n_concepts_, "cluster": model.n_clusters_}
+    counts = [counted(count, what) for what, count in best.items()]
+    answer = sentence("BIC is lowest with <b>{}</b>, and then with <b>{}</b>.", *counts)
+    if bent := [f"{what}s" for what, bics in searches.items() if bics[best[what]] > min(bics.values())]:
+        template = "Take <b>{}</b> and <b>{}</b>. BIC keeps falling with more {}, but little after the bend."
+        answer = sentence(template, *counts, " and ".join(bent))
     formula = r"\mathrm{BIC} = \text{parameters} \times \log N - 2 \times \text{log-likelihood}"
     frames = []
     for text, is_told in ((asking, False), (answer, True)):
-        panels = [_bic_panel(what, bics, is_told) for what, bics in searches.items()]
+        panels = [_bic_panel(what, bics, best[what] if is_told else None) for what, bics in searches.items()]
         frames.append(
             Frame(text, [drawing(panels, "BIC by number of concepts and clusters")], formula=formula)
         )
     return frames
 
 
-def _bic_panel(what: str, bics: dict[int, float], is_told: bool) -> Panel:
+def _bic_panel(what: str, bics: dict[int, float], chosen: int | None) -> Panel:
     curve = np.array(list(bics.items()))
     margin = np.array([0.5, 0.18 * max(np.ptp(curve[:, 1]), 1)])
     axes = Axes((84, 34, _WIDTH - 100, HEIGHT - 82), curve.min(axis=0) - margin, curve.max(axis=0) + margin)
@@ -178,10 +177,11 @@ def _bic_panel(what: str, bics: dict[int, float], is_told: bool) -> Panel:
     panel.path(f"{what} curve", axes(curve), FAINT, 2.5)
     for count, place in zip(bics, axes(curve), strict=True):
         panel.dot(f"{what} {count}", place, 6, INK, tip=f"{bics[count]:,.1f}")
-    if is_told:
-        place = axes(curve[curve[:, 1].argmin()])
+    if chosen:
+        place = axes(curve[chosen - 1])
+        name = "lowest" if bics[chosen] == min(bics.values()) else "bend"
         panel.dot(f"{what} best", place, 14, INK, hollow=True)
-        panel.text(f"{what} lowest", place + np.array([0, 29]), "lowest", 19, bold=True)
+        panel.text(f"{what} lowest", place + np.array([0, 29]), name, 19, bold=True)
     return panel
 
 

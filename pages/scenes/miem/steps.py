@@ -48,7 +48,7 @@ def step_frames(story: Story) -> list[Frame]:
         "a bar.",
         bag,
         term("prior", "posterior"),
-        "their usual size, " * story.model.size_term,
+        "their usual size, " if story.model.size_law_ else "",
     )
     before = trace.start_labels
     add(text, plot, bin_panels(story, before, iterations[0].model, most), _FIRST_E_STEP - 1)
@@ -70,7 +70,7 @@ def step_frames(story: Story) -> list[Frame]:
                 "<b>E-step 1.</b> How well does {} fit each recipe? Multiply the recipe's prior, {}and its "
                 "share for each {}'s concept. Cluster {} gets <b>{}</b> of the total.",
                 story.name,
-                "its chance of this size, " * story.model.size_term,
+                "its chance of this size, " if story.model.size_law_ else "",
                 instance,
                 cluster_letter(posterior.argmax()),
                 percent(posterior.max()),

@@ -1,0 +1,64 @@
+"""Whether the sizes of the bags should have a say in MI-EM's clusters, and by which law."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import stats
+from sklearn.metrics import rand_score
+
+from milcore.bags import Array
+from milcore.cluster.em import Run, SizeLaw
+
+_SIGNIFICANCE = 0.01
+# Sizes with up to so many times a binomial's variance keep it: always, or as long as it moves no bag.
+_HARMLESS, _MILD = 1.3, 4.0
+
+
+def choose_law(fit: Callable[..., Run], summaries: Array, sizes: Array) -> SizeLaw:
+    """Test the sizes against the clusters that the concepts give alone.
+
+    ``fit(law)`` gives the best run under a law, and ``fit(law, n)`` the best with n clusters.
+    """
+    plain = fit(None)
+    posteriors = plain.iterations[-1].posteriors
+    clusters, n_clusters = posteriors.argmax(axis=1), posteriors.shape[1]
+    members = [sizes[clusters == cluster] for cluster in np.unique(clusters)]
+    excess, freedom = _dispersion(members), len(sizes) - len(members)
+    if excess <= _HARMLESS * freedom or stats.chi2.sf(excess, freedom) > _SIGNIFICANCE:
+        return "binomial"
+    if excess <= _MILD * freedom:
+        with_sizes = fit("binomial").iterations[-1].posteriors.argmax(axis=1)
+        if rand_score(clusters, with_sizes) == 1:
+            return "binomial"
+    # Any wide range of sizes can be sliced. That must not displace clusters that the concepts support.
+    gain = fit(None, n_clusters - 1).bic - plain.bic if len(members) > 1 else -np.inf
+    if gain > 0 and stats.kruskal(*members).pvalue > _SIGNIFICANCE:
+        return None
+    bics: dict[SizeLaw, float] = {"binomial": fit("binomial").bic, "log-normal": fit("log-normal").bic}
+    # Concepts that gain no more than luck does, 1 a parameter, leave only the sizes to go by.
+    if n_clusters == 1 or gain > (1 - np.log(len(sizes))) * summaries.shape[1]:
+        bics = {None: plain.bic + _shared_bic(sizes), **bics}
+    return min(bics, key=lambda law: round(bics[law], 6))
+
+
+def _shared_bic(sizes: Array) -> float:
+    """Score one law for all bags, log-normal or flat. It sways no cluster, and makes BICs comparable."""
+    skewed = stats.lognorm.logpdf(sizes, np.log(sizes).std(), scale=stats.gmean(sizes)).sum()
+    flat = -len(sizes) * np.log(np.ptp(sizes) + 1)
+    return float(2 * np.log(len(sizes)) - 2 * max(skewed, flat))
+
+
+def _dispersion(members: list[Array]) -> float:
+    """Sum Fisher's index of dispersion over the clusters. Under their binomials it follows χ²."""
+    largest = max(map(max, members))
+    varied = [sizes for sizes in members if np.ptp(sizes)]
+    return sum(len(sizes) * sizes.var() / (sizes.mean() * (1 - sizes.mean() / largest)) for sizes in varied)
+
+
+def describe_law(law: SizeLaw) -> str:
+    """Say what the test of the sizes has chosen."""
+    return {
+        "binomial": "Bag sizes count, by a binomial law.",
+        "log-normal": "Bag sizes count, by a log-normal law: they vary too much for a binomial.",
+        None: "Bag sizes are left out: they fit no binomial, and tell no clusters apart.",
+    }[law]
