@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.kit.layout.server import ROUTES, lifespan
+from pages.kit.layout.server import MIDDLEWARE, ROUTES, lifespan
 from pages.kit.layout.sitemap import SECTIONS
 from pages.scenes.launch import keep_everything_local
 from pages.scenes.shell import report_failure, run_page
@@ -16,7 +16,7 @@ def main() -> None:
 
 keep_everything_local()
 # Without st.App, a deep link that is the server's first request would skip the navigation.
-app = st.App(main, routes=ROUTES, lifespan=lifespan, on_script_error=report_failure)
+app = st.App(main, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan, on_script_error=report_failure)
 
 if __name__ == "__main__":
     if st.runtime.exists():

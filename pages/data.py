@@ -70,6 +70,8 @@ def check() -> None:
 
 
 def draw() -> None:
+    if view.run().lacks_data:
+        end_on_empty_drawing()
     with control_row("draw"):
         start_empty_button()
         if study:

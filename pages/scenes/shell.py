@@ -8,7 +8,7 @@ from pages.kit.computing.compute import ProgressBar
 from pages.kit.layout.assets import style_sheet
 from pages.kit.layout.messages import PageStop, md
 from pages.kit.layout.page import presenting
-from pages.kit.settings import controls, links, view
+from pages.kit.settings import controls, links, view, visits
 from pages.teaching.lessons.panel import lesson_panel
 from pages.teaching.lessons.run import turn_page
 from pages.teaching.talks.corner import add_to_talk
@@ -20,6 +20,7 @@ _STYLES = {False: style_sheet(*_SHEETS), True: style_sheet(*_SHEETS, "presenting
 
 def run_page(page: StreamlitPage) -> None:
     name = page.url_path or "start"
+    visits.arrive(name)
     view.begin(view.Run(corner=add_to_talk))
     controls.hear_widgets()
     turn_page(name)

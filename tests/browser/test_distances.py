@@ -71,3 +71,18 @@ def test_a_plot_keeps_its_zoom_through_a_pick_and_downloads_as_svg_and_png(visit
         with visitor.page.expect_download() as download:
             stage.get_by_role("button", name=f"Download as {kind}").first.dispatch_event("click")
         assert download.value.path().read_bytes().startswith(signature)
+
+
+def test_an_example_that_is_dragged_and_undone_stays_on_its_page(visitor):
+    page = visitor.open("distances", scene="pair").page
+    x, y = visitor.shape("B 0")
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x - 100, y + 50, steps=4)
+    page.mouse.up()
+    page.wait_for_url("**edits=*")
+    visitor.settle().page.get_by_role("button", name="Undo").click()
+    page.wait_for_url(lambda url: "data=" not in url)
+    visitor.menu_entry("emdd").click()
+    visitor.page.wait_for_url("**/emdd*")
+    assert visitor.settle().page.locator(".mil-stage").count() and "data=" not in page.url

@@ -50,10 +50,12 @@ def test_ids_and_names_stay_text(visitor, tmp_path):
 
 
 CENSUS = """
-import gc, pathlib, threading, time
+import gc, pathlib, sys, threading, time
 
 def count():
     while not time.sleep(0.5):
+        if visits := sys.modules.get("pages.kit.settings.visits"):
+            visits.SECONDS_AFTER_CLOSING = 2
         kinds = {type(thing).__name__ for thing in gc.get_objects()}
         pathlib.Path(__file__).with_name("held").write_text(str(bool(kinds & {"Uploads", "UploadedFileRec"})))
 
@@ -70,10 +72,11 @@ def test_an_idle_server_forgets_the_upload_of_a_visitor_who_left(browser, tmp_pa
 
     (tmp_path / "sitecustomize.py").write_text(CENSUS)
     (tmp_path / "bags.csv").write_text("bag,x\n" + "".join(f"{row % 5},{row}.5\n" for row in range(20)))
-    with serve("--server.disconnectedSessionTTL=2", PYTHONPATH=tmp_path) as address:
+    with serve(PYTHONPATH=tmp_path) as address:
         visitor = Visitor(browser, address).open("data", scene="upload").upload(tmp_path / "bags.csv")
         visitor.page.get_by_role("button", name="Use this data").click()
         visitor.settle()
         assert becomes("True")
-        visitor.context.close()
+        visitor.page.close(run_before_unload=True)
         assert becomes("False")
+        visitor.context.close()

@@ -23,7 +23,7 @@ def test_every_sample_file_can_be_picked(path):
 def test_a_link_cannot_name_a_file_outside_the_picker():
     app = open_page("data", data="sample:../requirements.txt")
     assert "not here" in app.warning[0].value
-    assert "One instance decides" in stages(app)["look"][0]["sentence"]
+    assert not stages(app)
 
 
 def cards(app):

@@ -85,6 +85,9 @@ addEventListener("click", (event) => {
   heard().finally(() => link.click())
 }, true)
 
+// The server soon forgets the data of a tab that was closed, and waits long for one that merely fell silent.
+addEventListener("pagehide", () => latest?.data.tab && navigator.sendBeacon(`milcore-closing/${latest.data.tab}`))
+
 // The data's name in the title row opens and closes the sidebar.
 addEventListener("click", ({ target }) => {
   if (!target.closest?.(".mil-data-button")) return

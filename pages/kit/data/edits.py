@@ -47,8 +47,7 @@ def undo() -> None:
 
 
 def _store(edits: list[Edit]) -> None:
-    view.keep_example()
-    view.update(edits=write_log(edits) or None)
+    view.adjust_data(edits=write_log(edits) or None)
 
 
 def rounded(point: Iterable[float], spans: Array) -> tuple[float, ...]:

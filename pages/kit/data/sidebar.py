@@ -25,9 +25,11 @@ _SCALES = {"auto": "Automatic", "standard": "Standardise", "none": "None"}
 
 
 def choose_study(row: Any = None) -> Study | None:
-    """None while the drawing is empty. With a ``row``, the data set is chosen there, not in the sidebar."""
+    """Give None for an empty drawing, or data that is gone. A ``row`` takes the picker from the sidebar."""
     with row or st.sidebar:
         name = _choose_source(220 if row else "stretch")
+    if view.run().lacks_data:
+        return None
     with st.sidebar:
         _choose_seed(name)
     source = None if name == view.DRAWN else sources.load(name)
@@ -43,12 +45,9 @@ def choose_study(row: Any = None) -> Study | None:
 
 def _choose_source(width: Any) -> str:
     options = sources.options()
-    if view.get("data") not in options:
-        view.current().notice = (
-            "This link's data is not here: it was an upload, or too large for a link. "
-            "Open its file on the Data page. Meanwhile, this is the page's example."
-        )
-        view.update(**dict.fromkeys(view.DATA_SETTINGS + view.TIED_TO_DATA))
+    view.run().lacks_data = view.get("data") not in options
+    if view.run().lacks_data:
+        options = {view.get("data"): "Choose data", **options}
     name = controls.select("data", "Data set", options, setter=_change_source, width=width)
     for setting in GENERATORS[name].settings if name in GENERATORS else ():
         bounds = (setting.low, setting.high, setting.default, setting.step)
@@ -63,7 +62,7 @@ def _choose_seed(name: str) -> None:
         0,
         sources.LARGEST_SEED,
         0,
-        setter=view.change_data if name in GENERATORS or view.get("sample") else _keeping_data,
+        setter=view.change_data if name in GENERATORS or view.get("sample") else view.adjust_data,
         help="Decides the generated bags, the folds and the restarts.",
     )
 
@@ -75,17 +74,12 @@ def _change_source(data: str) -> None:
     )
 
 
-def _keeping_data(**settings: Any) -> None:
-    view.keep_example()
-    view.update(**settings)
-
-
 def _prepare(source: Source | None) -> Study | None:
     scale = controls.select(
         "scale",
         "Scaling",
         _SCALES,
-        setter=_keeping_data,
+        setter=view.adjust_data,
         help="Automatic standardises, unless the features plainly share one unit.",
     )
     axes = None
@@ -151,12 +145,12 @@ def _choose_axes(data: BagSet) -> tuple[int, int] | None:
         return None
     features = {str(number): name for number, name in enumerate(data.feature_names, 1)}
     x = controls.select(
-        "x", "Horizontal axis", {"pc": "Principal components", **features}, setter=_keeping_data
+        "x", "Horizontal axis", {"pc": "Principal components", **features}, setter=view.adjust_data
     )
     if x == "pc":
         return None
     del features[x]
-    return int(x) - 1, int(controls.select("y", "Vertical axis", features, setter=_keeping_data)) - 1
+    return int(x) - 1, int(controls.select("y", "Vertical axis", features, setter=view.adjust_data)) - 1
 
 
 def _choose_positive(data: BagSet, classes: list[Any]) -> Any:
@@ -165,7 +159,7 @@ def _choose_positive(data: BagSet, classes: list[Any]) -> Any:
     known = data.truth and data.truth.class_names
     titles = {str(label): known[label] if known else str(label) for label in classes}
     chosen = controls.select(
-        "positive", "Positive class", titles, str(positive_class(classes)), setter=_keeping_data
+        "positive", "Positive class", titles, str(positive_class(classes)), setter=view.adjust_data
     )
     return classes[list(titles).index(chosen)]
 

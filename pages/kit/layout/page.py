@@ -19,6 +19,12 @@ Presets: TypeAlias = Mapping[str, Mapping[str, Any]]
 """Settings by the lesson that they teach. The first names a data set, and is the page's example."""
 
 _NOT_OF_A_PRESET = (*view.PLACE, "step", "present", "lesson")
+_NOT_HERE = "This link's data is not here. Open its file, or choose other data."
+_GONE = {
+    "upload": "The uploaded data is not here. It is kept only in the server's memory, for the browser that "
+    "brought it, and goes when its tab is closed or the server restarts. Open the file again.",
+    "too-large": "This view's data is not here, because it was too large for a link. Open its view file.",
+}
 
 
 def start_page(title: str, presets: Presets, example: Mapping[str, Any] | None = None) -> Study:
@@ -47,21 +53,28 @@ def start_page_even_if_empty(
     if row and beside_data and study:
         with row:
             beside_data(study)
-    name = "Your drawing" if study is None else f"{study.title}: {counted(len(study.data), 'bag')}"
+    name = "No data" if view.run().lacks_data else "Your drawing"
+    if study is not None:
+        name = f"{study.title}: {counted(len(study.data), 'bag')}"
     button = '<button class="mil-data-button" title="Choose the data">{}</button>'
     data_place.html(sentence(button, name), width="content")
     if state.notice:
-        view.run().lacks_data = True
         notices.warning(md(state.notice), icon=":material/link_off:")
         state.notice = ""
     return study
 
 
 def end_on_empty_drawing() -> NoReturn:
-    st.info("The drawing is empty. Draw a few bags first, or choose other data.", icon=":material/draw:")
+    """End a page that has no bags to show. No example stands in, since it would pass for their result."""
+    if view.run().lacks_data:
+        st.warning(_GONE.get(view.get("data"), _NOT_HERE), icon=":material/link_off:")
+        offer, scene = "Open a file", "upload"
+    else:
+        st.info("The drawing is empty. Draw a few bags first, or choose other data.", icon=":material/draw:")
+        offer, scene = "Draw on the Data page", "draw"
     with st.container(horizontal=True):
-        if st.button("Draw on the Data page", key="go-draw", type="primary"):
-            view.current().own["data"]["scene"] = "draw"
+        if st.button(offer, key=f"go-{scene}", type="primary"):
+            view.current().own["data"]["scene"] = scene
             st.switch_page(ENTRIES["data"].path)
         st.button("Use this page's example", key="offer", on_click=view.use_examples)
     raise PageStop

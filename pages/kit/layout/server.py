@@ -2,17 +2,23 @@
 
 import asyncio
 import gc
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
+from starlette.datastructures import MutableHeaders
+from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import RedirectResponse
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
-from streamlit import config, runtime
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit import config
 from streamlit.web import bootstrap
 
+from pages.kit import internals
 from pages.kit.layout import assets
+from pages.kit.settings import visits
 
 _SWEEP_SECONDS = 5
 
@@ -21,8 +27,41 @@ async def _to_start(request: Request) -> RedirectResponse:
     return RedirectResponse(f"./?{request.url.query}")
 
 
-# Streamlit serves the first page at the root alone.
-ROUTES = [*assets.ROUTES, Route("/start", _to_start), Route("/{prefix:path}/start", _to_start)]
+async def _hear_closing(request: Request) -> Response:
+    visits.close(request.cookies.get(visits.COOKIE, ""), request.path_params["tab"])
+    return Response(status_code=204)
+
+
+ROUTES = [
+    *assets.ROUTES,
+    Route("/{prefix:path}milcore-closing/{tab}", _hear_closing, methods=["POST"]),
+    # Streamlit serves the first page at the root alone.
+    Route("/start", _to_start),
+    Route("/{prefix:path}/start", _to_start),
+]
+
+
+def _with_cookie(app: ASGIApp) -> ASGIApp:
+    """Give each browser a token with its first page. It has no expiry date, so it ends with the browser."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if headers.get("content-type", "").startswith("text/html"):
+                    cookie = f"{visits.COOKIE}={secrets.token_urlsafe()}; Path=/; HttpOnly; SameSite=Lax"
+                    headers.append("set-cookie", cookie + ("; Secure" if scope["scheme"] == "https" else ""))
+                    # A cache must neither give the token to another visitor, nor spare one the request.
+                    headers["cache-control"] = "no-store"
+            await send(message)
+
+        is_new = scope["type"] == "http" and visits.COOKIE not in Request(scope).cookies
+        await app(scope, receive, send_with_cookie if is_new else send)
+
+    return serve
+
+
+MIDDLEWARE = [Middleware(_with_cookie)]
 
 
 @asynccontextmanager
@@ -38,17 +77,8 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
 async def _sweep() -> None:
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
-        sessions: Any = runtime.get_instance()._session_mgr
-        forget_expired(sessions._session_storage)
-
-
-def forget_expired(storage: Any) -> None:
-    """Streamlit lets go of a visitor who has left, and of their upload, only when another comes or goes."""
-    expired = [info.session for _, info in storage._cache.expire()]
-    for session in expired:
-        session.shutdown()
-        # Streamlit's loop holds on to the session that it served last.
-        session.session_state.clear()
-        session.session_state._new_widget_state.widget_metadata.clear()
-    if expired:
-        gc.collect()
+        if forgotten := await asyncio.to_thread(visits.sweep, internals.is_connected):
+            for session in forgotten:
+                if not internals.is_connected(session):
+                    internals.end_session(session)
+            gc.collect()

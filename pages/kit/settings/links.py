@@ -72,6 +72,12 @@ def _adopt(url: dict[str, str], page: str) -> None:
     view.set_own(page, settings, from_outside=bool(settings.keys() - {"present", "lesson"}))
 
 
+def latest_address(state: view.View) -> tuple[str, dict[str, str]] | None:
+    """Give the page and the settings that the view last wrote into its address bar."""
+    written = state.kept.get(_Address, _Address()).written
+    return written[-1] if written else None
+
+
 def query(settings: Mapping[str, str]) -> str:
     """An address without ``v``, as the address bar shows it, is of version 1 too.
 

@@ -11,7 +11,7 @@ from pages.kit.data import sources
 from pages.kit.layout.assets import loader
 from pages.kit.layout.messages import md
 from pages.kit.layout.sitemap import ENTRIES
-from pages.kit.settings import controls, links, view
+from pages.kit.settings import controls, links, view, visits
 from pages.kit.settings.view_file import SavedView, fits_a_file, read_view, write_view
 
 
@@ -42,7 +42,7 @@ def _copy_button(query: str | None) -> None:
     asked = (st.session_state.get("copy-link") or {}).get("asked") or 0
     st.components.v2.component("milcore_link", js=loader("link"), isolate_styles=False)(
         key="copy-link",
-        data={"query": query, "answered": asked},
+        data={"query": query, "answered": asked, "tab": visits.tab_name()},
         on_asked_change=lambda: None,
     )
 

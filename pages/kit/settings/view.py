@@ -83,6 +83,8 @@ class View:
     """Edits that came with a preset or a lesson, and are not the visitor's."""
     borrowed: dict[str, str] = field(default_factory=dict)
     """The example's settings that were kept with its data. They go when it does."""
+    unadjusted: dict[str, str] | None = None
+    """The example's data settings, if it became the visitor's data only because they adjusted it."""
     notice: str = ""
     dragging: bool = False
     last_run: Run = field(default_factory=Run)
@@ -206,12 +208,33 @@ def keep_example() -> None:
             view.holder(name).setdefault(name, value)
 
 
+def adjust_data(**settings: Any) -> None:
+    """Edit, scale or plot the data otherwise. An example that is changed back is no choice any more."""
+    view = current()
+    is_example = "data" not in view.shared
+    keep_example()
+    if is_example:
+        view.unadjusted = _data_settings()
+    update(**settings)
+    if _data_settings() == view.unadjusted:
+        for name, value in view.borrowed.items():
+            if view.holder(name).get(name) == value:
+                del view.holder(name)[name]
+        view.borrowed, view.unadjusted = {}, None
+
+
+def _data_settings() -> dict[str, str]:
+    defaults = {"scale": "auto", "x": "pc", "seed": "0"}
+    return defaults | {name: value for name, value in current().shared.items() if name in DATA_SETTINGS}
+
+
 def change_data(**settings: Any) -> None:
     """Change the data set or how it is drawn from its generator, and forget what pointed into the old one."""
     view = current()
     if "data" not in settings:
         keep_example()
     set_edits_aside()
+    view.unadjusted = None
     borrowed = [name for name, value in view.borrowed.items() if view.shared.get(name) == value]
     for name in (*DATA_SETTINGS, "penalty", *borrowed) if "data" in settings else ("edits",):
         view.shared.pop(name, None)

@@ -9,6 +9,7 @@ import orjson
 import streamlit as st
 
 from pages.drawing.text import counted
+from pages.kit import internals
 from pages.kit.settings import view
 from pages.kit.settings.events import Pointer, mount
 from pages.teaching.lessons import shelf
@@ -24,6 +25,7 @@ _DAMAGE = (ValueError, TypeError, KeyError, AttributeError)
 @dataclass
 class _Visit:
     name: str = field(default_factory=secrets.token_hex)
+    session: str = field(default_factory=internals.session_id)
 
 
 def remember() -> None:
@@ -65,6 +67,10 @@ def _keepable_steps() -> list[mine.Step]:
 def _recall(event: Pointer) -> None:
     """A new visit gets back what the last one left. What it has done already wins."""
     course, (for_all_tabs, for_this_tab) = view.kept(Course), event.id
+    if view.kept(_Visit).session != internals.session_id():
+        # The server still had this visit, and what the browser keeps came from it.
+        _follow(Pointer(0, 0, id=for_all_tabs))
+        return
     is_giving, course.has_recalled = course.awaits_talk, True
     if is_giving:
         course.belongings = Belongings.take(with_view=False)
