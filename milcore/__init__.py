@@ -1,7 +1,26 @@
 """Multi-instance data: objects that are bags of points."""
 
-from milcore.bags import BagSet, DataError
-from milcore.io import read_bags
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from milcore.bags import BagSet, DataError
+    from milcore.io import read_bags
 
 __version__ = "0.2.0"
 __all__ = ["BagSet", "DataError", "read_bags"]
+
+# Names load when first used, so that ``milcore --help`` waits for neither pandas nor scikit-learn.
+_HOMES = {"BagSet": "milcore.bags", "DataError": "milcore.bags", "read_bags": "milcore.io"}
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("bags", "io"):
+        return import_module(f"milcore.{name}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'milcore' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

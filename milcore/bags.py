@@ -9,7 +9,8 @@ from typing import Any, TypeAlias, overload
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy import sparse
+
+from milcore.plan import Plan
 
 __all__ = ["BagSet", "DataError", "check_bags"]
 
@@ -79,6 +80,10 @@ class BagSet:
     """Columns that describe whole bags, such as site or age: one row per bag, in the bags' order."""
     groups: Array | None = field(default=None, kw_only=True)
     """One value per bag. Bags that share one, such as a patient's samples, are never split over folds."""
+    plan: Plan | None = field(default=None, kw_only=True)
+    """How the bags were read from their file."""
+    own_columns: pd.DataFrame | None = field(default=None, kw_only=True)
+    """The file's columns that the features do not repeat, such as ids and dates, indexed by bag and row."""
 
     def __post_init__(self) -> None:
         bags = check_bags(given := reusable(self.bags))
@@ -198,7 +203,7 @@ def check_bags(bags: BagsLike, n_features: int | None = None) -> Bags:
 def _check_bag(bag: Any, index: int) -> Array:
     name = f"The bag at index {index}"
     try:
-        matrix = np.asarray(bag.toarray() if sparse.issparse(bag) else bag, dtype=np.float64, order="C")
+        matrix = np.asarray(bag.toarray() if hasattr(bag, "toarray") else bag, dtype=np.float64, order="C")
     except (TypeError, ValueError) as error:
         raise DataError(f"{name} is not a table of numbers: {error}") from None
     if matrix.size == 0:

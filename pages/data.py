@@ -13,13 +13,13 @@ from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import download, show_code
 from pages.kit.settings import controls, view
 from pages.kit.stage import player
-from pages.scenes.data.data_check import data_check_panel
+from pages.kit.upload.data_check import data_check_panel
+from pages.kit.upload.file_form import show_file_form
+from pages.kit.upload.musk import musk_buttons
+from pages.kit.upload.training import upload_panel
 from pages.scenes.data.drawing import drawing_panel, start_empty_button
 from pages.scenes.data.figures import class_figure, highlight_figure, size_figure
-from pages.scenes.data.file_form import show_file_form
 from pages.scenes.data.look import CARDS, deck, describe, look_frame, pick_bag, pick_nearest
-from pages.scenes.data.musk import musk_buttons
-from pages.scenes.data.upload import upload_panel
 
 PRESETS: Presets = {
     "One instance decides": {"data": "one-decides"},

@@ -9,10 +9,10 @@ from pages.kit.layout.page import Presets, control_row, need_classes, prose, sta
 from pages.kit.layout.scenes import Scene, show_scenes
 from pages.kit.layout.takeaway import show_code
 from pages.kit.settings import controls, view
+from pages.kit.upload.new_bags import choose_new_bags, example_hint
 from pages.scenes.compare.results import misleading
 from pages.scenes.compare.screen import show_doubts
 from pages.scenes.predict import hand_on, screen
-from pages.scenes.predict.new_bags import choose_new_bags, example_hint
 from pages.scenes.predict.results import explain, judge, script, train
 from pages.scenes.predict.words import cautions
 

@@ -5,13 +5,21 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
-from sklearn.exceptions import ConvergenceWarning
-
 import milcore
-from milcore.cli import cluster, compare, dashboard, distances, export, inspect, predict
-from milcore.cli.console import Console
+from milcore.cli import dashboard
+
+# Each is a module of this package, which is loaded only when it is the one to run.
+_COMMANDS = {
+    "inspect": "Describe a file: its bags, how it was read, and what the data check finds.",
+    "distances": "Write the distance between every two bags.",
+    "compare": "Cross-validate classifiers on the same folds, and say which is best.",
+    "cluster": "Group the bags into clusters.",
+    "predict": "Train on one file, and give a class and a probability to each bag of another.",
+    "export": "Write a talk or a lesson as one HTML file that needs no server.",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -19,15 +27,18 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 
-def make_parser() -> argparse.ArgumentParser:
+def make_parser(argv: Sequence[str] | None = None) -> argparse.ArgumentParser:
+    """Make the parser for all commands, or with the arguments of only those that ``argv`` names."""
     parser = _Parser(prog="milcore", description="Multi-instance data. With no command, start the dashboard.")
     parser.add_argument("--version", action="version", version=f"milcore {milcore.__version__}")
     dashboard.add_arguments(parser)
     parser.set_defaults(run=dashboard.run, output=None)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (inspect, distances, compare, cluster, predict, export):
-        name = module.__name__.rpartition(".")[2]
-        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+    for name, summary in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if argv is not None and name != next((word for word in argv if word in _COMMANDS), None):
+            continue
+        module = import_module(f"milcore.cli.{name}")
         module.add_arguments(command)
         command.add_argument("-o", "--output", metavar="FILE", help="write here, not to standard output")
         command.add_argument("-q", "--quiet", action="store_true", help="no notes and no progress bars")
@@ -36,12 +47,14 @@ def make_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = make_parser().parse_args(argv)
     try:
+        args = make_parser(sys.argv[1:] if argv is None else argv).parse_args(argv)
+        from milcore.cli.console import Console
+
         console = Console(args)
         with warnings.catch_warnings(record=args.run is not dashboard.run) as caught:
             args.run(args, console)
-        if any(issubclass(warning.category, ConvergenceWarning) for warning in caught or ()):
+        if any(warning.category.__name__ == "ConvergenceWarning" for warning in caught or ()):
             console.note(
                 "A method stopped before it had fully converged, so its figures may be a little off."
             )

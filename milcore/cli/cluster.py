@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from milcore.cli import options
+from milcore.cli import options, reading
 from milcore.cli.console import Console
 from milcore.cluster import MIEM, DistanceClustering, agreement, describe_law
 from milcore.cluster.by_distance import NOISE
@@ -23,7 +23,7 @@ _TAKES = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_file(parser)
+    reading.add_file(parser)
     add = parser.add_argument
     add("--method", choices=_TAKES, default="miem", help="default: miem")
     add("-k", "--clusters", type=_count, metavar="N", help="default: 2; for miem, auto chooses by BIC")
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> None:
     model = _model(args)
-    whole = options.read_file(args, console)
+    whole = reading.read_file(args, console)
     data = options.sampled(whole, args, console)
     if isinstance(model, DistanceClustering):
         options.forecast_distances(data, args, console)

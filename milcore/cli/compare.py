@@ -9,7 +9,7 @@ import numpy as np
 
 from milcore.classify import CLASSIFIERS
 from milcore.classify.registry import USUAL
-from milcore.cli import options
+from milcore.cli import options, reading
 from milcore.cli.console import Console
 from milcore.evaluation import best_method, compare, comparison_table, diagnose, feasible_folds, sample_for
 from milcore.evaluation.folds import make_folds
@@ -19,7 +19,7 @@ _CONNECT_SECONDS = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_file(parser)
+    reading.add_file(parser)
     add = parser.add_argument
     add(
         "-c",
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    data, scale = options.read_labelled(args, console), options.scale_option(args)
+    data, scale = reading.read_labelled(args, console), options.scale_option(args)
     n_folds = args.folds or feasible_folds(data)
     names = CLASSIFIERS if "all" in args.classifiers else args.classifiers
     models = {name: options.classifier(name, args) for name in names}

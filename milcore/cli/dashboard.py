@@ -6,9 +6,12 @@ import sys
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING
 
-from milcore.cli.console import Console
-from milcore.cli.options import at_least
+from milcore.cli.arguments import at_least
+
+if TYPE_CHECKING:
+    from milcore.cli.console import Console
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the dashboard inside the package, and a checkout has it beside.
@@ -24,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-browser", action="store_true", help="do not open a browser")
 
 
-def run(args: argparse.Namespace, _: Console) -> None:
+def run(args: argparse.Namespace, _: "Console") -> None:
     if args.port and args.port > 65535:
         raise ValueError("A port is at most 65535.")
     if args.data:

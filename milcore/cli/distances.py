@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from milcore.bags import Array
-from milcore.cli import options
+from milcore.cli import options, reading
 from milcore.cli.console import Console
 from milcore.distances import pairwise
 from milcore.io import table_to_csv
@@ -21,14 +21,14 @@ _VALUES_AT_ONCE = 200_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_file(parser)
+    reading.add_file(parser)
     options.add_distance(parser)
     options.add_computing(parser, seed=False)
     options.add_sample(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    data = options.sampled(options.read_file(args, console), args, console)
+    data = options.sampled(reading.read_file(args, console), args, console)
     metric, params = options.distance_options(args)
     scaling = fit_scaling(data.bags, options.scale_option(args))
     options.forecast_distances(data, args, console)

@@ -5,19 +5,18 @@ from collections import Counter
 
 import numpy as np
 
-from milcore.cli import options
+from milcore.cli import reading
 from milcore.cli.console import Console
-from milcore.evaluation.predictions import class_names
 from milcore.io import check_data, positive_class
 from milcore.io.table import counted, listing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_file(parser)
+    reading.add_file(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    data = options.read_file(args)
+    data = reading.read_file(args)
     sizes = data.sizes
     lines = [
         ", ".join(map(counted, (len(data), sizes.sum(), data.n_features), ("bag", "instance", "feature"))),
@@ -29,11 +28,13 @@ def run(args: argparse.Namespace, console: Console) -> None:
     elif data.labels.dtype.kind == "f":
         lines.append(f"Label: a quantity, from {data.labels.min():g} to {data.labels.max():g}")
     else:
-        counts = Counter(class_names(np.sort(data.labels), data))
+        names = dict(enumerate(data.truth.class_names or ())) if data.truth else {}
+        counts = Counter(names.get(label, label) for label in np.sort(data.labels).tolist())
         shown = ", ".join(f"{name!r}: {counted(n, 'bag')}" for name, n in list(counts.items())[:10])
         lines.append(f"Classes: {shown}{f' and {len(counts) - 10:,} more' if len(counts) > 10 else ''}")
         if len(counts) == 2:
-            lines.append(f"Positive class: {class_names([positive_class(data.labels)], data)[0]!r}")
+            positive = positive_class(data.labels)
+            lines.append(f"Positive class: {names.get(positive, positive)!r}")
     if data.instance_labels is not None:
         lines.append(f"Instance labels: {listing(np.unique(np.concatenate(data.instance_labels)).tolist())}")
     if data.bag_table is not None:
@@ -41,7 +42,11 @@ def run(args: argparse.Namespace, console: Console) -> None:
     if data.groups is not None:
         lines.append(f"Groups: {len(set(data.groups)):,}, by {data.group_column!r}")
     findings = [finding.message for finding in check_data(data) if finding.message not in data.notes]
-    findings = [*findings, *options.positive_warning(args, data)] or ["Nothing found."]
-    for title, items in (("Reading", data.notes), ("Data check", findings)):
+    parts = {
+        "Plan": str(data.plan).splitlines(),
+        "Reading": data.notes,
+        "Data check": findings or ["Nothing found."],
+    }
+    for title, items in parts.items():
         lines += ["", f"{title}:", *(f"- {item}" for item in items)] if items else []
     console.write("".join(f"{line}\n" for line in lines).encode())

@@ -5,7 +5,7 @@ import argparse
 import pandas as pd
 
 from milcore.classify import CLASSIFIERS
-from milcore.cli import options
+from milcore.cli import options, reading
 from milcore.cli.console import Console
 from milcore.evaluation import (
     can_calibrate,
@@ -25,14 +25,11 @@ _MOST_FLAGGED = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_file(parser, "TRAINING")
+    reading.add_file(parser, "TRAINING")
+    reading.add_new_file(parser)
     add = parser.add_argument
-    add("new", metavar="NEW", help="the bags to predict; its columns are matched by name")
     names = f"{', '.join(CLASSIFIERS)} (default: auto)"
     add("-c", "--classifier", choices=CLASSIFIERS, default="auto", metavar="NAME", help=names)
-    add("--new-bag", metavar="COLUMN", help="the bag column of NEW, if it is not as in TRAINING")
-    add("--new-part", metavar="NAME", help="the sheet or archived file of NEW")
-    add("--new-bag-table", metavar="FILE", help="a sheet with one row per bag of NEW, such as known labels")
     add("--instances", metavar="FILE", help="also write each instance's score, under its row number")
     add("--neighbours", metavar="FILE", help="also write each bag's three nearest training bags")
     add(
@@ -46,8 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    data = options.read_labelled(args, console)
-    new = options.read_new(args, data, console)
+    data = reading.read_labelled(args, console)
+    new = reading.read_new(args, data, console)
     console.note(*(f"Data check: {finding.message}" for finding in check_data(data)))
     data, new = options.sampled(data, args, console), options.sampled(new, args, console)
     model = options.classifier(args.classifier, args)

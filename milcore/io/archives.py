@@ -6,9 +6,8 @@ import io
 import lzma
 import shutil
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from os import PathLike
 from pathlib import Path, PurePosixPath
@@ -17,14 +16,9 @@ from typing import Any, BinaryIO, NamedTuple, TypeAlias
 import ncompress
 
 from milcore.bags import DataError
-from milcore.io.limits import Limits, QuestionError
-from milcore.io.table import Table, listing
+from milcore.io.limits import Limits
+from milcore.io.table import listing
 
-SUFFIXES = (
-    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".svm", ".libsvm", ".arff", ".mat", ".parquet"),
-    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".npy", ".npz", ".gz", ".bz2", ".xz", ".z", ".zip"),
-)
-"""How the names of readable files end, in lower case. The form itself is told from the content."""
 _STREAMS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
@@ -63,23 +57,34 @@ def decompress(content: bytes, limits: Limits) -> bytes:
     return content
 
 
-def list_files(source: Source | Sequence[Source], limits: Limits) -> list[File]:
-    """The data files in a folder, in a zip archive or in a list, or else the one file itself."""
+def list_files(source: Source | Sequence[Source], suffixes: Sequence[str], limits: Limits) -> list[File]:
+    """List the data files in a folder, in a zip archive or in a list, or else the one file itself."""
     if isinstance(source, list | tuple):
-        return [file for each in source for file in list_files(each, limits)]
+        files = [(each, file) for each in source for file in list_files(each, suffixes, limits)]
+        if len({file.name for _, file in files}) == len(files):
+            return [file for _, file in files]
+        # Only their folders tell these files apart.
+        return [file._replace(name=_path_of(each, file.name)) for each, file in files]
     if isinstance(source, str | PathLike) and (root := Path(source).expanduser()).is_dir():
         paths = {path.relative_to(root).as_posix(): path for path in root.rglob("*") if path.is_file()}
-        files = [File(name, p.stat().st_size, partial(_read, p, limits)) for name, p in paths.items()]
-        return _data_files(files, "folder")
+        found = [File(name, p.stat().st_size, partial(_read, p, limits)) for name, p in paths.items()]
+        return _data_files(found, suffixes, "folder")
     content = decompress(_read(source, limits), limits)
     form = zip_form(content, limits)
     # Only its name tells a zip of one .npy file a bag from an .npz file.
-    if form == "archive" or (form == "arrays" and name_of(source).lower().endswith(".zip")):
+    if form == b"archive" or (form == b"arrays" and name_of(source).lower().endswith(".zip")):
         archive = zipfile.ZipFile(io.BytesIO(content))
+        with suppress(UnicodeDecodeError):  # macOS writes names in UTF-8, and does not say so.
+            archive = zipfile.ZipFile(io.BytesIO(content), metadata_encoding="utf-8")
         members = [member for member in archive.infolist() if not member.is_dir()]
-        files = [File(m.filename, m.file_size, partial(_unzip, archive, m, limits)) for m in members]
-        return _data_files(files, "archive")
+        found = [File(m.filename, m.file_size, partial(_unzip, archive, m, limits)) for m in members]
+        return _data_files(found, suffixes, "archive")
     return [File(name_of(source), len(content), lambda: content)]
+
+
+def _path_of(source: Any, name: str) -> str:
+    path = Path(source if isinstance(source, str | PathLike) else name_of(source))
+    return (path if path.name == name else path / name).as_posix()
 
 
 def name_of(source: Any) -> str:
@@ -97,8 +102,8 @@ def _read(source: Any, limits: Limits) -> bytes:
     return content
 
 
-def zip_form(content: bytes, limits: Limits) -> str | None:
-    """A zip file is a "workbook", NumPy "arrays" or an "archive". The first two are unpacked whole."""
+def zip_form(content: bytes, limits: Limits) -> bytes | None:
+    """Tell a "workbook" and NumPy "arrays", which are unpacked whole, from any other "archive"."""
     if not content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return None
     members = zipfile.ZipFile(io.BytesIO(content)).infolist()
@@ -108,9 +113,9 @@ def zip_form(content: bytes, limits: Limits) -> str | None:
     names = [member.filename for member in members]
     is_workbook = {"[Content_Types].xml", "mimetype"}.intersection(names)
     if not is_workbook and not (names and all(name.endswith(".npy") and "/" not in name for name in names)):
-        return "archive"
+        return b"archive"
     limits.check_size(sum(member.file_size for member in members))
-    return "workbook" if is_workbook else "arrays"
+    return b"workbook" if is_workbook else b"arrays"
 
 
 def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limits: Limits) -> bytes:
@@ -118,23 +123,10 @@ def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limits: Limits) ->
     return archive.open(member).read(member.file_size)
 
 
-@contextmanager
-def among_parts(kind: str, chosen: str, every: list[str]) -> Iterator[Callable[[Table], Table]]:
-    """Gives a function that records which sheet or file was read. If reading fails, offers the others."""
-    others = [part for part in every if part != chosen]
-    parts, note = (chosen, *others), f"Read the {kind} {chosen!r}, and not {listing(others)}."
-    try:
-        yield lambda table: replace(table, parts=parts, notes=(note, *table.notes)) if others else table
-    except DataError as error:
-        if not others or isinstance(error, QuestionError):
-            raise
-        raise QuestionError(f"{error} {note}", "part", parts) from None
-
-
-def _data_files(files: list[File], holder: str) -> list[File]:
+def _data_files(files: list[File], suffixes: Sequence[str], holder: str) -> list[File]:
     def is_data(path: PurePosixPath) -> bool:
         hidden = any(part.startswith((".", "~$", "__macosx")) and part != ".." for part in path.parts)
-        return path.suffix in SUFFIXES and not hidden and not path.name.startswith(("readme", "licen"))
+        return path.suffix in suffixes and not hidden and not path.name.startswith(("readme", "licen"))
 
     if found := [file for file in files if is_data(PurePosixPath(file.name.lower()))]:
         return found

@@ -15,7 +15,9 @@ from milcore.io.limits import Limits
 from milcore.io.names import names_the_label
 from milcore.io.table import Table, unique_names
 
-_ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)
+_ATTRIBUTE = re.compile(
+    r"""@attribute\s+('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s{]+)\s*(.*)""", re.IGNORECASE
+)
 # Weka's tokens: quoted text, a comment, a brace or a word. Commas and white space only keep them apart.
 _TOKEN = re.compile(r"""'((?:[^'\\]++|\\.)*+)'?|"((?:[^"\\]++|\\.)*+)"?|%.*|([{}]|[^\s,%{}]+)""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
@@ -24,7 +26,7 @@ _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 def read_arff(lines: Iterator[str], limits: Limits) -> Table:
     stripped = ((number, line.strip()) for number, line in enumerate(lines, 1))
     meant = ((number, line) for number, line in stripped if line and not line.startswith("%"))
-    outer, inner, at = _attributes(meant, limits)
+    outer, inner, at, nominal = _attributes(meant, limits)
     names = unique_names(outer if at is None else [*outer[:at], *inner, *outer[at + 1 :]])
     sizes: dict[str, int] = {}
     notes = set()
@@ -46,7 +48,7 @@ def read_arff(lines: Iterator[str], limits: Limits) -> Table:
             for text in texts:
                 yield number, [*values[:at], *_values(text, len(inner), number)[0], *values[at + 1 :]]
 
-    table = to_table(rows(), names, limits).noting(*notes)
+    table = to_table(rows(), names, limits).noting(*notes, categories=nominal)
     if at is None:
         return table
     after = names[at + len(inner) :]
@@ -56,18 +58,23 @@ def read_arff(lines: Iterator[str], limits: Limits) -> Table:
     return table.noting(rows=np.arange(1, len(table.rows) + 1), known_roles=roles, empty_bags=empty)
 
 
-def _attributes(lines: Iterator[tuple[int, str]], limits: Limits) -> tuple[list[str], list[str], int | None]:
-    """The outer names, the names inside the relational attribute, and its place among the outer ones."""
+def _attributes(
+    lines: Iterator[tuple[int, str]], limits: Limits
+) -> tuple[list[str], list[str], int | None, tuple[str, ...]]:
+    """Return the outer names, those inside the relational attribute, its place, and the categories."""
     outer: list[str] = []
     inner: list[str] = []
+    nominal: tuple[str, ...] = ()
     at, current = None, outer
     for number, line in lines:
         if line.lower().startswith("@data"):
-            return outer, inner, at
+            return outer, inner, at, nominal
         if line.lower().startswith("@end"):
             current = outer
         elif match := _ATTRIBUTE.match(line):
-            current.append(match[1].strip("'\""))
+            current.append(_unescaped(match[1][1:-1]) if match[1][0] in "'\"" else match[1])
+            if match[2].startswith("{") and match[2].replace(" ", "") != "{0,1}":
+                nominal += (current[-1],)
             limits.check_shape(0, len(current))
             if match[2].lower().startswith("relational"):
                 if at is not None or len(outer) == 1:
@@ -82,7 +89,9 @@ def _values(line: str, count: int, number: int) -> tuple[list[str], bool]:
         raise DataError(f"Line {number} is sparse ARFF. Convert it with Weka's SparseToNonSparse filter.")
     if any(mark in line for mark in "'\"%{?"):
         tokens = [token for token in islice(_TOKEN.finditer(line), count + 5) if token.lastindex]
-        values = [_value(token) for token in tokens]
+        values = [
+            "" if each[3] == "?" else each[3] or _unescaped(each[1] or each[2] or "") for each in tokens
+        ]
     else:
         values = line.replace(",", " ").split(maxsplit=count)
     weighted = values[-3::2] == ["{", "}"]
@@ -92,7 +101,5 @@ def _values(line: str, count: int, number: int) -> tuple[list[str], bool]:
     return values[:count], weighted
 
 
-def _value(token: re.Match[str]) -> str:
-    if word := token[3]:
-        return "" if word == "?" else word
-    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), token[1] or token[2] or "")
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), text)

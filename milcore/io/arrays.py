@@ -7,11 +7,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from milcore.bags import Array, DataError
-from milcore.io.archives import among_parts
-from milcore.io.limits import Limits, QuestionError
+from milcore.io.limits import Limits, QuestionError, Reading
 from milcore.io.names import names_the_bag, suggests_label, words
 from milcore.io.table import Table, listing, matrix_table
 
@@ -21,29 +19,29 @@ _EXPORT = (
 )
 
 
-def read_matlab(content: bytes, part: str | None, limits: Limits) -> Table:
+def read_matlab(content: bytes, how: Reading) -> Table:
     from scipy.io import loadmat
     from scipy.io.matlab import MatlabOpaque
 
     if content.startswith(b"MATLAB 7.3"):
         raise DataError(f"This is a MATLAB 7.3 file, which SciPy cannot open. {_EXPORT}")
-    _check_unpacked_size(content, limits)
+    _check_unpacked_size(content, how.limits)
     found = {name: value for name, value in loadmat(io.BytesIO(content)).items() if name[:2] != "__"}
     plain = {name: value for name, value in found.items() if not isinstance(value, MatlabOpaque)}
     for value in list(plain.values()):
         if value.dtype.names and value.size == 1:
             fields = {name: value[name].item() for name in value.dtype.names}
             if {"data", "nlab", "ident"} <= fields.keys():
-                return _prtools(fields, limits)
+                return _prtools(fields, how.limits)
             plain |= fields
-    if table := _from_variables(plain, part, limits):
+    if table := _from_variables(plain, how.part, how.limits):
         return table
     if any(isinstance(value, MatlabOpaque) for value in found.values()):
         raise DataError(f"The file holds a MATLAB class object, which SciPy cannot open. {_EXPORT}")
     raise DataError(f"Found no bags among the MATLAB variables {listing(found)}. {_EXPORT}")
 
 
-def read_numpy(content: bytes, part: str | None, limits: Limits) -> Table:
+def read_numpy(content: bytes, how: Reading) -> Table:
     try:
         loaded = np.load(io.BytesIO(content), allow_pickle=False)
         found = {"data": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
@@ -53,7 +51,7 @@ def read_numpy(content: bytes, part: str | None, limits: Limits) -> Table:
         raise DataError("The file holds pickled objects, which could run code. Save plain arrays.") from None
     if isinstance(loaded, np.ndarray) and loaded.ndim < 2:
         raise DataError(f"The array has shape {loaded.shape}. Expected instances by features.")
-    if table := _from_variables(found, part, limits):
+    if table := _from_variables(found, how.part, how.limits):
         return table
     raise DataError(f"Found no bags among the arrays {listing(found)}. Save features, labels and bag_ids.")
 
@@ -80,15 +78,16 @@ def _from_variables(found: dict[str, Any], part: str | None, limits: Limits) -> 
     if not holders:
         return None
     if part not in holders and len(holders) > 1:
-        raise QuestionError(f"Several variables hold bags: {listing(holders)}. Choose one.", "part", holders)
+        raise QuestionError(f"Several variables hold bags: {listing(holders)}.", "part", holders)
     chosen = part if part and part in holders else holders[0]
     # The labels of train_bags are not test_labels.
     foreign = {word for name in holders for word in words(name)} - set(words(chosen))
     given = {name: found[name] for name in labels if not called(name, *foreign)}
-    with among_parts("variable", chosen, holders) as marked:
-        if _is_flat(found[chosen]):
-            return marked(_long_arrays(found[chosen], found[ids[0]], given, class_names, limits))
-        return marked(_cell_array(found[chosen], found[ids[0]] if ids else None, given, class_names, limits))
+    if _is_flat(found[chosen]):
+        table = _long_arrays(found[chosen], found[ids[0]], given, class_names, limits)
+    else:
+        table = _cell_array(found[chosen], found[ids[0]] if ids else None, given, class_names, limits)
+    return table.noting(parts=tuple(holders) if holders[1:] else ())
 
 
 def _check_unpacked_size(content: bytes, limits: Limits) -> None:
@@ -198,7 +197,7 @@ def _dense(matrix: Any, limits: Limits) -> Array:
     if matrix.ndim != 2 or matrix.dtype.kind not in "fiub":
         raise DataError("The features must be a 2-D matrix of real numbers.")
     limits.check_matrix(*matrix.shape)
-    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix, dtype=float)
+    return np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix, dtype=float)
 
 
 def _vector(value: Any, what: str, length: int | None = None) -> Array:
@@ -206,7 +205,7 @@ def _vector(value: Any, what: str, length: int | None = None) -> Array:
     several = f"Expected a single row or column of {what}. Of several labels, export one at a time."
     if sum(side > 1 for side in value.shape) > 1:
         raise DataError(several)
-    flat = (value.toarray() if sparse.issparse(value) else value).ravel()
+    flat = (value.toarray() if hasattr(value, "toarray") else value).ravel()
     if flat.dtype == object:
         if any(np.size(cell) != 1 for cell in flat):
             raise DataError(several)

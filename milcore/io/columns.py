@@ -1,36 +1,49 @@
-"""What a column's values say about its role."""
+"""One column of a table, and what its values say about it."""
 
 import re
+from contextlib import suppress
 from functools import cached_property
+from typing import Any
+from unicodedata import normalize
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from milcore.bags import Array
 from milcore.classes import is_natural_pair
-from milcore.io.labels import WHOLE, clean_labels
-from milcore.io.numbers import common_unit, is_number, is_word
-from milcore.io.table import Table
+from milcore.io.numbers import MISSING, common_unit, decimal_mark, is_number, is_word, parse_numbers
+from milcore.io.writing import GUARD
 
+_SPACES = re.compile("[ \u00a0\u2007\u202f]+")
+_WHOLE = re.compile(r"([+−-]?[0-9]{1,18})([.,]0*)?")
 _DATE = re.compile(
-    r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/. ]+(\d\d?|[A-Za-z]{3,9})[-/. ,]+\d\d|[A-Z][a-z]{2,8} \d\d?, \d{4}"
+    r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?([-/.])(\d\d?|[A-Za-z]{3,9})\1\d\d|\d\d?\.? [A-Za-z]{3,9},? \d{4}"
+    r"|[A-Z][a-z]{2,8} \d\d?, \d{4}"
 )
+_NO_CLASS = set(MISSING) - {"none", "-"}
+_YES_OR_NO = dict.fromkeys(("yes", "y", "true", "t", "1", "positive", "pos"), "yes")
+_YES_OR_NO |= dict.fromkeys(("no", "n", "false", "f", "0", "negative", "neg"), "no")
+_MOST_GRADES = 5
 
 
 class Column:
     """Each property is worked out when first asked for, since most columns are plainly features."""
 
-    def __init__(self, table: Table, name: str) -> None:
-        self.table, self.name = table, name
+    def __init__(self, name: str, cells: pa.ChunkedArray) -> None:
+        self.name, self.cells = name, cells
+        self._mixed: dict[str, Array] = {}
 
     @cached_property
     def sample(self) -> list[str]:
         """Some of the filled cells, from all over the column."""
-        filled = self.table.cells[self.name].drop_null()
+        filled = self.cells.drop_null()
         return filled.take(np.arange(0, len(filled), max(1, len(filled) // 60))).cast("string").to_pylist()
 
     @cached_property
     def is_numeric(self) -> bool:
-        """A third or more of it is numbers. A word among them is then an error, with its row."""
+        """Whether a third or more of it is numbers. A word among them is then an error, with its row."""
         numbers = sum(map(is_number, self.sample))
         if numbers == len(self.sample):
             return numbers > 0
@@ -42,49 +55,69 @@ class Column:
 
     @cached_property
     def is_discrete(self) -> bool:
-        """Text or whole numbers, as ids and labels are."""
+        """Whether it holds text or whole numbers, as ids and labels do."""
         if not self.is_numeric:
             return not self.is_empty
-        whole = all(WHOLE.fullmatch(text) or not is_number(text) for text in self.sample)
+        whole = all(_WHOLE.fullmatch(text) or not is_number(text) for text in self.sample)
         return whole and not common_unit(self.sample)
 
     @cached_property
+    def is_date(self) -> bool:
+        return not self.is_numeric and 2 * sum(bool(_DATE.match(text)) for text in self.sample) > len(
+            self.sample
+        )
+
+    @cached_property
     def _encoded(self) -> tuple[Array, list[str]]:
-        return self.table.codes(self.name)
+        encoded = self.cells.combine_chunks().dictionary_encode()
+        texts = [tidy(text) for text in pc.cast(encoded.dictionary, pa.string()).to_pylist()]
+        merged, distinct = pd.factorize(np.array([*texts, None], dtype=object))
+        return merged[encoded.indices.fill_null(-1).to_numpy()], list(distinct)
 
     @property
     def codes(self) -> Array:
+        """Each row's place among the distinct texts, or -1 for an empty cell."""
         return self._encoded[0]
 
     @property
     def distinct(self) -> list[str]:
         return self._encoded[1]
 
+    @property
+    def texts(self) -> Array:
+        """Each row's text, or None."""
+        return np.array([*self.distinct, None], dtype=object)[self.codes]
+
     @cached_property
     def groups(self) -> Array:
         """The codes, with an empty cell continuing the value above it."""
         return self.codes[np.maximum.accumulate(np.where(self.codes >= 0, np.arange(len(self.codes)), 0))]
+
+    @cached_property
+    def blocks(self) -> Array:
+        """Each row's block of equal values that stand together, counted from 0."""
+        return np.cumsum(np.diff(self.groups, prepend=self.groups[0]) != 0)
 
     @property
     def repeats(self) -> bool:
         return len(self.distinct) < len(self.codes)
 
     @property
-    def is_contiguous(self) -> bool:
-        """Whether equal values stand together."""
-        return bool((np.diff(self.groups) >= 0).all())
+    def is_mostly_unique(self) -> bool:
+        return len(self.distinct) > 0.9 * len(self.codes)
 
-    def has_few_values(self, most: int) -> bool:
-        folded = {text.casefold() for text in self.sample}
-        return self.is_discrete and len(folded) <= most + 1 and len(self._classes[1]) <= most
+    @property
+    def is_contiguous(self) -> bool:
+        """Whether each value's rows stand together."""
+        return bool((np.diff(self.groups) >= 0).all())
 
     @cached_property
     def _classes(self) -> tuple[Array, Array]:
-        return clean_labels(self.codes, self.distinct)
+        return clean_labels(*self._encoded)
 
     @property
     def classes(self) -> Array:
-        """The codes, with different spellings of one label merged."""
+        """The codes, with different spellings of one value merged, and in sorted order."""
         return self._classes[0]
 
     @property
@@ -95,47 +128,117 @@ class Column:
     def n_classes(self) -> int:
         return len(self._classes[1])
 
+    def has_few_values(self, most: int) -> bool:
+        folded = {text.casefold() for text in self.sample}
+        return self.is_discrete and len(folded) <= most + 3 and self.n_classes <= most
+
     @property
     def is_yes_or_no(self) -> bool:
-        return self.has_few_values(2) and is_natural_pair(self._classes[1])
+        return self.has_few_values(2) and is_natural_pair(self.class_values)
 
-    @cached_property
-    def is_date(self) -> bool:
-        dates = [text for text in self.sample if _DATE.match(text)]
-        return not self.is_numeric and 2 * len(dates) > len(self.sample)
+    def per_bag(self, bag: "Column") -> Array:
+        """Return a class that each bag has, or -1. The last entry stands for rows with no bag."""
+        return value_of_each(self.classes, bag.groups, len(bag.distinct))
 
-    def describes(self, bag: "Column") -> bool:
-        """Whether it says something about whole bags."""
-        if self.name in self.table.of_bags:
-            return True
-        few = len(self.distinct) <= 2 * len(bag.distinct)
-        return bag.repeats and few and self.n_classes > 0 and self.is_constant_in(bag)
+    def mixed_bags(self, bag: "Column") -> Array:
+        """Return the codes of the bags in which it has several values."""
+        if bag.name not in self._mixed:
+            differs = (self.classes >= 0) & (self.classes != self.per_bag(bag)[bag.groups])
+            self._mixed[bag.name] = np.unique(bag.groups[differs & (bag.groups >= 0)])
+        return self._mixed[bag.name]
 
-    def is_constant_in(self, bag: "Column") -> bool:
-        filled = self.classes >= 0
-        return is_function_of(self.classes[filled], bag.groups[filled])
-
-    def counts_rows(self, bag: "Column | None") -> bool:
-        """Whether it goes up by one from row to row, through the file or within each bag."""
-        if not (self.is_numeric and self.is_discrete) or len(self.codes) < 8 or self.codes.min() < 0:
+    def describes(self, bag: "Column", but_for_slips: bool = False) -> bool:
+        """Say whether it is the same throughout each bag, or in all but a tenth of them."""
+        n_bags = len(bag.distinct)
+        if len(set(self.sample)) > 2 * n_bags or len(self.distinct) > 2 * n_bags or not self.n_classes:
             return False
-        if not all(text.isdigit() for text in self.distinct):
+        if not len(mixed := self.mixed_bags(bag)) or not but_for_slips:
+            return bag.repeats and not len(mixed)
+        # Small bags agree by chance, and a rare event leaves all other bags with one and the same value.
+        telling = np.setdiff1d(np.flatnonzero(np.bincount(bag.groups[bag.groups >= 0]) > 2), mixed)
+        _, counts = np.unique(self.per_bag(bag)[telling], return_counts=True)
+        return len(mixed) <= max(1, len(telling) / 10) and len(telling) - counts.max(initial=0) >= 3
+
+    def repeats_within(self, other: "Column") -> int:
+        """Count the rows whose value has already occurred beside the same value of the other column."""
+        return len(self.codes) - len(pd.unique(other.groups.astype(np.int64) * len(self.codes) + self.groups))
+
+    def counts_within(self, other: "Column") -> bool:
+        """Say whether it numbers the rows of each value of the other column, as 1, 2, 3 or T1, T2, T3 do."""
+        if not self.is_discrete or self.repeats_within(other) or len(self.codes) < len(other.distinct) + 4:
             return False
-        values = np.array(self.distinct, dtype=float)[self.codes]
-        if (np.diff(values) == 1).all() or bag is None:
-            return bool((np.diff(values) == 1).all())
-        order = np.argsort(bag.groups, kind="stable")
-        same_bag = np.diff(bag.groups[order]) == 0
-        return bool(same_bag.sum() >= 4 and (np.diff(values[order])[same_bag] == 1).all())
+        digits = pd.Series(self.distinct, dtype="string").str.extract(r"(\d{1,15})$")[0].astype(float)
+        spans = pd.Series(digits.to_numpy()[self.groups]).groupby(other.groups).agg(["min", "max", "size"])
+        return bool((spans["max"] - spans["min"] + 1 == spans["size"]).all())
+
+    def values(self, mark: str = ".") -> pd.Series:
+        """Return the cells as they came: numbers where nothing is lost by that, and otherwise text."""
+        if self.is_numeric and not any(re.match(r"0\d|\d{16}", text) for text in self.sample):
+            numbers = pd.Series(parse_numbers(self.cells, decimal_mark(self.cells) or mark))
+            with suppress(pa.ArrowInvalid):  # Whole numbers are compared as text, so that 007 stays.
+                whole = self.cells.cast("int64")
+                if not pa.types.is_floating(self.cells.type) and whole.cast(self.cells.type) != self.cells:
+                    return self.cells.to_pandas()
+                return whole.to_pandas() if not whole.null_count else numbers
+            if not any(map(is_word, self.cells.filter(numbers.isna().to_numpy()).cast("string").to_pylist())):
+                return numbers
+        return pd.Series(self.texts)
 
 
-def is_function_of(values: Array, groups: Array) -> bool:
-    """Whether each group has one value."""
-    one = np.empty(groups.max(initial=0) + 2, dtype=values.dtype)
-    one[groups] = values
-    return bool((one[groups] == values).all())
+def tidy(text: str) -> str:
+    """Give accents and spaces one spelling, and take off the apostrophe that we write before a formula."""
+    return GUARD.sub("", _SPACES.sub(" ", normalize("NFC", text).replace("\u200b", "")))
+
+
+def clean_labels(codes: Array, texts: list[str]) -> tuple[Array, Array]:
+    """Return each row's position among the sorted classes, or -1 for none, and those classes.
+
+    Spellings that differ only in case or spacing are one class, and so are yes and Y. Numbers and truth
+    values are typed, except that a few grades such as 0.5 and 1.5 stay the names of classes.
+
+    >>> clean_labels(np.array([0, 1, 2, 3]), ["Yes", "no", "Y", "?"])
+    (array([ 1,  0,  1, -1]), array(['no', 'yes'], dtype='<U3'))
+    """
+    keys = {i: " ".join(normalize("NFKC", text).casefold().split()) for i, text in enumerate(texts)}
+    keys = {i: key for i, key in keys.items() if key not in _NO_CLASS}
+    wholes = {i: match for i, key in keys.items() if (match := _WHOLE.fullmatch(key))}
+    spellings = set(keys.values())
+    values: dict[int, Any]
+    if len(wholes) == len(keys):
+        values = {i: int(match[1].replace("−", "-")) for i, match in wholes.items()}
+    elif len(keys) > _MOST_GRADES and all(map(is_number, spellings)):
+        column = pa.chunked_array([list(keys.values())])
+        values = dict(zip(keys, parse_numbers(column, decimal_mark(column) or "."), strict=True))
+    elif spellings <= {"true", "false"}:
+        values = {i: key == "true" for i, key in keys.items()}
+    elif len(spellings) <= 2 and is_natural_pair(list(spellings)):
+        values = dict(keys)
+    elif spellings <= _YES_OR_NO.keys() and len(spellings) > 2 and max(map(len, spellings)) > 1:
+        values = {i: _YES_OR_NO[key] for i, key in keys.items()}
+    else:
+        counts = np.bincount(codes[codes >= 0], minlength=len(texts))
+        commonest = {keys[i]: texts[i] for i in sorted(keys, key=lambda i: (counts[i], -i))}
+        values = {i: commonest[key] for i, key in keys.items()}
+    classes, positions = np.unique(list(values.values()), return_inverse=True)
+    position_of_text = np.full(len(texts) + 1, -1)
+    position_of_text[list(values)] = positions
+    return position_of_text[codes], classes
+
+
+def class_key(value: Any) -> str:
+    """Return a text that is equal for all spellings of one class, in whichever file."""
+    key = " ".join(str(value).casefold().split()).removeprefix("+") or "+"
+    return _YES_OR_NO.get(key, key)
+
+
+def value_of_each(values: Array, groups: Array, n_groups: int) -> Array:
+    """Return one of each group's codes, or -1 where it has none. A last entry stands for the group -1."""
+    found = np.full(n_groups + 1, -1)
+    found[groups[values >= 0]] = values[values >= 0]
+    return found
 
 
 def is_copy_of(values: Array, groups: Array) -> bool:
-    """Whether each group has one value, and no two groups the same."""
-    return is_function_of(values, groups) and len(np.unique(values)) == len(np.unique(groups))
+    """Say whether each group has one value, and no two groups the same."""
+    pairs = pd.DataFrame({"value": values, "group": groups}).drop_duplicates()
+    return bool(pairs["value"].is_unique and pairs["group"].is_unique)

@@ -2,8 +2,9 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from statistics import median_high
 
 import numpy as np
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 
 from milcore.bags import DataError
 from milcore.io.limits import Limits
-from milcore.io.names import names_a_role, plain
+from milcore.io.names import names_a_role, plain, suggests_label
 from milcore.io.numbers import is_number, is_word
 from milcore.io.table import Table, counted, listing, unique_names
 
@@ -74,10 +75,12 @@ def grid_table(rows: Iterable[Numbered], limits: Limits, separator: str) -> Tabl
         raise DataError("The file is empty.")
     at, start = find_header([row for _, row in head])
     header = [] if at is None else head[at][1]
-    skipped = [number for i, (number, _) in enumerate(head[:start]) if i != at]
-    names = _column_names(header, [row for _, row in head[start:]])
+    headed = _under_headings(head[at - 1][1], header) if at else header
+    header_rows = [at, at - 1] if at and headed != header else [at]
+    skipped = [number for i, (number, _) in enumerate(head[:start]) if i not in header_rows]
+    names = _column_names(headed, [row for _, row in head[start:]])
     remarked: list[int] = []
-    inside = _within(chain(head[start:], filled), len(names), separator, remarked)
+    inside = _within(chain(head[start:], filled), names, separator, remarked)
     body = _data_rows(inside, header, len(names), skipped)
     table = to_table(body, unique_names(names), limits)
     used = [j for j, name in enumerate(names) if name or table.cells[j].null_count < len(table.rows)]
@@ -100,6 +103,19 @@ def _filled(rows: Iterable[Numbered], limits: Limits) -> Iterator[Numbered]:
             yield number, row
 
 
+def _under_headings(above: Row, header: Row) -> Row:
+    """Where names repeat, join them to the headings in the row above, if that tells them apart.
+
+    >>> _under_headings(["", "Nucleus", "", "Cell"], ["well", "area", "mean", "area"])
+    ['well', 'Nucleus area', 'Nucleus mean', 'Cell area']
+    """
+    headings = list(accumulate((_cell(above, j) for j in range(len(header))), lambda left, own: own or left))
+    pairs, counts = list(zip(headings, header, strict=True)), Counter(filter(None, header))
+    shared = {heading for heading, name in pairs if counts[name] > 1}
+    joined = [f"{heading} {name}".strip() if heading in shared else name for heading, name in pairs]
+    return joined if len(set(joined)) > len(set(header)) else header
+
+
 def _column_names(header: Row, body: list[Row]) -> Row:
     widths = [len(row) for row in body if not _is_comment(row)] or [1]
     if not header:
@@ -113,14 +129,17 @@ def _column_names(header: Row, body: list[Row]) -> Row:
     return [header[0].lstrip("# ") or header[0], *header[1:]]
 
 
-def _within(rows: Iterable[Numbered], width: int, separator: str, remarked: list[int]) -> Iterator[Numbered]:
-    """Without remarks to the right. In text, only an empty cell tells them from a stray separator."""
+def _within(rows: Iterable[Numbered], names: Row, separator: str, remarked: list[int]) -> Iterator[Numbered]:
+    """Cut off remarks to the right. In text, only an empty cell tells them from a stray separator."""
+    width = len(names)
+    cause = "A column may lack its name, or a value may hold the separator and need quotes."
+    if width == 2 and suggests_label(names[1]):
+        cause = "Bags seem to have several labels. Give each label a column of yes and no, and choose one."
     for number, row in rows:
         if len(row) > width and not _is_comment(row):
             if row[width].strip() and (separator or is_number(row[width])):
                 raise DataError(
-                    f"Row {number} has {len(row)} cells, but the table has {width} columns. "
-                    "A column may lack its name, or a value may hold the separator and need quotes."
+                    f"Row {number} has {len(row)} cells, but the table has {width} columns. {cause}"
                 )
             remarked.append(number)
             del row[width:]

@@ -1,4 +1,4 @@
-"""One file's table, by the form that its content shows: text, a workbook, Parquet, or else a DataFrame."""
+"""The forms that a file may have. A new one is one function, and one row of ``FORMATS``."""
 
 import csv
 import io
@@ -6,9 +6,11 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import compress, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,15 +18,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from milcore.bags import DataError
-from milcore.io.archives import among_parts, zip_form
+from milcore.io.archives import zip_form
 from milcore.io.arff import read_arff
 from milcore.io.arrays import read_matlab, read_numpy
 from milcore.io.delimited import grid_table, read_delimited
-from milcore.io.limits import Limits
+from milcore.io.limits import Limits, Reading
 from milcore.io.sparse_text import is_sparse_text, read_sparse_text
-from milcore.io.table import Table, listing, unique_names
+from milcore.io.table import Table, listing, matrix_table, unique_names
 
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+CLOCK = "a clock, which only rises within each bag"
+Sheets = dict[str, tuple[int, Callable[[], Table]]]
+"""By name, each sheet's size and a function that reads it."""
+
 _NOT_READ = {
     "a Python pickle, which could run code": (b"\x80",),
     "a Julia JLD2 file": (b"HDF5-based Julia", b"Julia data file"),
@@ -32,59 +37,51 @@ _NOT_READ = {
     "an R data file (.rda or .rds)": (b"RDX2\n", b"RDX3\n", b"RDA2\n", b"RDA3\n", b"X\n\0"),
     "a PDF document": (b"%PDF-",),
     "a picture": (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"),
-    "a flow cytometry (FCS) file": (b"FCS2.0 ", b"FCS3.0 ", b"FCS3.1 ", b"FCS3.2 "),
     "an SQLite database": (b"SQLite format",),
     "an Arrow or Feather file": (b"ARROW1",),
     "a 7z or RAR archive": (b"7z\xbc\xaf", b"Rar!\x1a"),
 }
-
 # A table of numbers has too few letters to tell one code page from another, so the others must be named.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-def parse(content: bytes, part: str | None, encoding: str | None, limits: Limits) -> Table:
-    form = zip_form(content, limits)
-    if form == "archive":
+def parse(content: bytes, how: Reading) -> Table | Sheets:
+    """Read a file in the form that its content shows."""
+    start = zip_form(content, how.limits) or content[:128]
+    if start == b"archive":
         raise DataError("The archive holds another archive. Unpack it, and use the file inside.")
-    if form == "workbook" or content.startswith(_OLD_EXCEL):
-        return read_workbook(content, part, limits)
-    if form == "arrays" or content.startswith(b"\x93NUMPY"):
-        return read_numpy(content, part, limits)
-    if content.startswith(b"PAR1"):
-        return read_parquet(content, limits)
-    if content.startswith(b"MATLAB") and content[126:128] in (b"IM", b"MI"):
-        return read_matlab(content, part, limits)
     for name, starts in _NOT_READ.items():
-        if content.startswith(starts):
+        if start.startswith(starts):
             raise DataError(f"This looks like {name}. It is not read: save the data as CSV or Parquet.")
-    found = find_encoding(content, encoding)
-    meant = (line.strip("\ufeff \t") for line in content[:100_000].decode(found, "ignore").splitlines())
-    head = [line[:1000] for line in meant if line and line[0] not in "%#"][:20]
-    reader = read_arff
-    if not "".join(head).lower().startswith("@relation"):
-        check_extent(content, limits)
-        reader = read_sparse_text if is_sparse_text(head) else read_delimited
-    table = reader(read_lines(content, found), limits)
-    if found == "cp1252" and not encoding and not content.isascii():
-        return table.noting("Read the text as Windows-1252. If letters look wrong, name the file's encoding.")
-    return table
+    return next(form for form in FORMATS if re.match(form.start, start, re.DOTALL)).read(content, how)
 
 
-def find_encoding(content: bytes, given: str | None) -> str:
+def read_text(content: bytes, how: Reading) -> Table:
     from charset_normalizer import from_bytes
 
-    tried = [given] if given else _ENCODINGS
     # With next to nothing to judge as prose, what counts is that the whole decodes. Judged in full, UTF-8
     # with minus signs looks messier than its garbled Windows reading.
-    match = from_bytes(
-        content, steps=1, chunk_size=1, threshold=10, cp_isolation=tried, preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise DataError(
-            f"The file is not text in {given or 'UTF-8, UTF-16 or Windows-1252'}, and no other known form. "
-            "Name its encoding, or save it as UTF-8 CSV."
+    guess = partial(from_bytes, steps=1, chunk_size=1, threshold=10, preemptive_behaviour=False)
+    encoding = how.encoding or getattr(guess(content, cp_isolation=_ENCODINGS).best(), "encoding", "utf-8")
+    try:
+        meant = (
+            line.strip("\ufeff \t") for line in content[:100_000].decode(encoding, "ignore").splitlines()
         )
-    return match.encoding
+        head = [line[:1000] for line in meant if line and line[0] not in "%#"][:20]
+        reader = read_arff
+        if not "".join(head).lower().startswith("@relation"):
+            check_extent(content, how.limits)
+            reader = read_sparse_text if is_sparse_text(head) else read_delimited
+        table = reader(read_lines(content, encoding), how.limits)
+    except (UnicodeError, LookupError) as error:
+        if isinstance(error, IndexError | KeyError):
+            raise
+        tried = how.encoding or "UTF-8, UTF-16 or Windows-1252"
+        cause = f"The file is not text in {tried}, and no other known form. Name its encoding, or save it as UTF-8."
+        raise DataError(cause) from None
+    if encoding == "cp1252" and not how.encoding and not content.isascii():
+        return table.noting("Read the text as Windows-1252. If letters look wrong, name the file's encoding.")
+    return table
 
 
 def check_extent(content: bytes, limits: Limits) -> None:
@@ -105,10 +102,30 @@ def read_lines(content: bytes, encoding: str) -> Iterator[str]:
         yield line.lstrip("\ufeff")
 
 
-def read_parquet(content: bytes, limits: Limits) -> Table:
+def read_fcs(content: bytes, how: Reading) -> Table:
+    """Read a cytometer's events on a linear scale. A channel takes its stain's name where it has one."""
+    from flowio import FlowData
+
+    opened = partial(FlowData, ignore_offset_error=True, nextdata_offset=0)
+    about = opened(io.BytesIO(content), only_text=True)
+    how.limits.check_matrix(about.event_count, about.channel_count)
+    stains = [stain.strip() for stain in about.pns_labels]
+    names = [
+        stain if stain and stains.count(stain) == 1 else f"{stain} {channel}".strip()
+        for stain, channel in zip(stains, about.pnn_labels, strict=True)
+    ]
+    table = matrix_table(opened(io.BytesIO(content)).as_array(), {}, names)
+    clock = {} if about.time_index is None else {table.names[about.time_index]: CLOCK}
+    notes = ["The values are as stored: no spillover matrix is applied."]
+    if int(about.text.get("nextdata", 0)):
+        notes.append("Read the first of the file's data sets.")
+    return table.noting(*notes, has_header=True, set_aside=clock, known_roles={"bag": ()})
+
+
+def read_parquet(content: bytes, how: Reading) -> Table:
     from pyarrow.parquet import ParquetFile
 
-    file = ParquetFile(pa.BufferReader(content))
+    file, limits = ParquetFile(pa.BufferReader(content)), how.limits
     about, fields = file.metadata, file.schema_arrow
     limits.check_count("instances", about.num_rows)
     limits.check_matrix(about.num_rows, about.num_columns)
@@ -124,21 +141,26 @@ def read_parquet(content: bytes, limits: Limits) -> Table:
 
 
 def read_frame(frame: pd.DataFrame, limits: Limits) -> Table:
-    """A named index counts as columns, and so does one of text."""
+    """Take a DataFrame as it is. A named index counts as columns, and so does one of text."""
     limits.check_shape(*frame.shape)
     if any(frame.index.names) or not pd.api.types.is_numeric_dtype(frame.index):
         frame = frame.reset_index(allow_duplicates=True, drop=set(frame.index.names) <= set(frame.columns))
     columns = [column.infer_objects() for _, column in frame.items()]
     columns = [column.astype("string") if column.dtype == object else column for column in columns]
     has_header = not frame.columns.equals(pd.RangeIndex(frame.shape[1]))
-    names = [str(name) * has_header for name in frame.columns]
+    names = [" ".join(map(str, np.atleast_1d(name))) if has_header else "" for name in frame.columns]
     return _typed_table([pa.table({"": column})[0] for column in columns], names, has_header)
 
 
 def _typed_table(columns: list[pa.ChunkedArray], names: list[str], has_header: bool = True) -> Table:
     names = ["index" if name.startswith("__index_level_") else name for name in names]
     cells = pa.table([_plain(column) for column in columns], names=unique_names(names))
-    return Table(cells, np.arange(1, len(cells) + 1), has_header=has_header)
+    declared = tuple(compress(cells.column_names, map(_is_coded, columns)))
+    return Table(cells, np.arange(1, len(cells) + 1), has_header=has_header, categories=declared)
+
+
+def _is_coded(column: pa.ChunkedArray) -> bool:
+    return pa.types.is_dictionary(column.type) and pa.types.is_integer(column.type.value_type)
 
 
 def _expanded_size(chunk: pa.Array) -> int:
@@ -149,7 +171,7 @@ def _expanded_size(chunk: pa.Array) -> int:
 
 
 def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Integers, floats or text, with null for whatever is missing."""
+    """Return integers, floats or text, with null for whatever is missing."""
     if pa.types.is_integer(column.type):
         return column
     if pa.types.is_floating(column.type):
@@ -160,20 +182,16 @@ def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return pa.chunked_array(pc.if_else(pc.equal(text, ""), None, text))
 
 
-def read_workbook(content: bytes, sheet: str | None, limits: Limits) -> Table:
-    """The named sheet, or else the one with the most numbers."""
-    program, memory = Path(__file__).with_name("sheet_to_csv.py"), 300_000_000 + 4 * limits.n_bytes
-    command = [sys.executable, "-P", str(program), str(memory), sheet or ""]
+def read_workbook(content: bytes, how: Reading) -> Sheets:
+    limits, program = how.limits, Path(__file__).with_name("sheet_to_csv.py")
+    command = [sys.executable, "-P", str(program), str(300_000_000 + 4 * limits.n_bytes), how.part or ""]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
         assert process.stdin and process.stdout and process.stderr
         try:
             with process.stdin:
                 process.stdin.write(content)
-            about = json.loads(process.stdout.readline() or "null")
-            if about:
-                limits.check_shape(*about["shape"])
-            text = process.stdout.read(limits.n_bytes + 1)
+            names, text = process.stdout.readline(), process.stdout.read(limits.n_bytes + 1)
             limits.check_size(len(text))
             complaint = process.stderr.read().decode(errors="replace").strip()
             failed = process.wait()
@@ -183,8 +201,37 @@ def read_workbook(content: bytes, sheet: str | None, limits: Limits) -> Table:
         raise limits.error("megabytes")
     if failed:
         raise DataError(f"The workbook cannot be opened ({complaint.rpartition(': ')[2]}).")
-    if sheet and sheet != about["chosen"]:
-        raise DataError(f"There is no sheet {sheet!r}. The sheets are {listing(about['sheets'])}.")
-    rows = csv.reader(io.TextIOWrapper(io.BytesIO(text), "utf-8", newline=""))
-    with among_parts("sheet", about["chosen"], about["sheets"]) as marked:
-        return marked(grid_table(enumerate(rows, 1), limits, ""))
+
+    def read(sheet: bytes) -> Table:
+        rows = csv.reader(io.TextIOWrapper(io.BytesIO(sheet), "utf-8", newline=""))
+        return grid_table(enumerate(rows, 1), limits, "")
+
+    sheets = dict(zip(json.loads(names), text.split(b"\0")[:-1], strict=True))
+    filled = {name: sheet for name, sheet in sheets.items() if sheet} or sheets
+    return {name: (len(sheet), partial(read, sheet)) for name, sheet in filled.items()}
+
+
+class Format(NamedTuple):
+    start: bytes
+    """A pattern for a file's first bytes, or what ``zip_form`` calls it."""
+    suffixes: str
+    read: Callable[[bytes, Reading], Table | Sheets]
+
+
+FORMATS = (
+    Format(b"workbook$|\xd0\xcf\x11\xe0", ".xlsx .xlsm .xlsb .xls .ods", read_workbook),
+    Format(b"arrays$|\x93NUMPY", ".npy .npz", read_numpy),
+    Format(b"PAR1", ".parquet", read_parquet),
+    Format(b"MATLAB.{120}(IM|MI)", ".mat", read_matlab),
+    Format(rb"FCS[23]\.\d ", ".fcs", read_fcs),
+    Format(b"", ".csv .tsv .tab .txt .dat .data .svm .libsvm .arff", read_text),
+)
+SUFFIXES = (
+    *(suffix for form in FORMATS for suffix in form.suffixes.split()),
+    ".gz",
+    ".bz2",
+    ".xz",
+    ".z",
+    ".zip",
+)
+"""How the names of readable files end, in lower case."""

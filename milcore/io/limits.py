@@ -2,16 +2,35 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from milcore.bags import DataError
 
 
 class QuestionError(DataError):
-    """Reading goes on once ``option`` of ``read_bags`` is given. ``choices`` lists answers."""
+    """Reading goes on once ``option`` of ``read_bags`` is given, as one of the ``choices``.
 
-    def __init__(self, message: str, option: str = "", choices: Iterable[str] = ()) -> None:
-        super().__init__(message)
-        self.option, self.choices = option, tuple(choices)
+    The message ends with the argument to type. A page or a command words that itself, after ``cause``.
+
+    >>> print(QuestionError("Which is it?", "label", ["age", "sex"]))
+    Which is it? Pass label='age' or label='sex'.
+    """
+
+    def __init__(self, cause: str, option: str = "", choices: Iterable[Any] = (), **also: Any) -> None:
+        super().__init__(cause)
+        self.option, self.answers = (
+            option,
+            [*((option, choice) for choice in list(choices)[:8]), *also.items()],
+        )
+
+    @property
+    def cause(self) -> str:
+        return str(self.args[0])
+
+    def __str__(self) -> str:
+        if self.option == "limits":
+            return f"{self.cause} Or pass limits=Limits({self.answers[0][1]}=...)."
+        return f"{self.cause} Pass {' or '.join(f'{option}={value!r}' for option, value in self.answers)}."
 
 
 @dataclass(frozen=True)
@@ -55,3 +74,12 @@ class Limits:
 
 
 DEFAULT_LIMITS = Limits()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The arguments of ``read_bags`` that bear on opening a file."""
+
+    part: str | None = None
+    encoding: str | None = None
+    limits: Limits = DEFAULT_LIMITS

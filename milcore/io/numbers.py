@@ -29,9 +29,9 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
 
-def is_word(cell: str) -> bool:
-    """Text that is neither a number nor a way to write "missing"."""
-    return bool(cell) and cell.casefold() not in MISSING and not is_number(cell)
+def is_word(cell: str | None) -> bool:
+    """Say whether this is text that is neither a number nor a way to write "missing"."""
+    return cell is not None and cell != "" and cell.casefold() not in MISSING and not is_number(cell)
 
 
 def common_unit(cells: Iterable[str]) -> str | None:
@@ -53,9 +53,13 @@ def is_text(column: pa.ChunkedArray) -> bool:
     return pa.types.is_string(column.type)
 
 
-def decimal_mark(column: pa.ChunkedArray) -> str | None:
-    """The mark that most of the telling cells use. 1,5 and 0.25 tell; 1,234 and 7 do not."""
-    lead = is_text(column) and _matches(column, _STYLES["."]).sum() - _matches(column, _STYLES[","]).sum()
+def decimal_mark(column: pa.ChunkedArray, in_workbook: bool = False) -> str | None:
+    """Return the mark that most of the telling cells use. 1,5 and 0.25 tell; 1,234 and 7 do not."""
+    if not is_text(column):
+        return None
+    if in_workbook:  # Its number cells come with points, which says nothing about its text cells.
+        column = column.filter(~_matches(column, r"-?\d+\.\d+(e.*)?"))
+    lead = _matches(column, _STYLES["."]).sum() - _matches(column, _STYLES[","]).sum()
     return None if lead == 0 else "." if lead > 0 else ","
 
 

@@ -1,7 +1,7 @@
-"""A program that turns a workbook on standard input into one line of JSON and one sheet as CSV.
+"""A program that turns a workbook on standard input into a line of sheet names and each sheet as CSV.
 
-It runs as a process of its own because calamine lays a sheet out in full, and aborts when memory runs out:
-a workbook of 5 kB with one value far down and to the right asks for gigabytes.
+A NUL ends each sheet. It runs as a process of its own because calamine lays a sheet out in full, and
+aborts when memory runs out: a workbook of 5 kB with one value in a far corner asks for gigabytes.
 """
 
 import contextlib
@@ -37,21 +37,15 @@ def main(memory: int, wanted: str) -> None:
     _cap_memory(memory)
     book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    names = [sheet.name for sheet in sheets]
-    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    loaded = {name: book.get_sheet_by_name(name) for name in ([wanted] if wanted in names else visible)}
-
-    def n_numbers(name: str) -> float:
-        top = loaded[name].to_python(nrows=50)
-        count = sum(isinstance(cell, int | float) for row in top for cell in row)
-        return (count + 1) * loaded[name].height / max(len(top), 1)
-
-    chosen = max(loaded, key=n_numbers)
-    sheet = loaded[chosen]
+    names = [
+        sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible or sheet.name == wanted
+    ]
     with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as out:
-        print(json.dumps({"sheets": names, "chosen": chosen, "shape": [sheet.height, sheet.width]}), file=out)
-        if sheet.height:
-            csv.writer(out).writerows(map(_text, row) for row in sheet.iter_rows())
+        print(json.dumps(names), file=out)
+        for sheet in map(book.get_sheet_by_name, names):
+            if sheet.height:
+                csv.writer(out).writerows(map(_text, row) for row in sheet.iter_rows())
+            out.write("\0")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,5 @@
 """The long table that every format is read into, before its columns are given roles."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,17 +8,14 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from milcore.bags import Array, DataError
+from milcore.io.columns import Column, tidy
 from milcore.io.names import plain
-from milcore.io.writing import GUARD
 
 FILE, FOLDER = "file name", "folder"
-"""The columns that are added where each file is a bag."""
-_SPACES = re.compile("[ \u00a0\u2007\u202f]+")
+"""The columns that are added where several files or sheets become one table."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,22 +38,31 @@ class Table:
     separator: str = ","
     """What stood between the cells, which bears on the decimal mark. Nothing does in a workbook."""
     parts: tuple[str, ...] = ()
-    """The sheets of a workbook or the files of an archive. The one that was read comes first."""
-    sheet: "Table | None" = None
-    """A table with one row a bag, yet to be joined."""
+    """The sheets, files or variables that could be read on their own."""
     of_bags: tuple[str, ...] = ()
     """Columns that are known to describe whole bags, and so are no features."""
-    unjoined: tuple[str, ...] = ()
-    """The ids in the sheet that matched no bag."""
+    set_aside: Mapping[str, str] = field(default_factory=dict)
+    """Other columns that are known to be no features, and why."""
+    categories: tuple[str, ...] = ()
+    """Columns that are declared to hold categories, even if those are numbers."""
+    spare: tuple["Table", ...] = ()
+    """For each sheet that was joined, the rows that matched no bag, with their ids first."""
     empty_bags: tuple[str, ...] = ()
 
-    @property
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        return {name: Column(name, cells) for name, cells in zip(self.names, self.cells.columns, strict=True)}
+
+    @cached_property
     def names(self) -> list[str]:
         return self.cells.column_names
 
+    def __getitem__(self, name: str) -> Column:
+        return self.columns[name]
+
     def get(self, name: str) -> str | None:
-        """The column of this name, whatever its letter case and spacing."""
-        if self.cells.schema.get_field_index(name) >= 0:
+        """Return the column of this name, whatever its letter case and spacing."""
+        if name in self.columns:
             return name
         similar = self._by_plain_name.get(plain(name), [])
         return similar[0] if len(similar) == 1 else None
@@ -77,36 +81,27 @@ class Table:
         return self.noting(*notes, cells=cells, **changes)
 
     def noting(self, *notes: str, **changes: Any) -> "Table":
-        return replace(self, notes=(*self.notes, *notes), **changes)
+        changed = replace(self, notes=(*self.notes, *notes), **changes)
+        if "cells" not in changes:
+            vars(changed)["columns"] = self.columns  # What is known about them need not be worked out again.
+        return changed
 
     def place(self, position: int) -> str:
-        """A row, for a message."""
+        """Name a row for a message."""
         file = f" of {self.cells[FILE][int(position)].as_py()!r}" if FILE in self.of_bags else ""
         return f"Row {self.rows[position]}{file}"
-
-    def codes(self, name: str) -> tuple[Array, list[str]]:
-        """The column's distinct texts in order of appearance, and each row's place among them, or -1."""
-        encoded = self.cells[name].combine_chunks().dictionary_encode()
-        texts = [tidy(text) for text in pc.cast(encoded.dictionary, pa.string()).to_pylist()]
-        merged, distinct = pd.factorize(np.array([*texts, None], dtype=object))
-        return merged[encoded.indices.fill_null(-1).to_numpy()], list(distinct)
 
 
 def matrix_table(
     values: Array, roles: Mapping[str, Mapping[str, Array]], names: Sequence[str] = (), **details: Any
 ) -> Table:
-    """A table from a format that keeps the features in a matrix, apart from the columns for each role."""
+    """Make a table from a format that keeps the features in a matrix, apart from the columns for each role."""
     features = list(names) or [f"f{number}" for number in range(1, values.shape[1] + 1)]
     others = {name: column for columns in roles.values() for name, column in columns.items()}
     columns = [pa.array(column, from_pandas=True) for column in (*others.values(), *values.T)]
     cells = pa.table(columns, names=unique_names([*others, *features]))
     known = {role: tuple(columns) for role, columns in roles.items()}
     return Table(cells, np.arange(1, len(values) + 1), has_header=False, known_roles=known, **details)
-
-
-def tidy(text: str) -> str:
-    """One spelling for accents and spaces, and without the apostrophe that we write before a formula."""
-    return GUARD.sub("", _SPACES.sub(" ", unicodedata.normalize("NFC", text).replace("\u200b", "")))
 
 
 def unique_names(names: Iterable[str]) -> list[str]:
@@ -128,7 +123,7 @@ def unique_names(names: Iterable[str]) -> list[str]:
 
 
 def listing(items: Iterable[Any], most: int = 6) -> str:
-    """The first few items, for a message.
+    """List the first few items for a message.
 
     >>> listing("abcd", 2)
     "'a', 'b' and 2 more"

@@ -15,9 +15,11 @@ import pandas as pd
 
 from milcore.bags import BagSet, Truth
 from milcore.io.names import names_a_role, names_the_concept, names_the_group
+from milcore.plan import Plan
 
 # What a long table cannot say by its values, a download says in its header.
-WHOLE_BAG_MARK, GROUP_MARK, POSITIVE_COLUMN = " (bag)", " (group)", "positive class"
+WHOLE_BAG_MARK, GROUP_MARK, ORIGINAL_MARK = " (bag)", " (group)", " (original)"
+POSITIVE_COLUMN = "positive class"
 
 # Text that already starts with apostrophes gets one more, so that reading can always take one off.
 _FORMULA = r"'*(?:\s*[=+\-@]|[\t\r])"
@@ -66,7 +68,39 @@ def bags_to_csv(data: BagSet) -> bytes:
     if data.instance_labels is not None:
         before["concept"] = np.concatenate(data.instance_labels)
     features = pd.DataFrame(np.concatenate(data.bags), columns=data.feature_names)
-    return table_to_csv(pd.concat([before, features, after], axis=1))
+    own = _own_columns(data).add_suffix(ORIGINAL_MARK)
+    return table_to_csv(pd.concat([before, features, own, after], axis=1))
+
+
+def instance_rows(data: BagSet) -> pd.DataFrame:
+    """Give one row per instance, with ids, dates, categories and numbers as their file had them.
+
+    Parameters
+    ----------
+    data : BagSet
+        Bags that were not read from a file give their features.
+
+    Returns
+    -------
+    DataFrame
+        The columns that describe instances, in the order of the bags.
+
+    Examples
+    --------
+    >>> instance_rows(BagSet([[[0, 1]], [[2, 3]]])).to_dict("list")
+    {'x1': [0.0, 2.0], 'x2': [1.0, 3.0]}
+    """
+    own = _own_columns(data)
+    made = {each.name for each in (data.plan or Plan()).features if each.column in own}
+    features = pd.DataFrame(np.concatenate(data.bags), columns=data.feature_names)
+    return pd.concat([own, features.drop(columns=list(made), errors="ignore")], axis=1)
+
+
+def _own_columns(data: BagSet) -> pd.DataFrame:
+    if data.own_columns is None or data.rows is None:
+        return pd.DataFrame()
+    places = pd.MultiIndex.from_arrays([np.repeat(data.ids, data.sizes), np.concatenate(data.rows)])
+    return data.own_columns.reindex(places).reset_index(drop=True)
 
 
 def _marked_columns(data: BagSet) -> dict[str, Any]:

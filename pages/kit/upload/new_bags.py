@@ -1,26 +1,31 @@
 """The Predict page: the bags to predict. A visitor's file, or else a stand-in for one."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from milcore.bags import BagSet
+from milcore.bags import BagSet, DataError
 from milcore.io import cautions, read_new_bags
+from milcore.io.new_bags import assemble_new, plan_like
+from milcore.io.table import FILE
+from milcore.plan import DAYS_BEFORE
 from pages.drawing.study import Study
 from pages.kit.computing.compute import compute
 from pages.kit.data import sources
-from pages.kit.data.file_input import OpenFiles
 from pages.kit.data.generators import GENERATORS
 from pages.kit.data.sources import Source
 from pages.kit.layout.messages import md
 from pages.kit.layout.sitemap import APP_FOLDER
 from pages.kit.settings import view
-from pages.scenes.predict.upload import new_bags_panel
+from pages.kit.upload.answers import ask, control, cut_off_box, option_menus, part_menu
+from pages.kit.upload.files import OpenFiles, choose_file
 
 _TABLETS = "sample:tablet_batches.csv"
 _NEW_FILES = {_TABLETS: "tablet_batches_new.csv", "sample:blood_study": "blood_study_new.csv"}
 _FRESH_BAGS = 20
+_ONE_BAG = "(each file is one bag)"
 
 
 @dataclass
@@ -34,13 +39,13 @@ def choose_new_bags(study: Study, notices: Any) -> Source | None:
     with st.container(key="prose-upload", width="content"):
         popover = st.popover("Upload new bags", type="primary", icon=":material/upload:")
     with popover.container(width=520):
-        panel = new_bags_panel(study.data)
+        panel = _panel(study.data)
     kept, training = view.kept(_NewBags), study.data.fingerprint
     last = kept.source if kept.training == training else None
     if panel:
         if last is None or last.data is not panel.data:
             view.update(show=None, bag=None)
-        last = Source(panel.data, panel.name, panel.code, f"in {panel.name}", private=True)
+        last = panel
     elif upload := view.kept(OpenFiles).by_key.get("new-file"):
         # Whatever was predicted before stays.
         reason = md(f"{upload.name} is not used. {upload.obstacle}")
@@ -51,6 +56,38 @@ def choose_new_bags(study: Study, notices: Any) -> Source | None:
     if last:
         _show_notes(study, last.data, notices)
     return last or _stand_in(study)
+
+
+def _panel(like: BagSet) -> Source | None:
+    """Take a file, and read it by the training data's plan. There is nothing until it can be used."""
+    upload = choose_file(
+        "new-file", "New bags to predict: a table, or one file per bag. Labels are not needed."
+    )
+    if upload is None:
+        return None
+    reading = upload.read(partial(plan_like, like=like), partial(assemble_new, like=like), like=like)
+    table, plan = reading.table, reading.proposal.plan
+    with st.container(horizontal=True):
+        part_menu(upload, reading.parts)
+        if table:
+            free = [name for name in table.names if name not in {*plan.columns, FILE}]
+            ids = reading.proposal.ids
+            options, value = [*free, _ONE_BAG], _ONE_BAG if ids == FILE else ids or None
+            control(upload, st.selectbox, "Bag column", value, _bag, options=options, width=210)
+        if any(each.kind == DAYS_BEFORE for each in plan.features):
+            cut_off_box(upload, upload.answers.get("as_of"))
+    if isinstance(reading.result, DataError):
+        ask(upload, reading.result)
+    with st.expander("Where the file differs from the training data"), st.container(horizontal=True):
+        option_menus(upload, "missing", "dayfirst", "decimal", "encoding")
+    if isinstance(reading.result, DataError):
+        return None
+    code = f"from milcore.io import read_new_bags\nnew = {upload.call('read_new_bags', 'like=data')}"
+    return Source(reading.result, upload.name, code, f"in {upload.name}", private=True)
+
+
+def _bag(name: str) -> dict[str, Any]:
+    return {"bag": False if name == _ONE_BAG else name}
 
 
 def _show_notes(study: Study, new: BagSet, notices: Any) -> None:

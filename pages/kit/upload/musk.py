@@ -5,7 +5,7 @@ import streamlit as st
 from milcore.bags import DataError
 from milcore.io import musk
 from pages.kit.layout.messages import md
-from pages.scenes.data.upload import explore
+from pages.kit.upload.training import explore
 
 
 def musk_buttons() -> None:

@@ -8,11 +8,11 @@ from milcore.io import check_data, listing
 from pages.drawing.study import Study
 from pages.kit.computing.compute import compute
 from pages.kit.data import sources
-from pages.kit.data.file_input import show_notes
 from pages.kit.data.generators import GENERATORS
 from pages.kit.layout.messages import md
 from pages.kit.layout.page import details, prose
 from pages.kit.settings import view
+from pages.kit.upload.files import show_notes
 
 _MISLEADING = (
     "label copy",

@@ -1,0 +1,1 @@
+"""The panels that take a visitor's files."""

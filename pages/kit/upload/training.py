@@ -1,0 +1,237 @@
+"""The Data page's upload panel: files, their plan for correction over a preview, and then the bags."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from milcore.bags import BagSet, DataError
+from milcore.io import listing, positive_class
+from milcore.io.assembly import assemble
+from milcore.io.dates import last_date
+from milcore.io.features import skewed
+from milcore.io.proposal import Proposal, plan_for
+from milcore.io.roles import LABEL_COPY, WHOLE_BAGS
+from milcore.io.table import Table
+from milcore.plan import DAYS_IN_BAG, NUMBER, Plan
+from pages.drawing.text import counted
+from pages.kit.data import sources
+from pages.kit.layout.messages import md, say
+from pages.kit.layout.page import control_row
+from pages.kit.layout.sitemap import ENTRIES
+from pages.kit.settings import view
+from pages.kit.settings.sharing import open_view_file
+from pages.kit.upload.answers import ask, control, cut_off_box, offer, option_menus, part_menu
+from pages.kit.upload.files import Reading, Upload, as_list, choose_file, show_notes
+
+_NONE, _ALL_CLASSES = "(none)", "(keep all classes)"
+_MOST_LISTED_FEATURES, _MOST_CLASSES = 24, 20
+_ROLE_HELP = {
+    "label": None,
+    "group": "Bags with the same value, such as one patient's samples, stay together in every fold.",
+    "concept": "Optional: a label for each instance.",
+}
+
+
+def upload_panel() -> None:
+    left, right = st.columns(2)
+    with left:
+        upload = choose_file("data-file", "Tables, one file per bag, a zip, or a view file")
+    with right:
+        sheet = choose_file("sheet-file", "Optional: a sheet of labels, one row per bag", False)
+    if upload is None:
+        return
+    if (newest := list(upload.files)[-1]).lower().endswith(".json"):
+        open_view_file(upload.files[newest], newest, upload.id)
+        return
+    reading = upload.read(plan_for, assemble, sheet)
+    table, data = reading.table, reading.result
+    with control_row("roles"):
+        part_menu(upload, reading.parts)
+        if table:
+            _role_menus(upload, table, reading.proposal)
+    if table and reading.proposal.ids:
+        _feature_menu(upload, table, reading.proposal)
+    if isinstance(data, DataError):
+        ask(upload, data)
+    elif table:
+        _offer_data(upload, data, sheet)
+        _propose(upload, table, reading.proposal.plan, data)
+    _further_controls(upload, reading)
+    if table:
+        _preview(table, reading.proposal.plan)
+    show_notes(data.notes if isinstance(data, BagSet) else ())
+
+
+def _role_menus(upload: Upload, table: Table, proposal: Proposal) -> None:
+    plan, asked = proposal.plan, [question.option for question in proposal.questions]
+    menu = partial(control, upload, st.selectbox, width=140)
+    bag = [name for name in as_list(upload.answers.get("bag")) or plan.bag if name in table.names]
+    menu("Bag column", bag[0] if bag else None, "bag", options=table.names)
+    if not proposal.ids:
+        return
+    for role, tip in _ROLE_HELP.items():
+        value = None if role in asked else getattr(plan, role) or _NONE
+        options = [_NONE, *(name for name in table.names if name != proposal.ids)]
+        menu(f"{role.title()} column", value, partial(_role, role), options=options, help=tip)
+    classes = table[plan.label].class_values if plan.label else np.array([])
+    if classes.dtype.kind in "if" and len(classes) > 5:
+        control(
+            upload, st.number_input, "Positive above", plan.split, "split", value=None, format="%g", width=140
+        )
+    elif 2 <= len(classes) <= 100:
+        options = [*([_ALL_CLASSES] if len(classes) > 2 else []), *map(str, classes.tolist())]
+        default = _ALL_CLASSES if len(classes) > 2 else str(positive_class(classes))
+        value = plan.positive if plan.positive in options else default
+        tip = "The class that you look for. Scores, probabilities and precision refer to it."
+        menu("Positive class", value, _positive, options=options, help=tip)
+
+
+def _role(role: str, name: str | None) -> dict[str, Any]:
+    return {role: False if name == _NONE else name}
+
+
+def _positive(name: str) -> dict[str, Any]:
+    return {"positive": None if name == _ALL_CLASSES else name}
+
+
+def _feature_menu(upload: Upload, table: Table, proposal: Proposal) -> None:
+    plan = proposal.plan
+    taken, used = (proposal.ids, plan.label, plan.group, plan.concept), set(plan.columns)
+    free = [name for name in table.names if name not in taken]
+    is_listed = len(free) <= _MOST_LISTED_FEATURES
+
+    def answers(chosen: list[str]) -> dict[str, Any]:
+        return {"features": [name for name in free if (name in chosen) == is_listed]}
+
+    label = "Features" if is_listed else "Features: all other columns, except"
+    control(
+        upload, st.multiselect, label, [n for n in free if (n in used) == is_listed], answers, options=free
+    )
+    if copies := [name for name, why in plan.left_out if why == LABEL_COPY]:
+        st.warning(md(f"{listing(copies)} copies the label. It is left out."), icon=":material/warning:")
+
+
+def _further_controls(upload: Upload, reading: Reading) -> None:
+    """Show the rest of the plan. It stays in reach when an answer has led to an error."""
+    plan, answers, names = reading.proposal.plan, upload.answers, reading.table.names if reading.table else []
+    rest = [line for line in str(plan).splitlines() if not line.startswith(("Label", "Group", "Instance"))]
+    with st.expander(md(" · ".join(["Change the plan", *rest])), key=f"plan-{upload.id}"):
+        with st.container(horizontal=True):
+            bag = [name for name in as_list(answers.get("bag")) or plan.bag if name in names]
+            control(upload, st.multiselect, "Columns that name a bag together", bag, "bag", options=names)
+            tip = "A regular expression for the part of the name that is the bag, such as `S\\d+`."
+            value, more = answers.get("bag_pattern", ""), {"help": tip, "placeholder": r"S\d+", "width": 210}
+            control(
+                upload,
+                st.text_input,
+                "Part of the name",
+                value,
+                lambda text: {"bag": bag, "bag_pattern": text},
+                **more,
+            )
+        with st.container(horizontal=True):
+            numbers = [each.column for each in plan.features if each.kind == NUMBER]
+            for how in ("log", "arcsinh"):
+                _transform_menu(upload, how, numbers)
+        with st.container(horizontal=True):
+            cut_off_box(upload, answers.get("as_of"))
+            option_menus(upload, "dayfirst", "missing", "encode", "mixed_labels", "decimal", "encoding")
+
+
+def _transform_menu(upload: Upload, how: str, numbers: list[str]) -> None:
+    given = upload.answers.get("transform", {})
+    own = {name: each for name, each in given.items() if each.startswith(how)}
+
+    def answers(chosen: list[str]) -> dict[str, Any]:
+        others = {name: each for name, each in given.items() if name not in own}
+        return {"transform": others | {name: own.get(name, how) for name in chosen}}
+
+    control(
+        upload,
+        st.multiselect,
+        f"Take the {how} of",
+        list(own),
+        answers,
+        options=list(dict.fromkeys([*numbers, *own])),
+    )
+
+
+def _propose(upload: Upload, table: Table, plan: Plan, data: BagSet) -> None:
+    """Offer what may help, and is never done unasked."""
+
+    def tell(text: str, choices: dict[str, Any]) -> None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f":material/lightbulb: {md(text)}", width="content")
+            offer(upload, choices)
+
+    labels = np.array([]) if data.labels is None else data.labels
+    if len(labels) and (
+        labels.dtype.kind == "f" or (labels.dtype.kind == "i" and len(set(labels)) > _MOST_CLASSES)
+    ):
+        middle = float(f"{np.median(labels):.4g}")
+        tell(
+            f"{plan.label!r} is a quantity, and classifiers need classes.",
+            {f"Split it at the median, {middle:g}": {"split": middle}},
+        )
+    if proposed := skewed(data):
+        how = " and ".join(sorted({each.partition("/")[0] for each in proposed.values()}))
+        both = upload.answers.get("transform", {}) | proposed
+        tell(f"Very skewed: {listing(proposed, 3)}.", {f"Take the {how}": {"transform": both}})
+    if any(each.kind == DAYS_IN_BAG for each in plan.features):
+        last = upload.remembered("last date", plan, lambda: last_date(table, plan))
+        tell("Does it matter how recent a row is?", {f"Count the days before {last}": {"as_of": last}})
+    if whole := [
+        each.column for each in plan.features if data.bag_table is not None and each.name in data.bag_table
+    ]:
+        choices: dict[str, Any] = {
+            "Only keep in the bag table": {"features": [n for n in plan.columns if n not in whole]}
+        }
+        choices |= {f"Make {name} the label": {"label": name} for name in whole[:3]}
+        tell(f"The same throughout each bag, and used as a feature: {listing(whole)}.", choices)
+
+
+def _preview(table: Table, plan: Plan) -> None:
+    """Show the first rows under their row numbers. Of a wide table, show the first and last columns."""
+    marks = {name: "bag table" if why == WHOLE_BAGS else "left out" for name, why in plan.left_out}
+    marks |= dict.fromkeys(plan.bag, "bag") | {getattr(plan, role): role for role in _ROLE_HELP}
+    shown = table.names if len(table.names) <= 30 else table.names[:27] + table.names[-3:]
+    frame = table.cells.select(shown).slice(0, 6).to_pandas().set_axis(pd.Index(table.rows[:6], name="row"))
+    st.dataframe(
+        frame.rename(columns={n: f"{n} [{mark}]" for n, mark in marks.items()}), row_height=28, placeholder=""
+    )
+
+
+def explore(data: BagSet, title: str, code: str) -> None:
+    """Make the visitor's own data current, and go where they can see what it holds."""
+    sources.use_data(data, title, code)
+    view.update(tab=None, scene="look")
+    st.switch_page(ENTRIES["explore"].path)
+
+
+def _offer_data(upload: Upload, data: BagSet, sheet: Upload | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Use this data", key="use-upload", type="primary"):
+            upload.results.clear()
+            call = upload.call("read_bags", *([f"bag_table={sheet.name!r}"] if sheet else []))
+            explore(data, upload.name, f"from milcore import read_bags\n\ndata = {call}")
+        say(
+            "<b>{}</b> ({}){}, {} and {}.",
+            counted(len(data), "bag"),
+            _class_counts(data),
+            "" if data.groups is None else f" in {counted(len(set(data.groups)), 'group')}",
+            counted(int(data.sizes.sum()), "instance"),
+            counted(data.n_features, "feature"),
+        )
+
+
+def _class_counts(data: BagSet) -> str:
+    if data.labels is None:
+        return "no labels"
+    classes, counts = np.unique(data.labels, return_counts=True)
+    if len(classes) > 4:
+        return f"{len(classes):,} different labels"
+    names = data.truth and data.truth.class_names
+    return ", ".join(f"{n:,} “{names[c] if names else c}”" for c, n in zip(classes, counts, strict=True))
