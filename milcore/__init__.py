@@ -19,7 +19,7 @@ def __getattr__(name: str) -> Any:
         return import_module(f"milcore.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'milcore' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return globals().setdefault(name, getattr(import_module(_HOMES[name]), name))
 
 
 def __dir__() -> list[str]:

@@ -14,9 +14,9 @@ from milcore.cli import dashboard
 # Each is a module of this package, which is loaded only when it is the one to run.
 _COMMANDS = {
     "inspect": "Describe a file: its bags, how it was read, and what the data check finds.",
-    "distances": "Write the distance between every two bags.",
-    "compare": "Cross-validate classifiers on the same folds, and say which is best.",
-    "cluster": "Group the bags into clusters.",
+    "distances": "Write the matrix of distances between all bags.",
+    "compare": "Cross-validate classifiers on the same folds, and name the best and the kind of problem.",
+    "cluster": "Group the bags, by their concepts (MI-EM) or by a distance. Labels are not needed.",
     "predict": "Train on one file, and give a class and a probability to each bag of another.",
     "export": "Write a talk or a lesson as one HTML file that needs no server.",
 }

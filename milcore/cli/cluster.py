@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from milcore.cli import options, reading
+from milcore.cli.arguments import at_least
 from milcore.cli.console import Console
 from milcore.cluster import MIEM, DistanceClustering, agreement, describe_law
 from milcore.cluster.by_distance import NOISE
@@ -31,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-size-term", action="store_const", const=True, help="for miem: ignore how large a bag is")
     add("--linkage", choices=["single", "average", "complete"], help="for hierarchical (default: average)")
     add("--radius", type=float, help="for dbscan and optics (default: chosen from the data)")
-    add("--min-bags", type=options.at_least(2), metavar="N", help="for dbscan and optics (default: 5)")
+    add("--min-bags", type=at_least(2), metavar="N", help="for dbscan and optics (default: 5)")
     options.add_distance(parser)
     options.add_computing(parser)
     options.add_sample(parser)
@@ -83,4 +84,4 @@ def _model(args: argparse.Namespace) -> MIEM | DistanceClustering:
 
 
 def _count(text: str) -> int | str:
-    return text if text == "auto" else options.at_least(1)(text)
+    return text if text == "auto" else at_least(1)(text)

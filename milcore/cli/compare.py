@@ -10,6 +10,7 @@ import numpy as np
 from milcore.classify import CLASSIFIERS
 from milcore.classify.registry import USUAL
 from milcore.cli import options, reading
+from milcore.cli.arguments import at_least
 from milcore.cli.console import Console
 from milcore.evaluation import best_method, compare, comparison_table, diagnose, feasible_folds, sample_for
 from milcore.evaluation.folds import make_folds
@@ -30,8 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help=f"all, or any of {', '.join(CLASSIFIERS)} (default: {' '.join(USUAL)})",
     )
-    add("--folds", type=options.at_least(2), help="default: 10, or as many as the smallest class allows")
-    add("--repeats", type=options.at_least(1), default=1, help="how often to draw the folds (default: 1)")
+    add("--folds", type=at_least(2), help="default: 10, or as many as the smallest class allows")
+    add("--repeats", type=at_least(1), default=1, help="how often to draw the folds (default: 1)")
     add("--scheduler", metavar="ADDRESS", help="run the folds on this Dask cluster, such as tcp://HOST:8786")
     options.add_computing(parser)
     options.add_sample(parser, "auto")

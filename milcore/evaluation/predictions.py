@@ -25,6 +25,7 @@ from milcore.distances import pairwise
 from milcore.evaluation.folds import as_bag_set, count_cases, feasible_folds, sampling_error
 from milcore.evaluation.models import chosen_model, instance_scores, judge, positive_code
 from milcore.evaluation.validation import CrossValidation, cross_validate
+from milcore.io import instance_rows
 from milcore.io.new_bags import KNOWN_LABEL
 from milcore.scaling import Scale, fit_scaling
 
@@ -103,7 +104,7 @@ def farthest_out(bag: Array, low: Array, high: Array) -> tuple[int, int] | None:
 
 
 def instance_table(model: Any, bags: BagsLike, *, progress: Progress | None = None) -> pd.DataFrame:
-    """One row an instance: bag, row, score, rank within its bag (1 is the highest score), and its features.
+    """One row an instance: bag, row, score, rank within its bag (1 is the highest score), and its own columns.
 
     ``row`` is the row of the file that it was read from, or else of the bags' long table, counted from 1.
     A higher score speaks more for the positive class, or with more than two for the bag's predicted class.
@@ -205,8 +206,8 @@ def scored_instances(data: BagSet, scores: list[Array]) -> pd.DataFrame:
         "score": np.concatenate(scores),
         "rank": np.concatenate([np.argsort(-each, kind="stable").argsort() + 1 for each in scores]),
     }
-    names = [f"{name} (feature)" if name in own else name for name in data.feature_names]
-    return pd.concat([pd.DataFrame(own), pd.DataFrame(np.concatenate(data.bags), columns=names)], axis=1)
+    columns = instance_rows(data).rename(columns={name: f"{name} (feature)" for name in own})
+    return pd.concat([pd.DataFrame(own), columns], axis=1)
 
 
 def row_numbers(data: BagSet) -> list[Array]:

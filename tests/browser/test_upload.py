@@ -40,10 +40,9 @@ def test_ids_and_names_stay_text(visitor, tmp_path):
     path.write_text(AWKWARD + "![](x),[b](c),,1\n")
     page = visitor.open("data", tab="upload").upload(path).page
     page.get_by_text("Labels differ within 1 bag: '![](x)'").wait_for()
-    page.get_by_text("A bag is positive if any instance is", exact=True).click()
-    page.get_by_text("Turn categories, dates and gaps").click()
+    page.get_by_role("button", name="Positive if any instance is").click()
     page.get_by_text("Row 11, column '![](x)' is empty").wait_for()
-    page.get_by_text("Drop those rows", exact=True).click()
+    page.get_by_role("button", name="Drop those rows").click()
     page.get_by_role("button", name="Use this data").wait_for()
     assert "“<i>a</i>”" in visitor.settle().text()
     assert page.locator('[data-testid="stMain"] :is(img, i, a[href="c"])').count() == 0

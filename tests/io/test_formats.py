@@ -125,7 +125,7 @@ def test_a_workbook_keeps_ids_and_row_numbers_and_offers_its_sheets(read):
         [True, False],
         [[2], [3.5]],
     )
-    assert data.rows[1].tolist() == [5, 6] and "'small'" in data.notes[0]
+    assert data.rows[1].tolist() == [5, 6] and "'small'" in " ".join(data.notes)
     assert read(content, part="small").ids == ["a"]
     with pytest.raises(DataError, match="no sheet 'other'"):
         read(content, part="other")

@@ -31,7 +31,8 @@ def test_the_natural_positive_class_sorts_second(read, negative, positive):
 
 def test_any_other_pair_lets_the_user_choose(read):
     content = csv(bag=BAG, label=np.where(ODD, "faulty", "good"), x=X)
-    assert read(content).labels[:2].tolist() == read(content, positive="good").labels[:2].tolist()
+    assert read(content).labels[:2].tolist() == ["good", "faulty"]
+    assert read(content, positive="good").truth.class_names == ("faulty", "good")
     chosen = read(content, positive="Faulty")
     assert chosen.labels[:2].tolist() == [0, 1] and chosen.truth.class_names == ("good", "faulty")
     with pytest.raises(DataError, match="no class 'bad'"):

@@ -163,9 +163,8 @@ def test_encode_makes_features_of_categories_dates_and_gaps(read):
     data = read(SALES, encode=True)
     columns = dict(zip(data.feature_names, np.vstack(data.bags).T.tolist(), strict=True))
     assert columns == {
-        "date (days since 1970)": [19723, 19733, 19725, 19724, 19725, 19725],
+        "date (days into the bag)": [0, 10, 0, 0, 0, 0],
         "date is missing": [0, 0, 1, 0, 0, 0],
-        "kind=Toys": [0, 1, 0, 1, 0, 0],
         "kind=food": [1, 0, 1, 0, 0, 1],
         "kind is missing": [0, 0, 0, 0, 1, 0],
         "amount": [10, 40, 30, 50, 70, 40],
@@ -180,8 +179,9 @@ def test_encode_makes_features_of_categories_dates_and_gaps(read):
 def test_new_bags_get_the_same_encoding_even_after_a_download(read):
     known = read(SALES, encode=True)
     for like in (known, read(bags_to_csv(known))):
-        new = read_new_bags(BytesIO(b"refund,amount,kind,date\nyes,,TOYS,11.01.2024\nno,5,cars,\n"), like)
-        assert new.bags[0].tolist() == [known.bags[0][1].tolist(), [19725, 1, 0, 0, 0, 5, 0, 0]]
+        content = b"refund,amount,kind,date\nno,10,food,1.1.2024\nyes,,TOYS,11.01.2024\nno,5,cars,\n"
+        new = read_new_bags(BytesIO(content), like)
+        assert new.bags[0].tolist() == [*known.bags[0].tolist(), [0, 1, 0, 0, 5, 0, 0]]
         assert "'cars'" in " ".join(new.notes)
 
 
@@ -206,10 +206,10 @@ def test_the_command_line(tmp_path, capsys):
     command = ["inspect", str(write_folder(tmp_path / "bags", "npy")), "--bag-table", str(tmp_path / "s.csv")]
     assert main(command) == 0
     said = capsys.readouterr().out
-    assert "Groups: 6, by 'patient'" in said and "--positive disease" in said
+    assert "Groups: 6, by 'patient'" in said and "Positive class: 'disease'" in said
     assert main([*command, "--no-group", "--positive", "healthy"]) == 0
     said = capsys.readouterr().out
-    assert "Groups" not in said and "Warning" not in said
+    assert "Groups" not in said and "positive if 'healthy'" in said
     assert main([*command, "--limit", "bags=3"]) == 1
     said = capsys.readouterr().err
     assert "--limit bags=N" in said and "Limits(" not in said

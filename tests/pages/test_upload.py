@@ -41,6 +41,14 @@ def choose(app, label, value, kind="selectbox"):
     return healthy(widget(app, kind, label).set_value(value).run())
 
 
+def press(app, label):
+    """Press the button that says this, whatever Markdown's escapes."""
+    button = next(
+        each for each in app.button if each.label.replace("\\", "").replace("\u2060", "").startswith(label)
+    )
+    return healthy(button.click().run())
+
+
 def use(app):
     """Press the button, see that the shown code reads the same data, and give that data."""
     healthy(app.button(key="use-upload").click().run())
@@ -94,22 +102,21 @@ def test_a_bad_file_leaves_the_current_data(upload):
 @pytest.mark.filterwarnings("ignore:Left out")
 def test_it_asks_where_roles_are_ambiguous(upload):
     app = upload(csv(patient=BAG // 2, image=NAME, label_a=ODD, label_b=(BAG < 4) * 1, x=X, y=Y))
-    assert "patient" in app.info[0].value and not is_offered(app)
-    assert "is the label" in choose(app, "Bag column", "image").info[0].value
+    assert "patient" in app.warning[0].value and not is_offered(app)
+    assert "could be the label" in press(app, "Bag: image").warning[0].value
     data = use(choose(app, "Label column", "label_b"))
     assert (len(data), data.labels.sum(), data.feature_names) == (12, 4, ["x", "y"])
 
 
-@pytest.mark.parametrize(("remedy", "n_instances"), [("drop", 34), ("fill", 36)])
+@pytest.mark.parametrize(("remedy", "n_instances"), [("Drop", 34), ("Fill with", 36), ("Fill and mark", 36)])
 def test_mixed_labels_and_then_missing_values(upload, remedy, n_instances):
     labels = np.where(np.arange(36) % 6 == 0, "active", "inactive")
     app = upload(csv(bag=NAME, label=labels, x=np.where(np.isin(np.arange(36), [1, 7]), np.nan, X), y=Y))
-    choose(app, "Turn categories", False, "checkbox")
     assert "differ within 6 bags" in app.warning[0].value
-    choose(app, "A bag is positive", True, "checkbox")
+    press(app, "Positive if any")
     assert "Row 3" in app.warning[0].value and "2 missing" in app.warning[0].value and not is_offered(app)
-    data = use(choose(app, "Missing values", remedy, "radio"))
-    assert data.sizes.sum() == n_instances and data.truth.class_names == ("inactive", "active")
+    data = use(press(app, remedy))
+    assert data.sizes.sum() == n_instances and data.labels.tolist() == ["active", "inactive"] * 6
 
 
 def test_another_sheet_can_be_chosen(upload):
@@ -163,6 +170,7 @@ def test_a_separate_sheet_and_its_groups_reach_a_view_file(upload, tmp_path):
     data = use(app)
     again = read_view(write_view(SavedView("data", {}, "study", data))).data
     assert again.groups.tolist() == SHEET["patient"].tolist() and again.fingerprint == data.fingerprint
+    assert again.plan == data.plan
 
 
 def test_several_files_are_one_bag_each(upload, tmp_path):
@@ -172,9 +180,10 @@ def test_several_files_are_one_bag_each(upload, tmp_path):
     assert data.ids == IDS and data.labels.tolist() == SHEET["diagnosis"].tolist()
 
 
-def test_of_unrelated_files_the_newest_is_read(upload, tmp_path):
+def test_of_unrelated_files_one_is_chosen(upload, tmp_path):
     files = {"first.csv": TABLETS, "second.csv": SALES.encode()}
-    data = use(put(open_page("data", tab="upload"), "data-file", tmp_path, files))
+    app = choose(put(open_page("data", tab="upload"), "data-file", tmp_path, files), "Sheet", "second.csv")
+    data = use(press(app, "Fill and mark"))
     assert data.ids == ["ann", "bob", "cy"] and "kind=food" in data.feature_names
 
 
@@ -190,4 +199,4 @@ def test_a_number_for_whole_bags_can_take_another_role(upload):
 
 def test_a_doubtful_decimal_mark_is_a_choice(upload):
     app = upload("bag;count\na;1.828\na;853\nb;7\n")
-    assert use(choose(app, "The decimal mark", ",", "radio")).bags[0][0, 0] == 1828
+    assert use(press(app, "Comma")).bags[0][0, 0] == 1828

@@ -74,6 +74,7 @@ def resolve(path):
     module, _, names = path.partition(":")
     found = importlib.import_module(module)
     assert names.split(".")[0] in found.__all__
+    getattr(found, names.split(".")[0])  # The package loads its names when they are first used.
     for name in names.split("."):
         found = inspect.getattr_static(found, name)
     return getattr(found, "fn", found)  # scikit-learn's available_if wraps a method

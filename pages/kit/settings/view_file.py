@@ -1,6 +1,6 @@
 """A view with its data as one JSON file. Every later release has to read this format."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, astuple, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from milcore.bags import Array, BagSet, DataError, Truth
 from milcore.io import Limits
+from milcore.plan import TRANSFORM, Feature, Plan
 
 FORMAT, VERSION = "milcore-view", 1
 MOST_MEGABYTES = 100
@@ -44,6 +45,8 @@ def write_view(saved: SavedView) -> bytes:
         whole["groups"] = data.groups
     if data.bag_table is not None:
         whole["bag_table"] = {str(name): _plain_values(column) for name, column in data.bag_table.items()}
+    if data.plan is not None:
+        whole["plan"] = asdict(data.plan)
     return orjson.dumps({**content, "data": whole}, default=lambda array: array.tolist())
 
 
@@ -96,7 +99,24 @@ def _read_data(data: dict[str, Any]) -> BagSet:
         bags, labels, ids, names, concepts, truth, rows, tuple(notes[:100]), bag_table=table, groups=groups
     )
     _check_truth(whole)
-    return whole
+    return whole if data.get("plan") is None else replace(whole, plan=_read_plan(_part(data, "plan", dict)))
+
+
+def _read_plan(saved: dict[str, Any]) -> Plan:
+    """Read the plan by which new bags follow the view's data."""
+    kinds = {"split": (int, float), "encode": (bool,), "dayfirst": (bool,)}
+    try:
+        features = tuple(Feature(**each) for each in saved.pop("features"))
+        pairs = {name: tuple((a, b) for a, b in saved.pop(name)) for name in ("left_out", "spare_labels")}
+        bag = tuple(_texts(saved.pop("bag"), "plan"))
+        texts = [text for each in features for text in (each.name, each.column, *filter(None, astuple(each)))]
+        _texts([*texts, *(text for each in pairs.values() for pair in each for text in pair)], "plan")
+        sound = all(type(v) in kinds.get(name, (str,)) for name, v in saved.items() if v is not None)
+        if sound and all(TRANSFORM.fullmatch(each.transform or "log") for each in features):
+            return Plan(bag=bag, features=features, **pairs, **saved)
+    except (KeyError, TypeError, ValueError):
+        pass
+    raise _fault("plan", "as milcore wrote it")
 
 
 def _read_bag_table(columns: dict[str, Any], n_bags: int) -> pd.DataFrame:

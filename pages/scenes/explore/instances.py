@@ -8,6 +8,7 @@ from markupsafe import Markup
 from scipy.ndimage import maximum_filter
 
 from milcore.bags import Array, BagSet
+from milcore.io import instance_rows
 from pages.drawing.axes import Axes
 from pages.drawing.figure import Frame
 from pages.drawing.shapes import Panel, drawing
@@ -67,9 +68,7 @@ def selected_rows(study: Study, selection: Selection) -> pd.DataFrame:
     data, inside = study.data, selection.inside
     rows = np.concatenate(data.rows) if data.rows else np.arange(1, len(inside) + 1)
     where = pd.DataFrame({"bag": np.array(data.ids, object)[study.owners[inside, 0]], "row": rows[inside]})
-    return pd.concat(
-        [where, pd.DataFrame(np.concatenate(data.bags)[inside], columns=data.feature_names)], axis=1
-    )
+    return pd.concat([where, instance_rows(data)[inside].reset_index(drop=True)], axis=1)
 
 
 def selection_sentence(study: Study, selection: Selection, name: str) -> Markup:
