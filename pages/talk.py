@@ -2,6 +2,7 @@
 
 from functools import partial
 from typing import Any
+from urllib.parse import urlsplit
 
 import streamlit as st
 
@@ -17,7 +18,6 @@ from pages.teaching.lessons import shelf
 from pages.teaching.lessons.file import LONGEST_CAPTION, LONGEST_NAME, Lesson, TalkStep
 from pages.teaching.talks import mine
 from pages.teaching.talks.buttons import file_name, offline_button
-from pages.teaching.talks.writing import write_lesson
 
 desk = view.kept(mine.Desk)
 
@@ -39,7 +39,7 @@ def show_heading(talk: Lesson) -> None:
         st.info(
             md(
                 f"This talk carries your own data: {names}. Its file holds all of that data, and the offline "
-                "file what the pictures show of it. Save the talk before you close or reload this tab."
+                "file what the pictures show of it. Save the talk before you close this tab."
             ),
             icon=":material/lock_open:",
         )
@@ -48,9 +48,20 @@ def show_heading(talk: Lesson) -> None:
         st.button(
             "Give the talk", key="give", type="primary", on_click=lesson_run.start, args=(shelf.MINE, talk)
         )
-        saved = (partial(write_lesson, talk), file_name(talk, ".toml"), "application/toml")
-        st.download_button("Save", *saved, key="save", on_click="ignore", icon=":material/download:")
+        file = (mine.as_file(talk), file_name(talk, ".toml"), "application/toml")
+        st.download_button(
+            "Save", *file, key="save", on_click=mine.mark_saved, args=(talk,), icon=":material/download:"
+        )
         offline_button(talk, "mine")
+        if mine.is_saved():
+            st.badge("Saved to a file", icon=":material/check:", color="green")
+        else:
+            st.badge("Not saved to a file", icon=":material/edit:", color="orange")
+    address = urlsplit(st.context.url or "").netloc or "this address"
+    st.caption(
+        f"This talk is kept only in this browser, and only for {md(address)}. "
+        "For another browser, computer or port, save it and open the file there."
+    )
 
 
 def show_step(talk: Lesson, index: int) -> None:
@@ -97,6 +108,7 @@ def show_beginnings(talk: Lesson | None) -> None:
                 "A talk's file", "toml", key="talk-file", max_upload_size=MOST_MEGABYTES, on_change=take_file
             )
         st.button("Undo", key="undo", icon=":material/undo:", on_click=mine.undo, disabled=not desk.earlier)
+        st.button("Redo", key="redo", icon=":material/redo:", on_click=mine.redo, disabled=not desk.undone)
     if desk.refusal:
         st.error(md(desk.refusal), icon=":material/error:")
         desk.refusal = ""

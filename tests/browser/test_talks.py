@@ -78,3 +78,38 @@ def test_the_controls_open_below_the_bar(visitor):
     page.get_by_role("button", name="The page's controls").click()
     bar = page.locator(".mil-talk-bar").bounding_box()
     assert page.get_by_role("button", name="Copy link").bounding_box()["y"] >= bar["y"] + bar["height"]
+
+
+def downloaded(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).click()
+    return started.value.path().read_bytes()
+
+
+def test_a_download_straight_after_typing_has_what_was_typed(visitor):
+    page = add_step(visitor, "matching", 1).open("talk").page
+    for caption in ("First words", "Second thoughts", "Third time"):
+        page.get_by_placeholder("Caption").fill(caption)
+        assert caption.encode() in downloaded(page, "Save")
+        assert "Saved to a file" in visitor.settle().text()
+    for title in ("Early title", "Late title"):
+        page.get_by_placeholder("The talk's title").fill(title)
+        assert f"<title>{title}<".encode() in downloaded(page, "Download the offline file")
+    assert "Not saved to a file" in visitor.settle().text()
+
+
+def test_undo_goes_back_through_a_double_click_and_past_a_new_visit(visitor):
+    page = add_step(visitor, "matching", 1).open("talk").page
+    captions = page.get_by_placeholder("Caption")
+    page.get_by_role("button", name="Start from the lecture").dblclick(delay=150)
+    captions.nth(20).wait_for()
+    visitor.settle().page.get_by_role("button", name="Undo").click()
+    expect(captions).to_have_count(1, **PATIENCE)
+    add_step(visitor.settle(), "emdd", 2).page.get_by_role("link", name="open it").click()
+    expect(captions).to_have_count(2, **PATIENCE)
+    visitor.settle().page.reload()
+    page.get_by_role("button", name="Undo").wait_for()
+    visitor.settle().page.get_by_role("button", name="Undo").click()
+    expect(captions).to_have_count(1, **PATIENCE)
+    visitor.settle().page.get_by_role("button", name="Redo").click()
+    expect(captions).to_have_count(2, **PATIENCE)

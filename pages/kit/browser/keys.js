@@ -1,4 +1,6 @@
 // One key gives the whole walk: the open scene's steps, then the next scene, and in a talk the next page.
+import { MAIN } from "./streamlit.js"
+
 const KEYS = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 }
 const TAKES_ARROWS = "input:not([type=checkbox]), textarea, select, [role=slider], [role=radio], [role=grid], canvas"
 const LONGEST_TURN_MILLISECONDS = 20_000
@@ -51,7 +53,7 @@ export function arrived(by) {
 
 // What has no player is read to its end first. Streamlit's page would scroll only after a click on it.
 function scroll(change) {
-  const page = document.querySelector('[data-testid="stMain"]') ?? document.scrollingElement
+  const page = document.querySelector(MAIN) ?? document.scrollingElement
   const left = change > 0 ? page.scrollHeight - page.clientHeight - page.scrollTop : page.scrollTop
   if (left > 24) page.scrollBy(0, change * 0.85 * page.clientHeight)
   return left > 24

@@ -1,7 +1,9 @@
-// The Copy link button, and the ways off a page. Both wait until Python has heard of every step, edit and setting.
+// The Copy link button, and the ways off a page. They and the downloads wait until Python has heard of every step, edit and setting.
 import { element, icon } from "./dom.js"
+import { guardDownloads } from "./downloads.js"
 import { walk } from "./keys.js"
 import { allHeard } from "./outbox.js"
+import { toggleSidebar, WIDGETS } from "./streamlit.js"
 import "./tips.js"
 
 const CHAIN = "M10 14a4 4 0 0 0 6 0l3-3a4 4 0 0 0-6-6l-1 1M14 10a4 4 0 0 0-6 0l-3 3a4 4 0 0 0 6 6l1-1"
@@ -40,6 +42,7 @@ async function currentLink() {
 
 // A request carries every widget's value, so its answer means that Python has them all.
 async function heard() {
+  touched = false
   walk.player?.report()
   await until(allHeard)
   const request = ++asked
@@ -73,15 +76,15 @@ let touched = false
 for (const type of ["input", "pointerup"]) {
   addEventListener(type, ({ target }) => (touched ||= Boolean(target.closest?.(WIDGETS))), true)
 }
-const WIDGETS = '.stNumberInput, .stTextInput, .stTextArea, .stSlider, .stSelectbox, .stMultiSelect, .stCheckbox, .stButtonGroup'
+const isAhead = () => touched || !allHeard() || Boolean(walk.player?.busy)
+guardDownloads(isAhead, heard)
 
 addEventListener("click", (event) => {
   const link = event.target.closest?.("a[href]:not([download], [target=_blank])")
   if (!link || !event.isTrusted || !latest?.parentElement.isConnected) return
-  if (!touched && allHeard() && !walk.player?.busy) return
+  if (!isAhead()) return
   event.preventDefault()
   event.stopPropagation()
-  touched = false
   heard().finally(() => link.click())
 }, true)
 
@@ -89,11 +92,7 @@ addEventListener("click", (event) => {
 addEventListener("pagehide", () => latest?.data.tab && navigator.sendBeacon(`milcore-closing/${latest.data.tab}`))
 
 // The data's name in the title row opens and closes the sidebar.
-addEventListener("click", ({ target }) => {
-  if (!target.closest?.(".mil-data-button")) return
-  const isOpen = document.querySelector('[data-testid="stSidebar"][aria-expanded="true"]')
-  document.querySelector(isOpen ? '[data-testid="stSidebarCollapseButton"] button' : '[data-testid="stExpandSidebarButton"]')?.click()
-})
+addEventListener("click", ({ target }) => target.closest?.(".mil-data-button") && toggleSidebar())
 
 // Streamlit enters a new page's path and its settings into the history apart, in either order. Back must not
 // stop between the two, so one action of the visitor makes one entry.

@@ -2,6 +2,7 @@
 import { element } from "./dom.js"
 import { arrived, walk } from "./keys.js"
 import { outboxFor } from "./outbox.js"
+import { isIdle } from "./streamlit.js"
 
 export function show({ data, parentElement, setStateValue }) {
   const list = parentElement.querySelector(".mil-tabs") ?? element("div", "mil-tabs", parentElement, { role: "tablist", ariaLabel: "Scenes" })
@@ -43,7 +44,7 @@ function awaitScene(list, name) {
   let idle = 0
   list.watch = setInterval(() => {
     const stage = document.querySelector(".mil-stage[data-scene][data-draws]")
-    idle = document.querySelector('[data-test-script-state="notRunning"]') ? idle + 1 : 0
+    idle = isIdle() ? idle + 1 : 0
     if (list.ariaBusy === "true" && list.isConnected) return
     if (stage?.dataset.scene === name || idle > 60) clearInterval(list.watch), arrived("scenes")
   }, 16)

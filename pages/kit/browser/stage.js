@@ -7,6 +7,7 @@ import { needKatex, needPlotly, typeset } from "./libraries.js"
 import { outboxFor } from "./outbox.js"
 import { Player } from "./player.js"
 import "./tips.js"
+import { CONTENT, MAIN } from "./streamlit.js"
 
 const NARROW = 640
 const PRINTED_HEIGHT = 410
@@ -41,7 +42,7 @@ export class Stage {
     // What stands above the stage decides its room, so the whole page is watched.
     this.onResize = () => requestAnimationFrame(() => this.content && this.fit(true))
     this.observer = new ResizeObserver(this.onResize)
-    this.observer.observe(parent.closest('[data-testid="stMainBlockContainer"], main') ?? parent)
+    this.observer.observe(parent.closest(`${CONTENT}, main`) ?? parent)
     addEventListener("resize", this.onResize)
   }
 
@@ -105,7 +106,7 @@ export class Stage {
     this.narrow = this.root.clientWidth < NARROW
     this.fills = Boolean(this.content.player || this.content.editor) && !this.narrow
     this.root.classList.toggle("mil-filling", this.fills)
-    const scrolled = (this.root.closest('[data-testid="stMain"]') ?? document.documentElement).scrollTop
+    const scrolled = (this.root.closest(MAIN) ?? document.documentElement).scrollTop
     const below = document.querySelector(".st-key-prose-below")?.offsetHeight ?? 0
     const room = innerHeight - this.grid.getBoundingClientRect().top - scrolled - this.footer.offsetHeight - below - 14
     const height = this.isPrinted ? PRINTED_HEIGHT : clamp(room, 300, 0.62 * this.root.clientWidth)

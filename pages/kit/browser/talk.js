@@ -2,6 +2,7 @@
 import { Guide } from "./guide.js"
 import { arrived, hold, walk } from "./keys.js"
 import { Outbox } from "./outbox.js"
+import { isIdle } from "./streamlit.js"
 
 const SLIDERS = "M4 8h16M4 16h16M9 5v6M15 13v6"
 
@@ -35,7 +36,7 @@ function awaitStep({ lesson, screen }) {
   watch = setInterval(() => {
     const stages = [...document.querySelectorAll('[class*="st-key-stage-"]')].map((box) => box.querySelector(".mil-stage"))
     const drawn = stages.filter((stage) => stage?.dataset.draws && stage.dataset.lesson === lesson)
-    idle = document.querySelector('[data-test-script-state="notRunning"]') ? idle + 1 : 0
+    idle = isIdle() ? idle + 1 : 0
     const isPlaying = !screen.keysOnly && drawn.includes(walk.player?.stage.root)
     if (!isPlaying && idle < (drawn.length === stages.length ? 8 : 180)) return
     clearInterval(watch)

@@ -23,10 +23,11 @@ def file_name(lesson: Lesson, suffix: str) -> str:
 
 
 def offline_button(lesson: Lesson, key: str) -> None:
-    """One click makes the file, which can take a minute, and the next one downloads it."""
-    made, place = view.kept(_Made), st.empty()
+    """Make the file on a click, which can take a minute. The browser then presses its download button."""
+    made, place = view.kept(_Made), st.container(key=f"offline-{key}", width="content").empty()
+    label, icon = "Download the offline file", ":material/download:"
     about = "One HTML file that needs no server. Printed, it is a handout."
-    if made.lesson is not lesson and place.button("Make the offline file", key=f"export-{key}", help=about):
+    if made.lesson is not lesson and place.button(label, key=f"export-{key}", help=about, icon=icon):
         bar = place.progress(0.0, "Drawing the steps", width=220)
 
         def progress(share: float) -> None:
@@ -38,11 +39,11 @@ def offline_button(lesson: Lesson, key: str) -> None:
             place.error(md(error), icon=":material/error:")
     if made.lesson is lesson:
         place.download_button(
-            f"Download the offline file ({len(made.content) / 1e6:.1f} MB)",
+            f"{label} ({len(made.content) / 1e6:.1f} MB)",
             made.content,
             file_name(lesson, ".html"),
             "text/html",
             key=f"download-{key}",
             on_click="ignore",
-            icon=":material/download:",
+            icon=icon,
         )

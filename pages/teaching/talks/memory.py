@@ -47,7 +47,7 @@ def _for_all_tabs() -> str:
     course = view.kept(Course)
     choices = {name: list(choices.items()) for name, choices in course.choices.items()}
     kept = {"finished": course.finished, "reached": course.reached, "choices": choices, "talk": _kept_talk()}
-    return orjson.dumps(kept).decode()
+    return orjson.dumps(kept | {"is_saved": mine.is_saved() and mine.steps() == _keepable_steps()}).decode()
 
 
 def _kept_talk() -> dict[str, Any] | None:
@@ -77,7 +77,10 @@ def _recall(event: Pointer) -> None:
     with suppress(*_DAMAGE):
         _add_progress(kept := orjson.loads(for_all_tabs))
         if kept["talk"]:
-            _set_talk(kept["talk"], mine.steps())
+            is_unchanged = not mine.talk()
+            mine.continue_from(kept["talk"])
+            if is_unchanged and kept.get("is_saved"):
+                mine.mark_saved(mine.talk())
     with suppress(*_DAMAGE):
         take_back((kept := orjson.loads(for_this_tab))["edits"], course.belongings)
         if count := kept["unkept"]:
@@ -97,6 +100,8 @@ def _follow(event: Pointer) -> None:
         if kept["talk"] != _kept_talk():
             with_uploads = [step for step in mine.steps() if step not in _keepable_steps()]
             _set_talk(kept["talk"] or {"format": FORMAT, "title": "My talk", "step": []}, with_uploads)
+        if kept.get("is_saved") and mine.steps() == _keepable_steps():
+            mine.mark_saved(mine.talk())
 
 
 def _add_progress(kept: dict[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from milcore.bags import DataError
@@ -16,13 +16,19 @@ from pages.teaching.talks.writing import write_lesson
 
 Step = dict[str, Any]
 
+MOST_UNDOS = 200
+
 
 @dataclass
 class Desk:
     refusal: str = ""
     """Why the latest change was not made."""
-    earlier: Lesson | None = None
-    """The talk before the latest change, for Undo."""
+    earlier: list[Lesson | None] = field(default_factory=list)
+    """The talk before each change, the latest last."""
+    undone: list[Lesson | None] = field(default_factory=list)
+    saved: Lesson | None = None
+    """The talk as it was last saved to a file, or opened from one."""
+    written: tuple[Lesson | None, bytes] = (None, b"")
     edition: int = 0
     """Counts the changes after which the editor's fields belong to other steps."""
 
@@ -35,25 +41,76 @@ def steps() -> list[Step]:
     return list(mine.table["step"]) if (mine := talk()) else []
 
 
-def replace_with(lesson: Lesson | None) -> None:
-    lessons, desk = view.kept(shelf.Own).lessons, view.kept(Desk)
-    desk.earlier, desk.edition = lessons.pop(shelf.MINE, None), desk.edition + 1
-    if lesson:
-        lessons[shelf.MINE] = make_lesson(lesson.table | {"format": FORMAT}, lesson.uploads, shelf.PAGES)
+def replace_with(lesson: Lesson | None, keeps_order: bool = False) -> None:
+    """Make a change that Undo can take back. One that changes nothing, as a second click, is none."""
+    desk = view.kept(Desk)
+    lesson = lesson and make_lesson(lesson.table | {"format": FORMAT}, lesson.uploads, shelf.PAGES)
+    if not _is_same(lesson, talk()):
+        desk.earlier, desk.undone = [*desk.earlier, talk()][-MOST_UNDOS:], []
+        _put(lesson, keeps_order)
 
 
 def undo() -> None:
-    replace_with(view.kept(Desk).earlier)
+    if (desk := view.kept(Desk)).earlier:
+        desk.undone.append(talk())
+        _put(desk.earlier.pop())
+
+
+def redo() -> None:
+    if (desk := view.kept(Desk)).undone:
+        desk.earlier.append(talk())
+        _put(desk.undone.pop())
+
+
+def continue_from(table: dict[str, Any]) -> None:
+    """Put a talk from before a reload ahead of what this visit has added, in all of the history too."""
+
+    def joined(later: Lesson | None) -> Lesson:
+        added, uploads = (later.table["step"], later.uploads) if later else ([], {})
+        return make_lesson(table | {"step": table["step"] + added}, uploads, shelf.PAGES)
+
+    desk = view.kept(Desk)
+    _put(joined(talk()))
+    desk.earlier, desk.undone = list(map(joined, desk.earlier)), list(map(joined, desk.undone))
+
+
+def as_file(lesson: Lesson) -> bytes:
+    desk = view.kept(Desk)
+    if desk.written[0] is not lesson:
+        desk.written = (lesson, write_lesson(lesson))
+    return desk.written[1]
+
+
+def mark_saved(lesson: Lesson | None) -> None:
+    view.kept(Desk).saved = lesson
+
+
+def is_saved() -> bool:
+    return _is_same(talk(), view.kept(Desk).saved)
+
+
+def _is_same(one: Lesson | None, other: Lesson | None) -> bool:
+    # A step names its upload by a hash of the data, so the tables tell all.
+    return (one and one.table) == (other and other.table)
+
+
+def _put(lesson: Lesson | None, keeps_order: bool = False) -> None:
+    lessons = view.kept(shelf.Own).lessons
+    lessons.pop(shelf.MINE, None)
+    if lesson:
+        lessons[shelf.MINE] = lesson
+    if not keeps_order:
+        view.kept(Desk).edition += 1
 
 
 def open_file(content: bytes, name: str) -> None:
     with _refusing(f"{name}: "):
-        lesson = read_lesson(content, shelf.PAGES)
-        replace_with(make_lesson(lesson.table | {"format": FORMAT}, lesson.uploads, shelf.PAGES))
+        replace_with(read_lesson(content, shelf.PAGES))
+        mark_saved(talk())
 
 
 def rename(title: str) -> None:
-    _change(steps(), title=title.strip() or "My talk")
+    _change(steps(), keeps_order=True, title=title.strip() or "My talk")
 
 
 def reword(index: int, name: str, text: str) -> None:
@@ -101,15 +158,14 @@ def add_view(is_still: bool) -> None:
 def _change(
     changed: list[Step], uploads: Mapping[str, SavedView] = {}, keeps_order: bool = False, **heading: str
 ) -> None:
-    mine, desk = talk(), view.kept(Desk)
+    mine = talk()
     table = (mine.table if mine else {"format": FORMAT, "title": "My talk"}) | heading | {"step": changed}
     with _refusing():
         known = {**(mine.uploads if mine else {}), **uploads}
         lesson = make_lesson(table, known, shelf.PAGES) if changed else None
         if lesson and len(changed) > len(steps()):
             write_lesson(lesson)
-        replace_with(lesson)
-        desk.edition -= keeps_order
+        replace_with(lesson, keeps_order)
 
 
 @contextmanager
