@@ -11,6 +11,8 @@ Scale: TypeAlias = Literal["auto", "standard"] | None
 
 # Features whose standard deviations lie within this factor of each other count as sharing a unit.
 SIMILAR_SPREADS = 3.0
+# Where it occurs, no word is over so many times as frequent as the usual one.
+_FEWEST_WORDS, _WORD_SIZES = 3, 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +49,19 @@ def fit_scaling(bags: Bags, scale: Scale = "auto") -> Scaling:
 def _share_one_unit(instances: Array, spread: Array) -> bool:
     if spread.size == 0 or spread.max() <= SIMILAR_SPREADS * spread.min():
         return True
-    # Word frequencies are sparse and non-negative. One dense column among them, an age say, is another unit.
-    zeros = (instances == 0).mean(axis=0)
-    widest_is_sparse = zeros[spread.argmax()] > 0.1
-    return bool(instances.min() >= 0 and zeros.mean() > 0.4 and widest_is_sparse)
+    return bool(instances.min() >= 0 and _are_word_counts(instances, spread))
+
+
+def _are_word_counts(instances: Array, spread: Array) -> bool:
+    """Word frequencies are sparse, and of one size where they are not 0."""
+    zeros, largest = (instances == 0).mean(axis=0), instances.max(axis=0)
+    # The zeros of an encoded category say nothing about the unit of the other features.
+    graded = ((instances > 0) & (instances < largest)).any(axis=0)
+    if graded.sum() < _FEWEST_WORDS:
+        return bool(not graded.any() and largest.max() <= SIMILAR_SPREADS * largest.min())
+    sizes = instances.mean(axis=0) / (1 - zeros)
+    is_sparse = zeros[graded].mean() > 0.4 and sizes.max() <= _WORD_SIZES * np.median(sizes)
+    # A dense feature among them, an age or a ratio say, is another unit.
+    dense = zeros <= 0.1
+    is_alike = not dense[spread.argmax()] and (_WORD_SIZES * sizes[dense] >= sizes.max()).all()
+    return bool(is_sparse and is_alike)
