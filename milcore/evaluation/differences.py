@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
-from sklearn.mixture import GaussianMixture
 
 from milcore.bags import Array, BagSet, BagsLike, unstack
 from milcore.classify.training import is_quantity
-from milcore.estimators import quiet_solver
+from milcore.cluster.populations import cluster_instances
+from milcore.evaluation.comparison import SIGNIFICANCE
 from milcore.evaluation.folds import as_bag_set
 from milcore.evaluation.predictions import class_names
 from milcore.features import as_shares, count_concepts
@@ -19,10 +19,7 @@ from milcore.scaling import fit_scaling
 ASPECTS = ("mean", "spread", "low tail", "high tail")
 # The tails are the means of this share of a bag's lowest and highest values, so that a rare population shows.
 _TAIL = 0.02
-
-# More populations than most data has, so that a rare one gets a centre of its own.
-_MOST_POPULATIONS, _INSTANCES_EACH = 24, 50
-_MOST_FITTED = 50_000
+_MOST_EXACT_CASES, _MOST_EXACT_PAIRS = 8, 50
 
 
 def class_p_values(values: Array, data: BagSet) -> Array:
@@ -40,7 +37,7 @@ def class_p_values(values: Array, data: BagSet) -> Array:
         both = inside.index.intersection(outside.index)
         if 2 * len(both) > min(len(inside), len(outside)):
             gaps = (inside.loc[both] - outside.loc[both]).to_numpy()
-            p_values.append([stats.wilcoxon(gap[gap != 0]).pvalue if gap.any() else 1.0 for gap in gaps.T])
+            p_values.append([_signed_rank_test(gap[gap != 0]) for gap in gaps.T])
         else:
             p_values.append(_rank_test(inside.drop(both).to_numpy(), outside.drop(both).to_numpy()))
     return np.minimum(np.nan_to_num(p_values, nan=1).min(axis=0) * len(p_values), 1)
@@ -55,7 +52,26 @@ def _rank_test(inside: Array, outside: Array) -> Array:
     n, usual = len(inside) + len(outside), stats.mode(np.vstack([inside, outside]))
     odd, law = (inside != usual.mode).sum(axis=0), stats.hypergeom(n, n - usual.count, len(inside))
     exact = 2 * np.minimum(law.cdf(odd), law.sf(odd - 1))
-    return np.maximum(stats.mannwhitneyu(inside, outside).pvalue, exact * (2 * usual.count > n))
+    p_values = stats.mannwhitneyu(inside, outside, method="asymptotic").pvalue
+    # SciPy would pick one method for all columns, so that one's ties changed another's p-value.
+    if min(len(inside), len(outside)) <= _MOST_EXACT_CASES and (untied := usual.count == 1).any():
+        p_values[untied] = stats.mannwhitneyu(inside[:, untied], outside[:, untied], method="exact").pvalue
+    return np.where(2 * usual.count > n, np.maximum(p_values, exact), p_values)
+
+
+def _signed_rank_test(gaps: Array) -> float:
+    """Apply Wilcoxon's test. For few pairs, it counts the sums of ranks that all patterns of signs give.
+
+    >>> _signed_rank_test(np.array([1, 1, 2, 2, 3]))
+    0.0625
+    """
+    if len(gaps) > _MOST_EXACT_PAIRS:
+        return float(stats.wilcoxon(gaps, method="asymptotic").pvalue)
+    ranks = (2 * stats.rankdata(np.abs(gaps))).astype(int)  # Tied ranks end in a half.
+    chances = np.eye(1, ranks.sum() + 1)[0]
+    for rank in ranks:
+        chances = (chances + np.roll(chances, rank)) / 2
+    return min(1.0, 2 * float(chances[: min(ranks[gaps > 0].sum(), ranks[gaps < 0].sum()) + 1].sum()))
 
 
 def holm(p_values: Array) -> Array:
@@ -175,8 +191,18 @@ def population_table(
 
 
 def find_populations(data: BagSet, n_populations: int | None = None, random_state: int = 0) -> Populations:
+    """Classes can differ within one population, as in its spread. If only that shows, list its parts."""
+    points = fit_scaling(data.bags).scaled(np.concatenate(data.bags))
+    whole, parts = cluster_instances(points, n_populations, random_state)
+    if whole.max() == parts.max() or not has_classes(data):
+        return _described(data, whole, 1)
+    found = [_described(data, members, 2) for members in (whole, parts)]
+    return next((each for each in found if each.table["p_adjusted"].min() < SIGNIFICANCE), found[0])
+
+
+def _described(data: BagSet, members: Array, n_tries: int) -> Populations:
+    """The p-values allow for ``n_tries`` ways of dividing the instances."""
     instances = np.concatenate(data.bags)
-    members = _cluster(fit_scaling(data.bags).scaled(instances), n_populations, random_state)
     count = members.max() + 1
     shares = as_shares(count_concepts(unstack(members, data.bags), count))
     figures = pd.DataFrame({"share": shares.mean(axis=0)})
@@ -184,7 +210,7 @@ def find_populations(data: BagSet, n_populations: int | None = None, random_stat
         by_class = pd.DataFrame(shares).groupby(np.asarray(data.labels)).mean()
         figures[[f"share: {name}" for name in class_names(by_class.index, data)]] = by_class.T.to_numpy()
         p_values = class_p_values(shares, data)
-        figures["p_adjusted"] = holm(p_values)
+        figures["p_adjusted"] = holm(n_tries * p_values)
         order = np.lexsort((by_class.min() / by_class.max(), p_values))
     else:
         order = np.argsort(-shares.var(axis=0) / shares.mean(axis=0), kind="stable")
@@ -194,17 +220,3 @@ def find_populations(data: BagSet, n_populations: int | None = None, random_stat
     table.insert(0, "population", np.arange(1, count + 1))
     profiles = fit_scaling(data.bags, "standard").scaled(means)
     return Populations(data, table, order.argsort()[members], shares[:, order], profiles)
-
-
-def _cluster(points: Array, count: int | None, random_state: int) -> Array:
-    """A Gaussian mixture, since k-means alone would pad a rare population with its common neighbours."""
-    if not np.ptp(points, axis=0).any():
-        return np.zeros(len(points), dtype=int)
-    points = points / np.sqrt(points.var(axis=0).mean())
-    fitted = points[np.random.default_rng(random_state).permutation(len(points))[:_MOST_FITTED]]
-    count = count or int(np.clip(len(points) // _INSTANCES_EACH, 2, _MOST_POPULATIONS))
-    settings = {"covariance_type": "diag", "reg_covar": 0.02, "max_iter": 30, "tol": 1e-5}
-    mixture = GaussianMixture(min(count, len(fitted)), random_state=random_state, **settings)
-    # Rare populations settle early. Further rounds would only shift borders within the common ones.
-    with quiet_solver():
-        return np.unique(mixture.fit(fitted).predict(points), return_inverse=True)[1]

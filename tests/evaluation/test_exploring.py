@@ -6,6 +6,7 @@ from scipy import stats
 
 from benchmarks.trust import MARKERS, patients
 from milcore import BagSet
+from milcore.datasets import make_distribution
 from milcore.evaluation import feature_table, find_populations, outlier_table, population_table
 from milcore.evaluation.differences import class_p_values
 from pages.drawing.study import make_study
@@ -96,3 +97,34 @@ def test_odd_bags_score_highest_and_say_why():
     assert table["reason"][7].startswith("The mean of x3") and table["reason"][9].startswith(
         "Its size is 4000"
     )
+
+
+@pytest.mark.parametrize(("n_features", "correlation"), [(2, 0), (4, 0), (4, 1.5), (12, 0)])
+def test_one_plain_population_is_not_cut(n_features, correlation):
+    rng, labels = np.random.default_rng(n_features), np.arange(24) % 2
+    planted = rng.random((24, 120)) < np.where(labels, 0.15, 0.015)[:, None]
+    bags = rng.normal(size=(24, 120, n_features)) + correlation * rng.normal(size=(24, 120, 1))
+    bags[planted, :2] += [6, -5]
+    found = find_populations(BagSet(list(bags), labels))
+    assert ((found.members == 0) != planted.ravel()).sum() <= 0.03 * planted.sum()
+    assert found.table["share: 1"][0] == pytest.approx(planted[labels == 1].mean(), abs=0.005)
+
+
+def test_classes_that_differ_within_one_population_are_still_found():
+    assert population_table(make_distribution(random_state=0))["p_adjusted"][0] < 0.001
+
+
+def test_a_features_p_value_ignores_the_ties_of_another():
+    values, data = np.random.default_rng(0).normal(size=(12, 2)), BagSet(list(noise()[:12]), LABELS[:12])
+    values[:, 1] = np.arange(12) // 3
+    expected = stats.mannwhitneyu(values[::2, 0], values[1::2, 0], method="exact").pvalue
+    assert class_p_values(values, data)[0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_tied_pairs_get_the_p_value_of_all_patterns_of_signs(seed):
+    counts = np.random.default_rng(seed).poisson([3, 4], (9, 2))
+    data = BagSet(list(noise()[:18]), LABELS[:18], groups=np.arange(18) // 2)
+    gaps = np.diff(counts)[np.diff(counts) != 0]
+    expected = stats.wilcoxon(gaps, method=stats.PermutationMethod(n_resamples=np.inf)).pvalue
+    assert class_p_values(counts.reshape(18, 1), data)[0] == pytest.approx(expected)
