@@ -11,7 +11,7 @@ from sklearn.cluster import KMeans
 from sklearn.utils import check_random_state
 
 from milcore.bags import Array, Bags, BagSet, BagsLike, bag_sizes, check_at_least, check_bags, stack, unstack
-from milcore.distances import pairwise
+from milcore.distances import pairwise, with_omega
 from milcore.estimators import BagEstimator, quiet_solver
 from milcore.scaling import Scale, fit_scaling
 
@@ -106,7 +106,7 @@ class BagDistances(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BagEstimat
         return self
 
     def transform(self, X: BagsLike) -> Array:
-        checked, params = self._new_bags(X), self.metric_params or {}
+        checked, params = self._new_bags(X), with_omega(self.metric, self.metric_params or {}, self.bags_)
         return pairwise(self.scaling_.apply(checked), self.bags_, self.metric, n_jobs=self.n_jobs, **params)
 
 

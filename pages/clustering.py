@@ -100,7 +100,7 @@ def show_distances() -> None:
     matrix = distance_matrix(study, distance)
     view.publish(largest_distance=matrix.max())
     player(map_frames(study, mapped(matrix), matrix, distance.title), "distances", pace=4)
-    code = f"largest_distance = pairwise(bags, {distance.code}).max()\nprint(largest_distance)"
+    code = f"largest_distance = pairwise(bags, {distance.on(study).code}).max()\nprint(largest_distance)"
     show_code(study, f"from milcore.distances import pairwise\n{code}")
 
 

@@ -108,7 +108,7 @@ def show_result(metric: str) -> None:
 
 def show_pair() -> None:
     with control_row():
-        chosen = choose_distance("minmin", setter=show_result)
+        chosen = choose_distance("minmin", setter=show_result).on(study)
         choose_pair()
         undo_button()
     seconds = estimated_seconds(study.data[[a, b]], chosen.metric, ground)
@@ -221,7 +221,7 @@ with details("Formula and cost"):
     )
 code = f"""
 from milcore.distances import explain
-explanation = explain(bags[{a}], bags[{b}], {chosen.code})
+explanation = explain(bags[{a}], bags[{b}], {chosen.on(study).code})
 value = explanation.value
 print(value, explanation.links)
 """

@@ -50,6 +50,7 @@ USUAL_RESTARTS, MOST_RESTARTS = EMDD().n_restarts, 20
 
 study = start_page("EM-DD", PRESETS, SCENES_EXAMPLES.get(view.get("scene")))
 need_classes(study, PRESETS)
+study = models.with_concept_class(study, "emdd")
 is_example = "data" not in view.current().shared
 n_restarts = controls.read_number("restarts", USUAL_RESTARTS, 1, MOST_RESTARTS)
 # A start that was chosen on the lettered bags means nothing on another scene's own example.

@@ -23,7 +23,7 @@ from pages.scenes.matching.steps import run_frames
 
 PRESETS: Presets = {
     "Two bags by hand": {"data": "two-bags", "ground": "manhattan", "penalty": 9},
-    "Two rounds": {"data": "concept", "m": 4, "a": 18, "b": 13},
+    "Two rounds": {"data": "concept", "m": 4, "a": 18, "b": 11},
     "Fails: size swamps position": {"data": "concept", "m": 6, "a": 4, "b": 31, "penalty": 150},
 }
 SHEET = "17  3  11  14\n17  10  8  6\n9  10  14  17\n2  18  11  7"
@@ -38,7 +38,7 @@ value = sum(given[row, column] for row, column in enumerate(assignment))"""
 
 study = start_page("Matching", PRESETS)
 a, b = (controls.read_bag(study, name, bag) for name, bag in zip("ab", small_pair(study), strict=True))
-chosen = with_settings("matching", controls.read_choice("ground", GROUNDS))
+chosen = with_settings("matching", controls.read_choice("ground", GROUNDS)).on(study)
 pair = Pair(study, a, b, chosen.params["ground"])
 
 
@@ -164,7 +164,7 @@ with details("Formula, penalty and cost"):
         "raises the lower bound by $\\delta \\, (n - \\text{lines})$.\n\n"
         "A constant penalty changes the total but never the pairing. The slides ask for a $w$ above every "
         "distance to make matching a metric: a constant of half the data's diameter is enough, and so is "
-        "$w(x) = d(x, \\omega)$ with no instance at the origin $\\omega$. Both need a ground distance that "
+        "$w(x) = d(x, \\omega)$ with no instance at the mean $\\omega$. Both need a ground distance that "
         "is a metric, which squared Euclidean and cosine are not.\n\n"
         f"At its best the method costs ${DISTANCES['matching'].cost}$."
     )

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from milcore.classify import CLASSIFIERS
+from milcore.evaluation import concept_class
 from pages.kit.computing.compute import compute
 from pages.kit.layout.messages import md
 from pages.kit.layout.page import Presets, control_row, need_classes, prose, start_page
@@ -44,7 +45,9 @@ if new is None:
 new = new if show == "new" else None
 
 # The threshold's default and the bags to choose from are results themselves.
-trained, threshold = train(study, classifier, new is not None), None
+trained, threshold = train(study, classifier), None
+if concept_class(trained.model) is not None:
+    notices.caption(md(f"{trained.title} tried both classes: “{trained.study.positive}” holds the concept."))
 if len(study.classes) == 2:
     own = min(max(round(trained.own_threshold, 2), 0.01), 0.99)
     advice = "Bags from this probability up are called positive. Lower it to miss fewer."

@@ -63,6 +63,7 @@ METHODS = {
 
 study = start_page("Regions", PRESETS, SCENES_EXAMPLES.get(view.get("scene")))
 need_classes(study, PRESETS)
+study = models.with_concept_class(study, "diverse-density")
 method = controls.read_choice("method", METHODS)
 
 

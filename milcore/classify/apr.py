@@ -39,6 +39,8 @@ class APR(BinaryBagClassifier):
     _: KW_ONLY
     random_state: Any = 0
 
+    _is_one_sided = True
+
     def _fit_binary(self, data: Training) -> None:
         bags, positive, weights = data.bags, data.positive, data.weights
         wanted = [bags[i] for i in np.flatnonzero(positive)]

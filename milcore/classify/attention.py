@@ -72,6 +72,8 @@ class AttentionMIL(BinaryBagClassifier):
     max_iter: int = 200
     random_state: Any = 0
 
+    _is_one_sided = True
+
     def _fit_binary(self, data: Training) -> None:
         instances, rng = np.concatenate(data.bags), check_random_state(self.random_state)
         # One divisor for all features frees the network from the data's unit and leaves the geometry alone.
@@ -93,6 +95,9 @@ class AttentionMIL(BinaryBagClassifier):
             objective, start.flat(), jac=True, method="L-BFGS-B", options=options, callback=report
         )
         self.network_, self.loss_ = start.with_values(found.x), float(found.fun)
+
+    def _misfit(self, data: Training) -> float:
+        return self.loss_
 
     def _inputs(self, bags: Bags, dtype: type = np.float64) -> tuple[Array, Array, Array]:
         instances, starts = stack(bags)

@@ -13,11 +13,12 @@ from sklearn.base import ClassifierMixin, clone
 from sklearn.utils.class_weight import compute_sample_weight
 
 from milcore.bags import Array, Bags, BagSet, BagsLike, Progress, check_labels, check_per_bag
-from milcore.classify.training import Training, find_classes
+from milcore.classes import plain_positive
+from milcore.classify.training import Training, auc, find_classes
 from milcore.classify.views import dial_without_each
 from milcore.distances import pairwise
 from milcore.distances.blocks import chunks
-from milcore.distances.registry import check_choice
+from milcore.distances.registry import check_choice, needs_omega, with_omega
 from milcore.estimators import BagEstimator
 from milcore.scaling import Scale, fit_scaling
 
@@ -35,6 +36,9 @@ class BagClassifier(ClassifierMixin, BagEstimator):
     scale: Scale = "auto"
     class_weight: ClassWeight = "balanced"
     pos_label: Any = None
+
+    _is_one_sided = False
+    """Whether it looks for something that only positive bags hold."""
 
     def _fit(self, data: Training) -> None:
         raise NotImplementedError
@@ -61,6 +65,16 @@ class BagClassifier(ClassifierMixin, BagEstimator):
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "scaling_")
+
+    @property
+    def pos_label_(self) -> Any:
+        """The positive class. Where a one-sided method tried both classes, it is the one with the concept."""
+        return self.classes_.tolist()[self._positive]
+
+    def _tries_both_classes(self, classes: Array) -> bool:
+        """Say whether the method is one-sided, and neither the caller nor the names chose the side."""
+        is_open = self.pos_label is None and len(classes) == 2 and plain_positive(classes) is None
+        return is_open and self._is_one_sided
 
     def predict(self, bags: BagsLike) -> Array:
         winners = self._class_scores(self._scaled(bags)).argmax(axis=1)
@@ -135,10 +149,21 @@ class BinaryBagClassifier(BagClassifier):
     def _instance_margins(self, bags: Bags) -> list[Array]:
         raise NotImplementedError
 
+    def _misfit(self, data: Training) -> float:
+        """Say how badly the fitted concept explains the training bags. The better side keeps it."""
+        return 1 - auc(self._margin(data.bags), data.positive)
+
     def _fit(self, data: Training) -> None:
         n = len(self.classes_)
         tasks = [replace(data, codes=(data.codes == code).astype(int)) for code in range(n)]
-        if n == 2:
+        if self._tries_both_classes(self.classes_):
+            sides = [copy(self), copy(self)]
+            for code, side in enumerate(sides):
+                side._positive = code
+                side._fit_binary(tasks[code].part(code / 2, (code + 1) / 2))
+            # A tie leaves the second class positive.
+            vars(self).update(vars(min(sides[::-1], key=lambda side: side._misfit(tasks[side._positive]))))
+        elif n == 2:
             self._fit_binary(tasks[self._positive])
         else:
             self.estimators_ = [self._fit_one_class(tasks[c].part(c / n, (c + 1) / n)) for c in range(n)]
@@ -167,7 +192,7 @@ class BinaryBagClassifier(BagClassifier):
 class DistanceBasedClassifier(BagClassifier):
     """A subclass writes ``_fit_matrix`` and ``_score_matrix``, and has a ``metric`` or a ``_measure``.
 
-    An entry of the matrix must depend on its two bags and the parameters alone. Cross-validation then
+    Where an entry of the matrix depends on its two bags and the parameters alone, cross-validation
     measures all bags once and cuts each fold's matrices out of that, and nothing leaks from the test bags.
     """
 
@@ -179,7 +204,8 @@ class DistanceBasedClassifier(BagClassifier):
 
     def _measure(self, bags: Bags, other: Bags | None = None, progress: Progress | None = None) -> Array:
         """The matrix from ``bags`` to ``other``, or among ``bags``."""
-        return pairwise(bags, other, self.metric, n_jobs=self.n_jobs, progress=progress, **self._params())
+        params = with_omega(self.metric, self._params(), other or bags)
+        return pairwise(bags, other, self.metric, n_jobs=self.n_jobs, progress=progress, **params)
 
     def _choose_prototypes(self, codes: Array) -> Array:
         """The positions of the training bags to measure against."""
@@ -195,7 +221,7 @@ class DistanceBasedClassifier(BagClassifier):
 
     def _can_share_matrix(self) -> bool:
         """Whether, with these parameters, one matrix of all bags may serve every fold."""
-        return True
+        return not needs_omega(self.metric, self._params())
 
     def _fit(self, data: Training) -> None:
         self.bags_ = [data.bags[i] for i in self._choose_prototypes(data.codes)]

@@ -63,7 +63,8 @@ class DissimilarityClassifier(DistanceBasedClassifier):
         return params
 
     def _can_share_matrix(self) -> bool:
-        return self.prototypes is None  # Prototypes are there to avoid the whole matrix.
+        # Prototypes are there to avoid the whole matrix.
+        return self.prototypes is None and super()._can_share_matrix()
 
     def _choose_prototypes(self, codes: Array) -> Array:
         self.prototypes_ = draw_prototypes(codes, self.prototypes, self.random_state)

@@ -13,7 +13,7 @@ from sklearn.utils import check_random_state
 
 from milcore.bags import Array, Bags, BagsLike, bag_sizes, check_name, unstack
 from milcore.classify.base import BagClassifier, ClassWeight
-from milcore.classify.training import Training, best_threshold, fit_weighted, log_posteriors
+from milcore.classify.training import Training, auc, best_threshold, fit_weighted, log_posteriors
 
 Combiner: TypeAlias = Literal["product", "max", "mean", "vote"]
 
@@ -60,6 +60,10 @@ class InstanceBayesClassifier(BagClassifier):
     class_weight: ClassWeight = None
     random_state: int | np.random.RandomState | None = None
 
+    @property
+    def _is_one_sided(self) -> bool:  # type: ignore[override]
+        return self.combiner == "max"
+
     def evidence(self, bags: BagsLike) -> list[Evidence]:
         """For each bag, the terms of the positive class's score against its strongest rival."""
         explained = []
@@ -88,7 +92,10 @@ class InstanceBayesClassifier(BagClassifier):
         if self.combiner == "product":
             self._starts = np.log(self.priors_)
         else:
-            pooled = np.array([terms.sum(axis=0) for terms in self._terms(bags)])
+            pooled = np.array([_combine(each, self.combiner).sum(axis=0) for each in self._log_ratios(bags)])
+            if self._tries_both_classes(self.classes_):
+                self._positive = max((1, 0), key=lambda code: auc(pooled[:, code], codes == code))
+            pooled = self._tested(pooled)
             self._starts = -np.array([best_threshold(pooled[:, c], codes == c, weights) for c in classes])
 
     def _log_ratios(self, bags: Bags) -> list[Array]:
@@ -100,11 +107,13 @@ class InstanceBayesClassifier(BagClassifier):
 
     def _terms(self, bags: Bags) -> list[Array]:
         """For each bag, instances × classes of what the instance adds to the class's score."""
-        terms = [_combine(ratios, self.combiner) for ratios in self._log_ratios(bags)]
+        return [self._tested(_combine(ratios, self.combiner)) for ratios in self._log_ratios(bags)]
+
+    def _tested(self, terms: Array) -> Array:
         if self.combiner == "product" or len(self.classes_) > 2:
             return terms
         # With two classes the positive one alone is tested: a bag is negative for want of evidence.
-        return [np.where(np.arange(2) == self._positive, term, 0.0) for term in terms]
+        return np.where(np.arange(2) == self._positive, terms, 0.0)
 
     def _class_scores(self, bags: Bags) -> Array:
         return self._starts + np.array([terms.sum(axis=0) for terms in self._terms(bags)])

@@ -62,6 +62,8 @@ class MITree(BinaryBagClassifier):
     min_support: float = 0.05
     max_depth: int = 30
 
+    _is_one_sided = True
+
     def _fit_binary(self, data: Training) -> None:
         bags, positive, weights = data.bags, data.positive, data.weights
         instances, owner = np.concatenate(bags), np.repeat(np.arange(len(bags)), bag_sizes(bags))
@@ -101,6 +103,10 @@ class MITree(BinaryBagClassifier):
                 self._rules.append(replace(rule, explained=int(explains.sum())))
                 unexplained &= ~explains
         self.rules_ = [replace(rule, box=self.scaling_.unscaled(rule.box)) for rule in self._rules]
+
+    def _misfit(self, data: Training) -> float:
+        """Enough rules explain any class, so each rule costs as much as a bag that is called wrongly."""
+        return len(self._rules) + int(((self._margin(data.bags) > 0) != data.positive).sum())
 
     def _instance_margins(self, bags: Bags) -> list[Array]:
         """The log-odds of the best rule that an instance meets, and −1 if it meets none."""

@@ -48,6 +48,7 @@ class ConceptClassifier(BinaryBagClassifier):
 
     _pool = staticmethod(largest_p)
     _starts_apart = True
+    _is_one_sided = True
 
     def _run(
         self, data: TrainingBags, h: Array, s: Array, tick: Callable[[], None] | None
@@ -86,6 +87,9 @@ class ConceptClassifier(BinaryBagClassifier):
         self.concept_, self.scales_, self.nldd_ = best.h.copy(), best.s.copy(), best.nldd
         training.report(1.0)
         self.threshold_ = best_threshold(self._log_odds(bags), positive, training.weights)
+
+    def _misfit(self, data: Training) -> float:
+        return self.nldd_
 
     def _checked_start(self) -> Array:
         start = np.asarray(self.start, dtype=float)

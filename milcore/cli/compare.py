@@ -12,7 +12,15 @@ from milcore.classify.registry import USUAL
 from milcore.cli import options, reading
 from milcore.cli.arguments import at_least
 from milcore.cli.console import Console
-from milcore.evaluation import best_method, compare, comparison_table, diagnose, feasible_folds, sample_for
+from milcore.evaluation import (
+    best_method,
+    compare,
+    comparison_table,
+    describe_concepts,
+    diagnose,
+    feasible_folds,
+    sample_for,
+)
 from milcore.evaluation.folds import make_folds
 from milcore.io import check_data
 
@@ -66,11 +74,12 @@ def run(args: argparse.Namespace, console: Console) -> None:
 
         results = dict(compare(models, data, **folds, sample=args.sample, n_jobs=n_jobs, progress=paced))
     console.write_table(comparison_table(results))
+    console.note(describe_concepts(results))
     if not args.quiet:
         with console.progress("Finding the kind of problem") as progress:
             verdict = diagnose(data, scale=scale, results=results, sample=args.sample, progress=progress)
         source = (
-            f"From {results[slowest].folds}. Finding the kind of problem takes some further methods.".replace(
+            f"From {results[slowest].folds}. Finding the kind of problem takes some separate checks.".replace(
                 "×", "x"
             )
         )

@@ -35,7 +35,7 @@ class Console:
 
     def note(self, *notes: str) -> None:
         """Notes wait for the end, so that a failure is one line alone."""
-        self.notes += notes
+        self.notes += filter(None, notes)
 
     def print_notes(self) -> None:
         for note in dict.fromkeys(self.notes):

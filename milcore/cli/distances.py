@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from milcore.bags import Array
 from milcore.cli import options, reading
 from milcore.cli.console import Console
-from milcore.distances import pairwise
+from milcore.distances import pairwise, with_omega
 from milcore.io import table_to_csv
 from milcore.scaling import fit_scaling
 
@@ -33,6 +33,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
     scaling = fit_scaling(data.bags, options.scale_option(args))
     options.forecast_distances(data, args, console)
     bags, scaled = scaling.apply(data.bags), "standardised" if scaling.kind else "not scaled"
+    params = with_omega(metric, params, bags)
     with console.progress(metric) as progress:
         matrix = pairwise(bags, metric=metric, n_jobs=args.jobs, progress=progress, **params)
     console.write(csv_pieces(matrix, data.ids))

@@ -10,6 +10,7 @@ from milcore.cli.console import Console
 from milcore.evaluation import (
     can_calibrate,
     class_names,
+    concept_class,
     describe_agreement,
     doubt,
     held_out_table,
@@ -20,7 +21,7 @@ from milcore.evaluation import (
 )
 from milcore.io import check_data
 
-_FITS = 6
+_FITS = 11
 _MOST_FLAGGED = 5
 
 
@@ -53,7 +54,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
     with console.progress("Training") as progress:
         model.fit(data, data.labels, progress=progress)
     with console.progress("Calibrating") as progress:
-        held_out = hold_out(model, data, None, progress) if can_calibrate(model, data) else None
+        held_out = hold_out(model, data, args.seed, progress) if can_calibrate(model, data) else None
     table = prediction_table(model, new, data, threshold=args.threshold, held_out=held_out)
     console.write_table(table)
     if args.instances:
@@ -61,7 +62,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
             console.write_table(instance_table(model, new, progress=progress), args.instances)
     if args.neighbours:
         console.write_table(nearest_bags(new, data, scale=options.scale_option(args)), args.neighbours)
-    names = class_names(model.classes_, data)
+    names = class_names(sorted(model.classes_, key=lambda label: label == model.pos_label_), data)
+    if concept_class(model) is not None:
+        console.note(f"Both classes were tried: {names[1]!r} holds the concept.")
     if len(names) == 2:
         rule = "A score above 0" if args.threshold is None else f"A probability of {args.threshold:g} or more"
         console.note(f"{rule} means {names[1]!r}.")

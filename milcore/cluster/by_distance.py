@@ -13,7 +13,7 @@ from sklearn.cluster import DBSCAN, OPTICS
 
 from milcore.bags import Array, BagsLike, DataError, Progress, check_at_least, check_name
 from milcore.cluster.scores import NOISE, silhouettes
-from milcore.distances import pairwise
+from milcore.distances import pairwise, with_omega
 from milcore.estimators import BagEstimator
 from milcore.scaling import Scale, fit_scaling
 
@@ -74,7 +74,8 @@ class DistanceClustering(ClusterMixin, BagEstimator):
 
     def _measure(self, bags: BagsLike, progress: Progress | None) -> Array:
         checked = self._training_bags(bags)
-        scaled, params = fit_scaling(checked, self.scale).apply(checked), self.metric_params or {}
+        scaled = fit_scaling(checked, self.scale).apply(checked)
+        params = with_omega(self.metric, self.metric_params or {}, scaled)
         return pairwise(scaled, metric=self.metric, n_jobs=self.n_jobs, progress=progress, **params)
 
     def _kmedoids(self, matrix: Array) -> Array:

@@ -7,7 +7,7 @@ from milcore.distances.kernels import KERNELS, convolution_kernel, typical_dista
 from milcore.distances.matrices import distance, estimated_seconds, pairwise, pairwise_dial
 from milcore.distances.nearest import nearest_distances
 from milcore.distances.properties import COMPARED, Violations, find_violations, metric_properties
-from milcore.distances.registry import DISTANCES
+from milcore.distances.registry import DISTANCES, with_omega
 
 # The other names above are for the dashboard and the command line.
 __all__ = [

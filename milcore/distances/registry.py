@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from milcore.bags import Array, check_name
+from milcore.bags import Array, Bags, check_name
 from milcore.distances.ground import GROUNDS
 
 DIAL_STOPS = {"minmin": -1.0, "meanmin": 0.0, "hausdorff": 1.0}
@@ -137,6 +137,23 @@ def check_choice(metric: str, params: dict[str, Any], n_features: int) -> Choice
     ground = check_name(given.get("ground", "euclidean"), GROUNDS, "ground distance")
     position = check_position(given.get("position", 0)) if metric == "dial" else DIAL_STOPS.get(metric)
     return Choice(metric, ground, position, _check_penalty(given, ground), _check_omega(given, n_features))
+
+
+def needs_omega(metric: str, params: dict[str, Any]) -> bool:
+    """Say whether the distance measures its penalty from a point that the parameters do not give."""
+    is_open = params.get("penalty") is None and params.get("omega") is None
+    return metric == "matching" and is_open and params.get("ground") != "cosine"
+
+
+def with_omega(metric: str, params: dict[str, Any], bags: Bags) -> dict[str, Any]:
+    """Put an open ω at the mean instance of these bags, so that no distance depends on where zero lies.
+
+    >>> with_omega("matching", {}, [np.array([[0.0], [1.0]]), np.array([[8.0]])])
+    {'omega': (3.0,)}
+    """
+    if not needs_omega(metric, params):
+        return params
+    return params | {"omega": tuple(np.concatenate(bags).mean(axis=0).tolist())}
 
 
 def check_position(position: Any) -> float:

@@ -1,6 +1,13 @@
 """Cross-validation, the comparison of classifiers, predictions, and what differs between bags."""
 
-from milcore.evaluation.comparison import SIGNIFICANCE, Answer, best_method, compare, comparison_table
+from milcore.evaluation.comparison import (
+    SIGNIFICANCE,
+    Answer,
+    best_method,
+    compare,
+    comparison_table,
+    describe_concepts,
+)
 from milcore.evaluation.differences import (
     ASPECTS,
     Populations,
@@ -14,7 +21,7 @@ from milcore.evaluation.differences import (
 from milcore.evaluation.dissimilarity import DialCurve, bag_map, dial_curve
 from milcore.evaluation.folds import feasible_folds, labelled, shuffled
 from milcore.evaluation.forecasts import estimated_seconds, forecast_folds
-from milcore.evaluation.models import fit_copy, instance_scores, judge, positive_code
+from milcore.evaluation.models import concept_class, fit_copy, instance_scores, judge, positive_code
 from milcore.evaluation.predictions import (
     calibrated,
     can_calibrate,
@@ -22,6 +29,7 @@ from milcore.evaluation.predictions import (
     decide,
     describe_agreement,
     doubt,
+    facing,
     farthest_out,
     held_out_table,
     hold_out,
@@ -33,7 +41,7 @@ from milcore.evaluation.predictions import (
     value_range,
 )
 from milcore.evaluation.samples import sample_for, sample_instances, sample_size, stratified_sample
-from milcore.evaluation.validation import CrossValidation, cross_validate
+from milcore.evaluation.validation import CrossValidation, cross_validate, shares_matrix
 from milcore.evaluation.verdict import Verdict, diagnose
 
 # The other names above are for the dashboard and the command line.
@@ -50,6 +58,7 @@ __all__ = [
     "dial_curve",
     "feature_table",
     "held_out_table",
+    "hold_out",
     "instance_table",
     "nearest_bags",
     "outlier_table",

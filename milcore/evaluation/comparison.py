@@ -21,6 +21,7 @@ SIGNIFICANCE = 0.05
 _SHARED_TRAINING = 1.3
 # A shorter list is held to the same bar, since the verdict adds its own probes.
 _USUAL_TRIES = 8
+_TIE = 1e-9
 
 
 def compare(
@@ -70,8 +71,9 @@ def comparison_table(results: Mapping[str, CrossValidation]) -> pd.DataFrame:
     """One row a classifier, the best AUC first.
 
     The columns are classifier, auc, standard_error, accuracy, seconds, p_value (against the best, from
-    ``corrected_t_test``) and as_good_as_best (not significantly worse, at the 5 % level). If some method saw
-    only a sample of each bag, sample follows with its size.
+    ``corrected_t_test``) and as_good_as_best (not significantly worse, at the 5 % level). A p-value
+    is raised to the largest below it, so no method is marked worse while one behind it is not. If some method
+    saw only a sample of each bag, sample follows with its size.
     """
     ranked = sorted(results.items(), key=lambda item: -item[1].auc)
     rows = []
@@ -86,6 +88,7 @@ def comparison_table(results: Mapping[str, CrossValidation]) -> pd.DataFrame:
         rows.append((name, result.auc, result.standard_error, result.accuracy, result.seconds, p_value))
     columns = ["classifier", "auc", "standard_error", "accuracy", "seconds", "p_value"]
     table = pd.DataFrame(rows, columns=columns)
+    table["p_value"] = [table["p_value"][table["auc"] <= auc + _TIE].max() for auc in table["auc"]]
     table["as_good_as_best"] = table["p_value"] >= SIGNIFICANCE
     if any(result.sample for result in results.values()):
         table["sample"] = pd.array([result.sample for _, result in ranked], dtype="Int64")
@@ -154,7 +157,8 @@ def best_method(results: Mapping[str, CrossValidation]) -> Answer:
     """The winner among results from the same folds, with an AUC and a 95 % interval that allow for the pick.
 
     Noise like that between the folds is added to the AUCs to pick a winner, and subtracted to score it. The
-    two sums are independent, so this score has no winner's luck in it.
+    two sums are independent, so this score has no winner's luck in it. Only rivals within two standard errors
+    of the winner take part, so worse methods leave the answer as it is.
 
     >>> from milcore.datasets import make_concept
     >>> from milcore.evaluation import compare
@@ -169,11 +173,13 @@ def best_method(results: Mapping[str, CrossValidation]) -> Answer:
     table = comparison_table(results).set_index("classifier")
     name = table.index[0]
     measured, folds = results[name].auc, results[name].folds
-    fold_aucs = np.array([result.fold_aucs for result in results.values()]).T
+    least = measured - 2 * sampling_error(measured, folds)
+    fold_aucs = np.array([results[rival].fold_aucs for rival in table.index[table["auc"] >= least]]).T
     means, count = fold_aucs.mean(axis=0), len(fold_aucs)
     noise = np.random.default_rng(0).normal(size=(2000, count)) @ (fold_aucs - means)
     noise = _SHARED_TRAINING * np.vstack([noise, -noise]) / np.sqrt((count - 1) * folds.n_folds)
-    winners = (means + noise).argmax(axis=1)
+    # No method can pass an AUC of 1, so one that has reached it stays the winner.
+    winners = np.minimum(means + noise, 1).argmax(axis=1)
     auc = float(np.clip((means - noise)[np.arange(len(noise)), winners].mean(), 0, measured))
 
     # The interval holds every true AUC from which this one could have come. It agrees with the test on 0.5.
@@ -181,7 +187,7 @@ def best_method(results: Mapping[str, CrossValidation]) -> Answer:
     reach = stats.norm.isf(SIGNIFICANCE / 2) * _SHARED_TRAINING
     near = truths[np.abs(truths - auc) <= [reach * sampling_error(truth, folds) for truth in truths]]
     beats_chance = measured > chance_level(folds, len(results))
-    low, high = min(auc, max(near[0], 0.5) if beats_chance else min(near[0], 0.5)), near[-1]
+    low, high = min(auc, max(near[0], 0.5) if beats_chance else min(near[0], 0.5)), max(near[-1], measured)
     baseline = results["baseline"].auc if "baseline" in results else None
     beats_baseline = baseline is not None and not table["as_good_as_best"]["baseline"]
     return Answer(name, measured, auc, float(low), float(high), beats_chance, baseline, beats_baseline)
@@ -191,6 +197,19 @@ def chance_level(folds: Folds, n_methods: int = 1) -> float:
     """The AUC that the best of several methods passes on about 1 in 20 shuffles of the labels, at most."""
     errors = float(stats.norm.isf(SIGNIFICANCE / max(n_methods, _USUAL_TRIES)))
     return 0.5 + errors * _SHARED_TRAINING * sampling_error(0.5, folds)
+
+
+def describe_concepts(results: Mapping[str, CrossValidation]) -> str:
+    """Say which class holds the concept, for the one-sided methods that tried both and beat guessing."""
+    finders: dict[Any, list[str]] = {}
+    for name, result in results.items():
+        if result.concept_class is not None and result.auc > 0.5 + 2 * sampling_error(0.5, result.folds):
+            finders.setdefault(result.concept_class, []).append(title_of(name))
+    told = (
+        f"Tried with both classes, '{held}' holds the concept ({', '.join(names)})."
+        for held, names in finders.items()
+    )
+    return " ".join(told)
 
 
 def title_of(name: str) -> str:

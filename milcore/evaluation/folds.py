@@ -26,6 +26,8 @@ class Folds:
     splits: list[tuple[Array, Array]]
     """The training and test bags of each fold, one repeat after another."""
     groups: Array | None = None
+    pos_label: Any = None
+    """The positive class, if the caller named one."""
 
     @property
     def labels(self) -> Array:
@@ -80,7 +82,7 @@ def make_folds(
         splits = [split for _ in range(n_repeats) for split in _deal(codes, data.groups, n_folds, rng)]
     if any(len(np.unique(codes[test])) < len(names) for _, test in splits):
         raise DataError(f"These groups cannot give each of {n_folds} folds every class. Use fewer folds.")
-    return Folds(classes, codes, positive, n_folds, splits, data.groups)
+    return Folds(classes, codes, positive, n_folds, splits, data.groups, pos_label)
 
 
 def _deal(

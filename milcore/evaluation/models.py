@@ -10,6 +10,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from milcore.bags import Array, Bags, BagSet, Progress
+from milcore.classes import positive_class
 from milcore.classify.base import BagClassifier, scores_without_each
 from milcore.evaluation.folds import feasible_folds, make_folds
 
@@ -54,9 +55,24 @@ def chosen_model(model: Any) -> Any:
     return getattr(model, "best_estimator_", model)
 
 
-def positive_code(model: Any) -> int:
+def last_step(model: Any) -> Any:
     model = chosen_model(model)
-    return positive_code(model[-1]) if isinstance(model, Pipeline) else getattr(model, "_positive", 1)
+    return last_step(model[-1]) if isinstance(model, Pipeline) else model
+
+
+def positive_code(model: Any) -> int:
+    classes = model.classes_.tolist()
+    return getattr(last_step(model), "_positive", classes.index(positive_class(classes)))
+
+
+def concept_class(model: Any) -> Any:
+    """Return the class in which a one-sided method found the concept, if it tried both."""
+    last = last_step(model)
+    return (
+        last.pos_label_
+        if isinstance(last, BagClassifier) and last._tries_both_classes(last.classes_)
+        else None
+    )
 
 
 def instance_scores(model: Any, bag: Array, code: int) -> Array:

@@ -1,5 +1,6 @@
 """Predictions as tables to hand on: classes, probabilities, instance scores and similar known bags."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,15 +22,13 @@ from milcore.bags import (
     names_of,
     unstack,
 )
-from milcore.distances import pairwise
+from milcore.distances import pairwise, with_omega
 from milcore.evaluation.folds import as_bag_set, count_cases, feasible_folds, sampling_error
 from milcore.evaluation.models import chosen_model, instance_scores, judge, positive_code
 from milcore.evaluation.validation import CrossValidation, cross_validate
 from milcore.io import instance_rows
 from milcore.io.new_bags import KNOWN_LABEL
 from milcore.scaling import Scale, fit_scaling
-
-_CALIBRATION_FOLDS = 5
 
 
 def prediction_table(
@@ -59,7 +58,8 @@ def prediction_table(
     """
     data = _in_order(bags, model, training)
     if held_out is None and training is not None and can_calibrate(model, training):
-        held_out = hold_out(chosen_model(model), training, model.classes_[positive_code(model)])
+        held_out = hold_out(model, training)
+    held_out = held_out and facing(held_out, model)
     scores, codes = judge(model, data.bags)
     table = tabulate(data, scores, codes, model.classes_, positive_code(model), training, held_out, threshold)
     if training is not None and training.n_features == data.n_features:
@@ -148,7 +148,8 @@ def nearest_bags(
     check_at_least(count, 1, "count")
     scaling = fit_scaling(known.bags, scale)
     scaled = scaling.apply(check_bags(by_name(data, known.feature_names), known.n_features))
-    matrix = pairwise(scaled, scaling.apply(known.bags), metric, **params)
+    others = scaling.apply(known.bags)
+    matrix = pairwise(scaled, others, metric, **with_omega(metric, params, others))
     order = np.argsort(matrix, axis=1, kind="stable")[:, :count]
     own, ranks = np.indices(order.shape).reshape(2, -1)
     nearest = order.ravel()
@@ -228,11 +229,19 @@ def held_out_table(result: CrossValidation, data: BagSet, threshold: float | Non
 
 
 def hold_out(
-    model: Any, training: BagSet, positive: Any, progress: Progress | None = None
+    model: Any, training: BagSet, random_state: int = 0, progress: Progress | None = None
 ) -> CrossValidation:
-    """The scores that this kind of model gives to training bags that it has not seen."""
-    n_folds = feasible_folds(training, _CALIBRATION_FOLDS)
-    return cross_validate(model, training, n_folds=n_folds, pos_label=positive, progress=progress)
+    """Run the one cross-validation behind a fitted model's probabilities and confusion matrix.
+
+    It has the folds of ``compare``. Each fold chooses the concept's class anew.
+    """
+    folds: dict[str, Any] = {"n_folds": feasible_folds(training), "random_state": random_state}
+    return facing(cross_validate(chosen_model(model), training, progress=progress, **folds), model)
+
+
+def facing(held_out: CrossValidation, model: Any) -> CrossValidation:
+    """Turn a cross-validation to the positive class of the model that was fitted on all bags."""
+    return replace(held_out, folds=replace(held_out.folds, positive=positive_code(model)))
 
 
 def calibrated(held_out: CrossValidation, scores: Array) -> Array:

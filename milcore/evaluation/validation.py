@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import mode
 from time import perf_counter
 from typing import Any
 
@@ -17,7 +18,7 @@ from milcore.bags import Array, BagSet, BagsLike, DataError, Progress, part
 from milcore.classify.base import DistanceBasedClassifier
 from milcore.classify.training import Training, auc
 from milcore.evaluation.folds import Folds, labelled, make_folds, sampling_error
-from milcore.evaluation.models import Outcome, fit_copy, judge, outcome_of
+from milcore.evaluation.models import Outcome, concept_class, fit_copy, judge, outcome_of
 from milcore.evaluation.samples import Sample, sample_for, sample_instances
 from milcore.scaling import fit_scaling
 
@@ -39,6 +40,8 @@ class CrossValidation:
     seconds: float
     sample: int | None = None
     """The most instances of a bag that the method saw, if it did not see all."""
+    concept_class: Any = None
+    """Where a one-sided method tried both classes, the one in which most folds found the concept."""
 
     def __repr__(self) -> str:
         figures = f"AUC {self.auc:.3f} ± {self.standard_error:.3f}, accuracy {self.accuracy:.3f}"
@@ -94,7 +97,9 @@ class CrossValidation:
         return np.repeat(rates, 2), heights
 
 
-def gather(folds: Folds, outcomes: Sequence[Outcome], seconds: float, sample: int | None) -> CrossValidation:
+def gather(
+    folds: Folds, outcomes: Sequence[Outcome], seconds: float, sample: int | None, holder: Any
+) -> CrossValidation:
     """Put together each fold's class scores and predicted class codes."""
     shape = (len(folds.splits) // folds.n_folds, len(folds.codes))
     class_scores, predicted = np.empty((*shape, len(folds.classes))), np.empty(shape, dtype=int)
@@ -103,7 +108,9 @@ def gather(folds: Folds, outcomes: Sequence[Outcome], seconds: float, sample: in
         repeat = number // folds.n_folds
         class_scores[repeat, test], predicted[repeat, test] = scores, codes
         aucs.append(np.mean([auc(scores[:, c], folds.codes[test] == c) for c in _judged_classes(folds)]))
-    return CrossValidation(folds, np.array(aucs), class_scores, folds.classes[predicted], seconds, sample)
+    return CrossValidation(
+        folds, np.array(aucs), class_scores, folds.classes[predicted], seconds, sample, holder
+    )
 
 
 def _judged_classes(folds: Folds) -> Sequence[int]:
@@ -163,8 +170,8 @@ def validate(
     Those are given as ``matrices``, or come from ``measure``: once, or in each fold if that scales the bags.
     """
     start, model = perf_counter(), clone(estimator)
-    if hasattr(model, "pos_label"):
-        model.set_params(pos_label=folds.classes.tolist()[folds.positive])
+    if folds.pos_label is not None and hasattr(model, "pos_label"):
+        model.set_params(pos_label=folds.pos_label)
     size = sample_for(model, data, sample) if matrices is None else None
     data = sample_instances(data, size)
     # Distances hold for all folds only if every fold leaves the bags as they are.
@@ -173,17 +180,18 @@ def validate(
         first, progress = part(progress, 0, 0.5), part(progress, 0.5, 1)
         matrices = measure(data.bags, progress=first) if measure else [model._measure(data.bags, None, first)]
 
-    def test_fold(train: Array, test: Array, step: Progress | None) -> list[Outcome]:
+    def test_fold(train: Array, test: Array, step: Progress | None) -> tuple[list[Outcome], Any]:
         own = matrices
         if own is None and measure:
             own = measure(fit_scaling(data[train].bags, model.scale).apply(data.bags), progress=step)
         if own is None:
-            return [judge(fit_copy(model, data[train], step), data[test].bags)]
+            fitted = fit_copy(model, data[train], step)
+            return [judge(fitted, data[test].bags)], concept_class(fitted)
         model.classes_, model._positive = folds.classes, folds.positive
         weights = compute_sample_weight(model.class_weight, folds.labels[train])
         groups = None if folds.groups is None else folds.groups[train]
         known = Training([], folds.codes[train], weights, groups)
-        return [outcome_of(model._held_out_scores(matrix, known, train, test)) for matrix in own]
+        return [outcome_of(model._held_out_scores(matrix, known, train, test)) for matrix in own], None
 
     outcomes, count, alone = [], len(folds.splits), effective_n_jobs(n_jobs) == 1
     steps = [part(progress if alone else None, fold / count, (fold + 1) / count) for fold in range(count)]
@@ -192,7 +200,10 @@ def validate(
         outcomes.append(outcome)
         if progress:
             progress(len(outcomes) / count)
-    return [gather(folds, each, perf_counter() - start, size) for each in zip(*outcomes, strict=True)]
+    judged, holders = zip(*outcomes, strict=True)
+    return [
+        gather(folds, each, perf_counter() - start, size, mode(holders)) for each in zip(*judged, strict=True)
+    ]
 
 
 def shares_matrix(model: Any) -> bool:

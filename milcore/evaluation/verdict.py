@@ -58,9 +58,11 @@ class Probe:
 
     method: str
     auc: float
+    is_cited: bool = True
+    """Beside a table of results, a sentence names only the methods that stand in it."""
 
     def __str__(self) -> str:
-        return f"AUC {100 * self.auc:.1f} ({self.method})"
+        return f"AUC {100 * self.auc:.1f} ({self.method if self.is_cited else 'a separate check'})"
 
 
 @dataclass(frozen=True)
@@ -115,8 +117,11 @@ def diagnose(
     shared = results if data is whole else {}
     folds = next((result.folds for result in shared.values()), folds)
     size = sample_size(data, sample)
-    concept, between, distribution = _probes(data, folds, scale, size, shared, progress)
     others = [Probe(title_of(name), result.auc) for name, result in results.items()]
+    concept, between, distribution = (
+        replace(probe, is_cited=not others or str(probe) in map(str, others))
+        for probe in _probes(data, folds, scale, size, shared, progress)
+    )
     chance = chance_level(folds, len(results))
     kind, reason = _weigh(concept, between, distribution, others, chance, folds)
     if isinstance(bags, BagSet) and labels is None and kind != "nothing" and (other := confounders(bags)):
@@ -132,12 +137,12 @@ def _weigh(
     concept: Probe, between: Probe, distribution: Probe, others: list[Probe], chance: float, folds: Folds
 ) -> tuple[Kind, str]:
     leader = _best(concept, between, distribution)
-    best, noise = _best(leader, *others), sampling_error(leader.auc, folds)
+    best, noise = _best(*others, leader), sampling_error(leader.auc, folds)
     few = f"With {folds.counts.min():,} {folds.unit}s in the smallest class"
     if best.auc > chance > _HOPELESS:
         return "too few", f"There is a signal, {best}. {few}, that is too few to say of what kind."
     if best.auc <= chance:
-        reason = f"The best method reaches {best}. {few}, luck alone can reach {100 * min(chance, 1):.0f}."
+        reason = f"The best result is {best}. {few}, luck alone can reach {100 * min(chance, 1):.0f}."
         return ("too few", f"{reason} That is too few to go by.") if chance > _BLIND else ("nothing", reason)
     if leader.auc <= chance and best.auc - leader.auc > noise:
         return "between", f"There is a signal, {best}, but distances between bags show only {leader}."

@@ -179,7 +179,8 @@ def _mark_ends(
             f"{name} alone {at}", starts[at], 5 * width, colour, hollow=True, tip="left over", **options
         )
     if alone and explanation.omega is not None:
-        panel.text(f"{name} omega", ends[alone[0]] + (0, 14), "origin", 15, MUTED, halo=True, **options)
+        title = "mean" if any(explanation.omega) else "origin"
+        panel.text(f"{name} omega", ends[alone[0]] + (0, 14), title, 15, MUTED, halo=True, **options)
 
 
 def small_pair(

@@ -29,6 +29,13 @@ class Study:
     """Python that defines ``data``."""
     private: bool = False
     """Whether it came from one visitor's upload."""
+    is_positive_open: bool = False
+    """Whether neither the visitor nor the names of two classes chose ``positive``."""
+
+    @property
+    def named_positive(self) -> Any:
+        """An estimator's ``pos_label``. With None, a one-sided method tries both classes."""
+        return None if self.is_positive_open else self.positive
 
     @property
     def scale(self) -> Literal["standard"] | None:
@@ -37,9 +44,8 @@ class Study:
     @cached_property
     def key(self) -> str:
         """Tells studies apart in ``compute``."""
-        return repr(
-            (self.data.fingerprint, self.scale, self.plane.features, self.positive, self.seed, self.title)
-        )
+        positive = self.positive, self.is_positive_open
+        return repr((self.data.fingerprint, self.scale, self.plane.features, positive, self.seed, self.title))
 
     @cached_property
     def classes(self) -> list[Any]:

@@ -82,7 +82,7 @@ CONVENTIONS = {
     "that share one instance are at distance 0 too.",
     "Matching is a metric if w is “large enough”": "That holds for a constant w, where half the data's "
     "diameter suffices. A w that varies must be positive, with w(x) + w(y) ≥ d(x, y) and "
-    "|w(x) − w(y)| ≤ d(x, y). The default, the distance to the origin, qualifies if no instance lies there.",
+    "|w(x) − w(y)| ≤ d(x, y). The default, the distance to the mean, qualifies if no instance lies there.",
     "EM-DD's labels": "The slides code relevant as 0, and milcore as 1. NLDD is the same number either way.",
     "EM-DD's first scales": "The slides start at s = 0.1. milcore derives the start from the data's spread, "
     "so that the unit does not matter.",

@@ -149,3 +149,33 @@ def test_the_answer_says_whether_the_baseline_is_beaten():
 
 def test_word_frequencies_are_a_distribution_problem(public_data):
     assert diagnose(read_bags(public_data / "comp_graphics.csv.gz")).kind == "distribution"
+
+
+def with_fold_aucs(*rows):
+    real = cross_validate(DissimilarityClassifier(), weak_shift(0, 20))
+    return {str(i): replace(real, fold_aucs=np.array(row, dtype=float)) for i, row in enumerate(rows)}
+
+
+@pytest.mark.parametrize("best", [[1] * 10, [1] * 9 + [0.7]])
+def test_worse_methods_leave_the_headline_as_it_is(best):
+    worse = [np.roll([1] * 7 + [0] * 3, shift) for shift in range(4)]
+    few, many = (best_method(with_fold_aucs(best, best, *others)) for others in ([], worse))
+    assert (many.auc, many.low, many.high) == pytest.approx((few.auc, few.low, few.high), abs=0.005)
+    assert many.low <= np.mean(best) <= many.high
+
+
+def test_no_method_is_marked_worse_while_one_behind_it_is_not():
+    real, best = cross_validate(DissimilarityClassifier(), weak_shift(0)), np.linspace(0.85, 0.95, 10)
+    rows = {
+        "best": best,
+        "steady": best - 0.03,
+        "erratic": best - 0.036 + np.tile([0.05, -0.05], 5),
+        "poor": best - 0.3,
+    }
+    table = comparison_table({name: replace(real, fold_aucs=row) for name, row in rows.items()})
+    assert table["as_good_as_best"].tolist() == [True, True, True, False]
+
+
+def test_the_verdict_names_only_methods_of_the_table():
+    verdict = diagnose(DATA, results=dict(compare(["mean"], DATA)))
+    assert verdict.concept.method not in verdict.reason and "a separate check" in verdict.reason

@@ -20,6 +20,7 @@ from tests.harness import (
 
 DATA = make_concept(100, 4, random_state=0)
 A, B = DATA[17], DATA[12]
+MEAN = np.vstack(DATA.bags).mean(axis=0)
 
 
 LINKED = {"data": "concept", "m": 4, "a": 18, "b": 13}
@@ -40,7 +41,10 @@ def test_greedy_pays_21_and_one_adjustment_finds_19():
 
 @pytest.mark.parametrize("number", range(1, 10))
 def test_a_links_step_prints_that_steps_matrix(number):
-    app, step = open_page("matching", step=number), hungarian_steps(matching_costs(A, B))[number - 1]
+    app, step = (
+        open_page("matching", step=number),
+        hungarian_steps(matching_costs(A, B, omega=MEAN))[number - 1],
+    )
     cells = written_cells(stages(app)["matching"][component_data(app, "stage")[0]["position"]], 5)
     assert facts(app)["kind"] == step.kind
     assert cells == pytest.approx(step.matrix, abs=0.05)
@@ -49,8 +53,8 @@ def test_a_links_step_prints_that_steps_matrix(number):
 
 @pytest.mark.parametrize("ground", GROUNDS)
 def test_the_penalty_and_the_ground_distance_count(ground):
-    app = open_page("matching", **LINKED, ground=ground)
-    assert facts(app)["value"] == pytest.approx(distance(A, B, "matching", ground=ground))
+    app, omega = open_page("matching", **LINKED, ground=ground), None if ground == "cosine" else MEAN
+    assert facts(app)["value"] == pytest.approx(distance(A, B, "matching", ground=ground, omega=omega))
     healthy(control(app, "penalty").set_value("7").run())
     assert facts(app)["value"] == pytest.approx(distance(A, B, "matching", ground=ground, penalty=7))
     check_shown_code(app)
@@ -74,7 +78,7 @@ def test_the_highest_gain_avoids_a_forbidden_pair():
 
 def test_rounded_costs_add_up_on_paper():
     app = open_page("matching", round=1)
-    cost = matching_costs(A, B).round()
+    cost = matching_costs(A, B, omega=MEAN).round()
     assert facts(app)["value"] == cost[linear_sum_assignment(cost)].sum()
     assert not any("≈" in step["sentence"] for step in stages(app)["matching"])
     check_shown_code(app)
@@ -92,7 +96,9 @@ def test_a_typed_rectangular_matrix_and_a_typing_error():
 def test_bags_too_large_for_steps_get_the_result_and_an_offer():
     a, b = np.random.default_rng(0).random((2, 60, 2))
     app = with_data("matching", BagSet([a, b[:50]]))
-    assert facts(app)["value"] == pytest.approx(distance(a, b[:50], "matching"))
+    assert facts(app)["value"] == pytest.approx(
+        distance(a, b[:50], "matching", omega=np.vstack([a, b[:50]]).mean(axis=0))
+    )
     assert facts(healthy(app.button(key="own-example").click().run()))["value"] == 19
 
 

@@ -7,7 +7,8 @@ import pytest
 
 from milcore import BagSet
 from milcore.classify import CLASSIFIERS
-from milcore.datasets import make_concept
+from milcore.datasets import make_concept, make_distribution
+from milcore.evaluation import held_out_table, hold_out
 from pages.kit.computing import compute
 from tests.harness import (
     ROOT,
@@ -106,7 +107,7 @@ def test_an_upload_over_generated_data_stays_out_of_the_shared_cache(monkeypatch
         healthy(app.button(key=button).click().run())
     assert len(facts(app)["predictions"]) == 300 and len(app.get("download_button")) == 3
     used = {ast.literal_eval(key)[1] for key in asked if not key.startswith("('study'")}
-    assert used == {"make_concept", "_fitted", "_validated", "diagnose", "hold_out", "misleading"}
+    assert used == {"make_concept", "_fitted", "_validated", "diagnose", "cross_validate", "misleading"}
 
 
 def test_the_same_bags_under_other_row_numbers_get_their_own():
@@ -148,3 +149,26 @@ def test_partly_labelled_bags_get_their_accuracy():
     text = "bag,x1,x2,label\nA,52,52,1\nB,5,90,\nC,80,10,1\n"
     app = upload(open_page("predict", **SMALL, classifier="emdd"), "new.csv", text)
     assert facts(app)["accuracy"] == 0.5 and "1 of 2 are right" in said(app)
+
+
+def test_there_is_one_confusion_matrix_and_labelled_new_bags_get_their_own():
+    def matrices(show):
+        app = open_page(
+            "predict",
+            data="distribution",
+            alpha=0.85,
+            bags=40,
+            classifier="minimax",
+            show=show,
+            scene="trust",
+        )
+        shapes = [frame["figures"][0]["shapes"] for frame in stages(app)["trust"]]
+        return [
+            [int(each[f"count {row} {column}"]["text"]) for row in "01" for column in "01"] for each in shapes
+        ]
+
+    (known, new), (mistakes,) = matrices("new"), matrices("mistakes")
+    data = make_distribution(40, 0.85, random_state=0)
+    table = held_out_table(hold_out(CLASSIFIERS["minimax"].make().fit(data, data.labels), data), data)
+    assert known == mistakes and known[0] + known[3] == table["correct"].sum()
+    assert (sum(known), sum(new)) == (40, 20)

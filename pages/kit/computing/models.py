@@ -1,15 +1,18 @@
 """The one way to fit an estimator on the current data, and the one way to cross-validate it."""
 
+from dataclasses import replace
 from typing import Any
 
+import streamlit as st
 from sklearn.base import clone
 
 from milcore.bags import Array, BagSet, Progress
 from milcore.classify import CLASSIFIERS
 from milcore.distances import estimated_seconds
-from milcore.evaluation import CrossValidation, cross_validate, feasible_folds, labelled
+from milcore.evaluation import CrossValidation, cross_validate, feasible_folds, labelled, shares_matrix
 from pages.drawing.study import Study
 from pages.kit.computing.compute import Result, compute, is_computed
+from pages.kit.layout.messages import md
 from pages.kit.settings.distance_choice import ChosenDistance, distance_matrix
 
 
@@ -34,6 +37,17 @@ def fit(
     return compute(study, f"Fitting {title}", _fitted, estimator, data, labels, seconds=seconds, **more)
 
 
+def with_concept_class(study: Study, name: str) -> Study:
+    """Where the positive class is open, let a one-sided classifier try both, and say which it took."""
+    if not study.is_positive_open:
+        return study
+    info = CLASSIFIERS[name]
+    model = fit(study, info.title, classifier(study, name), seconds=2 * info.estimated_seconds(study.data))
+    study = replace(study, positive=model.pos_label_, is_positive_open=False)
+    st.caption(md(f"{info.title} tried both classes: a concept explains “{study.positive}” better."))
+    return study
+
+
 def _fitted(estimator: Any, data: Any, labels: Array | None, progress: Progress, **more: Any) -> Any:
     known = getattr(data, "labels", None) if labels is None else labels
     return clone(estimator).fit(data, known, progress=progress, **more)
@@ -49,7 +63,7 @@ def held_out(
     **more: Any,
 ) -> CrossValidation:
     """``seconds`` is a forecast for one fit. A model on a ``distance`` has its own, and one matrix."""
-    if distance and study.scale is None:
+    if distance and study.scale is None and shares_matrix(estimator):
         more["distances"] = distance_matrix(study, distance)
     elif distance:
         seconds = estimated_seconds(study.data, distance.metric, distance.params["ground"])
@@ -73,4 +87,4 @@ def held_out_code(study: Study, model: str, labels: Array | None = None, more: s
 
 def _folds(study: Study, labels: Array | None) -> dict[str, Any]:
     folds = {"n_folds": feasible_folds(labelled(study.data, labels)), "random_state": study.seed}
-    return folds | ({"pos_label": study.positive} if labels is None else {})
+    return folds | ({"pos_label": study.named_positive} if labels is None else {})

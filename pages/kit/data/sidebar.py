@@ -7,8 +7,8 @@ import numpy as np
 import streamlit as st
 
 from milcore.bags import BagSet
+from milcore.classes import plain_positive, positive_class
 from milcore.evaluation import stratified_sample
-from milcore.io import positive_class
 from milcore.scaling import Scale, fit_scaling
 from pages.drawing.bags import MOST_POINTS
 from pages.drawing.study import Study, make_study
@@ -22,6 +22,7 @@ from pages.kit.layout.messages import md
 from pages.kit.settings import controls, view
 
 _SCALES = {"auto": "Automatic", "standard": "Standardise", "none": "None"}
+_EITHER = "(automatic)"
 
 
 def choose_study(row: Any = None) -> Study | None:
@@ -128,11 +129,14 @@ def _build(
     # Decided before the edits, so that dragging an instance far away does not switch scaling on.
     if scale == "auto" and unedited is not None:
         kind = fit_scaling(unedited.bags).kind
+    labels = source.data.labels
+    is_open = positive is None and labels is not None and len(np.unique(labels)) == 2
     return make_study(
         source.data,
         kind,
         axes,
-        positive,
+        positive_class(np.asarray(labels)) if is_open else positive,
+        is_positive_open=is_open,
         title=source.title,
         seed=seed,
         code=source.code,
@@ -158,10 +162,12 @@ def _choose_positive(data: BagSet, classes: list[Any]) -> Any:
         return classes[0] if classes and classes[0] == 1 else None
     known = data.truth and data.truth.class_names
     titles = {str(label): known[label] if known else str(label) for label in classes}
-    chosen = controls.select(
-        "positive", "Positive class", titles, str(positive_class(classes)), setter=view.adjust_data
+    is_open = len(classes) == 2 and plain_positive(classes) is None
+    options, default = (
+        ({_EITHER: "Automatic", **titles}, _EITHER) if is_open else (titles, str(positive_class(classes)))
     )
-    return classes[list(titles).index(chosen)]
+    chosen = controls.select("positive", "Positive class", options, default, setter=view.adjust_data)
+    return classes[list(titles).index(chosen)] if chosen in titles else None
 
 
 def _describe(study: Study, place: Any) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from milcore.bags import Array
-from milcore.distances import DISTANCES, GROUNDS, estimated_seconds, pairwise
+from milcore.distances import DISTANCES, GROUNDS, estimated_seconds, pairwise, with_omega
 from pages.drawing.study import Study
 from pages.drawing.text import number
 from pages.kit.computing.compute import compute
@@ -27,6 +27,10 @@ class ChosenDistance:
     metric: str
     params: dict[str, Any]
     """For ``distance``, ``explain``, ``pairwise`` and the classifiers."""
+
+    def on(self, study: Study) -> "ChosenDistance":
+        """Add the study's ω, which the bare functions need and an estimator finds for itself."""
+        return ChosenDistance(self.metric, with_omega(self.metric, self.params, study.bags))
 
     @property
     def title(self) -> str:
@@ -71,8 +75,8 @@ def choose_penalty(ground: str) -> float | None:
         "Penalty w",
         0.0,
         1e15,
-        placeholder="1" if ground == "cosine" else "d(x, origin)",
-        help="What an instance without a partner costs. Empty means its distance to the origin.",
+        placeholder="1" if ground == "cosine" else "d(x, mean)",
+        help="What an instance without a partner costs. Empty means its distance to the mean instance.",
         width=170,
     )
 
@@ -90,5 +94,5 @@ def with_settings(metric: str, ground: str) -> ChosenDistance:
 def distance_matrix(study: Study, chosen: ChosenDistance) -> Array:
     """Between all the study's scaled bags."""
     seconds = estimated_seconds(study.data, chosen.metric, chosen.params["ground"])
-    label = f"Measuring {chosen.title} between all bags"
+    label, chosen = f"Measuring {chosen.title} between all bags", chosen.on(study)
     return compute(study, label, pairwise, study.bags, metric=chosen.metric, seconds=seconds, **chosen.params)

@@ -1,7 +1,7 @@
 """The Compare page's results, which come one classifier at a time, and then the verdict."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
@@ -51,13 +51,19 @@ class Contest:
     n_folds: int
     n_repeats: int
     sample: int | None
+    known: Results = field(default_factory=dict)
+    """Results on these folds that the page has shown already."""
 
     def standing(self) -> Standing:
         study, settings = self.study, self._settings
         # A rehearsal runs once, so it waits for all of the work.
         waits = view.run().is_rehearsal
         ready = [name for name in self.names if waits or is_computed(study, _validated, name, **settings)]
-        results = {name: compute(study, "Comparing", _validated, name, **settings) for name in ready}
+        results = self.known | {
+            name: compute(study, "Comparing", _validated, name, **settings)
+            for name in ready
+            if name not in self.known
+        }
         if len(results) < len(self.names):
             return Standing(results, None, None)
         probed = waits or is_computed(study, diagnose, self.data, **self._probing(results))
@@ -83,7 +89,7 @@ class Contest:
         return {
             "data": self.data,
             "scale": self.study.scale,
-            "pos_label": self.study.positive,
+            "pos_label": self.study.named_positive,
             "random_state": self.study.seed,
             "n_folds": self.n_folds,
             "n_repeats": self.n_repeats,
@@ -145,7 +151,7 @@ from milcore.evaluation import {", ".join(names)}
 study = {labelled}
 classifiers = {{name: CLASSIFIERS[name].make(scale={study.scale!r}) for name in {list(contest.names)}}}
 folds = dict(n_folds={contest.n_folds}, n_repeats={contest.n_repeats}, random_state={study.seed})
-results = dict(compare(classifiers, study, pos_label={study.positive!r}{sample}, **folds))
+results = dict(compare(classifiers, study, pos_label={study.named_positive!r}{sample}, **folds))
 verdict = diagnose(study, scale={study.scale!r}, results=results{sample})
 kind, aucs = verdict.kind, [result.auc for result in results.values()]{answer}
 print(verdict, comparison_table(results), sep="\\n")"""

@@ -59,7 +59,9 @@ def show_background(verdict: Verdict | None) -> None:
             "A ROC curve is the mean of the folds' curves, so its area is the AUC. With few bags in a fold, "
             "no single threshold does as well: **Predict** shows what one gives.\n\n"
             "The best of several methods is partly lucky, so the AUC to expect is a little below the one "
-            "that it measured. Its 95 % interval counts the bags, or the groups if bags are related.\n\n"
+            "that it measured if others come close. Its 95 % interval counts the bags, "
+            "or the groups if bags are related.\n\n"
+            "No method is marked worse while one behind it is not. "
             "Folds share training bags, so “clearly worse” is Nadeau and Bengio's corrected t-test, "
             "two-sided at 5 %, on the $n$ differences $d$ in AUC from $k$ folds:"
         )

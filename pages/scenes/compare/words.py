@@ -4,7 +4,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation import Answer, Verdict, comparison_table
+from milcore.evaluation import Answer, Verdict, comparison_table, describe_concepts
 from pages.drawing.text import sentence
 from pages.scenes.compare.results import Results
 
@@ -41,7 +41,7 @@ def method_note(results: Results) -> str:
             f" {', '.join(sampled)} saw {max(sampled.values()):,} random instances of each bag, so they may "
             "miss a rare population."
         )
-    return note
+    return f"{note} {describe_concepts(results)}".strip()
 
 
 def titled_table(results: Results) -> pd.DataFrame:

@@ -49,7 +49,7 @@ class Trial:
 def search(study: Study, chosen: ChosenDistance, progress: Progress) -> dict[str, Violations]:
     searched = np.sort(np.random.default_rng(0).permutation(len(study.bags))[:MOST_BAGS])
     found = find_violations(
-        [study.bags[bag] for bag in searched], chosen.metric, progress=progress, **chosen.params
+        [study.bags[bag] for bag in searched], chosen.metric, progress=progress, **chosen.on(study).params
     )
     return {
         name: Violations(each.checked, each.count, tuple(searched[list(each.worst)].tolist()))
@@ -62,7 +62,7 @@ def try_properties(study: Study, chosen: ChosenDistance, worst: Mapping[str, Vio
     trials = {}
     for name, verdict in metric_properties(chosen.metric, **chosen.params).items():
         if name in worst and worst[name].count:
-            own, bags, broken = study, worst[name].worst, True
+            own, bags, broken, params = study, worst[name].worst, True, chosen.on(study).params
             note = (
                 ", ".join(
                     f"{letter} is bag {study.names[bag]}" for letter, bag in zip("ABC", bags, strict=False)
@@ -72,9 +72,9 @@ def try_properties(study: Study, chosen: ChosenDistance, worst: Mapping[str, Vio
         else:
             own = make_study(BagSet(verdict.bags or np.array(_SOUND_EXAMPLE)), scale=None)  # type: ignore[arg-type]
             bags, broken, note = tuple(range(len(own.bags))), bool(verdict.bags), verdict.note
+            params = chosen.params
         found = [
-            explain(own.bags[bags[i]], own.bags[bags[j]], chosen.metric, **chosen.params)
-            for i, j in COMPARED[name]
+            explain(own.bags[bags[i]], own.bags[bags[j]], chosen.metric, **params) for i, j in COMPARED[name]
         ]
         trials[name] = Trial(verdict.holds, broken, note, own, bags, found)
     return trials

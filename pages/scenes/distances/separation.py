@@ -59,14 +59,14 @@ def cell_of(problem: Problem, side: ChosenDistance) -> Cell:
 def _measure(problem: Problem, side: ChosenDistance, progress: Progress) -> Cell:
     separations = {
         position: separation(
-            pairwise(each.bags, metric=side.metric, progress=progress, **side.params), each.is_positive
+            pairwise(each.bags, metric=side.metric, progress=progress, **side.on(each).params),
+            each.is_positive,
         )
         for position, each in problem.studies.items()
     }
     a, b = typical_pairs(problem.study, side.params["ground"])[0]
-    return Cell(
-        separations, (a, b), explain(problem.study.bags[a], problem.study.bags[b], side.metric, **side.params)
-    )
+    bags, params = problem.study.bags, side.on(problem.study).params
+    return Cell(separations, (a, b), explain(bags[a], bags[b], side.metric, **params))
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def read_pick(setting: str, problems: Sequence[Problem], sides: Sequence[ChosenD
     ]
     links = {
         other: compute(
-            study, "Finding the links", explain, own, study.bags[other], side.metric, **side.params
+            study, "Finding the links", explain, own, study.bags[other], side.metric, **side.on(study).params
         )
         for other in partners
     }

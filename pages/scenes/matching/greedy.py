@@ -66,7 +66,7 @@ def greedy_frames(pair: Pair, around: Array, problem: Problem) -> list[Frame]:
         )
     if real < len(pairs):
         alone = counted(len(pairs) - real, "instance is", "instances are")
-        price = "its distance from the origin" if problem.omega else story.number(problem.given[pairs[-1]])
+        price = "its distance from the mean" if problem.omega else story.number(problem.given[pairs[-1]])
         frames.append(
             frame(
                 sentence(

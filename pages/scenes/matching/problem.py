@@ -1,6 +1,7 @@
 """An assignment problem and its run, from two bags or from a typed matrix."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -62,16 +63,15 @@ def small_pair(study: Study) -> tuple[int, int]:
     return first, int(misfit.argmin())
 
 
-def of_bags(a: Array, b: Array, rounded: bool, ground: str, penalty: float | None = None) -> Problem:
+def of_bags(a: Array, b: Array, rounded: bool, **params: Any) -> Problem:
     names = [
         [instance_name(side, position) for position in range(len(bag))] for side, bag in enumerate((a, b))
     ]
-    cost = matching_costs(a, b, ground=ground, penalty=penalty)
+    cost = matching_costs(a, b, **params)
     story = Narration(hungarian_steps(cost), (len(a), len(b)), *names)
     if rounded and story.is_rounded:
         story = Narration(hungarian_steps(cost.round(max(story.decimals - 1, 0))), story.shape, *names)
-    omega = (0.0,) * a.shape[1] if penalty is None and ground != "cosine" else None
-    return Problem(story, story.steps[0].matrix, omega=omega)
+    return Problem(story, story.steps[0].matrix, omega=params.get("omega"))
 
 
 def of_text(text: str, padding: float, maximise: bool) -> Problem:

@@ -50,10 +50,14 @@ class Predicted:
         """Class by class, from the highest probability down."""
         return np.lexsort([self.table["rank"], np.argsort(self.study.class_order)[self.codes]])
 
+    @property
+    def is_labelled(self) -> bool:
+        return "label" in self.table and bool((self.codes_of(self.table["label"]) >= 0).any())
+
     @cached_property
     def confusion(self) -> Array:
-        """For the study's own bags: a row for each true class, a column for each call, the positive first."""
-        return confusion_matrix(self.study.codes, self.codes, labels=self.study.class_order)
+        """For the labelled bags: a row for each true class, a column for each call, the positive first."""
+        return confusion_matrix(self.codes_of(self.table["label"]), self.codes, labels=self.study.class_order)
 
     @cached_property
     def rows(self) -> list[Array]:
@@ -165,7 +169,9 @@ def confusion_figure(known: Predicted) -> Figure:
     outcomes = [["found", "missed"], ["false alarm", "rightly cleared"]]
     for (row, column), count in np.ndenumerate(counts):
         key, left, top = f"{row} {column}", 140 + width * column, 66 + height * row
-        tint = fade(GREEN if row == column else RED, 0.4 * count / counts[row].sum() + 0.06 * (count > 0))
+        tint = fade(
+            GREEN if row == column else RED, 0.4 * count / max(counts[row].sum(), 1) + 0.06 * (count > 0)
+        )
         panel.box(f"cell {key}", (left, top, width, height), tint, FAINT, 1, corner=0)
         middle = np.array([left + width / 2, top + height / 2])
         panel.text(
@@ -177,8 +183,10 @@ def confusion_figure(known: Predicted) -> Figure:
 
 
 def threshold_figure(known: Predicted, cut: float, height: int) -> Figure:
-    """Recall and precision on the held-out training bags, at every threshold."""
-    precision, recall, cuts = precision_recall_curve(known.study.is_positive, known.probabilities)
+    """Recall and precision on the bags that have a label, at every threshold."""
+    truth = known.codes_of(known.table["label"])
+    positive = truth[truth >= 0] == known.study.class_order[0]
+    precision, recall, cuts = precision_recall_curve(positive, known.probabilities[truth >= 0])
     cuts = np.append(0, cuts)
     traces = [
         line(np.column_stack([cuts, np.append(values[0], values[:-1])]), colour, 2.5, name, dash)

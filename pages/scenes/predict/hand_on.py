@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from milcore.bags import BagSet, Progress
-from milcore.evaluation import feasible_folds, instance_table, sample_size
+from milcore.evaluation import instance_table, sample_size
 from pages.kit.computing.compute import compute
 from pages.kit.layout.takeaway import download_csv
 from pages.kit.settings import view
@@ -46,10 +46,9 @@ def offer_report(cases: Cases) -> None:
     if not _asked("Make a report", cases):
         return
     study, new = cases.trained.study, None
-    names = list(dict.fromkeys([cases.trained.classifier, *_RIVALS]))
-    contest = Contest(
-        study, study.data, names, feasible_folds(study.data), 1, sample_size(study.data, "auto")
-    )
+    known = {cases.trained.classifier: cases.trained.held_out}
+    names, n_folds = list(dict.fromkeys([*known, *_RIVALS])), cases.trained.held_out.folds.n_folds
+    contest = Contest(study, study.data, names, n_folds, 1, sample_size(study.data, "auto"), known)
     contest.advance(standing := contest.standing())
     if cases.new:
         model, first = cases.trained.model, cases.shown[:_MOST_EXPLAINED].tolist()

@@ -12,9 +12,8 @@ from milcore.classify import CLASSIFIERS
 from milcore.evaluation import (
     CrossValidation,
     calibrated,
-    feasible_folds,
+    facing,
     held_out_table,
-    hold_out,
     nearest_bags,
     prediction_table,
 )
@@ -39,7 +38,7 @@ class Trained:
     classifier: str
     held_out: CrossValidation
     model: Any
-    """Fitted on all training bags, if there are new ones to predict."""
+    """Fitted on all training bags."""
 
     @property
     def title(self) -> str:
@@ -73,6 +72,11 @@ class Cases:
         return order if self.new else order[(wrong if wrong.any() else close)[order]]
 
     @property
+    def labelled(self) -> list[Predicted]:
+        """The sets of bags that have a confusion matrix: the held-out ones, and new ones with labels."""
+        return [self.known, self.predicted] if self.new and self.predicted.is_labelled else [self.known]
+
+    @property
     def cut(self) -> float | None:
         """The threshold in force, with two classes."""
         if not self.predicted.binary:
@@ -99,16 +103,13 @@ class Explanation:
     """The training bags that are nearest to the instance that is singled out."""
 
 
-def train(study: Study, classifier: str, for_new_bags: bool) -> Trained:
+def train(study: Study, classifier: str) -> Trained:
+    """Its study has the model's positive class, which a one-sided method may have chosen."""
     estimator, title = _estimator(study, classifier), CLASSIFIERS[classifier].title
-    seconds = seconds_for(study, classifier, 6) / 6
-    if not for_new_bags:
-        return Trained(study, classifier, models.held_out(study, title, estimator, seconds=seconds), None)
-    model = models.fit(study, title, estimator, seconds=6 * seconds)
-    positive = study.positive
-    return Trained(
-        study, classifier, compute(study, "Calibrating", hold_out, estimator, study.data, positive), model
-    )
+    seconds = seconds_for(study, classifier, 11) / 11
+    model = models.fit(study, title, estimator, seconds=11 * seconds)
+    held_out = facing(models.held_out(study, title, estimator, seconds=seconds), model)
+    return Trained(replace(study, positive=model.pos_label_), classifier, held_out, model)
 
 
 def judge(trained: Trained, new: Source | None, threshold: float | None) -> Cases:
@@ -139,6 +140,8 @@ def explain(cases: Cases, bag: int) -> Explanation:
             training[others],
         )
     reasons = compute(cases.owner, "Scoring its instances", find_reasons, model, points, **cases.rule)
+    if model.pos_label_ != study.positive:  # This fold found the concept in the other class.
+        reasons = replace(reasons, scores=-reasons.scores)
 
     def nearest(instances: Array, metric: str) -> pd.DataFrame:
         settings: dict[str, Any] = {"count": _NEIGHBOURS, "metric": metric, "scale": study.scale}
@@ -158,19 +161,19 @@ def script(cases: Cases, bag: int) -> str:
     settings = ", ".join(f"{name}={value!r}" for name, value in _settings(study, classifier).items())
     threshold = "" if cases.threshold is None else f", threshold={cases.threshold}"
     start = f"""from milcore.classify import CLASSIFIERS
-model = CLASSIFIERS[{classifier!r}].make({settings})"""
+from milcore.evaluation import hold_out
+model = CLASSIFIERS[{classifier!r}].make({settings}).fit(data, data.labels)
+result = hold_out(model, data, {study.seed})"""
     if cases.new is None:
         return f"""{start}
-from milcore.evaluation import cross_validate, held_out_table
-result = cross_validate(model, data, n_folds={feasible_folds(study.data)}, random_state={study.seed})
+from milcore.evaluation import held_out_table
 table = held_out_table(result, data{threshold})
 mistakes, accuracy, auc = (~table["correct"]).sum(), table["correct"].mean(), result.auc
 print(result, table[~table["correct"]], sep="\\n")"""
     return f"""{cases.new.code}
 {start}
 from milcore.evaluation import instance_table, nearest_bags, prediction_table
-model.fit(data, data.labels)
-table = prediction_table(model, new, data{threshold})
+table = prediction_table(model, new, data, held_out=result{threshold})
 predictions, scores, probabilities = table["prediction"].tolist(), table["score"], table["probability"]
 instances = instance_table(model, new[[{bag}]])
 instance_scores = instances["score"]
@@ -192,4 +195,4 @@ def _settings(study: Study, classifier: str) -> dict[str, Any]:
     seeded = (
         {"random_state": study.seed} if "random_state" in CLASSIFIERS[classifier].make().get_params() else {}
     )
-    return {"scale": study.scale, "pos_label": study.positive} | seeded
+    return {"scale": study.scale, "pos_label": study.named_positive} | seeded

@@ -52,15 +52,14 @@ def show_ranking(cases: Cases, why: Explanation, hint: str) -> None:
 
 
 def show_trust(cases: Cases) -> None:
-    figures = [confusion_figure(cases.known)]
-    if cases.cut is not None:
-        figures.append(threshold_figure(cases.known, cases.cut, _HEIGHT))
-    areas = ("0 1", "side side") if figures[1:] else ("0", "side")
-    player(
-        [Frame(words.trust_sentence(cases), figures, note=words.probability_note(cases))],
-        "trust",
-        areas=areas,
-    )
+    """New bags with labels get a frame of their own, after that of the cross-validation."""
+    frames = []
+    for judged in cases.labelled:
+        figures = [confusion_figure(judged)]
+        if cases.cut is not None:
+            figures.append(threshold_figure(judged, cases.cut, _HEIGHT))
+        frames.append(Frame(words.trust_sentence(cases, judged), figures, note=words.probability_note(cases)))
+    player(frames, "trust", areas=("0", "side") if cases.cut is None else ("0 1", "side side"))
 
 
 def show_evidence(cases: Cases, why: Explanation) -> None:

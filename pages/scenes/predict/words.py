@@ -48,9 +48,10 @@ def summary_sentence(cases: Cases) -> Markup:
     return told + sentence(" By their labels: {}", _agreement(predicted))
 
 
-def trust_sentence(cases: Cases) -> Markup:
+def trust_sentence(cases: Cases, judged: Predicted) -> Markup:
     at = "" if cases.cut is None else f", at a threshold of {percent(cases.cut)}"
-    return sentence("<b>On training bags that it did not see{}:</b> {}", at, _agreement(cases.known))
+    bags = "training bags that it did not see" if judged is cases.known else "the new bags that have labels"
+    return sentence("<b>On {}{}:</b> {}", bags, at, _agreement(judged))
 
 
 def _agreement(predicted: Predicted) -> str:
@@ -62,14 +63,14 @@ def _agreement(predicted: Predicted) -> str:
 def probability_note(cases: Cases) -> str:
     known = cases.known
     if not known.binary:
-        return "A bag's probability is that of its predicted class, calibrated on these bags."
+        return "A bag's probability is that of its predicted class, calibrated on held-out training bags."
     positive, rate = known.study.is_positive, known.study.is_positive.mean()
     gain = 1 - brier_score_loss(positive, known.probabilities) / positive.var()
     usual = f"giving every bag the usual {percent(rate)} (Brier score)"
     worth = f"err {gain:.0%} less than" if gain >= 0.02 else "are no better than"
     return (
         "Recall is the share of positive bags that are found, and precision the share of alarms that are "
-        f"true. The probabilities are calibrated on these bags, and {worth} {usual}."
+        f"true. The probabilities are calibrated on held-out training bags, where they {worth} {usual}."
     )
 
 

@@ -109,9 +109,10 @@ def _predictions(new: NewBags) -> Iterator[Markup]:
     yield picture(
         ranking_figure(predicted, predicted.order, cases.cut, height=min(480, 200 + 12 * len(predicted.data)))
     )
-    yield paragraph(words.trust_sentence(cases))
-    confusion = words.confusion_table(cases.known)
-    yield table(confusion, dict.fromkeys(confusion.columns[1:], ",d"))
+    for judged in cases.labelled:
+        yield paragraph(words.trust_sentence(cases, judged))
+        confusion = words.confusion_table(judged)
+        yield table(confusion, dict.fromkeys(confusion.columns[1:], ",d"))
     choice = getattr(cases.trained.model, "choice_", "")
     yield paragraph(
         words.probability_note(cases) + (choice and f" {cases.trained.title}: {choice}"), aside=True
