@@ -26,7 +26,11 @@ def read_matlab(content: bytes, how: Reading) -> Table:
     if content.startswith(b"MATLAB 7.3"):
         raise DataError(f"This is a MATLAB 7.3 file, which SciPy cannot open. {_EXPORT}")
     _check_unpacked_size(content, how.limits)
-    found = {name: value for name, value in loadmat(io.BytesIO(content)).items() if name[:2] != "__"}
+    found = {
+        name: value
+        for name, value in loadmat(io.BytesIO(content), spmatrix=False).items()
+        if name[:2] != "__"
+    }
     plain = {name: value for name, value in found.items() if not isinstance(value, MatlabOpaque)}
     for value in list(plain.values()):
         if value.dtype.names and value.size == 1:

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from secrets import token_hex
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -127,7 +127,8 @@ def check_writable(path: str | Path) -> None:
         raise ValueError(f"Cannot write {path}: it is read-only.")
     if not _is_stream(path):
         try:
-            TemporaryDirectory(dir=target.parent).cleanup()
+            (draft := _sibling(target)).touch(exist_ok=False)
+            draft.unlink()
         except OSError as error:
             raise ValueError(f"Cannot write {path}: {error.strerror}.") from None
 
@@ -140,12 +141,20 @@ def whole_file(path: str | Path) -> Iterator[BinaryIO]:
             yield file
         return
     target = Path(path).resolve()
-    with TemporaryDirectory(prefix=".", dir=target.parent) as folder:
-        with (draft := Path(folder) / target.name).open("wb") as file:
+    draft = _sibling(target)
+    try:
+        with draft.open("xb") as file:
             yield file
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _sibling(target: Path) -> Path:
+    """Name a draft beside the file. Unlike a temporary file, it gets the folder's usual permissions."""
+    return target.with_name(f".milcore-{token_hex(8)}.tmp")
 
 
 def _is_stream(path: str | Path) -> bool:
