@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from pages.kit import internals
 from pages.kit.layout.server import MIDDLEWARE, ROUTES, lifespan
 from pages.kit.layout.sitemap import SECTIONS
-from pages.scenes.launch import keep_everything_local
 from pages.scenes.shell import report_failure, run_page
 
 
@@ -14,12 +14,12 @@ def main() -> None:
     run_page(st.navigation(pages, position="top"))
 
 
-keep_everything_local()
+internals.keep_everything_local()
 # Without st.App, a deep link that is the server's first request would skip the navigation.
 app = st.App(main, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan, on_script_error=report_failure)
 
 if __name__ == "__main__":
-    if st.runtime.exists():
+    if internals.is_serving():
         main()
     else:
         app.run()

@@ -35,7 +35,7 @@ def run(args: argparse.Namespace, _: "Console") -> None:
         if not folder.is_dir():
             raise ValueError(f"{args.data} is not a folder.")
         os.environ["MILCORE_DATA"] = str(folder)
-    launcher = load("pages.scenes.launch")
+    launcher = load("pages.kit.launch")
     launcher.launch(APP_FOLDER / "app.py", args.host, args.port, args.base_path, args.no_browser)
 
 

@@ -1,7 +1,6 @@
 """What surrounds every page: the view, the style, and the handling of data that cannot be used."""
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from milcore.bags import DataError
 from pages.kit.computing.compute import ProgressBar
@@ -18,7 +17,7 @@ _SHEETS = ("app", "stage", "editor")
 _STYLES = {False: style_sheet(*_SHEETS), True: style_sheet(*_SHEETS, "presenting")}
 
 
-def run_page(page: StreamlitPage) -> None:
+def run_page(page: st.Page) -> None:
     name = page.url_path or "start"
     visits.arrive(name)
     view.begin(view.Run(corner=add_to_talk))

@@ -12,7 +12,7 @@ import pytest
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 
-from pages.scenes.launch import keep_everything_local
+from pages.kit.internals import keep_everything_local
 from tests.harness import ROOT
 
 # Everything up to the server is real. In place of the server come the two steps that look the address up.

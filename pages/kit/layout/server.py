@@ -13,8 +13,6 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit import config
-from streamlit.web import bootstrap
 
 from pages.kit import internals
 from pages.kit.layout import assets
@@ -66,9 +64,7 @@ MIDDLEWARE = [Middleware(_with_cookie)]
 
 @asynccontextmanager
 async def lifespan(_: Any) -> AsyncIterator[None]:
-    # The welcome is held back until now, when it can no longer look up this machine's outside address.
-    config.set_option("logger.hideWelcomeMessage", False)
-    bootstrap._print_url(False)
+    internals.print_welcome()
     sweeper = asyncio.create_task(_sweep())
     yield
     sweeper.cancel()

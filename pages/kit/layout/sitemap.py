@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 APP_FOLDER = Path(__file__).resolve().parents[3]
 
@@ -20,7 +19,7 @@ class Entry:
     def path(self) -> Path:
         return APP_FOLDER / "pages" / f"{self.name}.py"
 
-    def page(self) -> StreamlitPage:
+    def page(self) -> st.Page:
         return st.Page(self.path, title=self.title, url_path=self.name, default=self.name == "start")
 
 

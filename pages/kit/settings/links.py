@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from pages.kit import internals
 from pages.kit.settings import view
 
 VERSION = "1"
@@ -47,7 +47,7 @@ def enter(page: str) -> None:
     # A quick second action still carries the URL from before the first.
     echo = page == state.page and (page, url) in written
     echo |= bool(written) and url == written[-1][1]
-    if getattr(get_script_run_ctx(), "is_history_navigation", False) or (url and not echo):
+    if internals.is_history_navigation() or (url and not echo):
         _adopt(url, page)
     if page != state.page:
         state.dragging, state.place, state.example = False, {}, {}

@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from pages.kit import internals
 
 if TYPE_CHECKING:
     from pages.drawing.study import Study
@@ -107,7 +108,7 @@ _thread = threading.local()
 
 def current() -> View:
     # Streamlit may abandon a run at any access to its session state. Asking once keeps a handler atomic.
-    context = get_script_run_ctx(suppress_warning=True)
+    context = internals.run_context()
     if context is not None and getattr(_thread, "context", None) is not context:
         _thread.view, _thread.context = st.session_state.setdefault("_view", View()), context
     return _thread.view

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import orjson
 from markupsafe import escape
-from streamlit import config, logger
 
 from milcore.bags import DataError, Progress
+from pages.kit import internals
 from pages.kit.layout.assets import FILES, STREAMLIT_STYLES, style_sheet
 from pages.teaching.glossary import TERMS
 from pages.teaching.lessons import shelf
@@ -44,8 +44,7 @@ def export(source: str, progress: Progress) -> bytes:
     if source not in shelf.BUNDLED and not Path(source).is_file():
         raise DataError(f"{source} is neither a file nor one of {', '.join(shelf.BUNDLED)}.")
     # Streamlit would warn that no server runs.
-    config.set_option("logger.level", "error")
-    logger.set_log_level("error")
+    internals.silence_warnings()
     return offline_file(shelf.read(shelf.BUNDLED.get(source) or Path(source)), progress)
 
 
