@@ -11,8 +11,8 @@ Scale: TypeAlias = Literal["auto", "standard"] | None
 
 # Features whose standard deviations lie within this factor of each other count as sharing a unit.
 SIMILAR_SPREADS = 3.0
-# Where it occurs, no word is over so many times as frequent as the usual one.
-_FEWEST_WORDS, _WORD_SIZES = 3, 30
+# So many sparse features are a vocabulary. Fewer pass for one if their values lie within _WORD_SIZES times.
+_VOCABULARY, _FEWEST_WORDS, _WORD_SIZES = 20, 3, 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,15 +53,16 @@ def _share_one_unit(instances: Array, spread: Array) -> bool:
 
 
 def _are_word_counts(instances: Array, spread: Array) -> bool:
-    """Word frequencies are sparse, and of one size where they are not 0."""
+    """Say whether these non-negative features are sparse, and nothing among them has another unit."""
     zeros, largest = (instances == 0).mean(axis=0), instances.max(axis=0)
     # The zeros of an encoded category say nothing about the unit of the other features.
     graded = ((instances > 0) & (instances < largest)).any(axis=0)
     if graded.sum() < _FEWEST_WORDS:
         return bool(not graded.any() and largest.max() <= SIMILAR_SPREADS * largest.min())
     sizes = instances.mean(axis=0) / (1 - zeros)
-    is_sparse = zeros[graded].mean() > 0.4 and sizes.max() <= _WORD_SIZES * np.median(sizes)
+    if graded.sum() < _VOCABULARY and sizes.max() > _WORD_SIZES * np.median(sizes):
+        return False
     # A dense feature among them, an age or a ratio say, is another unit.
     dense = zeros <= 0.1
     is_alike = not dense[spread.argmax()] and (_WORD_SIZES * sizes[dense] >= sizes.max()).all()
-    return bool(is_sparse and is_alike)
+    return bool(zeros[graded].mean() > 0.4 and is_alike)

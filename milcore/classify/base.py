@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,6 +37,8 @@ class BagClassifier(ClassifierMixin, BagEstimator):
     class_weight: ClassWeight = "balanced"
     pos_label: Any = None
 
+    # Under scikit-learn's metadata routing, groups reach ``fit`` unasked, as they reach ``GroupKFold``.
+    __metadata_request__fit: ClassVar = {"groups": True}
     _is_one_sided = False
     """Whether it looks for something that only positive bags hold."""
 

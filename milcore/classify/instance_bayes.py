@@ -85,7 +85,7 @@ class InstanceBayesClassifier(BagClassifier):
         shuffled = rng.permutation(len(inherited))
         kept = np.concatenate([shuffled[inherited[shuffled] == c][:_MOST_PER_CLASS] for c in classes])
         instances = np.concatenate(bags)[kept]
-        estimator = _kernel_logistic(instances, rng) if self.estimator is None else self.estimator
+        estimator = _kernel_logistic(instances, classes, rng) if self.estimator is None else self.estimator
         self.estimator_ = fit_weighted(estimator, instances, inherited[kept])
         self.instance_priors_ = np.bincount(inherited[kept]) / len(kept)
         self.priors_ = np.bincount(codes, weights) / weights.sum()
@@ -139,9 +139,11 @@ def _against_rivals(ratios: Array) -> Array:
     return ratios - np.where(ratios == first, second, first)
 
 
-def _kernel_logistic(instances: Array, rng: np.random.RandomState) -> Pipeline:
+def _kernel_logistic(instances: Array, classes: range, rng: np.random.RandomState) -> Pipeline:
     gamma = 2 / (instances.var(axis=0).sum() or 1.0)
     n_landmarks = min(_LANDMARKS, len(instances))
     kernel = Nystroem(gamma=gamma, n_components=n_landmarks, random_state=rng.randint(2**31))
+    # Equal weights of 3 are C = 3, which scikit-learn's versions spell in different ways.
+    logistic = LogisticRegression(class_weight=dict.fromkeys(classes, 3.0), max_iter=500)
     # Centring keeps the kernel's matrix product exact for data far from the origin.
-    return make_pipeline(StandardScaler(with_std=False), kernel, LogisticRegression(C=3.0, max_iter=500))
+    return make_pipeline(StandardScaler(with_std=False), kernel, logistic)

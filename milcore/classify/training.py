@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from sklearn.pipeline import Pipeline
@@ -156,11 +157,23 @@ def mended_threshold(held_out: Array, positive: Array, weights: Array) -> float:
 def fit_weighted(estimator: Any, vectors: Array, codes: Array, weights: Array | None = None) -> Any:
     """A fitted copy of the estimator. It gets the weights if it can take them."""
     model = clone(estimator)
-    name, last = model.steps[-1] if isinstance(model, Pipeline) else ("", model)
-    key = f"{name}__sample_weight" if name else "sample_weight"
-    given = {key: weights} if has_fit_parameter(last, "sample_weight") else {}
     with solver_lock if _uses_liblinear(model) else nullcontext(), quiet_solver():
-        return model.fit(vectors, codes, **given)
+        return fit_offering(model, vectors, codes, sample_weight=weights)
+
+
+def fit_offering(model: Any, X: Any, y: Array, **offers: Any) -> Any:
+    """Fit a model, and give it, or a pipeline's last step, whichever of the ``offers`` it can take."""
+    prefix, last = "", model
+    while isinstance(last, Pipeline):
+        prefix, last = f"{prefix}{last.steps[-1][0]}__", last[-1]
+    given = {
+        prefix + key: value
+        for key, value in offers.items()
+        if value is not None and has_fit_parameter(last, key)
+    }
+    # With the caller's routing on, a pipeline would refuse arguments that are addressed to a step.
+    with config_context(enable_metadata_routing=False):
+        return model.fit(X, y, **given)
 
 
 def _uses_liblinear(model: Any) -> bool:

@@ -45,6 +45,9 @@ def _merged(points: Array, members: Array, count: int) -> Array:
     gaps = {(a, b): _gap(parts[a], parts[b]) for a, b in combinations(parts, 2)}
     while gaps and min(gaps.values()) < np.inf:
         kept, gone = min(gaps, key=gaps.__getitem__)
+        if _has_dip(points, parts[kept], parts[gone]):
+            gaps[kept, gone] = np.inf
+            continue
         parts[kept], owners[owners == gone] = np.vstack([parts[kept], parts.pop(gone)]), kept
         gaps = {
             (a, b): _gap(parts[a], parts[b]) if kept in (a, b) else gaps[a, b]
@@ -53,21 +56,25 @@ def _merged(points: Array, members: Array, count: int) -> Array:
     return owners
 
 
+def _direction(a: Array, b: Array) -> Array:
+    """Find the line that tells two parts apart best."""
+    step = b.mean(axis=0) - a.mean(axis=0)
+    if len(step) > _MOST_CORRELATED_FEATURES:
+        return step
+    scatter = (np.cov(a.T, bias=True) + np.cov(b.T, bias=True)) / 2
+    return np.linalg.solve(scatter + _VARIANCE_FLOOR * np.eye(len(step)), step)
+
+
 def _gap(a: Array, b: Array) -> float:
-    """Measure how far apart two parts lie along the line that tells them apart. A dip makes it infinite."""
+    """Measure how far apart two parts lie. It is infinite if they are plainly two."""
     if _is_peak(a, b) or _is_peak(b, a):
         return np.inf
-    direction = b.mean(axis=0) - a.mean(axis=0)
-    if len(direction) <= _MOST_CORRELATED_FEATURES:
-        scatter = (np.cov(a.T, bias=True) + np.cov(b.T, bias=True)) / 2
-        direction = np.linalg.solve(scatter + _VARIANCE_FLOOR * np.eye(len(direction)), direction)
+    direction = _direction(a, b)
     # A handful from the rim of a blob lies the farther out, the more features there are.
     apart = _PLAINLY_APART + np.sqrt(len(direction) / min(len(a), len(b)))
     a, b = a @ direction, b @ direction
     gap = b.mean() - a.mean()
-    if gap >= apart * max(a.std(), b.std()) or _has_dip(np.concatenate([a, b]), a.mean(), b.mean()):
-        return np.inf
-    return gap / (a.std() + b.std())
+    return np.inf if gap >= apart * max(a.std(), b.std()) else gap / (a.std() + b.std())
 
 
 def _is_peak(part: Array, around: Array) -> bool:
@@ -76,15 +83,24 @@ def _is_peak(part: Array, around: Array) -> bool:
     return len(part) >= _FEWEST_IN_A_PEAK and 6 * own < other and len(part) * other > 2 * len(around) * own
 
 
-def _has_dip(values: Array, start: float, end: float) -> bool:
+def _has_dip(points: Array, a: Array, b: Array) -> bool:
     """Say whether a bin between the two means holds clearly less than the geometric mean of its neighbours.
 
     No bell, slope or plateau has such a bin. A rare population on the flank of a common one has, even where
     the density only levels off.
     """
-    values = np.sort(values)
-    for width in (end - start) * np.array([0.5, 0.33, 0.2]):
-        edges = np.linspace(start, end, 9)[1:-1, None] + width * np.array([-1.5, -0.5, 0.5, 1.5])
+    direction, origin = _direction(a, b), a.mean(axis=0)
+    step = b.mean(axis=0) - origin
+
+    def locate(some: Array) -> tuple[Array, Array]:
+        along = (some - origin) @ direction / (step @ direction)
+        return along, np.linalg.norm(some - origin - np.outer(along, step), axis=1)
+
+    # All points near the line count, or those that a third part took would leave a dip.
+    along, aside = locate(points)
+    values = np.sort(along[aside <= np.quantile(locate(np.vstack([a, b]))[1], 0.9) + 1e-9])
+    for width in (0.5, 0.33, 0.2):
+        edges = np.linspace(0, 1, 9)[1:-1, None] + width * np.array([-1.5, -0.5, 0.5, 1.5])
         left, middle, right = np.diff(values.searchsorted(edges)).T
         expected = np.sqrt(left * right)
         if (expected - middle > _DEPTH * np.sqrt(expected + (left + right) / 4)).any():

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
-from sklearn.utils.validation import has_fit_parameter
 
 from milcore.bags import Array, Bags, BagSet, Progress
 from milcore.classes import positive_class
 from milcore.classify.base import BagClassifier, scores_without_each
+from milcore.classify.training import fit_offering
 from milcore.evaluation.folds import feasible_folds, make_folds
 
 Outcome = tuple[Array, Array]
@@ -20,14 +20,12 @@ Outcome = tuple[Array, Array]
 
 def fit_copy(estimator: Any, data: BagSet, progress: Progress | None = None) -> Any:
     """A fitted copy. Groups, instance labels and progress go to whatever part of it can use them."""
-    model, labels = clone(estimator), np.asarray(data.labels)
-    name, last = model.steps[-1] if isinstance(model, Pipeline) else ("", model)
-    known = {"groups": data.groups, "instance_labels": data.instance_labels, "progress": progress}
-    given = {key: value for key, value in known.items() if value is not None and has_fit_parameter(last, key)}
-    if data.groups is not None and hasattr(last, "cv"):
+    model = clone(estimator)
+    if data.groups is not None and hasattr(last := last_step(model), "cv"):
         wanted = last.cv if isinstance(last.cv, int) else getattr(last.cv, "n_splits", 5)
         last.cv = make_folds(data, feasible_folds(data, wanted)).splits
-    return model.fit(data.bags, labels, **{f"{name}__{key}" if name else key: given[key] for key in given})
+    known = {"groups": data.groups, "instance_labels": data.instance_labels, "progress": progress}
+    return fit_offering(model, data.bags, np.asarray(data.labels), **known)
 
 
 def judge(model: Any, bags: Bags) -> Outcome:

@@ -9,15 +9,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from milcore import BagSet, DataError, classify
 from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_distribution
+from milcore.evaluation import cross_validate
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -276,3 +278,12 @@ def test_threads_do_not_disturb_liblinear():
     with ThreadPoolExecutor(4) as pool:
         models = list(pool.map(lambda _: make("miles").fit(data, data.labels), range(6)))
     assert len({model.coef_.tobytes() for model in models}) == 1
+
+
+def test_it_works_under_metadata_routing(name):
+    data = BagSet(BAGS, LABELS, groups=np.arange(18) // 3)
+    pipeline = make_pipeline(FunctionTransformer(), make(name))
+    with config_context(enable_metadata_routing=True):
+        assert cross_validate(pipeline, data, n_folds=2).auc > 0.8
+        folds = {"cv": GroupKFold(3), "params": {"groups": data.groups}, "error_score": "raise"}
+        assert cross_val_score(pipeline, BAGS, LABELS, **folds).mean() > 0.8
