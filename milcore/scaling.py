@@ -65,4 +65,4 @@ def _are_word_counts(instances: Array, spread: Array) -> bool:
     # A dense feature among them, an age or a ratio say, is another unit.
     dense = zeros <= 0.1
     is_alike = not dense[spread.argmax()] and (_WORD_SIZES * sizes[dense] >= sizes.max()).all()
-    return bool(zeros[graded].mean() > 0.4 and is_alike)
+    return bool(zeros.mean() > 0.4 and zeros[graded].mean() > 0.3 and is_alike)

@@ -8,7 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from milcore.bags import BagSet, DataError
-from milcore.io import listing, positive_class
+from milcore.classes import plain_positive
+from milcore.io import listing
 from milcore.io.assembly import assemble
 from milcore.io.dates import last_date
 from milcore.io.features import skewed
@@ -33,6 +34,7 @@ _ROLE_HELP = {
     "group": "Bags with the same value, such as one patient's samples, stay together in every fold.",
     "concept": "Optional: a label for each instance.",
 }
+_EITHER = "(automatic)"
 
 
 def upload_panel() -> None:
@@ -82,8 +84,9 @@ def _role_menus(upload: Upload, table: Table, proposal: Proposal) -> None:
             upload, st.number_input, "Positive above", plan.split, "split", value=None, format="%g", width=140
         )
     elif 2 <= len(classes) <= 100:
-        options = [*([_ALL_CLASSES] if len(classes) > 2 else []), *map(str, classes.tolist())]
-        default = _ALL_CLASSES if len(classes) > 2 else str(positive_class(classes))
+        plain = plain_positive(classes)
+        default = _ALL_CLASSES if len(classes) > 2 else _EITHER if plain is None else str(plain)
+        options = [*([default] if plain is None else []), *map(str, classes.tolist())]
         value = plan.positive if plan.positive in options else default
         tip = "The class that you look for. Scores, probabilities and precision refer to it."
         menu("Positive class", value, _positive, options=options, help=tip)
@@ -94,7 +97,7 @@ def _role(role: str, name: str | None) -> dict[str, Any]:
 
 
 def _positive(name: str) -> dict[str, Any]:
-    return {"positive": None if name == _ALL_CLASSES else name}
+    return {"positive": None if name in (_ALL_CLASSES, _EITHER) else name}
 
 
 def _feature_menu(upload: Upload, table: Table, proposal: Proposal) -> None:
