@@ -164,7 +164,7 @@ class BinaryBagClassifier(BagClassifier):
                 side._positive = code
                 side._fit_binary(tasks[code].part(code / 2, (code + 1) / 2))
             # A tie leaves the second class positive.
-            vars(self).update(vars(min(sides[::-1], key=lambda side: side._misfit(tasks[side._positive]))))
+            self.__dict__.update(vars(min(sides[::-1], key=lambda side: side._misfit(tasks[side._positive]))))
         elif n == 2:
             self._fit_binary(tasks[self._positive])
         else:

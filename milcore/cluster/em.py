@@ -27,9 +27,9 @@ class ClusterModel(Frozen):
     concept_distributions: Array
     size_rates: Array
     largest: int
-    size_law: SizeLaw
-    median_sizes: Array
-    log_spreads: Array
+    size_law: SizeLaw = "binomial"
+    median_sizes: Array | None = None
+    log_spreads: Array | None = None
 
     @property
     def size_term(self) -> bool:
