@@ -2,10 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 DASHBOARD_TESTS := browser kit pages teaching released/test_dashboard.py
 
-.PHONY: run test quick check benchmarks
+.PHONY: run dev test quick check benchmarks
 
 run: .venv/.run
 	$(BIN)/milcore
+
+# The same, but an edit to any source file runs the open page again.
+dev: .venv/.run
+	$(BIN)/streamlit run app.py --server.fileWatcherType=poll --server.runOnSave=true --client.showErrorDetails=full
 
 # One thread a worker, since the workers already fill the cores.
 test: check .venv/.browser

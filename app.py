@@ -5,7 +5,7 @@ import streamlit as st
 from pages.kit import internals
 from pages.kit.layout.server import MIDDLEWARE, ROUTES, lifespan
 from pages.kit.layout.sitemap import SECTIONS
-from pages.scenes.shell import report_failure, run_page
+from pages.teaching.shell import report_failure, run_page
 
 
 def main() -> None:

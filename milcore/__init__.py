@@ -5,13 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from milcore.bags import BagSet, DataError
+    from milcore.dashboard import show
     from milcore.io import read_bags
 
 __version__ = "0.2.0"
-__all__ = ["BagSet", "DataError", "read_bags"]
+__all__ = ["BagSet", "DataError", "read_bags", "show"]
 
 # Names load when first used, so that ``milcore --help`` waits for neither pandas nor scikit-learn.
-_HOMES = {"BagSet": "milcore.bags", "DataError": "milcore.bags", "read_bags": "milcore.io"}
+_HOMES = {
+    "BagSet": "milcore.bags",
+    "DataError": "milcore.bags",
+    "read_bags": "milcore.io",
+    "show": "milcore.dashboard",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,26 +1,7 @@
 """The ideas around the methods, as sketches."""
 
-from pages.kit.layout.page import page_title
-from pages.kit.layout.scenes import Scene, show_scenes
-from pages.kit.stage import player
-from pages.scenes.background import musk_frames, sets_frames, which_frames
+from pages.kit.layout.page import open_page_without_data
+from pages.kit.stage import play
+from pages.scenes.background.page import PAGE
 
-
-def show_sets() -> None:
-    player(sets_frames(), "sets", pace=4)
-
-
-def show_musk() -> None:
-    player(musk_frames(), "musk", pace=4)
-
-
-def show_which() -> None:
-    player(which_frames(), "which", pace=4)
-
-
-page_title("Background")
-show_scenes(
-    Scene("sets", "Why sets?", show_sets),
-    Scene("musk", "Musk", show_musk),
-    Scene("which", "Which method when", show_which),
-)
+play(PAGE, None, open_page_without_data(PAGE))

@@ -2,59 +2,62 @@
 
 import streamlit as st
 
-from milcore.classify import CLASSIFIERS, USUAL
-from milcore.evaluation import feasible_folds, sample_size, shuffled
+from milcore.classify import CLASSIFIERS
+from milcore.evaluation import feasible_folds, sample_size
 from pages.kit.computing.compute import compute
-from pages.kit.layout.page import Presets, control_row, need_classes, prose, start_page
-from pages.kit.layout.scenes import Scene, show_scenes
-from pages.kit.layout.takeaway import download_csv, show_code
+from pages.kit.layout.page import control_row, details, open_page
+from pages.kit.layout.takeaway import take_away
 from pages.kit.settings import controls
-from pages.scenes.compare import screen
-from pages.scenes.compare.results import Contest, misleading, publish, script
-from pages.scenes.compare.words import titled_table
-from pages.scenes.report.button import report_button
+from pages.kit.stage import play
+from pages.report.button import report_button
+from pages.scenes.compare.page import MOST_FOLDS, MOST_REPEATS, PAGE, contest
+from pages.scenes.compare.words import COLUMNS
 
-PRESETS: Presets = {
-    "A concept": {"data": "concept", "m": 30},
-    "A distribution": {"data": "distribution", "alpha": 0.75},
-    "In between": {"data": "apples"},
-    "Shuffled labels: nothing to find": {"data": "concept", "m": 30, "shuffle": True},
-}
-
-study = start_page("Compare", PRESETS)
-need_classes(study, PRESETS)
+study, settings = open_page(PAGE)
 with control_row():
     with st.popover("Classifiers and folds", icon=":material/tune:"), st.container(width=560):
         titles = {name: info.title for name, info in CLASSIFIERS.items()}
-        chosen = controls.select_many("classifiers", "Classifiers", titles, USUAL)
+        controls.select_many("classifiers", "Classifiers", titles, settings.classifiers)
         with st.container(horizontal=True):
-            most_folds = feasible_folds(study.data, 20)
-            n_folds = controls.number("folds", "Folds", 2, most_folds, min(10, most_folds))
-            n_repeats = controls.number("repeats", "Repeats", 1, 10, 1)
-    shuffle = controls.toggle("shuffle", "Shuffle labels", help="A check: then there is nothing to find.")
-    sample = sample_size(study.data, "auto")
-    if sample and not controls.toggle("thin", f"Slow methods see {sample:,} instances of each bag", True):
-        sample = None
+            controls.number("folds", "Folds", 2, feasible_folds(study.data, MOST_FOLDS), settings.folds)
+            controls.number("repeats", "Repeats", 1, MOST_REPEATS, settings.repeats)
+    controls.toggle(
+        "shuffle", "Shuffle labels", settings.shuffle, help="A check: then there is nothing to find."
+    )
+    if sample := sample_size(study.data, "auto"):
+        controls.toggle("thin", f"Slow methods see {sample:,} instances of each bag", settings.thin)
 
-data = compute(study, "Shuffling", shuffled, study.data, study.seed) if shuffle else study.data
-contest = Contest(study, data, chosen, n_folds, n_repeats, sample)
-doubts = [] if shuffle else compute(study, "Checking the data", misleading, data)
-standing = contest.standing()
-publish(standing)
+screen = play(PAGE, study, settings)
+for table in screen.tables.values():
+    number = st.column_config.NumberColumn
+    formats = {heading: number(format=f"%.{decimals}f") for heading, _, decimals in COLUMNS.values()}
+    st.dataframe(table, hide_index=True, height="content", column_config=formats)
+standing, downloads = contest(study, settings, compute).standing(compute), take_away(study, screen, "below")
+if standing.results and standing.verdict:
+    with downloads:
+        report_button(study, standing.results, standing.verdict)
 
-screen.show_doubts(doubts)
-questions = st.container()
-show_scenes(
-    Scene("answer", "The answer", lambda: screen.show_standing(standing, chosen)),
-    Scene("table", "The table", lambda: screen.show_table(standing.results)),
-)
-if standing.results:
-    with prose("below"), st.container(horizontal=True):
-        download_csv("Download the comparison", "comparison.csv", lambda: titled_table(standing.results))
-        if standing.verdict:
-            report_button(study, standing.results, standing.verdict)
-screen.show_background(standing.verdict)
-show_code(study, script(contest))
-
-with questions:
-    contest.advance(standing)
+with details("The classifiers"):
+    st.markdown("\n".join(f"- **{info.title}.** {info.summary}" for info in CLASSIFIERS.values()))
+with details("How this is measured"):
+    st.markdown(
+        "Scaling and settings are chosen inside the training folds, and no classifier sees instance "
+        "labels. With more than two classes, AUC is the mean of each class against the rest.\n\n"
+        "A ROC curve is the mean of the folds' curves, so its area is the AUC. With few bags in a fold, "
+        "no single threshold does as well: **Predict** shows what one gives.\n\n"
+        "The best of several methods is partly lucky, so the AUC to expect is a little below the one "
+        "that it measured if others come close. Its 95 % interval counts the bags, "
+        "or the groups if bags are related.\n\n"
+        "No method is marked worse while one behind it is not. "
+        "Folds share training bags, so “clearly worse” is Nadeau and Bengio's corrected t-test, "
+        "two-sided at 5 %, on the $n$ differences $d$ in AUC from $k$ folds:"
+    )
+    st.latex(r"t = \bar d \Big/ \sqrt{\left(\tfrac{1}{n} + \tfrac{1}{k - 1}\right) s_d^2}")
+    if verdict := standing.verdict:
+        st.markdown(
+            "The kind of problem comes from three fixed sets of methods, on the same folds.\n"
+            f"- One instance of a bag, by minmin or Diverse Density: {verdict.concept}\n"
+            f"- A few instances, by the dial at −0.8 or −0.5: {verdict.between}\n"
+            f"- Whole bags, such as by meanmin: {verdict.distribution}\n"
+            f"- To count as a finding, a method must pass {100 * min(verdict.chance, 1):.0f}."
+        )

@@ -3,80 +3,67 @@
 import streamlit as st
 
 from milcore.io import bags_to_csv
-from pages.drawing.figure import Frame
+from pages.common.data.generators import GENERATORS
+from pages.common.data.sources import DRAWN
+from pages.common.settings import LARGEST_SEED
 from pages.drawing.study import Study
-from pages.kit.data import sources
-from pages.kit.data.generators import GENERATORS
+from pages.kit.data import uploads
+from pages.kit.data.sidebar import choose_parameters
 from pages.kit.layout.messages import md
-from pages.kit.layout.page import Presets, control_row, end_on_empty_drawing, prose, start_page_even_if_empty
-from pages.kit.layout.scenes import Scene, show_scenes
-from pages.kit.layout.takeaway import download, show_code
-from pages.kit.settings import controls, view
-from pages.kit.stage import player
+from pages.kit.layout.page import control_row, end_without_bags, open_page_even_if_empty, prose
+from pages.kit.layout.takeaway import download, take_away
+from pages.kit.settings import controls, links, view
+from pages.kit.stage import play
 from pages.kit.upload.data_check import data_check_panel
 from pages.kit.upload.file_form import show_file_form
 from pages.kit.upload.musk import musk_buttons
 from pages.kit.upload.training import upload_panel
-from pages.scenes.data.drawing import drawing_panel, start_empty_button
-from pages.scenes.data.figures import class_figure, highlight_figure, size_figure
-from pages.scenes.data.look import CARDS, deck, describe, look_frame, pick_bag, pick_nearest
+from pages.scenes.data.drawing import MOST_ROWS
+from pages.scenes.data.look import CARDS, deck
+from pages.scenes.data.page import PAGE
 
-PRESETS: Presets = {
-    "One instance decides": {"data": "one-decides"},
-    "All instances decide": {"data": "all-decide"},
-    "Counts decide": {"data": "teams", "bags": 16},
-    "Real images": {"data": "digits", "bags": 20},
-}
-CODE = """
-n_bags, n_instances, n_features = len(data), data.sizes.sum(), data.n_features
-print(n_bags, n_instances, n_features)
-"""
+study, settings = open_page_even_if_empty(PAGE, parameters_in_sidebar=view.get("scene", "look") != "look")
 
 
-def beside_the_data(study: Study) -> None:
-    if view.get("data") in GENERATORS:
-        another = {"seed": (study.seed + 1) % sources.LARGEST_SEED}
-        st.button("New sample", key="new-sample", on_click=view.change_data, kwargs=another)
-    bag, order = controls.select_bag(study, width=180), deck(study)
-    later = order[min((order.index(bag) // CARDS + 1) * CARDS, len(order)) % len(order)]
-    if len(order) > CARDS:
-        st.button("More cards", key="later", on_click=controls.choose_bag, kwargs={"bag": later})
+def look(study: Study) -> None:
+    with control_row("data"):
+        choose_parameters(settings)
+        if settings.data in GENERATORS:
+            another = {"seed": (settings.seed + 1) % LARGEST_SEED}
+            st.button("New sample", key="new-sample", on_click=view.change_data, kwargs=another)
+        bag, order = settings.bag_in(study), deck(study)
+        controls.select_bag(study, bag, width=180)
+        if len(order) > CARDS:
+            later = order[min((order.index(bag) // CARDS + 1) * CARDS, len(order)) % len(order)]
+            st.button("More cards", key="later", on_click=view.update, kwargs={"bag": later + 1})
+    screen = play(PAGE, study, settings)
+    if study.private:
+        data_check_panel(study)
+    take_away(study, screen)
 
 
-def look() -> None:
-    shown = study or end_on_empty_drawing()
-    player(
-        [look_frame(shown, controls.read_bag(shown))], "look", on_pick=pick_bag, on_click=pick_nearest(shown)
-    )
-    if shown.private:
-        data_check_panel(shown)
-    with prose("take-away"):
-        download("Download the data", "bags.csv", lambda: bags_to_csv(shown.data))
-    show_code(shown, CODE)
-
-
-def check() -> None:
-    shown = study or end_on_empty_drawing()
-    bag = controls.read_bag(shown)
-    figures = [highlight_figure(shown, bag), class_figure(shown), size_figure(shown)]
-    data_check_panel(shown)
-    player(
-        [Frame(describe(shown, bag), figures)],
-        "instances",
-        columns=(3, 2),
-        areas=("0 1", "0 2"),
-        on_pick=pick_bag,
-    )
+def start_empty() -> None:
+    view.change_data(data=DRAWN, tool=None, label=None)
 
 
 def draw() -> None:
-    if view.run().lacks_data:
-        end_on_empty_drawing()
     with control_row("draw"):
-        start_empty_button()
-        if study:
-            download("Download the data", "bags.csv", lambda: bags_to_csv(study.data))
-    drawing_panel(study)
+        is_empty = settings.data == DRAWN and not settings.edits
+        st.button("Start empty", key="start-empty", disabled=is_empty, on_click=start_empty)
+        if shown := study:
+            download("Download the data", "bags.csv", lambda: bags_to_csv(shown.data))
+    play(PAGE, study, settings)
+    if not links.fits(view.current().link_settings()):
+        st.caption("This drawing has outgrown the address bar. Copy link offers a file in its place.")
+    with prose("drawing"):
+        st.caption(
+            f"The table holds the current bag, or its last {MOST_ROWS:,} instances: type over a number, "
+            "or fill in the last row and press Enter. Every other page shows what you draw."
+        )
+        if study and not study.classes:
+            st.caption("Once one bag has a label, the others count as negative.")
+        for note in study.data.notes if study else ():
+            st.caption(md(note))
 
 
 def upload() -> None:
@@ -87,7 +74,7 @@ def upload() -> None:
         upload_panel()
         st.header("Or open a file that is at hand", anchor=False)
         with st.container(horizontal=True):
-            for name, title in sources.options().items():
+            for name, title in uploads.options().items():
                 if name.startswith("sample:"):
                     sample = {"data": name, "scene": "look"}
                     st.button(
@@ -96,16 +83,14 @@ def upload() -> None:
         musk_buttons()
 
 
-SCENES = (
-    Scene("look", "Look", look, ("bags",)),
-    Scene("check", "Sizes and checks", check),
-    Scene("draw", "Draw", draw),
-    Scene("upload", "Upload a file", upload),
-)
-is_looking = (view.get("scene") or view.get("tab")) not in ("check", "draw", "upload")
-study = start_page_even_if_empty("Data", PRESETS, beside_the_data if is_looking else None)
-if study:
-    sizes, bag = study.data.sizes, controls.read_bag(study)
-    view.publish(n_bags=len(sizes), n_instances=len(study.xy), n_features=study.data.n_features, sizes=sizes)
-    view.publish(bag_size=sizes[bag], bag_class=study.style_of(bag).name)
-show_scenes(*SCENES, placeless=view.get("tab"))
+if settings.scene == "upload":
+    upload()
+elif settings.scene == "draw" and (study or settings.data == DRAWN):
+    draw()
+elif study is None:
+    end_without_bags()
+elif settings.scene == "check":
+    data_check_panel(study)
+    play(PAGE, study, settings)
+else:
+    look(study)

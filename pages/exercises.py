@@ -1,80 +1,42 @@
 """Exercises from a seed, to answer here or to print."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from milcore.distances import DISTANCES, GROUNDS
-from pages.kit.data.sources import LARGEST_SEED
+from pages.common.settings import LARGEST_SEED
 from pages.kit.layout.assets import style_sheet
-from pages.kit.layout.page import control_row, page_title
-from pages.kit.settings import controls, view
-from pages.scenes.exercises import show_exercise
-from pages.teaching.exercises import TASKS, make_exercise
-from pages.teaching.exercises.answers import answers_to, covers_among
-from pages.teaching.exercises.distances import GROUND_RULES
-from pages.teaching.exercises.parts import Exercise
-from pages.teaching.exercises.sheet import printable_sheet
-
-
-def start_afresh(**settings: object) -> None:
-    view.update(part=None, **settings)
-
-
-def asked(task: str, exercise: Exercise, metrics: list[str]) -> list[int]:
-    if task == "distances":
-        return [part for part, name in enumerate(DISTANCES, 1) if name in metrics]
-    return list(range(1, len(exercise.questions) + 1))
-
-
-def sheet(topics: list[str], seed: int, ground: str, metrics: list[str], solutions: bool) -> str:
-    exercises = []
-    for task in topics:
-        whole = make_exercise(task, seed, ground)
-        exercises.append(
-            replace(whole, questions=[whole.questions[part - 1] for part in asked(task, whole, metrics)])
-        )
-    return printable_sheet(exercises, seed, solutions)
-
+from pages.kit.layout.page import control_row, open_page_without_data
+from pages.kit.layout.takeaway import download
+from pages.kit.settings import controls
+from pages.scenes.exercises import TASKS, make_exercise
+from pages.scenes.exercises.distances import GROUND_RULES
+from pages.scenes.exercises.page import PAGE, sheet
+from pages.teaching.answers import answers_to, covers_among
+from pages.teaching.exercise_form import show_exercise
 
 st.html(style_sheet("teaching"))
-page_title("Exercises")
+settings = open_page_without_data(PAGE)
+task, seed = settings.task, settings.sheet
 with control_row():
-    task = controls.select("task", "Topic", TASKS, buttons=True, setter=start_afresh)
-    seed = controls.number(
-        "sheet",
-        "Sheet",
-        0,
-        LARGEST_SEED,
-        1,
-        setter=start_afresh,
-        width=140,
-        help="The seed. Each number gives other exercises, and the same ones on screen as on paper.",
-    )
-    grounds = {name: GROUNDS[name].title for name in GROUND_RULES}
-    ground = view.get("lengths") if view.get("lengths") in grounds else "manhattan"
+    controls.select("task", "Topic", TASKS, task, buttons=True)
+    about = "The seed. Each number gives other exercises, and the same ones on screen as on paper."
+    controls.number("sheet", "Sheet", 0, LARGEST_SEED, seed, width=140, help=about)
     if task == "distances":
-        controls.select("lengths", "Ground distance", grounds, buttons=True)
+        grounds = {name: GROUNDS[name].title for name in GROUND_RULES}
+        controls.select("lengths", "Ground distance", grounds, settings.lengths, buttons=True)
     with st.popover("Choose and print", icon=":material/print:"):
-        topics = controls.select_many("print", "Topics on the sheet", TASKS, list(TASKS))
+        controls.select_many("print", "Topics on the sheet", TASKS, settings.print)
         titles = {name: info.title for name, info in DISTANCES.items()}
-        metrics = controls.select_many("ask", "Distances to ask for", titles, list(DISTANCES)) or list(
-            DISTANCES
-        )
-        solutions = controls.toggle("solutions", "Add worked solutions, on pages of their own", True)
-        st.download_button(
-            "Download the sheet",
-            partial(sheet, topics, seed, ground, metrics, solutions),
-            f"exercises-{seed}.html",
-            "text/html",
-            key="download-sheet",
-            on_click="ignore",
-            icon=":material/download:",
-            disabled=not topics,
-        )
+        controls.select_many("ask", "Distances to ask for", titles, settings.ask)
+        controls.toggle("solutions", "Add worked solutions, on pages of their own", settings.solutions)
+        if settings.print:
+            download("Download the sheet", f"exercises-{seed}.html", partial(sheet, settings))
 
-identity = task + f"-{ground}" * (task == "distances")
+identity = f"{task}-{settings.lengths}" if task == "distances" else task
 answers = answers_to(seed, identity)
-exercise = make_exercise(task, seed, ground, covers_among(answers))
-show_exercise(exercise, asked(task, exercise, metrics), answers, f"{identity}-{seed}")
+exercise = make_exercise(task, seed, settings.lengths, covers_among(answers))
+show_exercise(
+    exercise, settings.asked(task, exercise), settings.open_part(exercise), answers, f"{identity}-{seed}"
+)

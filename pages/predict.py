@@ -1,81 +1,78 @@
 """Train a classifier on the current data, give new bags a class, and see why."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import concept_class
 from pages.kit.computing.compute import compute
 from pages.kit.layout.messages import md
-from pages.kit.layout.page import Presets, control_row, need_classes, prose, start_page
-from pages.kit.layout.scenes import Scene, show_scenes
-from pages.kit.layout.takeaway import show_code
-from pages.kit.settings import controls, view
-from pages.kit.upload.new_bags import choose_new_bags, example_hint
-from pages.scenes.compare.results import misleading
-from pages.scenes.compare.screen import show_doubts
-from pages.scenes.predict import hand_on, screen
-from pages.scenes.predict.results import explain, judge, script, train
-from pages.scenes.predict.words import cautions
+from pages.kit.layout.page import control_row, details, open_page
+from pages.kit.layout.takeaway import take_away
+from pages.kit.settings import controls
+from pages.kit.stage import play
+from pages.kit.upload.new_bags import choose_new_bags
+from pages.report import hand_on
+from pages.report.tables import show_evidence
+from pages.scenes.predict.page import PAGE, SHOWN, THRESHOLDS, judged, usual_threshold
+from pages.scenes.predict.results import explain
+from pages.scenes.predict.stand_ins import stand_in
+from pages.scenes.predict.words import FORMATS
 
-PRESETS: Presets = {
-    "One bad tablet": {"data": "sample:tablet_batches.csv"},
-    "The witness is found": {"data": "concept", "m": 15},
-    "Means alone: a coin toss": {"data": "centroid-fails", "classifier": "mean"},
-}
-
-study = start_page("Predict", PRESETS)
-need_classes(study, PRESETS)
+study, settings = open_page(PAGE)
 row, notices = control_row(), st.container()
 with row:
     titles = {name: info.title for name, info in CLASSIFIERS.items()}
-    classifier = controls.select("classifier", "Classifier", titles, "auto", width=190)
+    controls.select("classifier", "Classifier", titles, settings.classifier, width=190)
     show_place, threshold_place, bag_place = (st.container(width="content") for _ in range(3))
-    new = choose_new_bags(study, notices)
-with show_place:
-    show = controls.select(
-        "show",
-        "Show",
-        {"new": "New bags", "mistakes": "Mistakes"} if new else {"mistakes": "Mistakes"},
-        buttons=True,
-        setter=lambda show: view.update(show=show, bag=None),
-        help="Mistakes are the training bags that cross-validation got wrong.",
-    )
-if new is None:
+    settings = replace(settings, new=choose_new_bags(study, notices))
+if settings.new or stand_in(study, settings, compute):
+    with show_place:
+        about = "Mistakes are the training bags that cross-validation got wrong."
+        controls.select("show", "Show", SHOWN, settings.show, buttons=True, help=about)
+else:
     notices.caption("Upload new bags to predict them. Until then, this is how the classifier does on yours.")
-new = new if show == "new" else None
 
 # The threshold's default and the bags to choose from are results themselves.
-trained, threshold = train(study, classifier), None
+cases, bag = judged(study, settings, compute)
+trained = cases.trained
 if concept_class(trained.model) is not None:
     notices.caption(md(f"{trained.title} tried both classes: “{trained.study.positive}” holds the concept."))
 if len(study.classes) == 2:
-    own = min(max(round(trained.own_threshold, 2), 0.01), 0.99)
     advice = "Bags from this probability up are called positive. Lower it to miss fewer."
+    threshold = cases.threshold or usual_threshold(trained)
     with threshold_place:
-        moved = controls.slider("threshold", "Threshold", 0.01, 0.99, own, 0.01, width=190, help=advice)
-    threshold = None if moved == own else moved
-cases = judge(trained, new, threshold)
+        controls.slider("threshold", "Threshold", *THRESHOLDS, threshold, 0.01, width=190, help=advice)
 with bag_place:
-    ids = {str(bag + 1): cases.predicted.data.ids[bag] for bag in cases.shown}
-    bag = int(controls.select("bag", "Bag", ids, width=140)) - 1
-why, doubts = explain(cases, bag), compute(study, "Checking the data", misleading, study.data)
+    ids = {str(index + 1): cases.predicted.data.ids[index] for index in cases.shown}
+    controls.select("bag", "Bag", ids, str(bag + 1), width=140)
 
-show_doubts(doubts)
-if caution := cautions(cases):
-    st.warning(md(caution), icon=":material/warning:")
-show_scenes(
-    Scene("predictions", "Predictions", lambda: screen.show_ranking(cases, why, example_hint())),
-    Scene("trust", "Trust", lambda: screen.show_trust(cases)),
-    Scene("bag", "One bag", lambda: screen.show_evidence(cases, why)),
-    Scene("table", "All bags", lambda: screen.show_table(cases)),
-)
-with prose("below"):
-    downloads = st.container(horizontal=True)
-screen.show_background()
-show_code(study, script(cases, bag))
+screen, why = play(PAGE, study, settings), explain(cases, bag, compute)
+if settings.scene == "bag":
+    show_evidence(cases, why)
+elif settings.scene == "table":
+    formats = {heading: st.column_config.NumberColumn(format=f"%{form}") for heading, form in FORMATS.items()}
+    st.dataframe(screen.tables["All bags"], hide_index=True, column_config=formats)
+downloads = take_away(study, screen, "below")
+with details("How to read this"):
+    st.markdown(
+        "**Probabilities** come from a logistic curve through the scores of training bags that the model "
+        "did not see. They assume that new bags have the classes in the same shares.\n\n"
+        "**Instance scores.** A method with a model of instances, such as EM-DD, gives its own. "
+        "For any other, an instance's score is how far the bag's score $f$ drops without it:"
+    )
+    st.latex(r"s(x) = f(B) - f(B \setminus \{x\})")
+    st.markdown(
+        "**Deciding rows.** The instance that speaks most for the bag's class is taken out and the rest "
+        "are scored again, until the class changes. The search ends after six instances, or half the "
+        "bag. It shows what the classifier relies on, which need not be the cause.\n\n"
+        "**Row numbers** are those of the file, with its title and header rows counted. Generated "
+        "instances are counted from 1, bag after bag.\n\n"
+        "**New bags** need the training features under the same names, in any order."
+    )
 
 # Slow downloads are prepared last, and only on request.
 with downloads:
-    hand_on.offer_predictions(cases)
     hand_on.offer_instance_scores(cases, why)
     hand_on.offer_report(cases)

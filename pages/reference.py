@@ -4,19 +4,21 @@ import streamlit as st
 
 from pages.kit.layout.assets import style_sheet
 from pages.kit.layout.page import control_row, page_title
-from pages.kit.settings import controls
-from pages.scenes.reference import show_errata, show_formulas, show_glossary
+from pages.kit.settings import controls, view
+from pages.teaching.reference import show_errata, show_formulas, show_glossary
 
 PARTS = {"glossary": "Glossary", "errata": "Corrected formulas", "distances": "Distances and their costs"}
 
 st.html(style_sheet("teaching"))
 page_title("Reference")
+part, query = view.get("part") if view.get("part") in PARTS else "glossary", view.get("find")
 with control_row():
-    part = controls.select("part", "Part", PARTS, buttons=True, label_visibility="collapsed")
+    controls.select("part", "Part", PARTS, part, buttons=True, label_visibility="collapsed")
     if part == "glossary":
-        query = controls.text_input(
+        controls.text_input(
             "find",
             "Search the glossary",
+            query,
             placeholder="Search: single link, SMD, witness …",
             icon=":material/search:",
             label_visibility="collapsed",

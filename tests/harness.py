@@ -1,4 +1,4 @@
-"""Ways to open the dashboard: in-process for page tests, and in Chromium for browser tests."""
+"""Ways to see a page: by calling its scenes, by running its script in-process, and in Chromium."""
 
 import json
 import os
@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
@@ -16,14 +17,82 @@ from urllib.request import ProxyHandler, build_opener
 import numpy as np
 from streamlit.testing.v1 import AppTest
 
-from pages.kit.computing.rehearsal import facts_with
-from pages.kit.data.sources import Source, Uploads
+from pages.common.compute import Compute
+from pages.common.data.sources import Source, load_source, load_study
+from pages.common.packing import packed_stage
+from pages.common.screen import Pointer
+from pages.common.script import script as whole_script
+from pages.common.settings import as_texts
+from pages.kit.data.uploads import Uploads
 from pages.kit.layout.sitemap import ENTRIES, SECTIONS
 from pages.kit.settings.view import View
-from pages.teaching.exercises import make_exercise
+from pages.scenes import page_named
+from pages.scenes.exercises import make_exercise
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[!_]*.py"))
+
+
+_COMPUTE = Compute()
+
+
+class Called:
+    """A scene that was called directly."""
+
+    def __init__(self, page, study, settings):
+        self.page, self.study, self.settings = page, study, settings
+        self.screen = page.screen(study, settings, _COMPUTE)
+        self.facts = self.screen.facts
+
+    @cached_property
+    def frames(self):
+        """The frames as the browser gets them: each has its sentence, and its figures as plain dicts."""
+        return _frames(packed_stage(self.screen, self.settings.scene))
+
+    @property
+    def frame(self):
+        return self.frames[self.screen.position(self.settings)]
+
+    def every_fact(self):
+        """What a lesson could quote in this view."""
+        return self.page.facts(self.study, self.settings, _COMPUTE) | self.facts
+
+    def move(self, kind, x=0, y=0, id=None):
+        """The scene after a click or a drag."""
+        settings = self.screen.moves[kind](self.settings, Pointer(x, y, id=id))
+        upload = Source(self.study.unedited, self.study.title, "", private=True) if self.study else None
+        study = self.study and load_study(load_source(settings, _COMPUTE, upload), settings, _COMPUTE)
+        return Called(self.page, study, settings)
+
+    def check_code(self):
+        """Run the shown script. Each variable that is named like a fact must equal it."""
+        variables = {}
+        exec(whole_script(self.study, self.screen.code), variables)
+        known = self.facts if self.facts.keys() & variables.keys() else self.every_fact()
+        shared = known.keys() & variables.keys()
+        assert shared, "the script gives none of the page's facts"
+        for name in shared:
+            if np.asarray(known[name]).dtype.kind == "f":
+                np.testing.assert_allclose(variables[name], known[name], rtol=1e-6, atol=1e-9, err_msg=name)
+            else:
+                np.testing.assert_equal(variables[name], known[name], err_msg=name)
+
+
+def call_scene(name, upload=None, **settings):
+    """A scene on its example, on the data that the settings name, or on an uploaded ``BagSet``."""
+    page, source = (
+        page_named(name),
+        None if upload is None else Source(upload, "upload.csv", "", private=True),
+    )
+    texts = as_texts(({"data": "upload"} if source else {}) | settings)
+    assert texts.get("scene", page.scenes[0].name) in [scene.name for scene in page.scenes]
+    return Called(page, *page.open(texts, _COMPUTE, source, strict=True))
+
+
+def called(app):
+    """The scene that a running page shows, called directly."""
+    run = state(app).last_run
+    return Called(page_named(state(app).page), run.study, run.settings)
 
 
 def open_page(name, *, upload=None, **settings):
@@ -57,14 +126,7 @@ def facts(app):
 
 def every_fact(app):
     """What a lesson could quote in this view."""
-    return facts_with(state(app), state(app).last_run)
-
-
-def shows_section(app, section):
-    tabs = component_data(app, "scenes")
-    if tabs and section in tabs[0]["sections"]:
-        return tabs[0]["sections"][section] == state(app).last_run.scene
-    return section in [header.proto.anchor for header in app.header]
+    return (called(app).every_fact() if state(app).last_run.screen else {}) | facts(app)
 
 
 def component_data(app, name):
@@ -109,14 +171,16 @@ def exercise(task, sheet, ground="manhattan"):
 
 
 def stages(app):
-    """Each stage's frames, by its key. A frame has its sentence and its figures as plain dicts."""
-    found = {}
-    for data in component_data(app, "stage"):
-        content = json.loads(data["content"])
-        for frame in content["frames"]:
-            frame["figures"] = [_unpacked(figure, content["pool"]) for figure in frame["figures"]]
-        found[content["name"]] = content["frames"]
-    return found
+    """Each stage's frames, by its name, which is its scene's."""
+    return {json.loads(data["content"])["name"]: _frames(data) for data in component_data(app, "stage")}
+
+
+def _frames(stage):
+    content = json.loads(stage["content"])
+    return [
+        frame | {"figures": [_unpacked(figure, content["pool"]) for figure in frame["figures"]]}
+        for frame in content["frames"]
+    ]
 
 
 def _unpacked(figure, pool):
@@ -132,7 +196,7 @@ def _unpacked(figure, pool):
 
 
 def scenes(app):
-    return state(app).last_run.scenes
+    return [scene["name"] for tabs in component_data(app, "scenes") for scene in tabs["scenes"]]
 
 
 def sentences(app):
@@ -142,20 +206,8 @@ def sentences(app):
 
 
 def check_shown_code(app):
-    """Run the page's script. Each variable named like a published fact must equal it."""
-    variables = {}
-    exec(
-        next(code.value for code in app.code if "import" in code.value and code.language == "python"),
-        variables,
-    )
-    known = facts(app) if facts(app).keys() & variables.keys() else every_fact(app)
-    shared = known.keys() & variables.keys()
-    assert shared, "the script gives none of the page's facts"
-    for name in shared:
-        if np.asarray(known[name]).dtype.kind == "f":
-            np.testing.assert_allclose(variables[name], known[name], rtol=1e-6, atol=1e-9, err_msg=name)
-        else:
-            np.testing.assert_equal(variables[name], known[name], err_msg=name)
+    assert any("import" in code.value and code.language == "python" for code in app.code)
+    called(app).check_code()
 
 
 def free_port():

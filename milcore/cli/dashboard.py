@@ -2,20 +2,14 @@
 
 import argparse
 import os
-import sys
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from milcore.cli.arguments import at_least
+from milcore.dashboard import APP_FOLDER, load
 
 if TYPE_CHECKING:
     from milcore.cli.console import Console
-
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the dashboard inside the package, and a checkout has it beside.
-APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app" / "app.py").is_file() else _PACKAGE.parent
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,9 +31,3 @@ def run(args: argparse.Namespace, _: "Console") -> None:
         os.environ["MILCORE_DATA"] = str(folder)
     launcher = load("pages.kit.launch")
     launcher.launch(APP_FOLDER / "app.py", args.host, args.port, args.base_path, args.no_browser)
-
-
-def load(module: str) -> ModuleType:
-    """A module of the dashboard, which the other commands never wait for."""
-    sys.path.insert(0, str(APP_FOLDER))
-    return import_module(module)

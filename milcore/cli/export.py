@@ -5,7 +5,7 @@ import os
 import sys
 
 from milcore.cli.console import Console
-from milcore.cli.dashboard import load
+from milcore.dashboard import load
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -25,8 +25,6 @@ class Frame:
     sentence: str
     """From ``text.sentence``. A plain string is shown as text."""
     figures: Sequence[Figure]
-    line: int | None = None
-    """The pseudocode line to mark, from 0."""
     note: str = ""
     """More text, for the panel beside the figures."""
     label: str = ""
@@ -35,8 +33,6 @@ class Frame:
     """One line of LaTeX, under the picture. It never holds a user's text."""
     hint: str = ""
     """What the visitor can click or drag. It follows the sentence wherever Python is there to answer."""
-    step: int | None = None
-    """The state of the algorithm that it shows, as the setting ``step`` counts those."""
 
 
 def figure(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+import joblib
 import numpy as np
 
 from milcore.bags import Array, Bags, BagSet, stack, unstack
@@ -11,6 +12,14 @@ from milcore.scaling import Scale, Scaling, fit_scaling
 from pages.drawing.plane import Plane, feature_plane, principal_plane
 from pages.drawing.text import short_names
 from pages.drawing.theme import MUTED, NEGATIVE, POSITIVE, Style, group_style
+
+
+class ScaledBags(list[Array]):
+    """Bags with a ``key`` that tells them from others, so that ``compute`` need not hash them."""
+
+    def __init__(self, data: BagSet, scaling: Scaling) -> None:
+        super().__init__(scaling.apply(data.bags))
+        self.key = f"{data.fingerprint} {joblib.hash(scaling)}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +38,10 @@ class Study:
     """Python that defines ``data``."""
     private: bool = False
     """Whether it came from one visitor's upload."""
+    about: str = ""
+    """One sentence on how a generator made the data."""
+    unedited: BagSet | None = None
+    """The data before the visitor's edits. A drawing has none."""
     is_positive_open: bool = False
     """Whether neither the visitor nor the names of two classes chose ``positive``."""
 
@@ -122,12 +135,12 @@ class Study:
 
 
 def make_study(
-    data: BagSet, scale: Scale = "auto", axes: tuple[int, int] | None = None, positive: Any = 1, **about: Any
+    data: BagSet, scale: Scale = "auto", axes: tuple[int, int] | None = None, positive: Any = 1, **more: Any
 ) -> Study:
     """``axes`` are two features to show. By default, wide data shows its principal components."""
     scaling = fit_scaling(data.bags, scale)
-    bags = scaling.apply(data.bags)
+    bags = ScaledBags(data, scaling)
     instances, _ = stack(bags)
     names = [f"{name} (standardised)" if scaling.kind else name for name in data.feature_names]
     plane = principal_plane(instances, names) if axes is None else feature_plane(instances, names, *axes)
-    return Study(data, scaling, bags, plane, None if data.labels is None else positive, **about)
+    return Study(data, scaling, bags, plane, None if data.labels is None else positive, **more)

@@ -11,7 +11,7 @@ from typing import Any
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
-from streamlit import cli_util, config, logger, net_util, runtime
+from streamlit import cli_util, config, net_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web import bootstrap
 from streamlit.web.server import server_util
@@ -83,11 +83,6 @@ def run_command(words: list[str], on_start: Callable[[], None]) -> None:
 
 def open_browser(host: str) -> None:
     cli_util.open_browser(server_util.get_url(server_util.get_display_address(host)))
-
-
-def silence_warnings() -> None:
-    config.set_option("logger.level", "error")
-    logger.set_log_level("error")
 
 
 def katex_script() -> Path:

@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 
-from pages.kit.data.draft import Draft
+from pages.common.data.draft import Draft
 
 TWO_BAGS = "1~n1_2_2~a0_4_2~n0_9_7~a1_11_7"
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from pages.teaching.exercises import make_exercise
+from pages.scenes.exercises import make_exercise
 
 
 def test_an_exercise_is_answered_wrongly_and_rightly(visitor):

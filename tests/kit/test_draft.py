@@ -5,8 +5,8 @@ import pytest
 
 from milcore import BagSet, DataError
 from milcore.datasets import make_concept, make_concept_mixture
-from pages.kit.data.draft import Draft
-from pages.kit.data.edit_log import MOST_EDITS, Edit, read_log, write_log
+from pages.common.data.draft import Draft
+from pages.common.data.edit_log import MOST_EDITS, Edit, read_log, write_log
 
 SHEET = BagSet(
     [[[0, 0], [1, 1], [2, 2]], [[3, 3]], [[4, 4], [5, 5]]],

@@ -4,9 +4,9 @@ import tomllib
 
 import numpy as np
 import pytest
+from pages.kit.data.sources import Source, Uploads
 
 from milcore import BagSet
-from pages.kit.data.sources import Source, Uploads
 from pages.kit.settings import visits
 from pages.kit.settings.view import View
 from tests.harness import ROOT

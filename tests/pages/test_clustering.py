@@ -11,31 +11,42 @@ from milcore.datasets import make_concept_mixture
 from pages.drawing.groups import distance_map
 from pages.drawing.study import make_study
 from pages.scenes.clustering import pictures
-from tests.harness import check_shown_code, control, facts, healthy, open_page, stages, state, with_data
+from tests.harness import (
+    call_scene,
+    control,
+    healthy,
+    open_page,
+    state,
+)
 
 
 @pytest.mark.parametrize("method", ["kmedoids", "dbscan", "optics", "hierarchical"])
 def test_every_method_finds_the_two_kinds_of_bag(method):
-    app = open_page("clustering", method=method, section="miem")
-    assert facts(app)["n_clusters"] == 2
-    assert min(facts(app)["adjusted_rand"], facts(app)["miem_agreement"]) > 0.6
-    check_shown_code(app)
+    shown = call_scene("clustering", data="mixture", bags=150, method=method, scene="miem")
+    assert shown.facts["n_clusters"] == 2
+    assert min(shown.facts["adjusted_rand"], shown.facts["miem_agreement"]) > 0.6
+    shown.check_code()
 
 
 @pytest.mark.parametrize("method", ["dbscan", "optics", "hierarchical"])
 def test_two_equal_bags_still_get_a_picture(method):
-    assert "clustering" in stages(with_data("clustering", BagSet([[[1, 1]], [[1, 1]]]), method=method))
+    assert call_scene("clustering", BagSet([[[1, 1]], [[1, 1]]]), method=method, scene="clusters").frames
 
 
 def test_the_centroid_distance_loses_the_shape():
-    assert facts(open_page("clustering", data="centroid-fails"))["adjusted_rand"] == 1
-    assert facts(open_page("clustering", data="centroid-fails", metric="centroid"))["adjusted_rand"] < 0.1
+    assert call_scene("clustering", data="centroid-fails", scene="clusters").facts["adjusted_rand"] == 1
+    assert (
+        call_scene("clustering", data="centroid-fails", metric="centroid", scene="clusters").facts[
+            "adjusted_rand"
+        ]
+        < 0.1
+    )
 
 
 def test_too_small_a_radius_leaves_only_noise():
-    app = open_page("clustering", method="dbscan", radius=0)
-    assert facts(app)["n_noise"] == 150
-    assert "0 clusters" in stages(app)["clustering"][-1]["sentence"]
+    shown = call_scene("clustering", data="mixture", bags=150, method="dbscan", radius=0, scene="clusters")
+    assert shown.facts["n_noise"] == 150
+    assert "0 clusters" in shown.frames[-1]["sentence"]
 
 
 def test_the_map_is_exact_where_a_plane_allows():
@@ -62,24 +73,23 @@ def test_the_dendrogram_is_scipys_and_the_cut_crosses_one_branch_a_cluster():
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("metric", "hausdorff"), ("ground", "manhattan"), ("scale", "standard"), ("bags", "40")],
+    [("metric", "hausdorff"), ("ground", "manhattan"), ("scale", "standard"), ("bags", 40)],
 )
 def test_a_radius_ends_with_what_gave_it_meaning(name, value):
     app = open_page("clustering", data="mixture", bags=30, method="dbscan", radius=0.9)
     assert control(app, "radius").value == 0.9
-    state(app).shared[name] = value
-    assert "radius" not in state(healthy(app.run())).own["clustering"]
+    assert "radius" not in state(healthy(control(app, name).set_value(value).run())).own["clustering"]
 
 
 @pytest.mark.parametrize("method", ["kmedoids", "dbscan", "optics", "hierarchical"])
 def test_every_method_finds_the_three_shapes(method):
-    assert facts(open_page("clustering", scene="clusters", method=method))["matched"] > 0.9
+    assert call_scene("clustering", scene="clusters", method=method).facts["matched"] > 0.9
 
 
 @pytest.mark.parametrize("page", ["clustering", "miem"])
 def test_a_file_that_is_sorted_by_class_opens_on_bags_of_both(page):
     data = BagSet(make_concept_mixture(40, random_state=0).bags, ["yes"] * 20 + ["no"] * 20)
-    app = with_data(page, data, scene={"clustering": "distances", "miem": "concepts"}[page])
-    (frames,) = stages(app).values()
+    scene = call_scene(page, data, scene={"clustering": "distances", "miem": "concepts"}[page])
+    frames = scene.frames
     shown = [int(key[5:]) for key in frames[0]["figures"][0]["shapes"] if re.fullmatch(r"name \d+", key)]
     assert sorted(data.labels[shown]) == ["no"] * 6 + ["yes"] * 6

@@ -3,13 +3,13 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
+from pages.kit.computing.rehearsal import rehearse
 
 from benchmarks.trust import patients
 from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_concept
 from milcore.evaluation import compare
 from milcore.io import table_to_csv
-from pages.kit.computing.rehearsal import rehearse
 from pages.scenes.compare import screen, words
 from tests.harness import (
     check_shown_code,

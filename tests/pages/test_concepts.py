@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from milcore.datasets import make_digits, make_teams
-from tests.harness import check_shown_code, control, facts, open_page, stages, with_data
+from tests.harness import call_scene, control, facts, with_data
 
 
 def test_a_team_goes_from_instances_to_counts_to_its_class():
-    app = open_page("concepts")
-    assert facts(app)["counts"].tolist() == [1, 10]
-    assert (facts(app)["prediction"], facts(app)["auc"]) == ("team", 1)
-    counted, called = (frame["sentence"] for frame in stages(app)["stages"][-2:])
+    shown = call_scene("concepts")
+    assert shown.facts["counts"].tolist() == [1, 10]
+    assert (shown.facts["prediction"], shown.facts["auc"]) == ("team", 1)
+    counted, called = (frame["sentence"] for frame in shown.frames[-2:])
     assert "1 × keeper" in counted and "unseen" in called
-    check_shown_code(app)
+    shown.check_code()
 
 
 def test_without_instance_labels_k_means_finds_the_concepts():
@@ -24,15 +24,15 @@ def test_without_instance_labels_k_means_finds_the_concepts():
 
 def test_the_strips_show_both_classes_of_a_file_that_is_sorted_by_class():
     data = replace(make_digits(24, random_state=0), labels=["yes"] * 12 + ["no"] * 12, truth=None)
-    shapes = stages(with_data("concepts", data))["stages"][0]["figures"][0]["shapes"]
+    shapes = call_scene("concepts", data).frames[0]["figures"][0]["shapes"]
     kinds = [shape["text"].split()[-1] for key, shape in shapes.items() if key.startswith("name ")]
     assert sorted(kinds) == ["no", "no", "yes", "yes", "yes"]
 
 
 @pytest.mark.parametrize("combiner", ["product", "max", "mean", "vote"])
 def test_the_waterfall_ends_at_the_score_that_decides(combiner):
-    app = open_page("concepts", data="distribution", bags=12, method="bayes", combiner=combiner)
-    shapes, found = stages(app)["evidence"][-1]["figures"][0]["shapes"], facts(app)
+    shown = call_scene("concepts", data="distribution", bags=12, scene="bayes", combiner=combiner)
+    shapes, found = shown.frames[-1]["figures"][0]["shapes"], shown.facts
     bars = [shapes[f"bar {bar}"]["attributes"] for bar in range(len(found["terms"]) + 1)]
     rises = np.array([bar["y1"] - bar["y2"] for bar in bars[1:]])
     assert rises == pytest.approx(found["terms"] * abs(rises).max() / abs(found["terms"]).max(), abs=0.3)
@@ -41,11 +41,11 @@ def test_the_waterfall_ends_at_the_score_that_decides(combiner):
 
 
 def test_a_sum_of_evidence_cannot_ask_for_exactly_one_keeper():
-    found = facts(open_page("concepts", data="teams", method="bayes", bag=20))
+    found = call_scene("concepts", data="teams", scene="bayes", bag=20).facts
     assert found["auc"] < 0.8
     assert (found["prediction"], found["right"]) == ("team", False)
 
 
 def test_three_classes_and_many_features_add_up_too():
     data = replace(make_digits(12, random_state=0), labels=list("abc") * 4, truth=None)
-    assert len(stages(with_data("concepts", data, method="bayes"))["evidence"]) == 5
+    assert len(call_scene("concepts", data, scene="bayes").frames) == 5

@@ -1,17 +1,17 @@
 import pytest
 
-from pages.kit.data.generators import GENERATORS
-from tests.harness import ROOT, check_shown_code, facts, healthy, open_page, press, stages, state
+from pages.common.data.generators import GENERATORS
+from tests.harness import ROOT, call_scene, healthy, open_page, press, stages, state
 
 
 @pytest.mark.parametrize("end", ["low", "high"])
 @pytest.mark.parametrize("name", GENERATORS)
 def test_every_generator_works_at_both_ends_of_its_sliders(name, end):
     settings = {setting.name: getattr(setting, end) for setting in GENERATORS[name].settings}
-    app = open_page("data", data=name, **settings)
+    shown = call_scene("data", data=name, **settings)
     fixed = {"two-bags": 2, "letters": 7, "twelve-videos": 12}
-    assert facts(app)["n_bags"] == (settings.get("bags") or fixed[name])
-    check_shown_code(app)
+    assert shown.facts["n_bags"] == (settings.get("bags") or fixed[name])
+    shown.check_code()
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "sample_data").glob("*.csv")), ids=lambda path: path.name)

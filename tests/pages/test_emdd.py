@@ -4,20 +4,19 @@ import pytest
 from milcore.bags import BagSet
 from milcore.classify import EMDD
 from milcore.datasets import make_concept
+from pages.common import models
+from pages.common.data.examples import letters
+from pages.drawing.concept.landscape import landscape
+from pages.drawing.concept.plot import Plot
 from pages.drawing.study import make_study
-from pages.kit.computing import models
-from pages.kit.data.examples import letters
-from pages.scenes.emdd.landscape import landscape
-from pages.scenes.emdd.plot import Plot
 from tests.harness import (
-    check_shown_code,
+    call_scene,
     control,
     every_fact,
     facts,
     healthy,
     open_page,
     stages,
-    state,
     with_data,
 )
 
@@ -38,23 +37,23 @@ def in_data(data, places):
 
 
 def test_the_lettered_bags_take_five_rounds_to_the_concept():
-    app = open_page("emdd", scene="steps")
-    *steps, last = stages(app)["emdd"]
-    assert facts(app)["rounds"] == 5
-    assert facts(app)["concept"].round(1).tolist() == [7.0, 7.2]
+    shown = call_scene("emdd", scene="steps")
+    *steps, last = shown.frames
+    assert shown.facts["rounds"] == 5
+    assert shown.facts["concept"].round(1).tolist() == [7.0, 7.2]
     assert [shapes(steps[at])["nldd"]["text"] for at in (0, -1)] == ["5.11", "1.57"]
     assert "B, C, F and G" in steps[3]["sentence"]
     assert "plot truth" in shapes(last) and not any("plot truth" in shapes(step) for step in steps)
 
 
 def test_the_best_restart_on_the_lettered_bags_is_the_true_concept():
-    assert facts(open_page("emdd", scene="steps", restart="best"))["in_concept"]
+    assert call_scene("emdd", scene="steps", restart="best").facts["in_concept"]
 
 
 def test_each_picture_is_of_its_step():
     data = letters()
     run = EMDD(start=[2, 4]).fit(data, data.labels).history_
-    frames = stages(open_page("emdd", scene="steps", start="2,4"))["emdd"]
+    frames = call_scene("emdd", scene="steps", start="2,4").frames
     for step, drawn in zip(run, map(shapes, frames[:-1]), strict=True):
         assert in_data(data, drawn["plot star h"]["at"]) == pytest.approx(step.h, abs=0.01)
         outline = drawn["plot ellipse h"]["attributes"]["d"].strip("MZ").split("L")
@@ -85,15 +84,15 @@ def test_the_landscape_peaks_on_the_concept():
 
 
 def test_the_scenes_own_examples_keep_their_word():
-    assert "stuck" in stages(open_page("emdd", scene="landscape"))["landscape"][-1]["sentence"]
-    app = open_page("emdd", scene="test", start="1,1")
-    assert len(state(app).last_run.study.data) == 100
-    assert facts(app)["auc"] > 0.95
+    assert "stuck" in call_scene("emdd", scene="landscape").frames[-1]["sentence"]
+    shown = call_scene("emdd", scene="test", start="1,1")
+    assert len(shown.study.data) == 100
+    assert shown.facts["auc"] > 0.95
 
 
 def test_an_irrelevant_feature_is_scaled_away():
     app = preset("An irrelevant feature")
-    assert "<b>x2</b> is scaled away" in stages(app)["emdd"][-1]["sentence"]
+    assert "<b>x2</b> is scaled away" in stages(app)["steps"][-1]["sentence"]
     assert facts(app)["in_concept"]
     assert facts(app)["scales"][1] < facts(app)["scales"][0] / 20
 
@@ -110,29 +109,28 @@ def test_without_a_concept_the_auc_is_near_chance():
 
 
 def test_any_restart_can_be_shown():
-    found = every_fact(open_page("emdd", bags=30, restart=3))
+    found = call_scene("emdd", data="concept", m=15, bags=30, restart=3, scene="steps").every_fact()
     assert found["nldd"] == found["restart_nldds"][2]
 
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_each_scene_has_its_script(scene):
-    check_shown_code(open_page("emdd", data="concept", bags=12, m=3, start="60,45", scene=scene))
+    call_scene("emdd", data="concept", bags=12, m=3, start="60,45", scene=scene).check_code()
 
 
-@pytest.mark.parametrize("change", [{"scale": "standard"}, {"x": "2", "y": "1"}])
-def test_a_start_ends_with_the_picture_that_it_was_clicked_on(change):
+@pytest.mark.parametrize(("name", "value"), [("scale", "standard"), ("x", "3")])
+def test_a_start_ends_with_the_picture_that_it_was_clicked_on(name, value):
     data = make_concept(12, 3, random_state=0)
     app = with_data("emdd", BagSet([bag[:, [0, 1, 0]] for bag in data], data.labels), start="1,2", x=1, y=2)
     assert "start" in app.query_params
-    state(app).shared |= change
-    assert "start" not in healthy(app.run()).query_params
+    assert "start" not in healthy(control(app, name).set_value(value).run()).query_params
 
 
 def test_a_chosen_start_waits_for_its_own_run_alone(monkeypatch):
     fits, fit = [], models.fit
     monkeypatch.setattr(models, "held_out", None)
     monkeypatch.setattr(EMDD, "landscape", None)
-    monkeypatch.setattr(models, "fit", lambda *args, **more: fits.append(args[2]) or fit(*args, **more))
+    monkeypatch.setattr(models, "fit", lambda *args, **more: fits.append(args[3]) or fit(*args, **more))
     open_page("emdd", data="concept", bags=14, start="33,44")
     assert [model.start for model in fits] == [[33, 44]]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from pages.teaching.exercises import TASKS, make_exercise
+from pages.scenes.exercises import TASKS, make_exercise
 from tests.harness import control, facts, healthy, open_page, stages, state
 
 

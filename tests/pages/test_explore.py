@@ -9,8 +9,8 @@ from scipy.spatial import Delaunay
 from milcore import BagSet, read_bags
 from milcore.datasets import make_distribution
 from pages.drawing.study import make_study
+from pages.report.findings import findings
 from pages.scenes.explore import instances
-from pages.scenes.report.findings import findings
 from tests.harness import ROOT, check_shown_code, facts, open_page, press, stages, state, with_data
 
 STUDY = read_bags(ROOT / "sample_data" / "blood_study")

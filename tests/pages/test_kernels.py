@@ -4,9 +4,9 @@ from sklearn.decomposition import KernelPCA
 
 from milcore.datasets import make_distribution
 from milcore.distances import convolution_kernel
-from pages.kit.data.examples import two_bags
+from pages.common.data.examples import two_bags
 from pages.scenes.kernels.views import kernel_pca
-from tests.harness import check_shown_code, control, every_fact, facts, healthy, open_page, stages
+from tests.harness import call_scene, control, every_fact, facts, healthy, open_page
 
 
 @pytest.mark.parametrize(
@@ -33,14 +33,16 @@ def test_the_width_moves_along_the_curve_and_towards_average_link():
 
 
 def test_two_bags_kernel_is_the_sum_over_their_pairs():
-    app, (a, b) = open_page("kernels", scene="sum", normalise="none"), two_bags()
-    terms = [np.exp(-((x - y) ** 2).sum() / (2 * facts(app)["sigma"] ** 2)) for x in a for y in b]
-    assert facts(app)["value"] == pytest.approx(sum(terms))
-    assert {f"{term:.2f}" for term in terms} <= set(stages(app)["sum"][-1]["figures"][0]["words"])
+    shown, (a, b) = call_scene("kernels", scene="sum", normalise="none"), two_bags()
+    terms = [np.exp(-((x - y) ** 2).sum() / (2 * shown.facts["sigma"] ** 2)) for x in a for y in b]
+    assert shown.facts["value"] == pytest.approx(sum(terms))
+    assert {f"{term:.2f}" for term in terms} <= set(shown.frames[-1]["figures"][0]["words"])
 
 
 def test_the_script_agrees_on_standardised_data():
-    check_shown_code(open_page("kernels", data="digits", bags=30, scale="standard", normalise="none"))
+    call_scene(
+        "kernels", data="digits", bags=30, scale="standard", normalise="none", scene="svm"
+    ).check_code()
 
 
 def test_the_map_is_scikit_learns_kernel_pca():

@@ -1,8 +1,8 @@
 import re
 
 import pytest
-
 from pages.kit.computing.rehearsal import facts_with
+
 from pages.kit.settings.view import as_text
 from pages.teaching.lessons.file import LessonStep, read_lesson
 from pages.teaching.lessons.shelf import BUNDLED

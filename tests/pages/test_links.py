@@ -12,7 +12,9 @@ from tests.harness import PAGES, ROOT, check_shown_code, control, facts, healthy
 
 FROZEN = ROOT / "tests" / "kit" / "frozen"
 WITH_DATA = [
-    page for page in PAGES if page not in {"background", "paper", "lessons", "talk", "exercises", "reference"}
+    page
+    for page in PAGES
+    if page not in {"start", "background", "paper", "lessons", "talk", "exercises", "reference"}
 ]
 
 
@@ -37,7 +39,7 @@ def test_the_version_1_link_opens():
     assert [bag.tolist() for bag in data.bags] == [[[0, 0], [3, 4]], [[0, 1], [3, 1]], [[-2.5, 0.001]]]
     assert data.labels.tolist() == [1, 0, 1]
     assert facts(app)["value"] == 1 + 3
-    assert link(app).items() >= dict(parse_qsl(query)).items()
+    assert facts(open_page(page, **link(app))) == facts(app)
 
 
 def test_the_version_1_file_opens_its_page():
@@ -87,7 +89,7 @@ def test_a_link_that_cannot_be_shown_says_why(settings, message):
 def test_an_empty_drawing_leads_to_the_drawing_board(page):
     app = open_page(page, data="drawn")
     assert "drawing is empty" in app.info[0].value
-    assert "drawing" in stages(healthy(app.button(key="go-draw").click().run()))
+    assert "draw" in stages(healthy(app.button(key="go-draw").click().run()))
 
 
 @pytest.mark.parametrize("page", WITH_DATA)
@@ -96,14 +98,13 @@ def test_every_page_takes_a_first_instance_and_edited_data(page):
     assert not app.error and (stages(app) or app.info or app.warning)
     app = open_page(page, data="mixture", bags=12, edits="1~b0~n1_5_5~m0_0_3_3")
     assert not app.error and stages(app)
-    if page != "start":
-        check_shown_code(app)
+    check_shown_code(app)
 
 
 def test_other_data_is_offered_an_empty_start():
     app = with_data("data", BagSet([[[1, 2, 3]]]), tab="draw")
     assert "needs two features" in app.info[0].value
-    assert "drawing" in stages(healthy(app.button(key="start-empty").click().run()))
+    assert "draw" in stages(healthy(app.button(key="start-empty").click().run()))
 
 
 def test_a_drawing_waits_in_the_picker_and_survives_a_new_seed():

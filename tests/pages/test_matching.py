@@ -7,6 +7,7 @@ from milcore.datasets import make_concept
 from milcore.distances import GROUNDS, distance, matching_costs
 from milcore.matching import hungarian_steps
 from tests.harness import (
+    call_scene,
     check_shown_code,
     component_data,
     control,
@@ -33,10 +34,10 @@ def written_cells(frame, n):
 
 
 def test_greedy_pays_21_and_one_adjustment_finds_19():
-    assert facts(open_page("matching")) == {"greedy": 21, "value": 19}
-    app = open_page("matching", scene="steps")
-    assert facts(app)["rounds"] == 1
-    assert sorted(stages(app)["matching"][-1]["formula"].removesuffix(" = 19").split(" + ")) == list("2449")
+    assert call_scene("matching").facts == {"greedy": 21, "value": 19}
+    shown = call_scene("matching", scene="steps")
+    assert shown.facts["rounds"] == 1
+    assert sorted(shown.frames[-1]["formula"].removesuffix(" = 19").split(" + ")) == list("2449")
 
 
 @pytest.mark.parametrize("number", range(1, 10))
@@ -45,7 +46,7 @@ def test_a_links_step_prints_that_steps_matrix(number):
         open_page("matching", step=number),
         hungarian_steps(matching_costs(A, B, omega=MEAN))[number - 1],
     )
-    cells = written_cells(stages(app)["matching"][component_data(app, "stage")[0]["position"]], 5)
+    cells = written_cells(stages(app)["steps"][component_data(app, "stage")[0]["position"]], 5)
     assert facts(app)["kind"] == step.kind
     assert cells == pytest.approx(step.matrix, abs=0.05)
     assert np.array_equal(cells == 0, step.matrix == 0)
@@ -77,17 +78,17 @@ def test_the_highest_gain_avoids_a_forbidden_pair():
 
 
 def test_rounded_costs_add_up_on_paper():
-    app = open_page("matching", round=1)
+    shown = call_scene("matching", **LINKED, round=1, scene="steps")
     cost = matching_costs(A, B, omega=MEAN).round()
-    assert facts(app)["value"] == cost[linear_sum_assignment(cost)].sum()
-    assert not any("≈" in step["sentence"] for step in stages(app)["matching"])
-    check_shown_code(app)
+    assert shown.facts["value"] == cost[linear_sum_assignment(cost)].sum()
+    assert not any("≈" in step["sentence"] for step in shown.frames)
+    shown.check_code()
 
 
 def test_a_typed_rectangular_matrix_and_a_typing_error():
     app = open_page("matching", costs="typed", matrix="1,5; 2\n3; 9\n4; -1", penalty=10)
     assert facts(app)["value"] == 10.5
-    assert "Left over: row 2." in stages(app)["matching"][-1]["sentence"]
+    assert "Left over: row 2." in stages(app)["typed"][-1]["sentence"]
     healthy(app.text_area(key="matrix").set_value("1 2\n3 y").run())
     assert "Row 2" in app.warning[0].value
     assert app.text_area(key="matrix").value == "1 2\n3 y"
@@ -105,5 +106,5 @@ def test_bags_too_large_for_steps_get_the_result_and_an_offer():
 @pytest.mark.parametrize("width", [2, 5])
 def test_a_plot_that_leaves_features_out_says_that_the_lengths_do_not(width):
     data = BagSet(list(np.random.default_rng(0).normal(size=(4, 3, width))))
-    (frames,) = stages(with_data("matching", data)).values()
+    frames = call_scene("matching", data, scene="steps").frames
     assert ("distances use all 5 features" in frames[0]["figures"][0]["words"]) == (width == 5)

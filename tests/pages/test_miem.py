@@ -5,21 +5,20 @@ from scipy.stats import binom
 from milcore import BagSet
 from milcore.cluster import MIEM
 from milcore.datasets import make_concept_mixture
+from pages.common.clusters import cluster_table
+from pages.common.data.examples import twelve_videos
 from pages.drawing.axes import Axes
 from pages.drawing.groups import concept_style
 from pages.drawing.study import make_study
-from pages.kit.data.examples import twelve_videos
-from pages.scenes.clustering.clusters import cluster_table
 from pages.scenes.miem.story import Story, concept_rounds
 from tests.harness import (
-    check_shown_code,
+    call_scene,
     component_data,
     control,
     facts,
     healthy,
     open_page,
     stages,
-    state,
     with_data,
 )
 
@@ -29,7 +28,7 @@ def shapes(frame):
 
 
 def test_the_shots_go_from_grey_to_their_true_concepts_over_real_rounds():
-    frames, data = stages(open_page("miem"))["concepts"], twelve_videos()
+    frames, data = call_scene("miem").frames, twelve_videos()
     keys = [f"instance {bag} {shot}" for bag, size in enumerate(data.sizes) for shot in range(size)]
     fills = [[shapes(frame)[key]["attributes"]["fill"] for key in keys] for frame in frames]
     true = [concept_style(k).colour for k in np.concatenate(data.instance_labels)]
@@ -47,7 +46,7 @@ def test_a_replay_of_all_rounds_is_the_fit():
 
 def test_the_worked_e_step_is_prior_times_size_times_concepts_and_moves_the_video():
     frames, trace = (
-        stages(open_page("miem", scene="steps"))["miem"],
+        call_scene("miem", scene="steps").frames,
         MIEM(2, 3, 0).fit(twelve_videos()).trace_,
     )
     products = []
@@ -65,8 +64,8 @@ def test_the_worked_e_step_is_prior_times_size_times_concepts_and_moves_the_vide
 
 
 def test_a_posterior_names_its_model():
-    steps, final = (stages(open_page("miem", scene=scene)) for scene in ("steps", "bag"))
-    for frame in [*steps["miem"], *final["bag"]]:
+    steps, final = (call_scene("miem", scene=scene).frames for scene in ("steps", "bag"))
+    for frame in [*steps, *final]:
         if "posterior 0" in shapes(frame):
             assert shapes(frame)["left title"]["text"].startswith(
                 ("Video 5, in E-step", "Video 5, in the final")
@@ -87,13 +86,13 @@ def test_a_released_step_names_the_same_state(step, words):
 
 
 def test_bic_finds_the_videos_four_concepts_and_two_clusters():
-    app = open_page("miem", scene="bic")
-    assert len(state(app).last_run.study.data) == 400
-    assert (facts(app)["bic_concepts"], facts(app)["bic_clusters"]) == (4, 2)
+    shown = call_scene("miem", scene="bic")
+    assert len(shown.study.data) == 400
+    assert (shown.facts["bic_concepts"], shown.facts["bic_clusters"]) == (4, 2)
 
 
 def test_one_rare_instance_makes_no_cluster():
-    assert facts(open_page("miem", data="concept", m=30, concepts=4))["adjusted_rand"] < 0.1
+    assert call_scene("miem", data="concept", m=30, concepts=4, scene="steps").facts["adjusted_rand"] < 0.1
 
 
 def test_a_giant_bag_gets_no_cluster_of_its_own():
@@ -106,7 +105,7 @@ def test_a_giant_bag_gets_no_cluster_of_its_own():
 
 
 def test_the_script_holds_for_scaled_data():
-    check_shown_code(open_page("miem", data="digits", bags=20, scale="standard", bag=3))
+    call_scene("miem", data="digits", bags=20, scale="standard", bag=3, scene="steps").check_code()
 
 
 def test_an_ellipse_lies_two_deviations_out_in_a_standardised_picture():

@@ -6,11 +6,11 @@ import pytest
 
 from milcore.classify import APR
 from milcore.datasets import make_concept
-from pages.kit.data.examples import letters
-from pages.scenes.emdd.plot import Plot
+from pages.common.data.examples import letters
+from pages.drawing.concept.plot import Plot
 from tests.harness import (
     ROOT,
-    check_shown_code,
+    call_scene,
     control,
     every_fact,
     facts,
@@ -18,38 +18,36 @@ from tests.harness import (
     open_page,
     open_step,
     panel,
-    stages,
     state,
-    with_data,
 )
-from tests.pages.test_every_page import AWKWARD
+from tests.pages.test_every_scene import AWKWARD
 
 METHODS = ["diverse-density", "apr", "miles", "mitree"]
 
 
-def shapes(app, key, frame=-1):
-    return stages(app)[key][frame]["figures"][0]["shapes"]
+def shapes(shown):
+    return shown.frames[-1]["figures"][0]["shapes"]
 
 
 def test_the_candidates_are_counted_as_by_brute_force():
-    data, app = letters(), open_page("regions")
+    data, shown = letters(), call_scene("regions")
     negatives = np.concatenate(data.bags[4:])
     clean = [
         not ((np.min(pick, axis=0) <= negatives) & (negatives <= np.max(pick, axis=0))).all(axis=1).any()
         for pick in product(*data.bags[:4])
     ]
-    assert facts(app)["clean_boxes"] == sum(clean) > 0
-    assert "4^{4} = 256" in stages(app)["idea"][-1]["formula"]
-    assert shapes(app, "idea")["tally"]["text"] == "7 of 7 bags right"
+    assert shown.facts["clean_boxes"] == sum(clean) > 0
+    assert "4^{4} = 256" in shown.frames[-1]["formula"]
+    assert shapes(shown)["tally"]["text"] == "7 of 7 bags right"
 
 
 def test_too_many_candidates_are_sampled_and_the_page_says_so():
-    told = stages(open_page("regions", data="concept", scene="idea"))["idea"][-2]["sentence"]
+    told = call_scene("regions", data="concept", scene="idea").frames[-2]["sentence"]
     assert "over 10⁶¹" in told and "400" in told
 
 
 def test_every_method_finds_the_concept_side_by_side():
-    aucs = [value for name, value in facts(open_page("regions", scene="beside")).items() if "_auc" in name]
+    aucs = [value for name, value in call_scene("regions", scene="beside").facts.items() if "_auc" in name]
     assert len(aucs) == 5 and min(aucs) > 0.8
 
 
@@ -68,7 +66,7 @@ def test_the_presets_keep_their_word():
 @pytest.mark.parametrize("scene", ["", "beside"])
 @pytest.mark.parametrize("method", METHODS)
 def test_each_method_has_its_script(method, scene):
-    check_shown_code(open_page("regions", data="concept", bags=12, m=3, method=method, scene=scene or method))
+    call_scene("regions", data="concept", bags=12, m=3, method=method, scene=scene or method).check_code()
 
 
 @pytest.mark.parametrize(
@@ -76,16 +74,16 @@ def test_each_method_has_its_script(method, scene):
 )
 @pytest.mark.parametrize("method", METHODS[1:])
 def test_each_method_draws_awkward_data(method, case):
-    assert "bags right" in shapes(with_data("regions", AWKWARD[case], method=method), method)["tally"]["text"]
+    assert "bags right" in shapes(call_scene("regions", AWKWARD[case], scene=method))["tally"]["text"]
 
 
 def test_the_box_is_drawn_where_the_scaled_instances_are():
     data = make_concept(20, 3, random_state=0)
-    app = with_data("regions", data, method="apr", scale="standard")
+    shown = call_scene("regions", data, scene="apr", scale="standard")
     instances = np.concatenate(data.bags)
     box = (APR(scale="standard").fit(data, data.labels).box_ - instances.mean(axis=0)) / instances.std(axis=0)
-    (left, bottom), (right, top) = Plot.of(state(app).last_run.study).axes(box)
-    drawn = shapes(app, "apr")["plot box 0"]["attributes"]
+    (left, bottom), (right, top) = Plot.of(shown.study).axes(box)
+    drawn = shapes(shown)["plot box 0"]["attributes"]
     expected = pytest.approx([left, top, right - left, bottom - top], abs=0.1)
     assert [drawn[name] for name in ("x", "y", "width", "height")] == expected
 
@@ -94,7 +92,7 @@ def test_on_wide_data_the_instances_in_the_region_stand_out():
     data = make_concept(20, 3, random_state=0)
     data = replace(data, bags=[bag[:, [0, 1, 0]] for bag in data], feature_names=[], truth=None)
     low, high = APR().fit(data, data.labels).box_
-    drawn = shapes(with_data("regions", data, method="apr"), "apr")
+    drawn = shapes(call_scene("regions", data, scene="apr"))
     for bag, points in enumerate(data):
         strong = [drawn[f"plotinstance {bag} {at}"]["opacity"] == 1 for at in range(len(points))]
         assert strong == ((low < points) & (points < high)).all(axis=1).tolist()

@@ -6,7 +6,7 @@ import pytest
 from milcore.datasets import make_concept
 from milcore.evaluation import compare, diagnose
 from pages.drawing.study import make_study
-from pages.scenes.report.content import report_html
+from pages.report.content import report_html
 
 
 @pytest.fixture(scope="module")

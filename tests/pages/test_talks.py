@@ -5,10 +5,10 @@ import re
 
 import pytest
 from markupsafe import Markup
-
-from milcore import BagSet, DataError
 from pages.kit.computing.rehearsal import rehearse
 from pages.kit.layout.scenes import LAST_FRAME
+
+from milcore import BagSet, DataError
 from pages.teaching.lessons import shelf
 from pages.teaching.lessons.file import read_lesson
 from pages.teaching.talks.corner import ADDABLE

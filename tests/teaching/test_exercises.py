@@ -12,11 +12,11 @@ from milcore.classify import EMDD
 from milcore.classify.nldd import TrainingBags
 from milcore.distances import DISTANCES
 from milcore.matching import parse_matrix
-from pages.teaching.exercises import TASKS, make_exercise
-from pages.teaching.exercises.emdd import emdd_setting
-from pages.teaching.exercises.miem import miem_setting
-from pages.teaching.exercises.sheet import printable_sheet
-from pages.teaching.exercises.typed import read_number
+from pages.scenes.exercises import TASKS, make_exercise
+from pages.scenes.exercises.emdd import emdd_setting
+from pages.scenes.exercises.miem import miem_setting
+from pages.scenes.exercises.sheet import printable_sheet
+from pages.scenes.exercises.typed import read_number
 
 SEEDS = range(15)
 

@@ -3,8 +3,8 @@ import pytest
 
 from milcore.cluster.em import e_step, m_step
 from milcore.distances import DISTANCES
+from pages.drawing.glossary import TERMS, search
 from pages.teaching.errata import ERRATA
-from pages.teaching.glossary import TERMS, search
 from tests.harness import PAGES
 
 

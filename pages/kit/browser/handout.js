@@ -7,7 +7,7 @@ export function prepareHandout(screens, fill) {
   addEventListener("beforeprint", () => {
     if (handout) return
     handout = element("div", "mil-handout", document.body)
-    stages = screens.flatMap((screen) => {
+    stages = screens.map((screen) => {
       const page = element("div", "", element("section", "", handout))
       element("h2", "", page, { textContent: `${screen.index + 1} · ${screen.title}` })
       element("p", "mil-caption", page, { innerHTML: screen.caption })

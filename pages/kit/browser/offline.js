@@ -3,22 +3,15 @@ import { clamp, element } from "./dom.js"
 import { Guide } from "./guide.js"
 import { prepareHandout } from "./handout.js"
 import { advance, arrived, hold, walk } from "./keys.js"
-import { needKatex } from "./libraries.js"
+import { openPackage } from "./package.js"
 import { Stage } from "./stage.js"
 
 const SWIPE_PIXELS = 70
 
-async function unpack(id) {
-  const { body } = await fetch(`data:;base64,${document.getElementById(id).textContent}`)
-  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).text()
-}
-
 hold("guide")
-const [talk, plotly] = await Promise.all([unpack("talk"), unpack("plotly"), needKatex()])
-const { outline, screens, contents, glossary } = JSON.parse(talk)
-const needsPlotly = (screen) => screen.parts.some((part) => part.needs?.includes("plotly"))
-// Starting Plotly holds the page up, so it waits until the screen before, or until printing.
-const startPlotly = () => window.Plotly || (plotly && element("script", "", document.head, { textContent: plotly }))
+const { content, startPlotly } = await openPackage()
+const { outline, screens, contents, glossary } = content
+const needsPlotly = (screen) => screen.stage.needs.includes("plotly")
 
 screens.forEach((screen, position) => {
   for (const [name, change] of [["previous", -1], ["next", 1]]) {
@@ -31,28 +24,23 @@ outline.steps.forEach((step, index) => (step.place = [screens.findIndex((screen)
 const main = document.querySelector("main")
 const guide = new Guide(main, ([position, atEnd]) => open(screens[position], atEnd ? Infinity : 0, true))
 const place = element("div", "mil-screen", main)
-let stages = []
+let stage
 
-// Python has escaped the users' text in each piece of HTML.
-function fill(parent, screen, frame, options = {}, kept = undefined) {
-  return screen.parts.flatMap((part) => {
-    if (typeof part === "string") return element("div", "", parent, { innerHTML: part }), []
-    const stage = kept ?? new Stage(parent, "offline")
-    const data = { ...part, content: contents[part.content], position: clamp(frame, ...screen.span), lesson: screen.name }
-    stage.update({ data: { ...data, ...options } })
-    return stage
-  })
+function fill(parent, screen, frame, options = {}, filled = new Stage(parent, "offline")) {
+  const data = { ...screen.stage, content: contents[screen.stage.content], position: clamp(frame, ...screen.span), lesson: screen.name }
+  filled.update({ data: { ...data, ...options } })
+  return filled
 }
 
 async function open(screen, frame, isNewEntry = false) {
   hold("guide")
   if (needsPlotly(screen)) startPlotly()
   // From one scene to another the stage stays, so that what they share glides.
-  const isScene = screen.parts.length === 1 && contents[screen.parts[0].content]?.includes('"player":{')
-  const kept = isScene && stages[0]?.player ? stages[0] : undefined
-  if (!kept) stages.forEach((stage) => stage.destroy()), place.replaceChildren()
+  const isScene = contents[screen.stage.content].includes('"player":{')
+  const kept = isScene && stage?.player ? stage : undefined
+  if (!kept) stage?.destroy(), place.replaceChildren()
   guide.show(screen, outline, frame <= screen.span[0])
-  stages = fill(place, screen, frame, { present: innerWidth > 1100 ? "1" : "" }, kept)
+  stage = fill(place, screen, frame, { present: innerWidth > 1100 ? "1" : "" }, kept)
   if (frame === Infinity) guide.player?.knobs?.slideToEnd()
   if (isNewEntry) history.pushState(null, "", `#${screen.name}`)
   scrollTo(0, 0)
@@ -60,6 +48,7 @@ async function open(screen, frame, isNewEntry = false) {
   walk.player?.refresh()
   arrived("guide")
   const next = screens[screen.next?.place[0]]
+  // Starting Plotly holds the page up, so it waits until the screen before, or until printing.
   if (next && needsPlotly(next)) setTimeout(startPlotly, 1000)
 }
 

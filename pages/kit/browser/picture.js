@@ -58,7 +58,6 @@ function copy(node, into) {
     svgElement("image", into, { x, y, width, height, href: node.toDataURL() })
   } else {
     if (node.matches(".frac-line, .overline-line")) svgElement("rect", into, { x, y, width, height: 1, fill: style.color })
-    if (node.matches(".mil-marked")) svgElement("rect", into, { x, y, width, height, fill: style.borderLeftColor, opacity: 0.14 })
     for (const child of node.childNodes) copy(child, into)
   }
 }

@@ -9,7 +9,7 @@ export function show({ data, parentElement, setStateValue }) {
   const outbox = outboxFor("scenes")
   outbox.connect(list, setStateValue, data.heard)
   if (outbox.events.length) return
-  const { scenes, open, sections } = data
+  const { scenes, open } = data
   const mark = (chosen) => [...list.children].forEach((tab, position) => (tab.ariaSelected = position === chosen))
   const go = (position, atEnd = false) => {
     walk.player?.interrupt()
@@ -30,9 +30,9 @@ export function show({ data, parentElement, setStateValue }) {
     turn: (change) => go(open + change, change < 0),
   }
   walk.player?.refresh()
-  // Only the browser sees the anchor of a link to a section.
-  const section = sections[(list.anchor ??= ANCHOR.pop() ?? "")]
-  if (section && !list.followed) outbox.send({ kind: "section", id: (list.followed = list.anchor) })
+  // Only the browser sees a link's anchor.
+  const anchor = ANCHOR.pop()
+  if (anchor) outbox.send({ kind: "anchor", id: anchor })
   awaitScene(list, scenes[open].name)
 }
 

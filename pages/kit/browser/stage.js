@@ -34,7 +34,6 @@ export class Stage {
     this.sentence = element("p", "mil-say", this.root, { ariaLive: "polite" })
     this.grid = element("div", "mil-grid", this.root)
     this.side = element("div", "mil-side", this.grid)
-    this.code = element("ol", "mil-code", this.side)
     this.note = element("div", "mil-note", this.side)
     this.footer = element("div", "mil-footer", this.root)
     this.formula = element("div", "", element("div", "mil-formula", this.footer))
@@ -78,7 +77,7 @@ export class Stage {
   arrange() {
     const { frames, pool, columns, areas, player, editor, name } = this.content
     const fullest = frames.reduce((most, frame) => (frame.figures.length > most.figures.length ? frame : most))
-    const hasSide = editor || player?.pseudocode.length > 0 || frames.some((frame) => frame.note)
+    const hasSide = editor || frames.some((frame) => frame.note)
     const rows = (areas ?? [[...fullest.figures.keys(), ...(hasSide ? ["side"] : [])].join(" ")]).map((row) => row.split(" "))
     const heights = rows.map((row) => {
       const own = row.filter((area) => area !== "side" && rows.filter((other) => other.includes(area)).length === 1)
@@ -94,8 +93,6 @@ export class Stage {
     this.sentence.hidden = !player && !editor
     this.footer.hidden = !player
     this.formula.parentNode.hidden = !frames.some((frame) => frame.formula)
-    this.code.replaceChildren()
-    for (const textContent of player?.pseudocode ?? []) element("li", "", this.code, { textContent })
     if (player && !this.isPrinted) (this.player ??= new Player(this)).configure(player, frames.length)
     if (editor) (this.editor ??= new Editor(this)).show(editor)
   }
@@ -126,7 +123,6 @@ export class Stage {
     // Python has escaped whatever came from a user, and puts none of it into a formula.
     this.note.innerHTML = frame.note
     this.formula.innerHTML = frame.formula && typeset(frame.formula)
-    ;[...this.code.children].forEach((line, index) => line.classList.toggle("mil-marked", index === frame.line))
     this.player?.refresh()
     while (this.figures.length > frame.figures.length) this.figures.pop().destroy()
     frame.figures.forEach((packed, index) => this.provide(index, packed.panels ? Drawing : Figure))

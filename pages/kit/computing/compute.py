@@ -1,22 +1,20 @@
-"""How a page asks for a result: cached, with progress and a Stop button, and a warning before long work."""
+"""The dashboard's ``compute``: cached, with progress and a Stop button, and a warning before long work."""
 
-import inspect
 from collections.abc import Callable
 from concurrent.futures import wait
 from dataclasses import dataclass, field
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any
 
-import joblib
 import streamlit as st
 
-from milcore.bags import BagSet, Progress
+from milcore.bags import Progress
+from pages.common.compute import Compute, Result
+from pages.common.data.sources import UPLOAD
 from pages.drawing.study import Study
-from pages.kit.computing.jobs import Abandoned, Results
+from pages.kit.computing.jobs import Abandoned, Job, Results
 from pages.kit.layout.messages import PageStop, md
 from pages.kit.settings import view
-
-Result = TypeVar("Result")
 
 _CAPACITY = 256 * 2**20
 _SHARED = Results(_CAPACITY)
@@ -26,58 +24,110 @@ _SAMPLE_SECONDS = 15
 
 
 @dataclass
-class _Work:
+class _VisitorsWork:
     private: Results = field(default_factory=lambda: Results(_CAPACITY))
     stopped: str = ""
     """The key of the job that the visitor stopped."""
     patient: str = ""
     """The key of the study on which they will wait for long work."""
+    settled: Study | None = None
+    """The study as it was when no instance was held."""
 
 
-def compute(
-    study: Study | None,
-    label: str,
-    function: Callable[..., Result],
-    *args: Any,
-    seconds: float = 0,
-    **kwargs: Any,
-) -> Result:
-    """``function(*args, **kwargs)``, computed once. Others may get the same object, so leave it unchanged.
+class _NotReady(Exception):
+    """A result is not in the cache yet."""
 
-    The function runs in a thread: it calls no Streamlit, closes over nothing, and gets ``progress`` if it
-    takes that. Only there can it be stopped. ``seconds`` is a rough forecast.
-    """
-    key, visitor = _key(study, function, args, kwargs), view.kept(_Work)
-    results = results_for(study is not None and study.private)
-    if visitor.stopped == key:
-        st.info(f"Stopped: {md(label)}.", icon=":material/stop_circle:")
-        st.button(
-            "Start again", key="resume", type="primary", on_click=setattr, args=(visitor, "stopped", "")
+
+class Ahead(Compute):
+    """Fills the shared cache for a page that is not open yet, and gives up after some seconds."""
+
+    def __init__(self, seconds: float) -> None:
+        self.deadline = monotonic() + seconds
+
+    def run(self, key: str, work: Callable[[Progress], Result], label: str, seconds: float) -> Result:
+        def give_up_when_late(_: Job) -> None:
+            if monotonic() + seconds > self.deadline:
+                raise Abandoned
+
+        return _await(_SHARED, key, work, give_up_when_late)
+
+
+class Dashboard(Compute):
+    """Runs each call in a thread, which outlives a rerun and ends when no page waits for it."""
+
+    @property
+    def results(self) -> Results:
+        """The cache. What comes of an upload stays with its visitor, and goes when they do."""
+        return (
+            view.kept(_VisitorsWork).private
+            if view.run().is_private or view.get("data") == UPLOAD
+            else _SHARED
         )
-        raise PageStop
-    if study and seconds > _ASK_FROM_SECONDS and key not in results and visitor.patient != study.key:
-        _ask_first(study, label, seconds)
 
-    def work(progress: Progress) -> Result:
-        reports = "progress" in inspect.signature(function).parameters
-        return function(*args, **kwargs, **({"progress": progress} if reports else {}))
+    def run(self, key: str, work: Callable[[Progress], Result], label: str, seconds: float) -> Result:
+        visitor, run, results = view.kept(_VisitorsWork), view.run(), self.results
+        if visitor.stopped == key:
+            st.info(f"Stopped: {md(label)}.", icon=":material/stop_circle:")
+            st.button(
+                "Start again", key="resume", type="primary", on_click=setattr, args=(visitor, "stopped", "")
+            )
+            raise PageStop
+        if (
+            run.study
+            and seconds > _ASK_FROM_SECONDS
+            and key not in results
+            and visitor.patient != run.study.key
+        ):
+            _ask_first(run.study, label, seconds)
+        return _await(
+            results, key, work, lambda job: run.waiting(label, job.share, monotonic() - job.started, key)
+        )
 
+    def without_waiting(
+        self, ask: Callable[[Compute], Result], instead: Callable[[Compute], Any] | None = None
+    ) -> Result | None:
+        try:
+            return ask(_Finished())
+        except _NotReady:
+            view.run().pending.append(instead or ask)
+            return None
+
+    def settled(self, study: Study) -> Study:
+        visitor = view.kept(_VisitorsWork)
+        if not view.current().dragging or visitor.settled is None:
+            visitor.settled = study
+        return visitor.settled
+
+
+class _Finished(Dashboard):
+    """Gives only results that are there already."""
+
+    def run(self, key: str, work: Callable[[Progress], Result], label: str, seconds: float) -> Result:
+        if not self.results.is_finished(key):
+            raise _NotReady
+        return super().run(key, work, label, seconds)
+
+
+compute = Dashboard()
+
+
+def finish_pending() -> None:
+    """Compute the first result that the page was drawn without, and then draw the page again."""
+    for ask in view.run().pending:
+        with view.run().notices:
+            ask(compute)
+        st.rerun()
+
+
+def _await(
+    results: Results, key: str, work: Callable[[Progress], Any], meanwhile: Callable[[Job], None]
+) -> Any:
     while True:
         job = results.job(key, work)
         if not wait([job.future], timeout=0.1).done:
-            view.run().waiting(label, job.share, monotonic() - job.started, key)
+            meanwhile(job)
         elif not isinstance(job.future.exception(), Abandoned):
             return job.future.result()
-
-
-def is_computed(study: Study, function: Callable[..., Any], *args: Any, **kwargs: Any) -> bool:
-    """Whether ``compute`` would return at once. A page can then show what it has before it waits."""
-    return results_for(study.private).is_finished(_key(study, function, args, kwargs))
-
-
-def results_for(private: bool) -> Results:
-    """What comes of an upload stays with its visitor, and goes when they do."""
-    return view.kept(_Work).private if private else _SHARED
 
 
 class ProgressBar:
@@ -95,7 +145,9 @@ class ProgressBar:
         if self.bar is None:
             box = self.place.container(key="progress", horizontal=True, vertical_alignment="center")
             self.bar = box.empty()
-            box.button("Stop", key="stop", on_click=lambda: setattr(view.kept(_Work), "stopped", self.key))
+            box.button(
+                "Stop", key="stop", on_click=lambda: setattr(view.kept(_VisitorsWork), "stopped", self.key)
+            )
         self.bar.progress(min(max(share, 0.0), 1.0), f"{md(label)} … {seconds:.0f} s")
 
     def hide(self) -> None:
@@ -113,25 +165,6 @@ def _ask_first(study: Study, label: str, seconds: float) -> None:
             st.button(
                 offer, key="use-sample", type="primary", on_click=view.change_data, kwargs={"sample": size}
             )
-        patience = (view.kept(_Work), "patient", study.key)
+        patience = (view.kept(_VisitorsWork), "patient", study.key)
         st.button("Use all bags, and wait", key="use-all", on_click=setattr, args=patience)
     raise PageStop
-
-
-def _key(study: Study | None, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
-    if getattr(function, "__closure__", None) or inspect.ismethod(function):
-        raise TypeError("compute needs a plain function, since only its arguments tell results apart.")
-
-    def token(value: Any) -> str:
-        if isinstance(getattr(value, "key", None), str):
-            return f"{type(value).__name__} {value.key}"
-        if isinstance(value, BagSet):
-            return value.fingerprint
-        if study is not None and value is study.bags:
-            return f"{study.data.fingerprint} {study.scale}"
-        return repr(value) if isinstance(value, str | int | float | None) else joblib.hash(value)
-
-    named = sorted((name, token(value)) for name, value in kwargs.items())
-    return repr(
-        (function.__code__.co_filename, function.__qualname__, [token(value) for value in args], named)
-    )

@@ -4,12 +4,11 @@ import pickle
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from time import monotonic
 from typing import Any
 
 from cachetools import LRUCache
-from joblib.externals.loky import ProcessPoolExecutor
 from threadpoolctl import ThreadpoolController
 
 from milcore.bags import Progress
@@ -80,18 +79,6 @@ class Results:
             with self._lock:
                 self._finished[key] = (self._running.pop(key), size)
             job.future.set_result(result)
-
-
-def in_own_process(function: Callable[..., Any], *args: Any, progress: Progress, **kwargs: Any) -> Any:
-    """For long work that reports no progress, and so could not be stopped in a thread."""
-    worker = ProcessPoolExecutor(1)
-    try:
-        future = worker.submit(function, *args, **kwargs)
-        while not wait([future], timeout=0.1).done:
-            progress(0)
-        return future.result()
-    finally:
-        worker.shutdown(wait=False, kill_workers=True)
 
 
 def _size(result: Any) -> int:

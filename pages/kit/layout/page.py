@@ -1,59 +1,54 @@
-"""How a page begins: its title, its examples, and the current data."""
+"""How a page's script begins: with its title, tabs and examples, the current data, and its settings."""
 
 import runpy
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn
 
 import streamlit as st
 
+from pages.common.data.sources import APP_FOLDER, DRAWN, UPLOAD
+from pages.common.page import Page, Presets
+from pages.common.screen import Pointer
+from pages.common.settings import LAST_FRAME, S, as_texts
 from pages.drawing.study import Study
 from pages.drawing.text import counted, sentence
+from pages.kit.computing.compute import compute
 from pages.kit.data.sidebar import choose_study
-from pages.kit.layout.messages import PageStop, md, unsuited
-from pages.kit.layout.sitemap import APP_FOLDER, ENTRIES
+from pages.kit.layout.messages import PageStop, md
+from pages.kit.layout.sitemap import ENTRIES
+from pages.kit.migrate import scene_of_anchor
 from pages.kit.settings import controls, view
+from pages.kit.settings.events import mount
 from pages.kit.settings.sharing import share_controls
 
-Presets: TypeAlias = Mapping[str, Mapping[str, Any]]
-"""Settings by the lesson that they teach. The first names a data set, and is the page's example."""
-
-_NOT_OF_A_PRESET = (*view.PLACE, "step", "present", "lesson")
 _NOT_HERE = "This link's data is not here. Open its file, or choose other data."
 _GONE = {
-    "upload": "The uploaded data is not here. It is kept only in the server's memory, for the browser that "
+    UPLOAD: "The uploaded data is not here. It is kept only in the server's memory, for the browser that "
     "brought it, and goes when its tab is closed or the server restarts. Open the file again.",
     "too-large": "This view's data is not here, because it was too large for a link. Open its view file.",
 }
 
 
-def start_page(title: str, presets: Presets, example: Mapping[str, Any] | None = None) -> Study:
-    """A scene may have an ``example`` of its own, in place of the first preset."""
-    if example:
-        presets = {**presets, next(iter(presets)): example}
-    study = start_page_even_if_empty(title, presets)
+def open_page(page: Page[S]) -> tuple[Study, S]:
+    """Draw the head of a page, and return its data and its settings. The page ends here without fit data."""
+    study, settings = open_page_even_if_empty(page)
     if study is None:
-        end_on_empty_drawing()
-    return study
+        end_without_bags()
+    prepared = page.prepared(study, compute)
+    if prepared is not study:
+        st.caption(md(f"Both classes were tried: a concept explains “{prepared.positive}” better."))
+    return prepared, settings
 
 
-def start_page_even_if_empty(
-    title: str, presets: Presets, beside_data: Callable[[Study], None] | None = None
-) -> Study | None:
-    """None while the drawing is empty.
-
-    With ``beside_data``, the data is chosen in a row of the page, to which it adds further controls.
-    """
-    state = view.current()
-    state.example = _as_texts(next(iter(presets.values())))
-    data_place = page_title(title, presets)
-    notices = st.container(key="notices")
-    row = control_row("data") if beside_data else None
-    view.run().study = study = choose_study(row)
-    if row and beside_data and study:
-        with row:
-            beside_data(study)
-    name = "No data" if view.run().lacks_data else "Your drawing"
+def open_page_even_if_empty(page: Page[S], parameters_in_sidebar: bool = True) -> tuple[Study | None, S]:
+    """Do as ``open_page`` does, but return no study while the drawing is empty or the data is gone."""
+    tabs, data_place = page_title(page.title, page.presets)
+    state, settings, notices = view.current(), _read(page), st.container(key="notices")
+    view.run().notices = notices
+    view.run().study = study = choose_study(settings, parameters_in_sidebar)
+    _show_tabs(tabs, page, study, settings)
+    name = "Your drawing" if settings.data == DRAWN else "No data"
     if study is not None:
         name = f"{study.title}: {counted(len(study.data), 'bag')}"
     button = '<button class="mil-data-button" title="Choose the data">{}</button>'
@@ -61,17 +56,26 @@ def start_page_even_if_empty(
     if state.notice:
         notices.warning(md(state.notice), icon=":material/link_off:")
         state.notice = ""
-    return study
+    return study, settings
 
 
-def end_on_empty_drawing() -> NoReturn:
+def open_page_without_data(page: Page[S], tagline: str = "") -> S:
+    """Draw the head of a page that shows no data set, and return its settings."""
+    tabs, settings = page_title(page.title)[0], _read(page)
+    _show_tabs(tabs, page, None, settings)
+    if tagline:
+        tabs.html(sentence('<p class="mil-tagline">{}</p>', tagline))
+    return settings
+
+
+def end_without_bags() -> NoReturn:
     """End a page that has no bags to show. No example stands in, since it would pass for their result."""
-    if view.run().lacks_data:
-        st.warning(_GONE.get(view.get("data"), _NOT_HERE), icon=":material/link_off:")
-        offer, scene = "Open a file", "upload"
-    else:
+    if view.get("data") == DRAWN:
         st.info("The drawing is empty. Draw a few bags first, or choose other data.", icon=":material/draw:")
         offer, scene = "Draw on the Data page", "draw"
+    else:
+        st.warning(_GONE.get(view.get("data"), _NOT_HERE), icon=":material/link_off:")
+        offer, scene = "Open a file", "upload"
     with st.container(horizontal=True):
         if st.button(offer, key=f"go-{scene}", type="primary"):
             view.current().own["data"]["scene"] = scene
@@ -80,35 +84,57 @@ def end_on_empty_drawing() -> NoReturn:
     raise PageStop
 
 
-def page_title(title: str, presets: Presets | None = None) -> Any:
-    """All that a page without data needs. Returns the place for the data's name."""
+def page_title(title: str, presets: Presets | None = None) -> tuple[Any, Any]:
+    """Draw the title row, and return its places for the tabs and for the data's name."""
     if not view.has_begun():
         # Without st.App in charge, as under AppTest, Streamlit runs a file in pages/ by itself.
         runpy.run_path(str(APP_FOLDER / "app.py"), run_name="__main__")
         st.stop()
     with st.container(key="title", horizontal=True, vertical_alignment="center", gap="small"):
         st.title(title, anchor=False, width="content")
-        view.run().tabs = st.container(key="tabs", horizontal=True, vertical_alignment="center")
+        tabs = st.container(key="tabs", horizontal=True, vertical_alignment="center")
         # Examples give way to data of the visitor's own.
-        if presets and len(presets) > 1 and view.get("data") != "upload":
+        if presets and len(presets) > 1 and view.get("data") != UPLOAD:
             with st.container(key="presets", width=215):
                 _choose_preset(presets)
         data_place = st.container(key="data-name", width="content")
-        if not view.run().is_rehearsal:
-            with st.container(key="sharing", horizontal=True, width="content", vertical_alignment="center"):
-                share_controls()
-    return data_place
+        with st.container(key="sharing", horizontal=True, width="content", vertical_alignment="center"):
+            share_controls(has_data=bool(presets))
+    return tabs, data_place
 
 
-def _as_texts(settings: Mapping[str, Any]) -> dict[str, str]:
-    return {name: view.as_text(value) for name, value in settings.items()}
+def _read(page: Page[S]) -> S:
+    state = view.current()
+    view.run().settings = settings = page.read(state.texts)
+    # A link that names its scene is never taken for one of the old form.
+    state.own[state.page]["scene"] = settings.scene
+    return settings
+
+
+def _show_tabs(place: Any, page: Page[S], study: Study | None, settings: S) -> None:
+    scenes = page.scenes_for(study, settings)
+    tabs = [
+        {"name": scene.name, "title": (settings.is_example and scene.example_title) or scene.title}
+        for scene in scenes
+    ]
+
+    def turn(event: Pointer) -> None:
+        name, at_end = event.id
+        view.update(scene=name, frame=LAST_FRAME if at_end else None)
+
+    def follow_anchor(event: Pointer) -> None:
+        if name := scene_of_anchor(view.current().page, event.id):
+            view.update(scene=name, frame=LAST_FRAME)
+
+    with place:
+        data = {"scenes": tabs, "open": scenes.index(page.scene(settings.scene))}
+        mount("scenes", "scenes", data, {"scene": turn, "anchor": follow_anchor})
 
 
 def _choose_preset(presets: Presets) -> None:
     def essence(settings: Mapping[str, Any]) -> dict[str, str]:
-        return {
-            name: text for name, text in _as_texts(settings).items() if text and name not in _NOT_OF_A_PRESET
-        }
+        ignored = (*view.PLACE, "present", "lesson")
+        return {name: text for name, text in as_texts(settings).items() if text and name not in ignored}
 
     def apply(preset: str | None) -> None:
         if preset == next(iter(presets)):
@@ -116,8 +142,9 @@ def _choose_preset(presets: Presets) -> None:
         elif preset:
             view.show(presets[preset])
 
-    names, now = list(presets), essence(view.link_settings())
-    matching = [name for name in names if essence(presets[name]) == now]
+    state, names = view.current(), list(presets)
+    presets = {**presets, names[0]: state.example or presets[names[0]]}
+    matching = [name for name in names if essence(presets[name]) == essence(state.link_settings())]
     active = max(matching, key=lambda name: presets[name].get("scene") == view.get("scene"), default=None)
     st.selectbox(
         "Example",
@@ -129,56 +156,30 @@ def _choose_preset(presets: Presets) -> None:
     )
 
 
-def presenting() -> bool:
-    return controls.read_number("present", 0) == 1
-
-
 def control_row(name: str = "controls") -> Any:
-    """A row for the main controls. It wraps on a narrow screen."""
+    """Return a row for the main controls. It wraps on a narrow screen."""
     return st.container(key=f"row-{name}", horizontal=True, vertical_alignment="bottom")
 
 
 @contextmanager
 def prose(name: str) -> Iterator[None]:
-    """Text and secondary controls, which presenting hides."""
+    """Hold text and secondary controls, which presenting hides."""
     with st.container(key=f"prose-{name}"):
         yield
 
 
 @contextmanager
 def details(label: str) -> Iterator[None]:
-    """Formulas, explanation or advanced settings, one click away. Presenting hides them."""
+    """Hold formulas, explanation or advanced settings, one click away. Presenting hides them."""
     with prose("".join(filter(str.isalnum, label))), st.expander(label):
         yield
 
 
 def offer_example(reason: str) -> None:
-    """Say in one line why the visitor's data shows little here, and go on. Not for the page's own example."""
+    """Say in one line why the visitor's data shows little here, unless it is the page's own example."""
     if view.has_chosen_data() and not view.get("lesson"):
         with prose("misfit"), st.container(key="misfit", horizontal=True, vertical_alignment="center"):
             st.html(sentence("<p>{}</p>", reason), width="content")
             st.button(
                 "Use this page's example", key="own-example", type="tertiary", on_click=view.use_examples
             )
-
-
-def class_problem(study: Study, at_least: int = 2) -> str:
-    """Why no classifier can be tested on the data. Empty if it has two classes of ``at_least`` bags."""
-    counts = [int((study.codes == code).sum()) for code in range(len(study.classes))]
-    if not counts:
-        return "The current data has no labels."
-    if len(counts) == 1:
-        return f"All bags belong to one class, “{study.styles[0].name}”."
-    if min(counts) < at_least:
-        rarest = study.styles[counts.index(min(counts))].name
-        return f"The class “{rarest}” has only {counted(min(counts), 'bag')}."
-    return ""
-
-
-def need_classes(study: Study, presets: Presets, at_least: int = 2) -> None:
-    """End a page that learns from labels, with an offer of its example, if the data has too few."""
-    if problem := class_problem(study, at_least):
-        reason = f"{problem} This page needs two classes with at least {counted(at_least, 'bag')} each."
-        if study.private:
-            reason += " The Data page shows the classes, and lets you choose the label column."
-        unsuited(reason, "Use this page's example", **next(iter(presets.values())))

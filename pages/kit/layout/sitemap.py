@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-APP_FOLDER = Path(__file__).resolve().parents[3]
+from pages.common.data.sources import APP_FOLDER
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
-"""Widgets whose value is a setting of the view. A value from a link that makes no sense gives the default."""
+"""Widgets that show a setting and change it in the view. Each takes the setting's name and value."""
 
-import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from pages.common.data.edit_log import read_log, write_log
+from pages.common.settings import Settings, as_text
 from pages.drawing.study import Study
 from pages.kit.settings import view
 
@@ -14,43 +15,17 @@ Number = TypeVar("Number", int, float)
 Setter = Callable[..., None]
 
 
-def read_number(name: str, default: Number, low: float = -math.inf, high: float = math.inf) -> Number:
-    """A setting as a number of the default's type, brought within bounds."""
-    try:
-        value = float(view.get(name))
-    except ValueError:
-        value = default
-    return type(default)(min(max(value if math.isfinite(value) else default, low), high))
-
-
-def read_choice(name: str, options: Collection[str], default: str | None = None) -> str:
-    """A setting that is one of ``options``. By default it is the first."""
-    value = view.get(name)
-    return value if value in options else next(iter(options)) if default is None else default
-
-
-def read_bag(study: Study, name: str = "bag", default: int = 0) -> int:
-    """The position of a chosen bag. Links count bags from 1."""
-    return read_number(name, default + 1, 1, len(study.data)) - 1
-
-
-def choose_bag(**bags: int) -> None:
-    """For click handlers: ``choose_bag(a=3)``."""
-    view.update(**{name: int(bag) + 1 for name, bag in bags.items()})
-
-
 def select(
     name: str,
     label: str,
     options: Mapping[str, str],
-    default: str | None = None,
+    value: str,
     *,
     buttons: bool = False,
     setter: Setter = view.update,
     **widget: Any,
-) -> str:
-    """One of ``options``, which maps values in the URL to titles. ``buttons`` is for our own titles."""
-    value = read_choice(name, options, default)
+) -> None:
+    """Draw a menu of ``options``, which maps values to titles. Only our own titles may go on ``buttons``."""
     bound = bind(name, value, setter, options[value]) | widget
     bound["format_func"] = options.__getitem__
     if buttons:
@@ -58,41 +33,28 @@ def select(
         st.segmented_control(label, list(options), default=value, required=True, **bound)
     else:
         st.selectbox(label, list(options), list(options).index(value), **bound)
-    return value
 
 
-def select_slider(
-    name: str, label: str, options: Mapping[float, str], default: float, **widget: Any
-) -> float:
-    """A slider over uneven values, which ``options`` maps to titles. A link's value goes to the nearest."""
-    asked = read_number(name, float(default))
-    value = min(options, key=lambda option: abs(option - asked))
+def select_slider(name: str, label: str, options: Mapping[float, str], value: float, **widget: Any) -> None:
+    """Draw a slider over uneven values, which ``options`` maps to titles."""
     st.select_slider(label, list(options), value, options.__getitem__, **bind(name, value) | widget)
-    if not widget.get("disabled"):
-        ends = (min(options), max(options))
-        view.run().sliders[name] = {end: f"{label}: {options[end]}" for end in ends if end != value}
-    return value
 
 
 def select_many(
-    name: str, label: str, options: Mapping[str, str], default: Sequence[str], **widget: Any
-) -> list[str]:
-    asked = view.get(name, view.as_text(list(default))).split(",")
-    values = [value for value in dict.fromkeys(asked) if value in options]
-    st.multiselect(label, list(options), values, options.__getitem__, **bind(name, values) | widget)
-    return values
+    name: str, label: str, options: Mapping[str, str], values: Sequence[str], **widget: Any
+) -> None:
+    st.multiselect(label, list(options), list(values), options.__getitem__, **bind(name, values) | widget)
 
 
-def select_bag(study: Study, name: str = "bag", label: str = "Bag", default: int = 0, **widget: Any) -> int:
+def select_bag(study: Study, bag: int, name: str = "bag", label: str = "Bag", **widget: Any) -> None:
+    """Draw a menu of the study's bags, with the one at the index ``bag`` chosen."""
+
     def title(number: int) -> str:
-        bag = number - 1
-        name = study.names[bag]
-        return f"{name} ({study.style_of(bag).name})" if study.classes else name
+        own = study.names[number - 1]
+        return f"{own} ({study.style_of(number - 1).name})" if study.classes else own
 
-    bag = read_bag(study, name, default)
     bound = bind(name, bag + 1, title=title(bag + 1)) | widget
     st.selectbox(label, range(1, len(study.data) + 1), bag, title, **bound)
-    return bag
 
 
 def slider(
@@ -100,17 +62,16 @@ def slider(
     label: str,
     low: Number,
     high: Number,
-    default: Number,
+    value: Number,
     step: Number | None = None,
     *,
     setter: Setter = view.update,
     **widget: Any,
-) -> Number:
-    value = read_number(name, default, low, high)
+) -> None:
+    """Draw a slider, unless its range leaves no choice."""
     if low < high:
+        value = min(max(value, low), high)
         st.slider(label, low, high, value, step, **bind(name, value, setter) | widget)
-        view.run().sliders[name] = {end: f"{label}: {end:g}" for end in (low, high) if end != value}
-    return value
 
 
 def number(
@@ -118,43 +79,41 @@ def number(
     label: str,
     low: Number,
     high: Number,
-    default: Number,
+    value: Number,
     step: Number | None = None,
     *,
     setter: Setter = view.update,
     **widget: Any,
-) -> Number:
-    value = read_number(name, default, low, high)
+) -> None:
+    value = min(max(value, low), high)
     st.number_input(label, low, high, value, step, **bind(name, value, setter) | widget)
-    return value
 
 
-def optional_number(name: str, label: str, low: float, high: float, **widget: Any) -> float | None:
-    """A number, or None while the field is empty. Say in ``placeholder`` what then happens."""
-    value = read_number(name, math.nan)
-    chosen = None if math.isnan(value) else min(max(value, low), high)
-    # A number field that has a value cannot be emptied.
-    text = "" if chosen is None else view.as_text(float(chosen))
-    st.text_input(label, text, autocomplete="off", **bind(name, text) | widget)
-    return chosen
+def optional_number(name: str, label: str, value: float | None, **widget: Any) -> None:
+    """Draw a field for a number that may be left empty, which Streamlit's number field may not."""
+    text_input(name, label, "" if value is None else as_text(value), autocomplete="off", **widget)
 
 
-def toggle(name: str, label: str, default: bool = False, **widget: Any) -> bool:
-    value = {"1": True, "true": True, "0": False, "false": False}.get(view.get(name).lower(), default)
+def toggle(name: str, label: str, value: bool, **widget: Any) -> None:
     st.toggle(label, value, **bind(name, value) | widget)
-    return value
 
 
-def text_input(name: str, label: str, **widget: Any) -> str:
-    value = view.get(name)
+def text_input(name: str, label: str, value: str, **widget: Any) -> None:
     st.text_input(label, value, **bind(name, value) | widget)
-    return value
 
 
-def text_area(name: str, label: str, default: str = "", setter: Setter = view.update, **widget: Any) -> str:
-    value = view.get(name, default)
-    st.text_area(label, value, **bind(name, value, setter) | widget)
-    return value
+def text_area(name: str, label: str, value: str, **widget: Any) -> None:
+    st.text_area(label, value, **bind(name, value) | widget)
+
+
+def undo_button(study: Study, settings: Settings) -> None:
+    """Draw the button that undoes a drag. It is there from the start, so that no drag moves the picture."""
+
+    def undo() -> None:
+        view.update(edits=write_log(read_log(view.get("edits"))[:-1]) or None)
+
+    if study.data.n_features == 2:
+        st.button("Undo", key="undo", icon=":material/undo:", disabled=not settings.edits, on_click=undo)
 
 
 @dataclass
@@ -174,19 +133,17 @@ class _Widgets:
 
 
 def bind(name: str, value: Any, setter: Setter = view.update, title: str = "") -> dict[str, Any]:
-    """The arguments that tie a widget to a setting. Give it ``value`` as its default too.
+    """Return the arguments that tie a widget to a setting. Give it ``value`` as its default too.
 
     Each request from the browser repeats what every widget holds. Were we to write a click's new value into a
     widget, such a repeat would look like the visitor changing it back. So a value from elsewhere gets a new
     widget, and a change in one is always the visitor's. The browser knows a menu's choice by its ``title``.
     """
-    if view.run().is_rehearsal:
-        return {}
     view.end_if_outdated()
     widgets, page = view.kept(_Widgets), view.current().page
     widget = widgets.by_name.get(name)
     # The title of a choice that the visitor has just made is not known yet.
-    if widget is None or view.as_text(widget.value) != view.as_text(value) or widget.title not in (title, ""):
+    if widget is None or as_text(widget.value) != as_text(value) or widget.title not in (title, ""):
         widgets.made += 1
         key = name if widget is None else f"{name}--{widgets.made}"
         widget = widgets.by_name[name] = _Widget(key, value, title, page, setter)
@@ -200,6 +157,6 @@ def hear_widgets() -> None:
     for name, widget in list(view.kept(_Widgets).by_name.items()):
         value = st.session_state.get(widget.key, widget.value) if widget.page == state.page else widget.value
         with state.lock:
-            if view.as_text(value) != view.as_text(widget.value):
+            if as_text(value) != as_text(widget.value):
                 widget.value, widget.title = value, ""
                 widget.setter(**{name: value})

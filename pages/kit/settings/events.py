@@ -6,34 +6,21 @@ from typing import Any, TypeAlias
 
 import streamlit as st
 
+from pages.common.screen import Pointer
 from pages.kit.layout.assets import loader
 from pages.kit.settings import view
-
-
-@dataclass(frozen=True)
-class Pointer:
-    """A click or a drag, in the coordinates of the axes under it."""
-
-    x: float
-    y: float
-    figure: int = 0
-    id: Any = None
-    """What was picked or dragged. For a click on a drawing, the name of the axes."""
-    continued: bool = False
-    """Whether an earlier event of the same drag has been handled."""
-
 
 Handler: TypeAlias = Callable[[Pointer], None] | None
 
 
 @dataclass
-class _Heard:
+class _Acknowledged:
     latest: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 def mount(module: str, key: str, data: Mapping[str, Any], handlers: Mapping[str, Handler]) -> None:
-    """``module`` is in the browser folder. Handlers run before the page does, once for each event."""
-    heard = view.kept(_Heard).latest.setdefault(key, {"client": None, "number": 0})
+    """Draw a module of the browser folder. Handlers run before the page does, once for each event."""
+    heard = view.kept(_Acknowledged).latest.setdefault(key, {"client": None, "number": 0})
     st.components.v2.component(f"milcore_{module}", js=loader(module), isolate_styles=False)(
         key=key,
         data={**data, "heard": dict(heard)},

@@ -3,11 +3,13 @@
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import urlencode
 
 import streamlit as st
 
 from pages.kit import internals
+from pages.kit.layout.sitemap import ENTRIES
+from pages.kit.migrate import migrate_link
 from pages.kit.settings import view
 
 VERSION = "1"
@@ -16,23 +18,6 @@ LONGEST = 6000
 TOO_LARGE = {"data": "too-large"}
 """What the address bar shows in place of settings that do not fit."""
 _MEANWHILE = "This is the page's example."
-
-# The data meant by a link that has settings, but neither data nor a scene.
-_PLACELESS_EXAMPLES = {
-    "start": "data=concept&m=7&bag=3",
-    "data": "data=concept&m=7",
-    "aggregation": "data=centroid-works",
-    "distances": "data=concept&m=15&seed=1&b=13",
-    "matching": "data=concept&m=4&a=18&b=13",
-    "kernels": "data=centroid-fails",
-    "neighbours": "data=distribution&alpha=0.75&bag=8",
-    "concepts": "data=teams",
-    "emdd": "data=concept&m=15&start=70,35",
-    "regions": "data=concept&m=15",
-    "clustering": "data=mixture&bags=150",
-    "miem": "data=mixture",
-}
-_SAYING_NOTHING_OF_DATA = {"present", "lesson", "tab"}
 
 
 @dataclass
@@ -50,7 +35,7 @@ def enter(page: str) -> None:
     if internals.is_history_navigation() or (url and not echo):
         _adopt(url, page)
     if page != state.page:
-        state.dragging, state.place, state.example = False, {}, {}
+        state.dragging = False
     state.page = page
     write_url()
 
@@ -62,14 +47,12 @@ def _adopt(url: dict[str, str], page: str) -> None:
         settings, state.notice = {}, f"This link is from another version of milcore. {_MEANWHILE}"
     elif settings is url and len(urlencode(url)) > 4 * LONGEST:
         settings, state.notice = {}, f"This link is longer than any that milcore makes. {_MEANWHILE}"
-    settings = {name: value for name, value in settings.items() if name != "v"}
-    if settings.keys() - _SAYING_NOTHING_OF_DATA and not {"data", "scene", "frame"} & settings.keys():
-        settings = dict(parse_qsl(_PLACELESS_EXAMPLES.get(page, ""))) | settings
-    if settings.get("present", "").lower() == "true":
-        settings["present"] = "1"
+    wanted, settings = migrate_link(page, {name: value for name, value in settings.items() if name != "v"})
     view.set_edits_aside()
     state.shared = {name: value for name, value in settings.items() if name in view.SHARED}
-    view.set_own(page, settings, from_outside=bool(settings.keys() - {"present", "lesson"}))
+    state.own[wanted] = {name: value for name, value in settings.items() if name not in view.SHARED}
+    if wanted != page:
+        st.switch_page(ENTRIES[wanted].page(), query_params=settings)
 
 
 def latest_address(state: view.View) -> tuple[str, dict[str, str]] | None:
@@ -95,7 +78,7 @@ def write_url() -> None:
     state, address = view.current(), view.kept(_Address)
     if state.dragging:
         return
-    settings = state.shared | state.own[state.page]
+    settings = state.texts
     if not fits(settings):
         address.too_large, settings = settings, TOO_LARGE
     # What Streamlit holds to be the URL may be older than what the browser shows.

@@ -7,33 +7,38 @@ import streamlit as st
 
 from milcore.bags import DataError
 from milcore.scaling import fit_scaling
-from pages.kit.data import sources
+from pages.common.settings import DATA_SETTINGS, SOURCE_SETTINGS
+from pages.kit.data import uploads
 from pages.kit.layout.assets import loader
 from pages.kit.layout.messages import md
 from pages.kit.layout.sitemap import ENTRIES
+from pages.kit.migrate import migrate_view
 from pages.kit.settings import controls, links, view, visits
 from pages.kit.settings.view_file import SavedView, fits_a_file, read_view, write_view
 
+_MAKING_DATA = {*SOURCE_SETTINGS, "edits"} - {"seed"}
+"""A view file holds the bags that these settings make, and so not the settings."""
 
-def share_controls() -> None:
-    settings = view.link_settings()
+
+def share_controls(has_data: bool) -> None:
+    settings = view.current().link_settings()
     reason = _why_no_link(settings)
-    if reason and not view.current().example:
+    if reason and not has_data:
         # This page shows no data, so its link is as good without.
         reason, settings = (
             "",
-            {name: value for name, value in settings.items() if name not in view.DATA_SETTINGS},
+            {name: value for name, value in settings.items() if name not in DATA_SETTINGS},
         )
     _copy_button(None if reason else links.query(settings))
     if reason:
         _offer_file(reason)
     view.run().corner()
-    controls.toggle("present", "Present")
+    controls.toggle("present", "Present", view.get("present") == "1")
 
 
 def _why_no_link(settings: dict[str, str]) -> str:
     if settings.get("data") == "upload":
-        return "Your own data stays out of links." if sources.upload() else ""
+        return "Your own data stays out of links." if uploads.upload() else ""
     return "" if links.fits(settings) else "This view is too large for a link."
 
 
@@ -49,7 +54,7 @@ def _copy_button(query: str | None) -> None:
 
 def _offer_file(reason: str) -> None:
     state = view.current()
-    upload = sources.upload() if view.get("data") == "upload" else None
+    upload = uploads.upload() if view.get("data") == "upload" else None
     with st.popover("Copy link"):
         if upload is not None and not view.get("sample") and not fits_a_file(upload.data):
             st.markdown(f"{reason} It is too large for a view file too, unless you use a sample of the bags.")
@@ -74,9 +79,7 @@ def view_file(state: view.View) -> bytes:
     """The view as a file. It is made on the click, so that it has the newest step."""
     with state.lock:
         study = state.last_run.study
-        settings = {
-            name: value for name, value in state.link_settings().items() if name not in view.MAKING_DATA
-        }
+        settings = {name: value for name, value in state.link_settings().items() if name not in _MAKING_DATA}
     if study is None:
         raise DataError("The page has no data yet.")
     # Automatic scaling was decided before the edits, and might be decided otherwise from the file.
@@ -103,11 +106,10 @@ def open_view_file(content: bytes, file_name: str, file_id: str) -> None:
         st.error(f"{md(error)} The current data stays.", icon=":material/error:")
         return
     opened.file_id = file_id
-    sources.use_data(saved.data, saved.title, _CODE.format(name=file_name))
-    view.show(
-        {name: value for name, value in saved.settings.items() if name not in view.MAKING_DATA}, saved.page
-    )
-    st.switch_page(ENTRIES[saved.page].path)
+    uploads.use_data(saved.data, saved.title, _CODE.format(name=file_name))
+    page, settings = migrate_view(saved.page, saved.settings)
+    view.show({name: value for name, value in settings.items() if name not in _MAKING_DATA}, page)
+    st.switch_page(ENTRIES[page].path)
 
 
 _CODE = """import json

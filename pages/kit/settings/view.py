@@ -1,64 +1,51 @@
-"""What one visitor is looking at: named settings, held as text.
+"""What one visitor is looking at: the settings of all pages, held as the text of a link.
 
-Widgets, presets, clicks in pictures, lessons and links all write to this one store, which is why widgets are
-not bound to the URL one by one.
+Widgets, presets, moves in pictures, lessons and links all write to this one store, which is why widgets are
+not bound to the URL one by one. Scenes never see it: they get the typed settings that are read from it.
 """
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
+from pages.common.compute import Compute
+from pages.common.data.sources import DRAWN
+from pages.common.distance import DISTANCE_SETTINGS
+from pages.common.screen import Screen
+from pages.common.settings import DATA_SETTINGS, Settings, as_text, as_texts
+from pages.drawing.study import Study
 from pages.kit import internals
-
-if TYPE_CHECKING:
-    from pages.drawing.study import Study
+from pages.scenes import PAGE_NAMES, page_named
 
 State = TypeVar("State")
 
-GENERATOR_SETTINGS = ("bags", "m", "alpha", "size", "spread", "separation", "digit")
-MAKING_DATA = ("data", "upload", *GENERATOR_SETTINGS, "sample", "edits")
-DATA_SETTINGS = (*MAKING_DATA, "seed", "scale", "x", "y", "positive")
-DISTANCE_SETTINGS = ("metric", "ground", "position", "penalty")
 SHARED = frozenset((*DATA_SETTINGS, *DISTANCE_SETTINGS, "present", "lesson"))
 """These follow the visitor from page to page. Any other setting belongs to one page."""
-
-PLACE = ("scene", "frame", "section")
-"""Where on its page a view is."""
-TIED_TO_DATA = ("step", "a", "b", "bag", "start", "restart", "radius")
-"""Page settings that point into the data, and mean nothing once it changes."""
-
-DRAWN = "drawn"
-"""The data set that starts empty."""
+PLACE = ("scene", "frame")
+"""These say where on its page a view is."""
 
 
 @dataclass
 class Run:
-    """One run of a page's script. An outdated run may still be going, so each thread has its own."""
+    """What one run of a page has shown. An outdated run may still be going, so each thread has its own."""
 
+    study: Study | None = None
+    settings: Settings | None = None
+    screen: Screen | None = None
     facts: dict[str, Any] = field(default_factory=dict)
-    study: "Study | None" = None
-    scenes: list[str] = field(default_factory=list)
-    scene: str = ""
-    scene_title: str = ""
-    n_frames: int = 0
-    tabs: Any = None
-    """The place in the title row for the scenes' tabs."""
+    """The screen's facts, and those that the page's script adds."""
+    pending: list[Callable[[Compute], Any]] = field(default_factory=list)
+    """The work that the screen was drawn without."""
+    is_private: bool = False
+    """Whether the page works on a file of the visitor's beside the current data."""
+    notices: Any = None
+    """The place under the title for warnings and questions."""
     waiting: Callable[[str, float, float, str], None] = lambda *_: None
     """Hears the label, finished share, seconds and key of the work that the page waits for."""
-    is_rehearsal: bool = False
-    """A rehearsal runs a scene for its facts and frames, with no browser."""
-    stages: list[dict[str, Any]] = field(default_factory=list)
-    """What a rehearsal would have sent to the browser."""
-    said: list[tuple[int, str]] = field(default_factory=list)
-    """The HTML of the sentences and tables outside the stages, each with the number of stages before it."""
-    sliders: dict[str, dict[float, str]] = field(default_factory=dict)
-    """By setting, the other values that stand for a slider in an offline file, and their captions."""
-    lacks_data: bool = False
-    """Whether the view names data that is not here."""
     corner: Callable[[], None] = lambda: None
     """Draws further controls beside the link."""
 
@@ -68,16 +55,9 @@ class View:
     page: str = ""
     shared: dict[str, str] = field(default_factory=dict)
     own: defaultdict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
-    example: dict[str, str] = field(default_factory=dict)
-    """The page's first preset, which holds until the visitor chooses data."""
-    placeless: set[str] = field(default_factory=set)
-    """Pages set up by a link or a lesson that names no scene or frame. They open on a run's last step."""
-    place: dict[str, str] = field(default_factory=dict)
-    """The scene and frame that such a page came to."""
-    bases: dict[tuple[str, str], str] = field(default_factory=dict)
-    """By page and name, what gave a tied setting its meaning."""
+    """Each page's own settings, by its name."""
     set_aside: list[dict[str, str]] = field(default_factory=list)
-    """The data settings of all edited data that was left, the latest first."""
+    """The data settings of all edited data that the visitor has left, the latest first."""
     drawing: str = ""
     """The edits of the visitor's own latest drawing."""
     given_edits: str = ""
@@ -92,21 +72,32 @@ class View:
     kept: dict[type, Any] = field(default_factory=dict)
     lock: threading.RLock = field(default_factory=threading.RLock)
 
+    @property
+    def texts(self) -> dict[str, str]:
+        """The settings that the visitor has made for the current page."""
+        return self.shared | self.own[self.page]
+
+    @property
+    def example(self) -> dict[str, str]:
+        """The open scene's example, while the visitor has chosen no data."""
+        if "data" in self.shared or self.page not in PAGE_NAMES:
+            return {}
+        return page_named(self.page).example(self.own[self.page].get("scene", ""))
+
     def holder(self, name: str) -> dict[str, str]:
         return self.shared if name in SHARED else self.own[self.page]
 
     def link_settings(self) -> dict[str, str]:
-        """Everything that a fresh browser needs to show this view."""
-        example = {} if "data" in self.shared else self.example
-        settings = example | self.shared | self.place | self.own[self.page]
+        """Return everything that a fresh browser needs to show this view."""
         # A student's answers to exercises are their own.
-        return {name: value for name, value in settings.items() if name != "answers"}
+        return {name: text for name, text in (self.example | self.texts).items() if name != "answers"}
 
 
 _thread = threading.local()
 
 
 def current() -> View:
+    """Return the view of the visitor whom this thread serves."""
     # Streamlit may abandon a run at any access to its session state. Asking once keeps a handler atomic.
     context = internals.run_context()
     if context is not None and getattr(_thread, "context", None) is not context:
@@ -114,10 +105,7 @@ def current() -> View:
     return _thread.view
 
 
-def begin(run: Run, view: View | None = None) -> None:
-    """Make ``run`` this thread's. Outside Streamlit, it needs a ``view`` too."""
-    if view is not None:
-        _thread.view = view
+def begin(run: Run) -> None:
     current().last_run = _thread.run = run
 
 
@@ -130,93 +118,39 @@ def run() -> Run:
 
 
 def end_if_outdated() -> None:
-    """Streamlit ends a run here if the visitor has moved on, so that it changes nothing of the next."""
-    if not run().is_rehearsal:
-        st.session_state.get("_view")
+    """Let Streamlit end this run if the visitor has moved on, so that it changes nothing of the next."""
+    st.session_state.get("_view")
 
 
 def kept(kind: type[State]) -> State:
-    """The visitor's one instance of a class, for what lasts the visit and is no part of a link."""
+    """Return the visitor's one instance of a class, for what lasts the visit and is no part of a link."""
     states = current().kept
     return states[kind] if kind in states else states.setdefault(kind, kind())
 
 
-def publish(**facts: Any) -> None:
-    """Make the page's numbers known to lessons and tests."""
-    run().facts.update(facts)
-
-
 def get(name: str, default: str = "") -> str:
     view = current()
-    fallback = default if "data" in view.shared else view.example.get(name, default)
-    return view.holder(name).get(name, fallback)
+    return view.holder(name).get(name, view.example.get(name, default))
 
 
 def update(**settings: Any) -> None:
-    """Change settings. None returns one to its default."""
+    """Change settings, and reset those that thereby lose their meaning. None returns one to its default.
+
+    Editing, scaling or plotting an example otherwise makes it the visitor's data, until they change it back.
+    """
     view = current()
+    if "data" not in view.shared and "data" not in settings and settings.keys() & set(DATA_SETTINGS):
+        keep_example()
+        view.unadjusted = _data_settings()
+    before = {name: get(name) for name in settings}
     for name, value in settings.items():
-        view.bases.pop((view.page, name), None)
         if value is not None:
             view.holder(name)[name] = as_text(value)
-        elif "data" not in view.shared and name in view.example and name not in DATA_SETTINGS:
-            view.holder(name)[name] = ""  # Or else the example's value would come back.
+        elif name in view.example and name not in DATA_SETTINGS:
+            view.holder(name)[name] = ""  # Otherwise the example's value would come back.
         else:
             view.holder(name).pop(name, None)
-
-
-def as_text(value: Any) -> str:
-    """
-    >>> as_text(True), as_text(0.1 + 0.2), as_text(15.0), as_text(["a", "b"])
-    ('1', '0.3', '15', 'a,b')
-    """
-    if isinstance(value, list | tuple):
-        return ",".join(map(as_text, value))
-    if isinstance(value, bool):
-        return str(int(value))
-    return f"{value:.12g}" if isinstance(value, float) else str(value)
-
-
-def tie(names: Iterable[str], *basis: Any) -> None:
-    """End these settings when ``basis``, which gives them their meaning, changes. Call it before use.
-
-    A value that was set together with its new basis, as by a link or a preset, stays.
-    """
-    end_if_outdated()
-    view, now = current(), repr(basis)
-    for name in names:
-        if view.bases.get((view.page, name), now) != now:
-            update(**{name: None})
-        view.bases[view.page, name] = now
-
-
-def data_identity(*ignored: str) -> list[str]:
-    """Tells data sets apart, and ways to scale and plot them, but not one from itself after an edit."""
-    return [get(name) for name in DATA_SETTINGS if name not in ("edits", "positive", *ignored)]
-
-
-def has_chosen_data() -> bool:
-    """Or else each page shows its own example."""
-    return "data" in current().shared
-
-
-def keep_example() -> None:
-    """Make the page's example the visitor's own choice, so that it follows them to other pages."""
-    view = current()
-    if "data" not in view.shared:
-        view.borrowed = {name: value for name, value in view.example.items() if name not in view.shared}
-        for name, value in view.example.items():
-            view.holder(name).setdefault(name, value)
-
-
-def adjust_data(**settings: Any) -> None:
-    """Edit, scale or plot the data otherwise. An example that is changed back is no choice any more."""
-    view = current()
-    is_example = "data" not in view.shared
-    keep_example()
-    if is_example:
-        view.unadjusted = _data_settings()
-    update(**settings)
+    _reset({name for name in settings if get(name) != before[name]}, spared=settings)
     if _data_settings() == view.unadjusted:
         for name, value in view.borrowed.items():
             if view.holder(name).get(name) == value:
@@ -224,9 +158,32 @@ def adjust_data(**settings: Any) -> None:
         view.borrowed, view.unadjusted = {}, None
 
 
+def _reset(changed: set[str], spared: Collection[str] = ()) -> None:
+    view = current()
+    for page in view.own.keys() & set(PAGE_NAMES):
+        own, is_open = view.own[page], page == view.page
+        for name in page_named(page).reset_by(changed if is_open else changed & SHARED, own.get("scene", "")):
+            if not (is_open and name in spared):
+                own.pop(name, None)
+
+
 def _data_settings() -> dict[str, str]:
     defaults = {"scale": "auto", "x": "pc", "seed": "0"}
     return defaults | {name: value for name, value in current().shared.items() if name in DATA_SETTINGS}
+
+
+def has_chosen_data() -> bool:
+    """Tell whether the visitor has picked a data set. Until then each page shows its own example."""
+    return "data" in current().shared
+
+
+def keep_example() -> None:
+    """Make the page's example the visitor's own choice, so that it follows them to other pages."""
+    view = current()
+    if example := view.example:
+        view.borrowed = {name: value for name, value in example.items() if name not in view.shared}
+        for name, value in example.items():
+            view.holder(name).setdefault(name, value)
 
 
 def change_data(**settings: Any) -> None:
@@ -239,14 +196,12 @@ def change_data(**settings: Any) -> None:
     borrowed = [name for name, value in view.borrowed.items() if view.shared.get(name) == value]
     for name in (*DATA_SETTINGS, "penalty", *borrowed) if "data" in settings else ("edits",):
         view.shared.pop(name, None)
-    for own in view.own.values():
-        for name in TIED_TO_DATA:
-            own.pop(name, None)
+    _reset({"data"})
     update(**settings)
 
 
 def set_edits_aside() -> None:
-    """So that the sidebar can offer them again. An entry gives way only to one that continues it."""
+    """Save the current edits so that the sidebar can restore them. Drop saved entries that they extend."""
     view = current()
     edits, given, view.given_edits = view.shared.get("edits", ""), view.given_edits, ""
     if edits in ("", given):
@@ -266,38 +221,19 @@ def show(settings: Mapping[str, Any], page: str | None = None) -> None:
 
     A preset leaves ``page`` out, and the visitor stays in their scene. A lesson or a view file names it.
     """
-    view, texts = current(), {name: as_text(value) for name, value in settings.items()}
+    view, texts = current(), as_texts(settings)
     if "data" in texts:
         change_data(data=texts["data"])
         view.given_edits = texts.get("edits", "")
-    if page is None:
-        texts = {name: value for name, value in view.link_settings().items() if name == "scene"} | texts
+    if page is None and "scene" in view.texts:
+        texts.setdefault("scene", view.texts["scene"])
     for name in DISTANCE_SETTINGS:
         view.shared.pop(name, None)
     view.shared |= {name: value for name, value in texts.items() if name in SHARED}
-    set_own(page or view.page, texts, from_outside=page is not None)
-
-
-def set_own(page: str, settings: Mapping[str, str], from_outside: bool) -> None:
-    view = current()
-    view.own[page] = {name: value for name, value in settings.items() if name not in SHARED}
-    view.bases = {(where, name): basis for (where, name), basis in view.bases.items() if where != page}
-    view.place = {}
-    view.placeless.discard(page)
-    if from_outside and not {"scene", "frame"} & settings.keys():
-        view.placeless.add(page)
-
-
-def is_placeless() -> bool:
-    view = current()
-    return view.page in view.placeless and "scene" not in view.own[view.page]
+    view.own[page or view.page] = {name: value for name, value in texts.items() if name not in SHARED}
 
 
 def use_examples() -> None:
     """Go back to each page's own example."""
     change_data(data=None)
     show({})
-
-
-def link_settings() -> dict[str, str]:
-    return current().link_settings()

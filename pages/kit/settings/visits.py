@@ -20,7 +20,7 @@ import numpy as np
 import streamlit as st
 
 from pages.kit import internals
-from pages.kit.data.sources import Uploads
+from pages.kit.data.uploads import Uploads
 from pages.kit.settings import links, view
 
 COOKIE = "milcore-visitor"

@@ -5,10 +5,10 @@ from dataclasses import replace
 import streamlit as st
 
 from milcore.io import check_data, listing
+from pages.common.data.generators import GENERATORS
 from pages.drawing.study import Study
 from pages.kit.computing.compute import compute
-from pages.kit.data import sources
-from pages.kit.data.generators import GENERATORS
+from pages.kit.data import uploads
 from pages.kit.layout.messages import md
 from pages.kit.layout.page import details, prose
 from pages.kit.settings import view
@@ -27,8 +27,7 @@ _REMOVABLE = ("label copy", "id copy", "constant")
 
 
 def data_check_panel(study: Study) -> None:
-    findings = compute(study, "Checking the data", check_data, study.data)
-    view.publish(findings=[finding.kind for finding in findings])
+    findings = compute("Checking the data", check_data, study.data)
     with prose("data-check"):
         st.header("Data check", anchor=False)
         if not findings:
@@ -58,7 +57,7 @@ def data_check_panel(study: Study) -> None:
 
 
 def _leave_out(study: Study, names: set[str]) -> None:
-    source = study if view.get("edits") else sources.load("upload")
+    source = study if view.get("edits") else uploads.upload() or study
     data = source.data
     kept = [j for j, name in enumerate(data.feature_names) if name not in names]
     narrower = replace(
@@ -73,4 +72,4 @@ def _leave_out(study: Study, names: set[str]) -> None:
         "names = [data.feature_names[j] for j in kept]\n"
         "data = replace(data, bags=[bag[:, kept] for bag in data], feature_names=names)"
     )
-    sources.use_data(narrower, source.title, code)
+    uploads.use_data(narrower, source.title, code)

@@ -1,30 +1,24 @@
-"""The Predict page: the bags to predict. A visitor's file, or else a stand-in for one."""
+"""The Predict page's panel for a file of new bags."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from milcore.bags import BagSet, DataError
-from milcore.io import cautions, read_new_bags
+from milcore.io import cautions
 from milcore.io.new_bags import assemble_new, plan_like
 from milcore.io.table import FILE
 from milcore.plan import DAYS_BEFORE
+from pages.common.data.sources import Source
 from pages.drawing.study import Study
 from pages.kit.computing.compute import compute
-from pages.kit.data import sources
-from pages.kit.data.generators import GENERATORS
-from pages.kit.data.sources import Source
 from pages.kit.layout.messages import md
-from pages.kit.layout.sitemap import APP_FOLDER
 from pages.kit.settings import view
 from pages.kit.upload.answers import ask, control, cut_off_box, option_menus, part_menu
 from pages.kit.upload.files import OpenFiles, choose_file
 
-_TABLETS = "sample:tablet_batches.csv"
-_NEW_FILES = {_TABLETS: "tablet_batches_new.csv", "sample:blood_study": "blood_study_new.csv"}
-_FRESH_BAGS = 20
 _ONE_BAG = "(each file is one bag)"
 
 
@@ -35,7 +29,10 @@ class _NewBags:
 
 
 def choose_new_bags(study: Study, notices: Any) -> Source | None:
-    """Its code defines ``new``, and its ``about`` completes "the 12 new bags ..."."""
+    """Return the visitor's new bags, if they have brought any.
+
+    The code defines ``new``, and its ``about`` completes "the 12 new bags ...".
+    """
     with st.container(key="prose-upload", width="content"):
         popover = st.popover("Upload new bags", type="primary", icon=":material/upload:")
     with popover.container(width=520):
@@ -54,8 +51,9 @@ def choose_new_bags(study: Study, notices: Any) -> Source | None:
         last = None
     kept.training, kept.source = training, last
     if last:
+        view.run().is_private = True
         _show_notes(study, last.data, notices)
-    return last or _stand_in(study)
+    return last
 
 
 def _panel(like: BagSet) -> Source | None:
@@ -92,31 +90,8 @@ def _bag(name: str) -> dict[str, Any]:
 
 def _show_notes(study: Study, new: BagSet, notices: Any) -> None:
     """Outside the panel, since a bag that was dropped or misread must not pass unseen."""
-    doubts = compute(replace(study, private=True), "Checking the new bags", cautions, new, study.data)
+    doubts = compute("Checking the new bags", cautions, new, study.data)
     if doubts:
         notices.warning(md(" ".join(doubts)), icon=":material/warning:")
     if others := [note for note in new.notes if note not in doubts]:
         notices.caption(md(" ".join(others)))
-
-
-def example_hint() -> str:
-    return "A bag is a batch of tablets, and yes means rejected." if view.get("data") == _TABLETS else ""
-
-
-def _stand_in(study: Study) -> Source | None:
-    name = view.get("data")
-    if name in _NEW_FILES:
-        path = f"sample_data/{_NEW_FILES[name]}"
-        data = compute(study, "Reading the new bags", _example, path, study.data)
-        code = f"from milcore.io import read_new_bags\nnew = read_new_bags({path!r}, like=data)"
-        return Source(data, "", code, f"in {_NEW_FILES[name]}")
-    if name not in GENERATORS or view.get("edits"):
-        return None
-    draw = sources.generate(GENERATORS[name], study.seed + 1, "new")
-    data = draw.data[:_FRESH_BAGS]
-    data = replace(data, ids=[f"N{number}" for number in data.ids])
-    return Source(data, "", f"{draw.code}[:{_FRESH_BAGS}]", "drawn afresh from the generator")
-
-
-def _example(path: str, like: BagSet) -> BagSet:
-    return read_new_bags(APP_FOLDER / path, like)

@@ -18,7 +18,7 @@ from milcore.io.roles import LABEL_COPY, WHOLE_BAGS
 from milcore.io.table import Table
 from milcore.plan import DAYS_IN_BAG, NUMBER, Plan
 from pages.drawing.text import counted
-from pages.kit.data import sources
+from pages.kit.data import uploads
 from pages.kit.layout.messages import md, say
 from pages.kit.layout.page import control_row
 from pages.kit.layout.sitemap import ENTRIES
@@ -209,8 +209,8 @@ def _preview(table: Table, plan: Plan) -> None:
 
 def explore(data: BagSet, title: str, code: str) -> None:
     """Make the visitor's own data current, and go where they can see what it holds."""
-    sources.use_data(data, title, code)
-    view.update(tab=None, scene="look")
+    uploads.use_data(data, title, code)
+    view.update(scene="look")
     st.switch_page(ENTRIES["explore"].path)
 
 

@@ -6,15 +6,15 @@ from scipy.cluster import hierarchy
 
 from milcore.bags import Array
 from milcore.cluster import NOISE, DistanceClustering, agreement
+from pages.drawing.agreement import two_decimals
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.shapes import HEIGHT, Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import counted, number, sentence
 from pages.drawing.theme import INK, MUTED
 from pages.scenes.clustering import pictures
-from pages.scenes.clustering.agreement import two_decimals
 from pages.scenes.clustering.pictures import WIDTH, bag_map, cards, draw_links, map_axes
-from pages.teaching.glossary import term
 
 METHODS = {"kmedoids": "k-medoids", "dbscan": "DBSCAN", "optics": "OPTICS", "hierarchical": "Dendrogram"}
 _MAP, _MOST_LINKS = "One dot a bag: near means alike", 1500

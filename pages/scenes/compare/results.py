@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
-
-import streamlit as st
 
 from milcore.bags import BagSet, DataError, Progress
 from milcore.classify import CLASSIFIERS
@@ -16,19 +15,12 @@ from milcore.evaluation import (
     comparison_table,
     cross_validate,
     diagnose,
-    estimated_seconds,
-    forecast_folds,
 )
-from milcore.io import check_data
+from pages.common.compute import Compute
+from pages.common.forecasts import seconds_for
 from pages.drawing.study import Study
-from pages.kit.computing.compute import compute, is_computed
-from pages.kit.settings import view
 
 Results = dict[str, CrossValidation]
-
-# The findings of the data check that would make an AUC too good to be true.
-_MISLEADING = ("label copy", "id copy", "confounder", "possible group", "similar bags")
-_TIMED_FROM_SECONDS = 40
 
 
 @dataclass(frozen=True)
@@ -54,35 +46,31 @@ class Contest:
     known: Results = field(default_factory=dict)
     """Results on these folds that the page has shown already."""
 
-    def standing(self) -> Standing:
-        study, settings = self.study, self._settings
-        # A rehearsal runs once, so it waits for all of the work.
-        waits = view.run().is_rehearsal
-        ready = [name for name in self.names if waits or is_computed(study, _validated, name, **settings)]
-        results = self.known | {
-            name: compute(study, "Comparing", _validated, name, **settings)
-            for name in ready
-            if name not in self.known
-        }
+    def standing(self, compute: Compute) -> Standing:
+        """Return what is known so far. The dashboard then does the quickest work that is left."""
+        results: Results = {}
+
+        def do_quickest(compute: Compute) -> None:
+            n_fits, left = self.n_folds * self.n_repeats, [name for name in self.names if name not in results]
+            seconds = {name: seconds_for(self.study, compute, name, n_fits, self.sample) for name in left}
+            name = min(left, key=seconds.__getitem__)
+            place = f"{len(results) + 1} of {len(self.names)}: {CLASSIFIERS[name].title}"
+            self._validate(name, compute, f"Comparing classifiers ({place})", sum(seconds.values()))
+
+        for name in self.names:
+            if result := self.known.get(name) or compute.without_waiting(
+                partial(self._validate, name), do_quickest
+            ):
+                results[name] = result
         if len(results) < len(self.names):
             return Standing(results, None, None)
-        probed = waits or is_computed(study, diagnose, self.data, **self._probing(results))
-        verdict = self._verdict(results) if probed else None
+        verdict = compute.without_waiting(partial(self._verdict, results))
         return Standing(results, best_method(results) if results else None, verdict)
 
-    def advance(self, standing: Standing) -> None:
-        """Do the quickest work that is left, and draw the page again with it."""
-        if standing.verdict:
-            return
-        seconds = {name: self._seconds(name) for name in self.names if name not in standing.results}
-        if seconds:
-            name = min(seconds, key=seconds.__getitem__)
-            place = f"{len(standing.results) + 1} of {len(self.names)}: {CLASSIFIERS[name].title}"
-            label = f"Comparing classifiers ({place})"
-            compute(self.study, label, _validated, name, seconds=sum(seconds.values()), **self._settings)
-        else:
-            self._verdict(standing.results)
-        st.rerun()
+    def _validate(
+        self, name: str, compute: Compute, label: str = "Comparing", seconds: float = 0
+    ) -> CrossValidation:
+        return compute(label, _validated, name, seconds=seconds, **self._settings)
 
     @property
     def _settings(self) -> dict[str, Any]:
@@ -96,25 +84,9 @@ class Contest:
             "sample": self.sample,
         }
 
-    def _probing(self, results: Results) -> dict[str, Any]:
-        return {"scale": self.study.scale, "results": results, "sample": self.sample}
-
-    def _verdict(self, results: Results) -> Verdict:
-        return compute(
-            self.study, "Finding the kind of problem", diagnose, self.data, **self._probing(results)
-        )
-
-    def _seconds(self, name: str) -> float:
-        return seconds_for(self.study, name, self.n_folds * self.n_repeats, self.sample)
-
-
-def seconds_for(study: Study, name: str, n_fits: int, sample: int | None = None) -> float:
-    """A guess, or where that says the work is long, a forecast from timing small pieces of it."""
-    guess = estimated_seconds(name, study.data, n_fits, study.scale, sample)
-    if guess < _TIMED_FROM_SECONDS:
-        return guess
-    label, model = f"Timing {CLASSIFIERS[name].title}", CLASSIFIERS[name].make(scale=study.scale)
-    return compute(study, label, forecast_folds, model, study.data, n_fits, sample)
+    def _verdict(self, results: Results, compute: Compute) -> Verdict:
+        probing: dict[str, Any] = {"scale": self.study.scale, "results": results, "sample": self.sample}
+        return compute("Finding the kind of problem", diagnose, self.data, **probing)
 
 
 def _validated(name: str, data: BagSet, scale: Any, progress: Progress, **settings: Any) -> CrossValidation:
@@ -124,21 +96,19 @@ def _validated(name: str, data: BagSet, scale: Any, progress: Progress, **settin
         raise DataError(f"{CLASSIFIERS[name].title} cannot be used here. {error}") from None
 
 
-def misleading(data: BagSet) -> list[str]:
-    return [finding.message for finding in check_data(data) if finding.kind in _MISLEADING]
-
-
-def publish(standing: Standing) -> None:
+def facts(standing: Standing) -> dict[str, Any]:
+    found: dict[str, Any] = {}
     if results := standing.results:
         ranked = comparison_table(results)
-        view.publish(aucs=[result.auc for result in results.values()], best=ranked["classifier"][0])
-        view.publish(best_auc=ranked["auc"][0], n_tied=int(ranked["as_good_as_best"].sum()))
-        view.publish(**{f"{name.replace('-', '_')}_auc": result.auc for name, result in results.items()})
+        found |= {"aucs": [result.auc for result in results.values()], "best": ranked["classifier"][0]}
+        found |= {"best_auc": ranked["auc"][0], "n_tied": int(ranked["as_good_as_best"].sum())}
+        found |= {f"{name.replace('-', '_')}_auc": result.auc for name, result in results.items()}
     if answer := standing.answer:
-        view.publish(expected_auc=answer.auc, interval=[answer.low, answer.high])
+        found |= {"expected_auc": answer.auc, "interval": [answer.low, answer.high]}
     if verdict := standing.verdict:
-        view.publish(kind=verdict.kind, chance=verdict.chance, concept_auc=verdict.concept.auc)
-        view.publish(between_auc=verdict.between.auc, distribution_auc=verdict.distribution.auc)
+        found |= {"kind": verdict.kind, "chance": verdict.chance, "concept_auc": verdict.concept.auc}
+        found |= {"between_auc": verdict.between.auc, "distribution_auc": verdict.distribution.auc}
+    return found
 
 
 def script(contest: Contest) -> str:

@@ -12,12 +12,12 @@ from pages.drawing.axes import Axes
 from pages.drawing.cards import draw_frame, draw_legend, instance_key, note_shown, some_of_each
 from pages.drawing.charts import draw_crowd
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.groups import concept_style
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, sentence, shortened
 from pages.drawing.theme import GREEN, INK, INSTANCE, MUTED, RED, Style
-from pages.teaching.glossary import term
 
 _STRIPS, _MOST_IN_A_STRIP = 5, 17
 _GREY, _IN_THE_PLOT, _NAMED, _COUNTED, _CALLED = range(5)

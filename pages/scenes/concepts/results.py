@@ -4,9 +4,9 @@ import numpy as np
 from markupsafe import Markup
 
 from milcore.bags import Array
+from pages.drawing.glossary import term
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, sentence, shortened
-from pages.teaching.glossary import term
 
 SPLIT_CODE = """
 import numpy as np

@@ -1,25 +1,23 @@
 """The Data page's drawing board."""
 
 import numpy as np
-import streamlit as st
 from markupsafe import Markup
 
 from milcore.bags import BagSet
 from milcore.io import positive_class
+from pages.common.compute import Compute
+from pages.common.data.draft import Draft
+from pages.common.data.edits import rounded
+from pages.common.page import Unsuited
+from pages.common.screen import Screen
 from pages.drawing.figure import Frame
 from pages.drawing.study import Study, make_study
 from pages.drawing.text import coloured, counted, sentence
 from pages.drawing.theme import MUTED, Style
-from pages.kit.data import edits
-from pages.kit.data.draft import Draft
-from pages.kit.layout.messages import md
-from pages.kit.layout.page import prose
-from pages.kit.settings import links, view
-from pages.kit.stage import editor
-from pages.scenes.data import pen
 from pages.scenes.data.canvas import canvas_figure, canvas_frame
+from pages.scenes.data.pen import Pen, PenSettings
 
-_MOST_ROWS = 1000
+MOST_ROWS = 1000
 _HINTS = {
     "add": "Click to add an instance to it, or drag any instance.",
     "select": "Click an instance to make its bag current.",
@@ -27,27 +25,13 @@ _HINTS = {
 }
 
 
-def start_empty_button() -> None:
-    blank = view.get("data") == view.DRAWN and not view.get("edits")
-    st.button("Start empty", key="start-empty", disabled=blank, on_click=_start_empty)
-
-
-def _start_empty() -> None:
-    view.change_data(data=view.DRAWN)
-    view.update(tool=None, label=None)
-
-
-def drawing_panel(study: Study | None) -> None:
-    """Without a study, the drawing is empty."""
+def drawing_board(study: Study | None, settings: PenSettings, _: Compute) -> Screen:
+    """Let the visitor add, move and delete instances. Without a study, the drawing is empty."""
     if study is not None and study.data.n_features != 2:
-        has = f"{md(study.title)} has {counted(study.data.n_features, 'feature')}"
-        st.info(
-            f"Drawing needs two features, and {has}. Start empty, or choose other data in the sidebar.",
-            icon=":material/info:",
-        )
-        return
-    draft = edits.current_draft()
-    bag, code, styles = pen.current_bag(draft), pen.current_code(draft), _styles(draft, study)
+        has = f"{study.title} has {counted(study.data.n_features, 'feature')}"
+        raise Unsuited(f"Drawing needs two features, and {has}. Start empty, or choose other data.")
+    draft = Draft(study.unedited if study else None, settings.edits)
+    bag, code, styles = settings.current_bag(draft), settings.current_code(draft), _styles(draft, study)
     names = ["x1", "x2"] if draft.source is None else draft.source.feature_names
     points = np.vstack([np.empty((0, 2)), *(each.points for each in draft.bags)])
     owners = np.repeat(np.arange(len(draft.bags)), [len(each.keys) for each in draft.bags])
@@ -61,37 +45,28 @@ def drawing_panel(study: Study | None) -> None:
     canvas = canvas_figure(points, ids, codes, owners == bag, shown, frame, names, region)
     rows = list(enumerate(np.flatnonzero(owners == bag), 1))
     panel = {
-        "tool": pen.tool(),
+        "tool": settings.tool,
         "bags": [*(f"bag {each.id}" for each in draft.bags), "new bag"],
         "bag": bag,
         "labels": [style.name for style in styles] + ["no label"] * (code is None),
         "label": len(styles) if code is None else code,
         "features": names,
         "instances": [
-            (ids[row], number, edits.rounded(points[row], spans / 100)) for number, row in rows[-_MOST_ROWS:]
+            (ids[row], number, rounded(points[row], spans / 100)) for number, row in rows[-MOST_ROWS:]
         ],
     }
-    editor(
-        Frame(_sentence(draft, bag, None if code is None else styles[code]), [canvas]),
-        "drawing",
-        panel,
-        on_click=lambda event: pen.click(event, spans),
-        on_drag=lambda event: pen.drag(event, spans),
+    pen, words = (
+        Pen(draft.source, spans),
+        _sentence(draft, bag, None if code is None else styles[code], settings.tool),
+    )
+    return Screen(
+        [Frame(words, [canvas])],
+        columns=(2, 1),
+        editor=panel,
+        on_click=pen.click,
+        on_drag=pen.drag,
         on_command=pen.command,
     )
-    if not links.fits(view.link_settings()):
-        st.caption(
-            "This drawing has outgrown the address bar, so a reload would lose it. Copy link offers a file."
-        )
-    with prose("drawing"):
-        st.caption(
-            "The table holds the current bag: type over a number, or fill in the last row and press Enter. "
-            "Every other page shows what you draw."
-            + " Once one bag has a label, the others count as negative." * (not draft.labelled)
-            + f" The table shows the bag's last {_MOST_ROWS:,} instances." * (len(rows) > _MOST_ROWS)
-        )
-        for note in study.data.notes if study else ():
-            st.caption(md(note))
 
 
 def _styles(draft: Draft, study: Study | None) -> list[Style]:
@@ -103,15 +78,15 @@ def _styles(draft: Draft, study: Study | None) -> list[Style]:
     return [palette.style_of(code) for code in range(len(draft.classes))]
 
 
-def _sentence(draft: Draft, bag: int, style: Style | None) -> Markup:
+def _sentence(draft: Draft, bag: int, style: Style | None, tool: str) -> Markup:
     kind = coloured(style.name, style.colour) if style else "unlabelled"
     if not draft.bags:
         return sentence("The drawing is empty. Click to place the first instance of a {} bag.", kind)
     total = sum(len(each.keys) for each in draft.bags)
     whole = sentence("<b>{}</b> with {}.", counted(len(draft.bags), "bag"), counted(total, "instance"))
     if bag == len(draft.bags):
-        return sentence("{} The new bag is {} and still empty. {}", whole, kind, _HINTS[pen.tool()])
+        return sentence("{} The new bag is {} and still empty. {}", whole, kind, _HINTS[tool])
     own = draft.bags[bag]
     return sentence(
-        "{} Bag <b>{}</b> is {} and has {:,}. {}", whole, own.id, kind, len(own.keys), _HINTS[pen.tool()]
+        "{} Bag <b>{}</b> is {} and has {:,}. {}", whole, own.id, kind, len(own.keys), _HINTS[tool]
     )

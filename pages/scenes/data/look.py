@@ -1,7 +1,5 @@
 """Eight bags as cards, beside all bags on top of each other."""
 
-from collections.abc import Callable
-
 import numpy as np
 from markupsafe import Markup
 
@@ -13,9 +11,6 @@ from pages.drawing.shapes import DOTS, Box, Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, sentence, shortened
 from pages.drawing.theme import INDIGO, INK, MUTED, fade
-from pages.kit.data.generators import GENERATORS
-from pages.kit.settings import controls, view
-from pages.kit.stage import Pointer
 
 CARDS = 8
 _HINT = "Point at a bag to find it in the other picture."
@@ -33,26 +28,15 @@ def deck(study: Study) -> list[int]:
     return np.lexsort((np.argsort(study.class_order)[study.codes], ranks)).tolist()
 
 
-def pick_bag(event: Pointer) -> None:
-    controls.choose_bag(bag=event.id[0])
-
-
-def pick_nearest(study: Study) -> Callable[[Pointer], None]:
-    def pick(event: Pointer) -> None:
-        nearest = np.linalg.norm(study.xy - (event.x, event.y), axis=1).argmin()
-        controls.choose_bag(bag=study.owners[nearest, 0])
-
-    return pick
-
-
-def look_frame(study: Study, bag: int) -> Frame:
+def look_frame(study: Study, bag: int, source: str) -> Frame:
+    """Draw the cards and the overlay. ``source`` is the setting ``data``."""
     order = deck(study)
     first = order.index(bag) // CARDS * CARDS
     shown = sorted(
         order[first : first + CARDS], key=lambda each: study.class_order.index(int(study.codes[each]))
     )
     axes = Axes.around(study.xy, (66, 34, 440, 370))
-    panels = [_cards(study, shown, bag), _overlay(study, shown, bag, axes)]
+    panels = [_cards(study, shown, bag, source == "digits"), _overlay(study, shown, bag, axes)]
     return Frame(
         describe(study, bag), [drawing(panels, "Some bags as cards, and all bags in one plot")], hint=_HINT
     )
@@ -61,19 +45,18 @@ def look_frame(study: Study, bag: int) -> Frame:
 def describe(study: Study, bag: int) -> Markup:
     data, style = study.data, study.style_of(bag)
     smallest, largest = data.sizes.min(), data.sizes.max()
-    generator = GENERATORS.get(view.get("data"))
     return sentence(
         "<b>{}</b>: {} of {}. {} Lines tie {}{} together.",
         shortened(study.title, 60),
         counted(len(data), "bag"),
         (f"{smallest:,} to " if smallest < largest else "") + counted(largest, "instance"),
-        generator.about if generator and not view.get("edits") else study.plane.note,
+        study.about or study.plane.note,
         coloured(f"bag {study.names[bag]}", style.colour),
         f" ({shortened(style.name, 30)})" if study.classes else "",
     )
 
 
-def _cards(study: Study, shown: list[int], chosen: int) -> Panel:
+def _cards(study: Study, shown: list[int], chosen: int, as_images: bool) -> Panel:
     panel = Panel(650)
     title = f"{len(shown)} of the {len(study.data):,} bags" if len(shown) < len(study.data) else "The bags"
     panel.text("cards", (6, 14), f"{title}, one on each card", 17, MUTED, "start")
@@ -83,7 +66,7 @@ def _cards(study: Study, shown: list[int], chosen: int) -> Panel:
         style, name = study.style_of(bag), card_title(study, bag, 16)
         panel.text(f"name {position}", (box[0], box[1] - 15), name, 16, style.colour, "start", bold=True)
         draw_frame(panel, study, bag, box, 6 if bag == chosen else 2.5)
-        if view.get("data") == "digits":
+        if as_images:
             _draw_digits(panel, study, bag, box)
         else:
             draw_instances(panel, study, bag, axes.moved(box), 5 if len(study.bags[bag]) < 16 else 3.2)

@@ -1,93 +1,115 @@
-"""What clicks, drags and commands do to a drawing. The pen is ``tool``, ``bag`` and ``label``."""
+"""What clicks, drags and commands do to a drawing."""
 
-from milcore.bags import Array
-from pages.kit.data import edits
-from pages.kit.data.draft import Draft
-from pages.kit.data.edit_log import Edit
-from pages.kit.settings import controls, view
-from pages.kit.stage import Pointer
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from milcore.bags import Array, BagSet
+from pages.common.data.draft import Draft
+from pages.common.data.edit_log import Edit
+from pages.common.data.edits import rounded, with_edit, without_last_edit
+from pages.common.screen import Pointer
+from pages.common.settings import BagSettings, Between, OneOf, index_of
 
 TOOLS = ("add", "select", "delete")
 
 
-def tool() -> str:
-    return view.get("tool") if view.get("tool") in TOOLS else TOOLS[0]
+@dataclass(frozen=True)
+class PenSettings(BagSettings):
+    """The settings of the Data page. ``bag`` may be one past the last, which is a new and empty bag."""
+
+    tool: Annotated[str, OneOf(TOOLS)] = "add"
+    label: Annotated[int | None, Between(1)] = None
+    """The class that a new bag gets, from 1."""
+
+    def current_bag(self, draft: Draft) -> int:
+        """Return the index of the bag that clicks add to."""
+        return index_of(self.bag, len(draft.bags) + 1)
+
+    def current_code(self, draft: Draft) -> int | None:
+        """Return the index of the current bag's label among the draft's classes, or None if it has none."""
+        if (bag := self.current_bag(draft)) < len(draft.bags):
+            return draft.bags[bag].code if draft.labelled else None
+        if not draft.labelled and self.label is None:
+            return None
+        return index_of(self.label, len(draft.classes), 1)
 
 
-def current_bag(draft: Draft) -> int:
-    """Its position. One past the last is a new bag, which joins the data with its first instance."""
-    return controls.read_number("bag", 1, 1, len(draft.bags) + 1) - 1
+@dataclass(frozen=True)
+class Pen:
+    """The moves on a drawing. Each replays the log, since quick clicks outrun the picture."""
+
+    unedited: BagSet | None
+    spans: Array
+    """The extent of the picture, which decides how finely a click is rounded."""
+
+    def click(self, settings: PenSettings, event: Pointer) -> PenSettings:
+        draft = Draft(self.unedited, settings.edits)
+        if settings.tool == "add":
+            return self._add(settings, draft, rounded((event.x, event.y), self.spans))
+        if not (place := event.id and draft.find(*event.id)):
+            return settings
+        if settings.tool == "select":
+            return replace(settings, bag=place[0] + 1)
+        return self._delete(settings, draft, Edit("d", place))
+
+    def drag(self, settings: PenSettings, event: Pointer) -> PenSettings:
+        if place := Draft(self.unedited, settings.edits).find(*event.id):
+            edit = Edit("m", place, rounded((event.x, event.y), self.spans))
+            return with_edit(settings, self.unedited, edit, event.continued)
+        return settings
+
+    def command(self, settings: PenSettings, event: Pointer) -> PenSettings:
+        draft = Draft(self.unedited, settings.edits)
+        bag, code = settings.current_bag(draft), settings.current_code(draft)
+        match event.id:
+            case ["tool", name]:
+                return replace(settings, tool=name)
+            case ["bag", position] if position < len(draft.bags):
+                return replace(settings, bag=position + 1)
+            case ["bag", _] | ["new-bag"]:
+                return replace(
+                    settings, bag=len(draft.bags) + 1, label=None if code is None else code + 1, tool="add"
+                )
+            case ["label", chosen] if chosen < len(draft.classes) and chosen != code:
+                settings = replace(settings, label=chosen + 1)
+                if bag < len(draft.bags):
+                    return with_edit(settings, self.unedited, Edit("l", (bag, chosen)))
+            case ["add", x, y]:
+                return self._add(settings, draft, (x, y))
+            case ["set", key, axis, value] if place := draft.find(*key):
+                point = draft.bags[place[0]].points[place[1]].tolist()
+                point[axis] = value
+                return with_edit(settings, self.unedited, Edit("m", place, tuple(point)))
+            case ["delete", key] if place := draft.find(*key):
+                return self._delete(settings, draft, Edit("d", place))
+            case ["delete-bag"] if bag < len(draft.bags):
+                return self._delete(settings, draft, Edit("b", (bag,)))
+            case ["undo"] if draft.edits:
+                return _undo(settings, draft)
+        return settings
+
+    def _add(self, settings: PenSettings, draft: Draft, point: tuple[float, ...]) -> PenSettings:
+        bag, code = settings.current_bag(draft), settings.current_code(draft)
+        if bag < len(draft.bags):
+            return with_edit(settings, self.unedited, Edit("a", (bag,), point))
+        settings = with_edit(settings, self.unedited, Edit("n", (code or 0,), point))
+        if code is not None and not draft.labelled:
+            return with_edit(settings, self.unedited, Edit("l", (bag, code)))
+        return settings
+
+    def _delete(self, settings: PenSettings, draft: Draft, edit: Edit) -> PenSettings:
+        bag, gone = settings.current_bag(draft), edit.positions[0]
+        settings = with_edit(settings, self.unedited, edit)
+        if (edit.kind == "b" or len(draft.bags[gone].keys) == 1) and gone <= bag:
+            return replace(settings, bag=max(bag, 1))
+        return settings
 
 
-def current_code(draft: Draft) -> int | None:
-    """The position of the current bag's label among the draft's classes, or None if it has none."""
-    if (bag := current_bag(draft)) < len(draft.bags):
-        return draft.bags[bag].code if draft.labelled else None
-    if not draft.labelled and not view.get("label"):
-        return None
-    return controls.read_number("label", 2, 1, len(draft.classes)) - 1
-
-
-def click(event: Pointer, spans: Array) -> None:
-    draft = edits.current_draft()
-    if tool() == "add":
-        _add(draft, edits.rounded((event.x, event.y), spans))
-    elif event.id and (place := draft.find(*event.id)):
-        if tool() == "select":
-            controls.choose_bag(bag=place[0])
-        else:
-            _delete(draft, Edit("d", place))
-
-
-def drag(event: Pointer, spans: Array) -> None:
-    if place := edits.current_draft().find(*event.id):
-        edits.record(Edit("m", place, edits.rounded((event.x, event.y), spans)), event.continued)
-
-
-def command(event: Pointer) -> None:
-    draft = edits.current_draft()
-    bag, code = current_bag(draft), current_code(draft)
-    match event.id:
-        case ["tool", name]:
-            view.update(tool=name)
-        case ["bag", position] if position < len(draft.bags):
-            controls.choose_bag(bag=position)
-        case ["bag", _] | ["new-bag"]:
-            controls.choose_bag(bag=len(draft.bags))
-            view.update(label=None if code is None else code + 1, tool=None)
-        case ["label", chosen] if chosen < len(draft.classes) and chosen != code:
-            view.update(label=chosen + 1)
-            if bag < len(draft.bags):
-                edits.record(Edit("l", (bag, chosen)))
-        case ["add", x, y]:
-            _add(draft, (x, y))
-        case ["set", key, axis, value] if place := draft.find(*key):
-            point = draft.bags[place[0]].points[place[1]].tolist()
-            point[axis] = value
-            edits.record(Edit("m", place, tuple(point)))
-        case ["delete", key] if place := draft.find(*key):
-            _delete(draft, Edit("d", place))
-        case ["delete-bag"] if bag < len(draft.bags):
-            _delete(draft, Edit("b", (bag,)))
-        case ["undo"] if draft.edits:
-            edits.undo()
-            undone = draft.edits[-1]
-            # The bag that changed becomes current, so that the change is seen.
-            controls.choose_bag(bag=len(draft.bags) - 1 if undone.kind == "n" else undone.positions[0])
-            if undone.kind == "n" and draft.labelled:
-                view.update(label=undone.positions[0] + 1)
-
-
-def _add(draft: Draft, point: tuple[float, ...]) -> None:
-    bag, code = current_bag(draft), current_code(draft)
-    if bag < len(draft.bags):
-        edits.record(Edit("a", (bag,), point))
-    elif edits.record(Edit("n", (code or 0,), point)) and code is not None and not draft.labelled:
-        edits.record(Edit("l", (bag, code)))
-
-
-def _delete(draft: Draft, edit: Edit) -> None:
-    bag, gone = current_bag(draft), edit.positions[0]
-    whole = edit.kind == "b" or len(draft.bags[gone].keys) == 1
-    if edits.record(edit) and whole and gone <= bag:
-        controls.choose_bag(bag=max(bag - 1, 0))
+def _undo(settings: PenSettings, draft: Draft) -> PenSettings:
+    """Undo the last edit, and make the bag that it changed current, so that the change is seen."""
+    undone, settings = draft.edits[-1], without_last_edit(settings)
+    if undone.kind != "n":
+        return replace(settings, bag=undone.positions[0] + 1)
+    return replace(
+        settings, bag=len(draft.bags), label=undone.positions[0] + 1 if draft.labelled else settings.label
+    )

@@ -8,16 +8,16 @@ import numpy as np
 from milcore.bags import Array
 from milcore.distances import Explanation, estimated_seconds, explain
 from milcore.evaluation import DialCurve, dial_curve, feasible_folds
+from pages.common.compute import Compute
 from pages.drawing.axes import Axes
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.links import Pair, draw_links, pair_panel
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import counted, number, sentence
 from pages.drawing.theme import BAG_A, BAG_B, FAINT, INDIGO, INK, MUTED, RED, Style, fade
-from pages.kit.computing.compute import compute
 from pages.scenes.distances.pair import describe
-from pages.teaching.glossary import term
 
 POSITIONS = np.arange(-10, 11) / 10
 _STOPS = {0: "minmin", 10: "meanmin", 20: "Hausdorff"}
@@ -25,13 +25,13 @@ _BAGS_FITTED_IN_A_SECOND = 2400
 _MOST_BARS = 60
 
 
-def auc_curve(study: Study, ground: str, rule: str) -> DialCurve:
+def auc_curve(study: Study, compute: Compute, ground: str, rule: str) -> DialCurve:
     n_folds = feasible_folds(study.data)
     measuring = 2 * estimated_seconds(study.data, "dial", ground) * (n_folds if study.scale else 1)
     seconds = measuring + len(POSITIONS) * n_folds * (len(study.data) / _BAGS_FITTED_IN_A_SECOND) ** 3
     settings: Any = {"classifier": rule, "ground": ground, "scale": study.scale, "random_state": study.seed}
     label = "Cross-validating along the dial"
-    return compute(study, label, dial_curve, study.data, n_folds=n_folds, seconds=seconds, **settings)
+    return compute(label, dial_curve, study.data, n_folds=n_folds, seconds=seconds, **settings)
 
 
 def explain_all(a: Array, b: Array, ground: str) -> list[Explanation]:

@@ -7,21 +7,22 @@ from markupsafe import Markup
 from milcore.bags import Array
 from milcore.classify import DissimilarityClassifier
 from milcore.evaluation import CrossValidation
+from pages.common.compute import Compute
+from pages.common.distance import ChosenDistance
+from pages.common.models import held_out
 from pages.drawing.figure import Frame, figure
+from pages.drawing.glossary import term
 from pages.drawing.matrix import bag_markers, matrix_figure, named_rings
 from pages.drawing.study import Study
 from pages.drawing.text import sentence
-from pages.kit.computing.models import held_out
-from pages.kit.settings.distance_choice import ChosenDistance
-from pages.teaching.glossary import term
 
 RULES = {"parzen": "Parzen", "knn": "k-NN", "ridge": "Ridge"}
 _BARE = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True}
 
 
-def tested(study: Study, side: ChosenDistance, rule: str) -> CrossValidation:
+def tested(study: Study, compute: Compute, side: ChosenDistance, rule: str) -> CrossValidation:
     model = DissimilarityClassifier(side.metric, rule, scale=study.scale, **side.params)
-    return held_out(study, side.title, model, distance=side)
+    return held_out(study, compute, side.title, model, distance=side)
 
 
 def matrix_frames(

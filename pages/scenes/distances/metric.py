@@ -17,6 +17,7 @@ from milcore.distances import (
     find_violations,
     metric_properties,
 )
+from pages.common.distance import ChosenDistance
 from pages.drawing.axes import Axes
 from pages.drawing.figure import Frame
 from pages.drawing.links import Pair, draw_links
@@ -24,7 +25,6 @@ from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study, make_study
 from pages.drawing.text import coloured, number, sentence
 from pages.drawing.theme import BAG_A, BAG_B, FAINT, GOLD, GREEN, INDIGO, INK, MUTED, RED, Style, fade
-from pages.kit.settings.distance_choice import ChosenDistance
 from pages.scenes.distances.properties import STATEMENTS, TITLES
 
 MOST_BAGS = 200

@@ -8,15 +8,15 @@ from markupsafe import Markup
 
 from milcore.bags import Array, BagSet, DataError
 from milcore.distances import DISTANCES, GROUNDS, Explanation, explain, ground_distances
+from pages.common.distance import BOTH_NAMES, ChosenDistance
 from pages.drawing.axes import Axes
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.links import LOOKS, Pair, draw_links, instance_name, pair_panel
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import make_study
 from pages.drawing.text import coloured, counted, number, sentence, tinted
 from pages.drawing.theme import BAG_A, BAG_B, FAINT, GOLD, INDIGO, INK, MUTED, fade
-from pages.kit.settings.distance_choice import BOTH_NAMES, ChosenDistance
-from pages.teaching.glossary import term
 
 _THREE = ("minmin", "meanmin", "hausdorff")
 _MOST_WRITTEN, _MOST_SHADED = 8, 120

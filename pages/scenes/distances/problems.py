@@ -1,16 +1,15 @@
 """The labelled bags that Separation and Why are about: the two small problems, or the visitor's own."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from milcore.distances import pairwise
 from milcore.evaluation import sample_instances, sample_size, stratified_sample
-from pages.drawing.study import Study, make_study
-from pages.kit.computing.compute import compute
-from pages.kit.data import examples
-from pages.kit.settings import controls, view
+from pages.common.compute import Compute
+from pages.common.data import examples
+from pages.drawing.study import ScaledBags, Study, make_study
 
 _MOST_BAGS, _SAMPLED_BAGS = 600, 300
 _MOST_TO_FOLLOW_THE_HAND = 40
@@ -39,32 +38,18 @@ class Problem:
 
 
 _SMALL = (
-    ("One instance decides", "one_decides", "crowd", "Instances in a bag", (2, 3, 4, 6, 8, 12, 16, 24), 8),
-    (
-        "All instances decide",
-        "all_decide",
-        "gap",
-        "Gap between the classes",
-        (0, 0.5, 1, 1.5, 2, 2.5, 3, 4),
-        3,
-    ),
+    ("One instance decides", "one_decides", "crowd", "Instances in a bag", (2, 3, 4, 6, 8, 12, 16, 24)),
+    ("All instances decide", "all_decide", "gap", "Gap between the classes", (0, 0.5, 1, 1.5, 2, 2.5, 3, 4)),
 )
 
 
-def is_small_example() -> bool:
-    changed = any(view.get(name) for name in ("edits", "size", "spread", "separation", "sample", "scale"))
-    return view.get("data") in ("one-decides", "all-decide") and not changed
-
-
-def small_problems(n_bags: int, seed: int) -> list[Problem]:
+def small_problems(n_bags: int, seed: int, sliders: Sequence[float], compute: Compute) -> list[Problem]:
+    """Draw the page's two problems. ``sliders`` holds the value of each one's slider."""
     problems = []
-    for title, make, setting, label, values, default in _SMALL:
-        asked = controls.read_number(setting, float(default))
+    for (title, make, setting, label, values), asked in zip(_SMALL, sliders, strict=True):
         position = min(range(len(values)), key=lambda at: abs(values[at] - asked))
         drawn = range(len(values)) if n_bags <= _MOST_TO_FOLLOW_THE_HAND else [position]
-        studies = {
-            at: compute(None, "Generating bags", _draw, make, n_bags, values[at], seed) for at in drawn
-        }
+        studies = {at: compute("Generating bags", _draw, make, n_bags, values[at], seed) for at in drawn}
         problems.append(
             Problem(title, studies, position, setting, label, {each: f"{each:g}" for each in values})
         )
@@ -101,8 +86,8 @@ def typical_pairs(study: Study, ground: str) -> list[tuple[int, int]]:
     ]
 
 
-def own_problem(study: Study) -> Problem:
-    shown = compute(study, "Taking a sample", _within_reach, study)
+def own_problem(study: Study, compute: Compute) -> Problem:
+    shown = compute("Taking a sample", _within_reach, study)
     left_out = [
         f"{len(shown.data)} of the {len(study.data):,} bags" * (len(shown.data) < len(study.data)),
         f"at most {shown.data.sizes.max():,} instances each"
@@ -117,4 +102,4 @@ def _within_reach(study: Study) -> Study:
     if len(data) > _MOST_BAGS:
         data = stratified_sample(data, _SAMPLED_BAGS, study.seed)
     data = sample_instances(data, sample_size(data, "auto"), study.seed)
-    return study if data is study.data else replace(study, data=data, bags=study.scaling.apply(data.bags))
+    return study if data is study.data else replace(study, data=data, bags=ScaledBags(data, study.scaling))

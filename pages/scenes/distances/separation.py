@@ -9,6 +9,9 @@ from markupsafe import Markup
 
 from milcore.bags import Progress
 from milcore.distances import Explanation, estimated_seconds, explain, pairwise
+from pages.common.compute import Compute
+from pages.common.data.examples import two_bags
+from pages.common.distance import BOTH_NAMES, ChosenDistance
 from pages.drawing.axes import Axes, round_ticks, tick_labels
 from pages.drawing.cards import describe_bag, draw_frame, draw_instances, some_of_each
 from pages.drawing.figure import Frame
@@ -17,9 +20,6 @@ from pages.drawing.shapes import HEIGHT, Panel, drawing
 from pages.drawing.study import Study, make_study
 from pages.drawing.text import coloured, sentence, shortened
 from pages.drawing.theme import FAINT, GREEN, INDIGO, INK, MUTED, POSITIVE, fade
-from pages.kit.computing.compute import compute
-from pages.kit.data.examples import two_bags
-from pages.kit.settings.distance_choice import BOTH_NAMES, ChosenDistance
 from pages.scenes.distances.cut import Separation, separation
 from pages.scenes.distances.problems import Problem, typical_pairs
 
@@ -51,9 +51,9 @@ class Cell:
     example: Explanation
 
 
-def cell_of(problem: Problem, side: ChosenDistance) -> Cell:
+def cell_of(problem: Problem, side: ChosenDistance, compute: Compute) -> Cell:
     seconds = estimated_seconds(problem.study.data, side.metric, side.params["ground"])
-    return compute(problem.study, f"Measuring {side.title}", _measure, problem, side, seconds=seconds)
+    return compute(f"Measuring {side.title}", _measure, problem, side, seconds=seconds)
 
 
 def _measure(problem: Problem, side: ChosenDistance, progress: Progress) -> Cell:
@@ -77,10 +77,12 @@ class Pick:
     links: Mapping[int, Explanation]
 
 
-def read_pick(setting: str, problems: Sequence[Problem], sides: Sequence[ChosenDistance]) -> Pick | None:
+def read_pick(
+    setting: Sequence[int], problems: Sequence[Problem], sides: Sequence[ChosenDistance], compute: Compute
+) -> Pick | None:
     """The setting holds a row, a column and a bag, from 1. The links go to the first other positive bags."""
     try:
-        row, column, bag = (int(part) - 1 for part in setting.split(","))
+        row, column, bag = (part - 1 for part in setting)
         study, side = problems[row].study, sides[column]
         own = study.bags[range(len(study.bags)).index(bag)]
     except (ValueError, IndexError):
@@ -90,7 +92,7 @@ def read_pick(setting: str, problems: Sequence[Problem], sides: Sequence[ChosenD
     ]
     links = {
         other: compute(
-            study, "Finding the links", explain, own, study.bags[other], side.metric, **side.on(study).params
+            "Finding the links", explain, own, study.bags[other], side.metric, **side.on(study).params
         )
         for other in partners
     }

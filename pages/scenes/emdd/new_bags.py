@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from milcore.classify import ConceptStep
 from milcore.evaluation import CrossValidation
+from pages.drawing.concept.plot import Plot, in_true_concept, side_words
+from pages.drawing.concept.rows import verdicts
+from pages.drawing.concept.shape import p_formula
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.shapes import drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, sentence
 from pages.drawing.theme import GREEN, INDIGO
-from pages.scenes.emdd.concept import p_formula
-from pages.scenes.emdd.plot import Plot, in_true_concept, side_words
-from pages.scenes.emdd.rows import verdicts
 from pages.scenes.emdd.steps import step_panels
-from pages.teaching.glossary import term
 
 
 def new_bags_frames(

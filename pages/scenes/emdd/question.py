@@ -1,15 +1,15 @@
 """What EM-DD looks for, and how it rates a guess."""
 
 from milcore.classify import ConceptStep
+from pages.drawing.concept.plot import TALL, Plot, is_lettered, opening_frames, side_words
+from pages.drawing.concept.rows import ledger
+from pages.drawing.concept.shape import NLDD_FORMULA, choices, draw_choices, draw_concept, p_formula
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, sentence, tinted
 from pages.drawing.theme import INDIGO, INK, MUTED, NEGATIVE, POSITIVE
-from pages.scenes.emdd.concept import NLDD_FORMULA, choices, draw_choices, draw_concept, p_formula
-from pages.scenes.emdd.plot import TALL, Plot, is_lettered, opening_frames, side_words
-from pages.scenes.emdd.rows import ledger
-from pages.teaching.glossary import term
 
 _WIDTH = 560
 

@@ -7,15 +7,15 @@ import numpy as np
 
 from milcore.bags import Progress
 from milcore.classify import EMDD, ConceptStep
+from pages.drawing.concept import shape
+from pages.drawing.concept.plot import Plot, in_true_concept, is_lettered, letters, true_concept, vector
+from pages.drawing.concept.rows import decimal, ledger
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, sentence
 from pages.drawing.theme import GREEN, INDIGO, INK
-from pages.scenes.emdd import concept
-from pages.scenes.emdd.plot import Plot, in_true_concept, is_lettered, letters, true_concept, vector
-from pages.scenes.emdd.rows import decimal, ledger
-from pages.teaching.glossary import term
 
 _H = coloured("★ h", INDIGO)
 
@@ -33,44 +33,43 @@ def step_frames(study: Study, around: Study, run: Sequence[ConceptStep], progres
             Frame(
                 _narration(study, run, index),
                 [drawing(panels, "The concept among the bags, and each bag's penalty", 1240)],
-                formula=concept.p_formula(step),
+                formula=shape.p_formula(step),
                 hint=hint.get(index, ""),
-                step=index + 1,
             )
         )
     if true_concept(study) is not None:
         panels = step_panels(plot, run, len(run) - 1, revealed=True)
         figures = [drawing(panels, "The true concept", 1240)]
-        frames.append(Frame(revelation(study, run[-1]), figures, formula=frames[-1].formula, step=len(run)))
+        frames.append(Frame(revelation(study, run[-1]), figures, formula=frames[-1].formula))
     return frames
 
 
 def step_panels(plot: Plot, run: Sequence[ConceptStep], index: int, revealed: bool = False) -> list[Panel]:
     """The plot, perhaps a close-up or the scales, and the bags' penalties."""
     study, step = plot.study, run[index]
-    chosen, p, penalties = concept.choices(study, step)
+    chosen, p, penalties = shape.choices(study, step)
     # The run does not keep an M-step that raised the NLDD.
     rounds = [each for each in run[: index + 1] if each.kind in ("start", "M")]
     if step.kind == "stop" and step.nldd < rounds[-1].nldd:
         rounds.pop()
     # One that came and went while the start is dragged would move the plot under the hand.
-    close = concept.close_up(plot, replace(run[-1], h=step.h)) if index else None
+    close = shape.close_up(plot, replace(run[-1], h=step.h)) if index else None
     is_crowded = close is not None or study.data.n_features > 2
     plots, panels = [plot], [plot.panel(500 if is_crowded else 520)]
     if close:
         plots.append(close)
-        panels.append(concept.close_up_panel(close, plot, panels[0]))
+        panels.append(shape.close_up_panel(close, plot, panels[0]))
     for each, panel in zip(plots, panels, strict=True):
-        concept.draw_concept(panel, each, step, drag=index == 0)
-        concept.draw_trail(panel, each, rounds)
+        shape.draw_concept(panel, each, step, drag=index == 0)
+        shape.draw_trail(panel, each, rounds)
         if index == 0:
             each.draw_bags(panel, drag=True)
         else:
-            concept.draw_choices(panel, each, step.h, chosen)
+            shape.draw_choices(panel, each, step.h, chosen)
         if revealed:
             each.draw_truth(panel)
     if study.data.n_features > 2:
-        panels.append(concept.scales_panel(study, step, run))
+        panels.append(shape.scales_panel(study, step, run))
     nldds, width = [each.nldd for each in rounds], 410 if is_crowded else 560
     return [*panels, ledger(study, p, penalties, width, nldds, are_best=step.kind != "M")]
 
@@ -99,7 +98,7 @@ def _narration(study: Study, run: Sequence[ConceptStep], index: int) -> str:
         told = "<b>E-step, round {}.</b> Each bag puts forward the instance that fits {} best.{}"
         return sentence(told, (index + 1) // 2, _H, _changes(study, _changed(run, index)) * (index > 1))
     if step.kind == "M":
-        before, own = decimal(run[index - 1].nldd), decimal(concept.choices(study, step)[2].sum())
+        before, own = decimal(run[index - 1].nldd), decimal(shape.choices(study, step)[2].sum())
         told = (
             "<b>M-step, round {}.</b> Those orange instances pull {} and its ring, and the blue ones push. "
             "Their penalties go from {} to <b>{}</b>."

@@ -32,12 +32,11 @@ class Selection:
     """The mean of each feature, in standard deviations from that of all instances."""
 
 
-def read_lasso(setting: str) -> Array | None:
-    """Its corners, from "x,y,x,y,…"."""
-    try:
-        corners = np.array(setting.split(",", 2 * _MOST_CORNERS), dtype=float).reshape(-1, 2)
-    except ValueError:
+def read_lasso(coordinates: tuple[float, ...]) -> Array | None:
+    """Return the lasso's corners from x, y, x, y, …, or None if they make no loop."""
+    if len(coordinates) % 2 or len(coordinates) > 2 * _MOST_CORNERS:
         return None
+    corners = np.reshape(coordinates, (-1, 2))
     return corners if len(corners) >= 3 and (abs(corners) < 1e100).all() else None
 
 

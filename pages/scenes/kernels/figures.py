@@ -11,13 +11,13 @@ from pages.drawing.bags import truth_traces
 from pages.drawing.cards import draw_card, note_shown, some_of_each
 from pages.drawing.charts import draw_crowd, draw_for_and_against
 from pages.drawing.figure import Figure, Frame, figure, line, markers, padded_ranges
+from pages.drawing.glossary import term
 from pages.drawing.groups import map_figure
 from pages.drawing.matrix import bag_markers, matrix_figure
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, number, sentence, shortened
 from pages.drawing.theme import INDIGO, INSTANCE, MUTED, RED, Style
-from pages.teaching.glossary import term
 
 
 def matrix_frames(study: Study, matrix: Array, points: Array, explained: float, revision: str) -> list[Frame]:

@@ -9,11 +9,11 @@ from markupsafe import Markup
 from milcore.bags import Array
 from milcore.distances import KERNELS, convolution_kernel
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.links import LOOKS, Pair, instance_name, pair_panel
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import coloured, counted, number, sentence
 from pages.drawing.theme import BAG_A, BAG_B, FAINT, INDIGO, INK, MUTED, fade
-from pages.teaching.glossary import term
 
 _MOST_WRITTEN, _MOST_SHOWN = 8, 40
 

@@ -9,11 +9,11 @@ from milcore.bags import Array
 from milcore.classify import KernelSVM
 from milcore.distances import estimated_seconds
 from milcore.evaluation import CrossValidation, feasible_folds
+from pages.common.compute import Compute
+from pages.common.models import fit, held_out
 from pages.drawing.axes import Axes
 from pages.drawing.charts import grid_points
 from pages.drawing.study import Study
-from pages.kit.computing.compute import compute
-from pages.kit.computing.models import fit, held_out
 from pages.scenes.kernels.views import against_average_link
 
 SHARES = [2.0**power for power in range(-5, 3)]
@@ -29,17 +29,17 @@ def _model(study: Study, options: dict[str, Any]) -> KernelSVM:
     return KernelSVM(scale=study.scale, pos_label=study.positive, **options)
 
 
-def tested(study: Study, options: dict[str, Any], repeats: int = 1) -> CrossValidation:
+def tested(study: Study, compute: Compute, options: dict[str, Any], repeats: int = 1) -> CrossValidation:
     """``repeats`` is how many such tests the page is about to ask for."""
     # Scaling is fitted anew on each fold's training bags, and the kernel with it.
     seconds = repeats * matrix_seconds(study) / (1 if study.scale else feasible_folds(study.data))
-    return held_out(study, "the SVM", _model(study, options), seconds=seconds)
+    return held_out(study, compute, "the SVM", _model(study, options), seconds=seconds)
 
 
-def landscape(study: Study, options: dict[str, Any], axes: Axes) -> Array:
+def landscape(study: Study, compute: Compute, options: dict[str, Any], axes: Axes) -> Array:
     """Each place's score as a bag of one instance, against the median instance's."""
-    model = fit(study, "the SVM", _model(study, options), seconds=matrix_seconds(study))
-    return compute(study, "Scoring the plane", _scores, study, model, grid_points(study, axes))
+    model = fit(study, compute, "the SVM", _model(study, options), seconds=matrix_seconds(study))
+    return compute("Scoring the plane", _scores, study, model, grid_points(study, axes))
 
 
 def _scores(study: Study, model: KernelSVM, places: Array) -> Array:

@@ -7,13 +7,13 @@ from markupsafe import Markup
 from milcore.bags import Array
 from milcore.distances import Explanation
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.links import Pair, draw_links, pair_panel
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import coloured, counted, number, sentence
 from pages.drawing.theme import BAG_A, BAG_B, GOLD, INK, MUTED
 from pages.scenes.matching.problem import Problem
 from pages.scenes.matching.table import Table
-from pages.teaching.glossary import term
 
 _MOST_ONE_BY_ONE = 6
 

@@ -37,13 +37,14 @@ class Moment:
     state: int
     """The position of the step whose matrix it shows."""
     is_step: bool = True
+    """Whether the moment is that step itself, and not one that leads up to the next."""
     formula: str = ""
 
 
 def run_frames(
     problem: Problem, pair: Pair | None = None, around: Array | None = None
-) -> tuple[list[Frame], list[int]]:
-    """The frames, and for each the position of its step."""
+) -> tuple[list[Frame], list[Moment]]:
+    """Return the frames, and the moment of the run that each shows."""
     steps, frames, moments = problem.story.steps, [], list(_moments(problem, pair is not None))
     plane = pair_panel(pair, pair.points if around is None else around, 420) if pair else None
     for moment in moments:
@@ -54,9 +55,8 @@ def run_frames(
             if step.assignment:
                 draw_links(panels[0], pair, plane[1], problem.as_links(step.pairs))
         label = f"{_RECIPE[moment.line - 1]}: the matrix"
-        number = moment.state + 1 if moment.is_step else None
-        frames.append(Frame(moment.words, [drawing(panels, label)], formula=moment.formula, step=number))
-    return frames, [moment.state for moment in moments]
+        frames.append(Frame(moment.words, [drawing(panels, label)], formula=moment.formula))
+    return frames, moments
 
 
 def _moments(problem: Problem, of_bags: bool) -> Iterator[Moment]:

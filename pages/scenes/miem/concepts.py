@@ -3,11 +3,11 @@
 from markupsafe import Markup
 
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import counted, sentence, shortened, tinted
 from pages.drawing.theme import FAINT, MUTED
 from pages.scenes.miem.story import HEIGHT, MOST_STRIPS, Round, Story, heading
-from pages.teaching.glossary import term
 
 WIDTH = 590
 _TOP, _ROW = 46, (HEIGHT - 50) / MOST_STRIPS
@@ -17,9 +17,9 @@ def concept_frames(story: Story, rounds: list[Round]) -> list[Frame]:
     (bag, instance), data = story.nouns, story.study.data
     hint, n_concepts = f"Click any {instance} to follow its {bag}.", len(story.styles)
 
-    def frame(text: Markup, strips: Panel, plot: Panel, step: int | None, formula: str = "") -> Frame:
+    def frame(text: Markup, strips: Panel, plot: Panel, formula: str = "", hint: str = "") -> Frame:
         picture = drawing([strips, plot], f"The {bag}s as strips, and their {instance}s in one plot")
-        return Frame(text, [picture], step=step, formula=formula, hint=hint if step == 1 else "")
+        return Frame(text, [picture], formula=formula, hint=hint)
 
     def plot(stage: Round | None, words: str, prefix: str = "") -> Panel:
         return heading(story.plot(WIDTH, stage, prefix), "plot title", words)
@@ -42,14 +42,14 @@ def concept_frames(story: Story, rounds: list[Round]) -> list[Frame]:
     if story.has_cells:
         emptied.shapes = [shape for shape in emptied.shapes if not shape["key"].startswith("instance")]
     frames = [
-        frame(opening, _strips(story, grey=True), waiting, None),
-        frame(pooled, emptied, plot(None, f"All {instance}s in one plot"), 1),
+        frame(opening, _strips(story, grey=True), waiting),
+        frame(pooled, emptied, plot(None, f"All {instance}s in one plot"), hint=hint),
     ]
     for before, stage in zip([None, *rounds], rounds, strict=False):
         title = f"After round {stage.number}" if stage.number else "A first guess"
         is_last = stage is rounds[-1]
         text = _round_sentence(story, before, stage, is_last)
-        frames.append(frame(text, emptied, plot(stage, title), 2 if is_last else None))
+        frames.append(frame(text, emptied, plot(stage, title)))
     found = plot(story.last, f"{instance.capitalize()}s form {counted(n_concepts, 'concept')}", "copy ")
     back = sentence("Each {} goes back to its {}, in the colour of its likeliest concept.", instance, bag)
     counts = story.counts(story.bag)
@@ -72,8 +72,8 @@ def concept_frames(story: Story, rounds: list[Round]) -> list[Frame]:
     )
     return [
         *frames,
-        frame(back, _strips(story, tidy=False), found, None),
-        frame(summed, _strips(story, vectors=True), found, 3, formula),
+        frame(back, _strips(story, tidy=False), found),
+        frame(summed, _strips(story, vectors=True), found, formula),
     ]
 
 

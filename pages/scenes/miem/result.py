@@ -8,6 +8,7 @@ from milcore.cluster import MIEM
 from pages.drawing.axes import Axes
 from pages.drawing.cards import outline
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.groups import cluster_letter
 from pages.drawing.shapes import DOTS, Box, Panel, drawing
 from pages.drawing.text import coloured, counted, sentence, shortened
@@ -15,7 +16,6 @@ from pages.drawing.theme import FAINT, GRID, INK, MUTED, fade
 from pages.scenes.miem import working
 from pages.scenes.miem.bins import bin_panels
 from pages.scenes.miem.story import HEIGHT, MOST_STRIPS, Story, heading
-from pages.teaching.glossary import term
 
 _WIDTH, _MOST_POINTS = 590, 1500
 

@@ -6,6 +6,7 @@ from markupsafe import Markup
 from milcore.bags import Array
 from pages.drawing.axes import Axes
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.groups import cluster_letter
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import counted, sentence, tinted
@@ -13,11 +14,8 @@ from pages.drawing.theme import INK
 from pages.scenes.miem.bins import bin_panels
 from pages.scenes.miem.story import HEIGHT, Story, heading
 from pages.scenes.miem.working import WIDTH, percent, working_formula, working_panel
-from pages.teaching.glossary import term
 
 _MOST_ITERATIONS, _TOLD_IN_FULL = 16, 2
-_FIRST_E_STEP = 5
-"""As the setting ``step`` counts."""
 
 
 def step_frames(story: Story) -> list[Frame]:
@@ -27,9 +25,9 @@ def step_frames(story: Story) -> list[Frame]:
     most = max(np.bincount(each).max() for each in [trace.start_labels, *labels])
     frames: list[Frame] = []
 
-    def add(text: Markup, left: Panel, bins: list[Panel], step: int | None = None, formula: str = "") -> None:
+    def add(text: Markup, left: Panel, bins: list[Panel], formula: str = "") -> None:
         picture = drawing([left, *bins], f"The {bag}s in one bin for each cluster")
-        frames.append(Frame(text, [picture], step=step, formula=formula))
+        frames.append(Frame(text, [picture], formula=formula))
 
     plot = heading(
         story.plot(WIDTH, story.last, "copy "), "left title", f"{instance.capitalize()}s form concepts"
@@ -51,7 +49,7 @@ def step_frames(story: Story) -> list[Frame]:
         "their usual size, " if story.model.size_law_ else "",
     )
     before = trace.start_labels
-    add(text, plot, bin_panels(story, before, iterations[0].model, most), _FIRST_E_STEP - 1)
+    add(text, plot, bin_panels(story, before, iterations[0].model, most))
     for turn, reached in enumerate(shown):
         iteration, now = iterations[reached], labels[reached]
         if 0 < turn <= _TOLD_IN_FULL:
@@ -89,7 +87,7 @@ def step_frames(story: Story) -> list[Frame]:
             text = sentence("{} {} EM ends.", text, ending)
         if turn > _TOLD_IN_FULL:
             left, formula = _likelihood(story, reached), _m_step_formula(story, reached)
-        add(text, left, bin_panels(story, now, iteration.model, most, before), _FIRST_E_STEP + turn, formula)
+        add(text, left, bin_panels(story, now, iteration.model, most, before), formula)
         before = now
     return frames
 

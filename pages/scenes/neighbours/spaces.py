@@ -8,11 +8,11 @@ from milcore.bags import Array
 from pages.drawing.axes import Axes
 from pages.drawing.cards import describe_bag
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import sentence
 from pages.drawing.theme import INK
-from pages.teaching.glossary import term
 
 
 def nearest_two_ways(matrix: Array, bag: int, k: int) -> tuple[Array, Array]:

@@ -10,11 +10,11 @@ from pages.drawing.axes import Axes
 from pages.drawing.cards import draw_frame, draw_instances
 from pages.drawing.charts import draw_bars
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, number, sentence, shortened
 from pages.drawing.theme import GREEN, INK, MUTED, PURPLE, fade
-from pages.teaching.glossary import term
 
 _CARDS, _ACROSS = 12, 4
 _MOST_CLASSES = 5

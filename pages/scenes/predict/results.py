@@ -17,12 +17,11 @@ from milcore.evaluation import (
     nearest_bags,
     prediction_table,
 )
+from pages.common import models
+from pages.common.compute import Compute
+from pages.common.data.sources import Source
+from pages.common.forecasts import seconds_for
 from pages.drawing.study import Study
-from pages.kit.computing import models
-from pages.kit.computing.compute import compute
-from pages.kit.data.sources import Source
-from pages.kit.settings import view
-from pages.scenes.compare.results import seconds_for
 from pages.scenes.predict.figures import Predicted
 from pages.scenes.predict.reasons import Reasons, find_reasons, refit, training_bags_for
 
@@ -60,8 +59,6 @@ class Cases:
     known: Predicted
     """The training bags, each as judged by a model that did not see it."""
     predicted: Predicted
-    owner: Study
-    """The study to compute under. It is private if the training bags or the new ones are."""
     new: Source | None = None
 
     @cached_property
@@ -102,56 +99,61 @@ class Explanation:
     like_the_instance: pd.DataFrame | None
     """The training bags that are nearest to the instance that is singled out."""
 
+    def instances(self, predicted: Predicted) -> pd.DataFrame:
+        """Return the bag's instances, from the one that speaks most for its class."""
+        return predicted.instances(self.bag, self.reasons).sort_values("rank").drop(columns=["bag", "rank"])
 
-def train(study: Study, classifier: str) -> Trained:
-    """Its study has the model's positive class, which a one-sided method may have chosen."""
+
+def train(study: Study, compute: Compute, classifier: str) -> Trained:
+    """Fit and cross-validate a classifier. The result's study has the model's positive class."""
     estimator, title = _estimator(study, classifier), CLASSIFIERS[classifier].title
-    seconds = seconds_for(study, classifier, 11) / 11
-    model = models.fit(study, title, estimator, seconds=11 * seconds)
-    held_out = facing(models.held_out(study, title, estimator, seconds=seconds), model)
+    seconds = seconds_for(study, compute, classifier, 11) / 11
+    model = models.fit(study, compute, title, estimator, seconds=11 * seconds)
+    held_out = facing(models.held_out(study, compute, title, estimator, seconds=seconds), model)
     return Trained(replace(study, positive=model.pos_label_), classifier, held_out, model)
 
 
-def judge(trained: Trained, new: Source | None, threshold: float | None) -> Cases:
+def judge(trained: Trained, new: Source | None, threshold: float | None, compute: Compute) -> Cases:
+    """Give the new bags their classes, or without any, the training bags those from cross-validation."""
     study = trained.study
     known = Predicted(study, study.data, held_out_table(trained.held_out, study.data, threshold))
     if new is None:
-        view.publish(
-            mistakes=int(known.wrong.sum()), accuracy=1 - known.wrong.mean(), auc=trained.held_out.auc
-        )
-        return Cases(trained, threshold, known, known, study)
-    owner = replace(study, private=True) if new.private else study
+        return Cases(trained, threshold, known, known)
     rule: dict[str, Any] = {"threshold": threshold, "held_out": trained.held_out}
-    table = compute(owner, "Predicting", prediction_table, trained.model, new.data, study.data, **rule)
-    view.publish(predictions=table["prediction"].tolist(), scores=table["score"].to_numpy())
-    view.publish(probabilities=table["probability"].to_numpy())
+    table = compute("Predicting", prediction_table, trained.model, new.data, study.data, **rule)
+    return Cases(trained, threshold, known, Predicted(study, new.data, table), new)
+
+
+def facts(cases: Cases, why: Explanation) -> dict[str, Any]:
+    table, rows = cases.predicted.table, cases.predicted.rows[why.bag]
+    found = {"instance_scores": why.reasons.scores, "deciding_rows": rows[list(why.reasons.deciding)]}
+    found["neighbours"] = why.neighbours["neighbour"].tolist()
     if "correct" in table:
-        view.publish(accuracy=float(table["correct"].mean()))
-    return Cases(trained, threshold, known, Predicted(study, new.data, table), owner, new)
+        found["accuracy"] = table["correct"].mean()
+    if cases.new is None:
+        return found | {"mistakes": int(cases.known.wrong.sum()), "auc": cases.trained.held_out.auc}
+    found |= {"scores": table["score"].to_numpy(), "probabilities": table["probability"].to_numpy()}
+    return found | {"predictions": table["prediction"].tolist()}
 
 
-def explain(cases: Cases, bag: int) -> Explanation:
+def explain(cases: Cases, bag: int, compute: Compute) -> Explanation:
     trained, points = cases.trained, cases.predicted.data.bags[bag]
     study, model, training = trained.study, trained.model, trained.study.data
     if cases.new is None:
         others, estimator = training_bags_for(trained.held_out, bag), _estimator(study, trained.classifier)
         model, training = (
-            compute(study, "Training without it", refit, estimator, training, others),
+            compute("Training without it", refit, estimator, training, others),
             training[others],
         )
-    reasons = compute(cases.owner, "Scoring its instances", find_reasons, model, points, **cases.rule)
+    reasons = compute("Scoring its instances", find_reasons, model, points, **cases.rule)
     if model.pos_label_ != study.positive:  # This fold found the concept in the other class.
         reasons = replace(reasons, scores=-reasons.scores)
 
     def nearest(instances: Array, metric: str) -> pd.DataFrame:
         settings: dict[str, Any] = {"count": _NEIGHBOURS, "metric": metric, "scale": study.scale}
-        return compute(cases.owner, "Finding similar bags", nearest_bags, [instances], training, **settings)
+        return compute("Finding similar bags", nearest_bags, [instances], training, **settings)
 
     neighbours, first = nearest(points, whole_bag_metric(trained.classifier)), reasons.singled_out[:1]
-    view.publish(
-        instance_scores=reasons.scores, deciding_rows=cases.predicted.rows[bag][list(reasons.deciding)]
-    )
-    view.publish(neighbours=neighbours["neighbour"].tolist())
     alike = nearest(points[first], "minmin") if first and len(points) > 1 else None
     return Explanation(bag, reasons, getattr(model, "choice_", ""), neighbours, alike)
 

@@ -9,15 +9,15 @@ import numpy as np
 from milcore.bags import Progress
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import CrossValidation
+from pages.drawing.concept.plot import Plot, true_concept
+from pages.drawing.concept.shape import close_up
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, sentence
 from pages.drawing.theme import FAINT, GREEN, GRID, INK, MUTED, PURPLE
-from pages.scenes.emdd.concept import close_up
-from pages.scenes.emdd.plot import Plot, true_concept
 from pages.scenes.regions.learned import draw_region
-from pages.teaching.glossary import term
 
 _WIDTH, _HEIGHT = 244, 430
 _BOX = (6, 40, 232, 232)

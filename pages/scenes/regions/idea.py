@@ -8,13 +8,13 @@ import math
 import numpy as np
 
 from milcore.bags import Array, Progress
+from pages.drawing.concept.plot import TALL, Plot, is_lettered, opening_frames, side_words
+from pages.drawing.concept.rows import draw_bars, draw_column, draw_names, draw_tally
 from pages.drawing.figure import Frame
 from pages.drawing.shapes import DOTS, Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, sentence
 from pages.drawing.theme import FAINT, GREEN, INK, MUTED, PURPLE, Style
-from pages.scenes.emdd.plot import TALL, Plot, is_lettered, opening_frames, side_words
-from pages.scenes.emdd.rows import draw_bars, draw_column, draw_names, draw_tally
 
 MOST_TRIED = 400
 _WIDTH = 520

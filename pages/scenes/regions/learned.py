@@ -7,12 +7,12 @@ import numpy as np
 
 from milcore.bags import Array
 from milcore.classify import gaps
+from pages.drawing.concept.plot import Plot, is_lettered
+from pages.drawing.concept.shape import draw_ellipse, draw_star
 from pages.drawing.shapes import DOTS, Panel
 from pages.drawing.study import Study
 from pages.drawing.text import number
 from pages.drawing.theme import INK, PURPLE, fade
-from pages.scenes.emdd.concept import draw_ellipse, draw_star
-from pages.scenes.emdd.plot import Plot, is_lettered
 
 _MOST_PROTOTYPES = 300
 

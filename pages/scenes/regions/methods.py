@@ -8,17 +8,17 @@ import numpy as np
 
 from milcore.bags import Array, Progress
 from milcore.classify import DiverseDensity
+from pages.drawing.concept import shape
+from pages.drawing.concept.landscape import draw_landscape, landscape
+from pages.drawing.concept.plot import Plot, side_words, vector
+from pages.drawing.concept.rows import decimal, verdicts
 from pages.drawing.figure import Frame
+from pages.drawing.glossary import term
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, number, sentence, shortened
 from pages.drawing.theme import INDIGO, INK, PURPLE
-from pages.scenes.emdd import concept
-from pages.scenes.emdd.landscape import draw_landscape, landscape
-from pages.scenes.emdd.plot import Plot, side_words, vector
-from pages.scenes.emdd.rows import decimal, verdicts
 from pages.scenes.regions.learned import draw_boxes, draw_region
-from pages.teaching.glossary import term
 
 _MOST_RULES = 5
 
@@ -39,7 +39,7 @@ def method_frames(
     """``emdd`` is fitted too, and says where a close-up belongs."""
     plot = Plot.of(study)
     frames: list[Frame] = []
-    close = concept.close_up(plot, emdd.history_[-1])
+    close = shape.close_up(plot, emdd.history_[-1])
     stages = {"diverse-density": _diverse_density, "apr": _apr, "miles": _miles, "mitree": _mitree}[name]
     accepted, (positive, other) = accepted_bags(study, model), side_words(study)
     verdict = sentence(
@@ -60,7 +60,7 @@ def method_frames(
         if study.data.n_features > 2 and name != "miles" and frames:
             plot.note(panels[0], "strong", "strong: in the region", right=True)
         if close:
-            panels.append(concept.close_up_panel(close, plot, panels[0]))
+            panels.append(shape.close_up_panel(close, plot, panels[0]))
             stage.draw(panels[1], close)
         if stage is last:
             panels.append(

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from milcore.bags import DataError
-from pages.kit.layout.scenes import LAST_FRAME
-from pages.kit.settings.view import as_text
+from pages.common.settings import LAST_FRAME, as_texts
+from pages.kit.migrate import PLACE_NAMES, migrate_fact, migrate_free, migrate_view
 from pages.kit.settings.view_file import MOST_MEGABYTES, SavedView, read_view
 from pages.teaching.lessons.facts import Claim, Reference, Text
 
@@ -23,7 +23,6 @@ MOST_TALK_BYTES = 500_000
 _MOST_STEPS, _MOST_CHOICES = {1: 50, 2: 200}, 5
 _LONGEST_TEXT, _LONGEST_LINE = 600, 1000
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,29}")
-_PLACE = ("section", "scene", "frame")
 _KINDS = {str: "text in quotes", int: "a whole number", list: "a list", dict: "a table"}
 
 VISITORS_OWN = ("lesson", "present")
@@ -32,16 +31,10 @@ VISITORS_OWN = ("lesson", "present")
 
 @dataclass(frozen=True)
 class Setup:
-    """A view of the dashboard. ``section`` is the anchor of a heading to scroll to."""
+    """A view of the dashboard: a page, and its settings as a link holds them."""
 
     page: str
-    section: str
-    settings: Mapping[str, Any]
-
-    @property
-    def link_settings(self) -> dict[str, str]:
-        section = {"section": self.section} if self.section else {}
-        return {name: as_text(value) for name, value in self.settings.items()} | section
+    settings: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -187,8 +180,8 @@ def _any_step(table: dict[str, Any], pages: Collection[str]) -> LessonStep | Tal
 def _talk_step(table: dict[str, Any], pages: Collection[str]) -> TalkStep:
     written = _field(table, "show", dict)
     with _within("show"):
-        show = _setup(written, pages, needs_data=False)
         first, last = _field({"frame": 1} | written, "frame", int), LAST_FRAME
+        show = _setup(written | {"frame": first}, pages, needs_data=False)
     if "frames" in table:
         first, last = _items(table, "frames", int, 2, 2)
     if not 1 <= first <= last <= LAST_FRAME:
@@ -209,18 +202,20 @@ def _step(table: dict[str, Any], pages: Collection[str]) -> LessonStep:
         show = _setup(first, pages)
     with _within("then"):
         # A place belongs to its page.
-        kept = {name: value for name, value in first.items() if "page" not in change or name not in _PLACE}
+        kept = {
+            name: value for name, value in first.items() if "page" not in change or name not in PLACE_NAMES
+        }
         then = _setup(kept | change, pages)
-    if (then.page, then.settings) == (show.page, show.settings):
+    if then == show:
         raise DataError("“then” must change a setting or the page, or the answer is in plain view.")
     choices, answer = _choices(table)
-    ask, explain = _text(table, "ask"), _text(table, "explain")
+    ask, explain = _text(table, "ask", first["page"]), _text(table, "explain", first["page"])
     if early := [each.name for each in ask.references if not each.name.startswith("before.")]:
         raise DataError(f"“ask” comes before the change, so write before.{early[0]} there.")
     written = [_words(claim, "claims", _LONGEST_TEXT) for claim in _items(table, "claims", str, 1, 20)]
     with _within("claims"):
-        claims = tuple(map(Claim.parse, written))
-    free = tuple(_items(table, "free", str, 0, 20)) if "free" in table else ()
+        claims = tuple(Claim.parse(migrate_fact(first["page"], claim)) for claim in written)
+    free = migrate_free(_items(table, "free", str, 0, 20)) if "free" in table else ()
     return LessonStep(show, ask, choices, answer, then, free, explain, claims)
 
 
@@ -237,14 +232,12 @@ def _choices(table: dict[str, Any]) -> tuple[tuple[str, ...], int | None]:
 
 
 def _setup(table: dict[str, Any], pages: Collection[str], needs_data: bool = True) -> Setup:
-    page, section = _field(table, "page", str), _field({"section": ""} | table, "section", str)
+    page = _field(table, "page", str)
     if page not in pages:
         raise DataError(f"There is no page “{page[:30]}”. Choose from {', '.join(pages)}.")
-    if section and not _NAME.fullmatch(section):
-        raise DataError("“section” must be a heading's anchor, such as dial.")
     if needs_data or "data" in table:
         _field(table, "data", str)
-    settings = {name: value for name, value in table.items() if name not in ("page", "section")}
+    settings = {name: value for name, value in table.items() if name != "page"}
     for name, value in settings.items():
         if not _NAME.fullmatch(name) or name in VISITORS_OWN:
             raise DataError(f"“{name[:30]}” is not a setting that a lesson can make.")
@@ -252,7 +245,7 @@ def _setup(table: dict[str, Any], pages: Collection[str], needs_data: bool = Tru
             isinstance(value, float) and not math.isfinite(value)
         ):
             raise DataError(f"“{name}” must be text, a finite number, true or false.")
-    return Setup(page, section, settings)
+    return Setup(*migrate_view(page, as_texts(settings)))
 
 
 def _field(table: dict[str, Any], name: str, kind: type) -> Any:
@@ -281,10 +274,10 @@ def _optional(table: dict[str, Any], name: str, longest: int) -> str:
     return _words(_field(table, name, str), name, longest) if name in table else ""
 
 
-def _text(table: dict[str, Any], name: str) -> Text:
+def _text(table: dict[str, Any], name: str, page: str) -> Text:
     words = _words(_field(table, name, str), name, _LONGEST_TEXT)
     with _within(name):
-        return Text.parse(words)
+        return Text.parse(migrate_fact(page, words))
 
 
 def _only(table: dict[str, Any], *known: str) -> None:

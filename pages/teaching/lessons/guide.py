@@ -1,19 +1,17 @@
 """What the browser's guide needs to know of a step, in the dashboard and in the offline file."""
 
 from concurrent.futures import ThreadPoolExecutor
-from time import monotonic
 from typing import Any
 
 from markupsafe import escape
 
-from pages.kit.computing.jobs import Abandoned
-from pages.kit.computing.rehearsal import rehearse
+from pages.kit.computing.compute import Ahead
 from pages.kit.layout.sitemap import ENTRIES
-from pages.kit.settings import controls, view
+from pages.kit.settings import view
 from pages.kit.settings.events import Pointer, mount
 from pages.teaching.lessons import run as lesson_run
-from pages.teaching.lessons.belongings import view_of
 from pages.teaching.lessons.file import VISITORS_OWN, Lesson, Setup, TalkStep
+from pages.teaching.lessons.views import screen_of
 
 _AHEAD, _AHEAD_SECONDS = ThreadPoolExecutor(1), 15
 
@@ -59,7 +57,10 @@ def mount_guide(run: lesson_run.Run) -> None:
         if 0 <= place[0] < len(lesson.steps):
             here[name] = {"title": title_of(lesson, place[0]), "place": place}
     # A reload or a link may open a step in its middle.
-    is_fresh = run.is_fresh and controls.read_number("frame", 1) - 1 <= here.get("span", [0])[0]
+    is_fresh = (
+        run.is_fresh
+        and int(frame if (frame := view.get("frame")).isdecimal() else 1) - 1 <= here.get("span", [0])[0]
+    )
     data = {"screen": here, "outline": outline(lesson), "isFresh": is_fresh}
     data |= {"lesson": view.get("lesson"), "setups": run.setups}
 
@@ -70,28 +71,19 @@ def mount_guide(run: lesson_run.Run) -> None:
 
 
 def _has_changed(setup: Setup) -> bool:
-    state, wanted = view.current(), setup.link_settings
-    actual = state.shared | state.own[state.page]
-    names = (wanted.keys() | actual.keys()) - {*view.PLACE, *VISITORS_OWN, "step"}
+    state, wanted = view.current(), setup.settings
+    actual = state.texts
+    names = (wanted.keys() | actual.keys()) - {*view.PLACE, *VISITORS_OWN}
     usual = {} if "data" in wanted else state.example
     return any((usual | wanted).get(name) != (usual | actual).get(name) for name in names)
 
 
 def work_ahead(run: lesson_run.Run) -> None:
     """Fill the cache for the next step while this one is talked about. Its page will report any fault."""
-    index, deadline = run.index + 1, monotonic() + _AHEAD_SECONDS
+    index, ahead = run.index + 1, Ahead(_AHEAD_SECONDS)
     if index in (run.prepared, len(run.lesson.steps)):
         return
     run.prepared, setup = index, run.lesson.steps[index].show
-
-    def give_up_when_late(*_: Any) -> None:
-        if monotonic() > deadline:
-            raise Abandoned
-
-    def work() -> None:
-        if run.index + 1 == index and monotonic() < deadline:
-            rehearse(view_of(run.lesson, setup), waiting=give_up_when_late)
-
     # What comes of an upload is in no shared cache.
     if setup.settings.get("data") != "upload":
-        _AHEAD.submit(work)
+        _AHEAD.submit(lambda: run.index + 1 == index and screen_of(run.lesson, setup, ahead))

@@ -10,16 +10,17 @@ import streamlit as st
 from milcore.bags import DataError
 from pages.drawing.text import coloured, sentence
 from pages.drawing.theme import GREEN, RED
-from pages.kit.computing.rehearsal import facts_with, rehearse
+from pages.kit.computing.compute import compute
 from pages.kit.layout.assets import style_sheet
 from pages.kit.layout.messages import md
 from pages.kit.settings import view
+from pages.scenes import PAGE_NAMES, page_named
 from pages.teaching.lessons import run as lesson_run
-from pages.teaching.lessons.belongings import view_of
 from pages.teaching.lessons.facts import Claim, Facts, MissingFact
 from pages.teaching.lessons.guide import mount_guide, work_ahead
 from pages.teaching.lessons.run import Run
 from pages.teaching.lessons.shelf import BUNDLED
+from pages.teaching.lessons.views import facts_of
 from pages.teaching.lessons.visit import Message, Visit
 
 _STYLE, _TALK_STYLE = style_sheet("lesson"), style_sheet("guide", "talk")
@@ -50,7 +51,7 @@ def lesson_panel() -> Iterator[None]:
         _show_heading(run)
     yield
     step = visit.step
-    facts = facts_with(view.current(), view.run(), step.quoted)
+    facts = _facts_on_screen(step.quoted)
     off_show, off_then = (lesson_run.differences(step, each) for each in (step.show, step.then))
     if visit.before is None and off_show and set(off_then) <= set(step.free):
         _catch_up(run, visit)
@@ -64,10 +65,20 @@ def lesson_panel() -> Iterator[None]:
             _show_facts(visit, visit.known(facts))
 
 
+def _facts_on_screen(wanted: set[str]) -> Facts:
+    """Return the facts of the open scene, and those wanted from its page's other scenes."""
+    shown, page = view.run(), view.current().page
+    if shown.screen is None or page not in PAGE_NAMES:
+        return shown.facts
+    return (
+        page_named(page).facts(shown.study, shown.settings, compute, wanted - shown.facts.keys())
+        | shown.facts
+    )
+
+
 def _catch_up(run: Run, visit: Visit) -> None:
-    """The view is already the step's second, as after a reload or Back."""
-    first = view_of(run.lesson, visit.step.show)
-    visit.before = facts_with(first, rehearse(first, waiting=view.run().waiting), visit.step.quoted)
+    """Work out the first view's facts when the second is on screen already, as after a reload or Back."""
+    visit.before = facts_of(run.lesson, visit.step.show, compute, visit.step.quoted)
     visit.is_revealed = True
 
 

@@ -7,8 +7,8 @@ import streamlit as st
 from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import view
 from pages.teaching.lessons import shelf as lesson_shelf
-from pages.teaching.lessons.belongings import Belongings, lend_uploads
 from pages.teaching.lessons.file import VISITORS_OWN, Lesson, LessonStep, Setup, TalkStep
+from pages.teaching.lessons.saved_state import SavedVisitorState, lend_uploads
 from pages.teaching.lessons.visit import Visit
 
 
@@ -46,7 +46,7 @@ class Course:
     just_finished: str = ""
     refusal: str = ""
     """Why the latest upload is not a lesson."""
-    belongings: Belongings | None = None
+    saved: SavedVisitorState | None = None
     """What the visitor had before the talk that is on."""
     has_recalled: bool = False
     """Whether the browser has handed back what it kept from before a reload."""
@@ -73,7 +73,7 @@ def current_run() -> Run | None:
     elif run.index != index:
         run.enter(index)
     if lesson.is_talk:
-        course.belongings = course.belongings or Belongings.take(with_view=False)
+        course.saved = course.saved or SavedVisitorState.take(with_view=False)
         lend_uploads(lesson)
     course.reached[name] = index
     return run
@@ -84,7 +84,7 @@ def start(name: str, lesson: Lesson, index: int = 0) -> None:
     if index == 0:
         course.choices.pop(name, None)
     if lesson.is_talk:
-        course.belongings = course.belongings or Belongings.take(with_view=True)
+        course.saved = course.saved or SavedVisitorState.take(with_view=True)
     course.run = Run(name, lesson)
     go_to(course.run, index)
 
@@ -106,7 +106,7 @@ def reveal(run: Run, index: int, choice: int | None = None) -> None:
 def set_up(run: Run) -> None:
     state, step = view.current(), run.lesson.steps[run.index]
     setup = run.visit.setup if run.visit else step.show
-    settings = setup.link_settings | {"lesson": f"{run.name}.{run.index + 1}"}
+    settings = setup.settings | {"lesson": f"{run.name}.{run.index + 1}"}
     if isinstance(step, TalkStep):
         settings["frame"] = str(step.frames[0 if run.is_fresh else 1])
         # A step that names no data shows its page's example, and never the visitor's.
@@ -120,7 +120,7 @@ def leave() -> None:
     view.update(lesson=None)
     course = view.kept(Course)
     run, course.run = course.run, None
-    if run and course.belongings:
+    if run and course.saved:
         if run.index == len(run.lesson.steps) - 1:
             course.reached.pop(run.name, None)
         course.next_page = "talk" if run.name == lesson_shelf.MINE else "lessons"
@@ -143,9 +143,9 @@ def finish(run: Run) -> None:
 
 def _give_back(keep_view: bool) -> None:
     course = view.kept(Course)
-    if course.belongings:
-        course.belongings.give_back(keep_view)
-        course.belongings = course.run = None
+    if course.saved:
+        course.saved.give_back(keep_view)
+        course.saved = course.run = None
 
 
 def turn_page(current: str) -> None:
@@ -161,13 +161,12 @@ def differences(step: LessonStep, setup: Setup) -> list[str]:
     state = view.current()
     if state.page != setup.page:
         return ["page"]
-    wanted = {name: view.as_text(value) for name, value in setup.settings.items()}
-    actual = state.shared | state.own[state.page]
-    if isinstance(frame := setup.settings.get("frame"), int):
-        wanted["frame"] = str(min(frame, view.run().n_frames or frame))
+    wanted, actual, screen = dict(setup.settings), state.texts, view.run().screen
+    if screen and wanted.get("frame", "").isdecimal():
+        wanted["frame"] = str(min(int(wanted["frame"]), len(screen.frames)))
     # Looking around the page is free, unless the step is about going somewhere on it.
     free = {name for name in view.PLACE if step.show.settings.get(name) == step.then.settings.get(name)}
-    free |= {*VISITORS_OWN, *({"step"} if "scene" in wanted else ()), *(set(view.PLACE) - wanted.keys())}
+    free |= {*VISITORS_OWN, *(set(view.PLACE) - wanted.keys())}
     return [
         name for name in wanted | actual if name not in free and wanted.get(name, "") != actual.get(name, "")
     ]

@@ -13,9 +13,9 @@ from pages.kit import internals
 from pages.kit.settings import view
 from pages.kit.settings.events import Pointer, mount
 from pages.teaching.lessons import shelf
-from pages.teaching.lessons.belongings import Belongings, edited_data, take_back
 from pages.teaching.lessons.file import FORMAT, make_lesson
 from pages.teaching.lessons.run import Course, leave
+from pages.teaching.lessons.saved_state import SavedVisitorState, edited_data, take_back
 from pages.teaching.talks import mine
 
 _DAMAGE = (ValueError, TypeError, KeyError, AttributeError)
@@ -37,7 +37,7 @@ def remember() -> None:
             "isAwaited": course.awaits_talk,
             "forAllTabs": _for_all_tabs(),
         }
-        own = {"edits": edited_data(course.belongings), "unkept": len(mine.steps()) - len(_keepable_steps())}
+        own = {"edits": edited_data(course.saved), "unkept": len(mine.steps()) - len(_keepable_steps())}
         data["forThisTab"] = orjson.dumps(own).decode()
         with st.container(key="unseen"):
             mount("memory", "memory", data, {"recall": _recall, "follow": _follow})
@@ -73,7 +73,7 @@ def _recall(event: Pointer) -> None:
         return
     is_giving, course.has_recalled = course.awaits_talk, True
     if is_giving:
-        course.belongings = Belongings.take(with_view=False)
+        course.saved = SavedVisitorState.take(with_view=False)
     with suppress(*_DAMAGE):
         _add_progress(kept := orjson.loads(for_all_tabs))
         if kept["talk"]:
@@ -82,7 +82,7 @@ def _recall(event: Pointer) -> None:
             if is_unchanged and kept.get("is_saved"):
                 mine.mark_saved(mine.talk())
     with suppress(*_DAMAGE):
-        take_back((kept := orjson.loads(for_this_tab))["edits"], course.belongings)
+        take_back((kept := orjson.loads(for_this_tab))["edits"], course.saved)
         if count := kept["unkept"]:
             view.kept(mine.Desk).refusal = (
                 f"The browser keeps no uploaded data, so the reload took {counted(count, 'step')} out of "

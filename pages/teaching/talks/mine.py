@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from milcore.bags import DataError
-from pages.kit.data import sources
+from pages.common.settings import DATA_SETTINGS
+from pages.kit.data.uploads import upload, upload_name
 from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import view
 from pages.kit.settings.view_file import SavedView, fits_a_file
+from pages.scenes import page_named
 from pages.teaching.lessons import shelf
 from pages.teaching.lessons.file import FORMAT, VISITORS_OWN, Lesson, make_lesson, read_lesson
 from pages.teaching.talks.writing import write_lesson
@@ -139,18 +141,21 @@ def add_view(is_still: bool) -> None:
     """The view on screen: all the frames of its scene, or only this one."""
     state = view.current()
     run, settings = state.last_run, state.link_settings()
-    left_out = (*VISITORS_OWN, "frame", "step", "section", *(() if run.study else view.DATA_SETTINGS))
+    left_out = (*VISITORS_OWN, "frame", *(() if run.study else DATA_SETTINGS))
     show = {"page": state.page} | {name: text for name, text in settings.items() if name not in left_out}
-    title = ": ".join(filter(None, (ENTRIES[state.page].title, run.scene_title)))
+    page = page_named(state.page)
+    title = ENTRIES[state.page].title
+    if len(page.scenes) > 1:
+        title += f": {page.scene(show.get('scene', '')).title}"
     step: Step = {"title": title, "show": show}
     if is_still and settings.get("frame", "").isdecimal():
         step["frames"] = [int(settings["frame"])] * 2
     uploads = {}
-    if show.get("data") == "upload" and (source := sources.upload()):
+    if show.get("data") == "upload" and (source := upload()):
         if not fits_a_file(source.data):
             view.kept(Desk).refusal = "This data is too large to go into a talk. Upload a part of it."
             return
-        show["upload"] = sources.upload_name()
+        show["upload"] = upload_name()
         uploads[show["upload"]] = SavedView(state.page, {}, source.title, source.data)
     extend([step], uploads)
 

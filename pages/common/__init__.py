@@ -1,0 +1,1 @@
+"""What all scenes stand on: settings, screens, computing and data. It imports no Streamlit."""

@@ -1,0 +1,1 @@
+"""The data that settings name: generators, files and edits."""

@@ -1,0 +1,103 @@
+"""The one way to fit an estimator on the current data, and the one way to cross-validate it."""
+
+from dataclasses import replace
+from typing import Any
+
+from sklearn.base import clone
+
+from milcore.bags import Array, BagSet, Progress
+from milcore.classify import CLASSIFIERS
+from milcore.distances import estimated_seconds
+from milcore.evaluation import CrossValidation, cross_validate, feasible_folds, labelled, shares_matrix
+from pages.common.compute import Compute, Result
+from pages.common.distance import ChosenDistance, distance_matrix
+from pages.drawing.study import Study
+
+
+def classifier(study: Study, name: str, **params: Any) -> Any:
+    """Make the registry's classifier, with the study's scaling and seed."""
+    estimator = CLASSIFIERS[name].make(scale=study.scale, **params)
+    seeded = "random_state" in estimator.get_params()
+    return estimator.set_params(random_state=study.seed) if seeded else estimator
+
+
+def fit(
+    study: Study,
+    compute: Compute,
+    title: str,
+    estimator: Result,
+    data: BagSet | Array | None = None,
+    labels: Array | None = None,
+    seconds: float = 0,
+    **more: Any,
+) -> Result:
+    """Fit a copy of a classifier or a clustering, by default on all the study's bags and labels."""
+    data = study.data if data is None else data
+    return compute(f"Fitting {title}", _fitted, estimator, data, labels, seconds=seconds, **more)
+
+
+def _fitted(estimator: Any, data: Any, labels: Array | None, progress: Progress, **more: Any) -> Any:
+    known = getattr(data, "labels", None) if labels is None else labels
+    return clone(estimator).fit(data, known, progress=progress, **more)
+
+
+def with_concept_class(study: Study, compute: Compute, name: str) -> Study:
+    """Where the positive class is open, let a one-sided classifier try both and choose."""
+    if not study.is_positive_open:
+        return study
+    info = CLASSIFIERS[name]
+    model = fit(
+        study, compute, info.title, classifier(study, name), seconds=2 * info.estimated_seconds(study.data)
+    )
+    return replace(study, positive=model.pos_label_, is_positive_open=False)
+
+
+def held_out(
+    study: Study,
+    compute: Compute,
+    title: str,
+    estimator: Any,
+    labels: Array | None = None,
+    seconds: float = 0,
+    distance: ChosenDistance | None = None,
+    **more: Any,
+) -> CrossValidation:
+    """Cross-validate an estimator, for one fit of which ``seconds`` is a forecast.
+
+    A model on a ``distance`` has a forecast of its own, and on unscaled data one matrix serves all its folds.
+    """
+    if distance and study.scale is None and shares_matrix(estimator):
+        more["distances"] = distance_matrix(study, compute, distance)
+    elif distance:
+        seconds = estimated_seconds(study.data, distance.metric, distance.params["ground"])
+    folds, label = _folds(study, labels), f"Cross-validating {title}"
+    seconds *= folds["n_folds"]
+    return compute(label, cross_validate, estimator, study.data, labels, seconds=seconds, **folds, **more)
+
+
+def held_out_code(study: Study, model: str, labels: Array | None = None, more: str = "") -> str:
+    """Write an expression that gives what ``held_out`` does. It calls any given ``labels`` ``y``."""
+    folds = ", ".join(f"{name}={value!r}" for name, value in _folds(study, labels).items())
+    return f"cross_validate({model}, {'data' if labels is None else 'data, y'}, {folds}{more})"
+
+
+def fitting_code(study: Study, estimator: Any, tested: bool = False) -> str:
+    """Write code that fits ``model`` to the positive class, and if ``tested`` gives its held-out ``auc``."""
+    kind, usual = type(estimator).__name__, type(estimator)().get_params()
+    own = ", ".join(
+        f"{name}={value!r}" for name, value in estimator.get_params().items() if value != usual[name]
+    )
+    code = f"""
+from milcore.classify import {kind}
+y = data.labels == {study.classes[study.class_order[0]]!r}
+model = {kind}({own}).fit(data, y)
+"""
+    if tested:
+        code += "from milcore.evaluation import cross_validate\n"
+        code += f"auc = {held_out_code(study, 'model', study.is_positive)}.auc\n"
+    return code
+
+
+def _folds(study: Study, labels: Array | None) -> dict[str, Any]:
+    folds = {"n_folds": feasible_folds(labelled(study.data, labels)), "random_state": study.seed}
+    return folds | ({"pos_label": study.named_positive} if labels is None else {})

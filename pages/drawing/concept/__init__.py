@@ -1,0 +1,1 @@
+"""Bags around a concept in the plane, as the EM-DD and Regions pages draw them."""

@@ -1,0 +1,1 @@
+"""The Aggregation page."""

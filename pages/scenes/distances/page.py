@@ -1,0 +1,227 @@
+"""Which distance between bags separates the classes, and what each is made of."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Annotated
+
+import pandas as pd
+
+from milcore.distances import DISTANCES, estimated_seconds
+from milcore.evaluation import bag_map, feasible_folds
+from pages.common.compute import Compute
+from pages.common.data.edits import drag_instance
+from pages.common.distance import ChosenDistance, DistanceSettings, Metric, PairSettings, distance_matrix
+from pages.common.models import held_out_code
+from pages.common.page import Page, Scene, class_problem
+from pages.common.screen import Pointer, Screen, csv_download
+from pages.common.settings import PLOT_SETTINGS, SOURCE_SETTINGS, OneOf, ResetBy
+from pages.drawing.links import Pair
+from pages.drawing.matrix import cell_at
+from pages.drawing.study import Study
+from pages.scenes.distances import dial, matrices, metric, pair, problems, separation, why
+
+CASES = {"example": "Small examples", "data": "The worst cases in the data"}
+_FEWEST_TO_TEST = 40
+_MAPS_FRAME = 2
+
+
+@dataclass(frozen=True)
+class DistancesSettings(DistanceSettings, PairSettings):
+    metric: Metric = "minmin"
+    left: Metric = "minmin"
+    right: Metric = "meanmin"
+    rule: Annotated[str, OneOf(matrices.RULES)] = "parzen"
+    """The classifier in the dissimilarity space."""
+    crowd: float = 8
+    gap: float = 3
+    """The sliders of the page's own two problems."""
+    dot: Annotated[tuple[int, ...], ResetBy(*SOURCE_SETTINGS, *PLOT_SETTINGS)] = ()
+    """The row, the column and the bag of the dot that was clicked."""
+    check: Annotated[str, OneOf(DISTANCES)] = ""
+    """The distance whose properties are checked, if it is not ``metric``."""
+    case: Annotated[str, OneOf(CASES)] = "example"
+
+    @property
+    def sides(self) -> list[ChosenDistance]:
+        return [self.distance(self.left), self.distance(self.right)]
+
+
+def separate(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
+    """Set the bags out on one axis for each of two distances, and count those on the right side of a cut."""
+    rows, sides = _labelled_problems(study, settings, compute), settings.sides
+    cells = [[separation.cell_of(row, side, compute) for side in sides] for row in rows]
+    aucs = [
+        [matrices.tested(row.study, compute, side, settings.rule).auc for side in sides]
+        if len(row.study.data) >= _FEWEST_TO_TEST
+        else []
+        for row in rows
+    ]
+    right = [
+        [int(cell.separations[row.position].right.sum()) for cell in own]
+        for row, own in zip(rows, cells, strict=True)
+    ]
+    pick = separation.read_pick(settings.dot, rows, sides, compute)
+    return Screen(
+        separation.separation_frames(rows, sides, cells, aucs, pick),
+        {"right": right},
+        _auc_code(study, settings),
+        remark=_remark(study),
+        on_pick=_pick_dot,
+    )
+
+
+def two_bags(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
+    """Work one distance out on two bags, link by link."""
+    (a, b), chosen = settings.pair(study), settings.distance().on(study)
+    seconds = estimated_seconds(study.data[[a, b]], chosen.metric, settings.ground)
+    working = compute(
+        "Finding the links", pair.work_out, study.bags[a], study.bags[b], chosen, seconds=seconds
+    )
+    facts = {"value": working.chosen.value, "links": len(working.chosen.links)}
+    around = Pair(compute.settled(study), a, b).points
+    return Screen(
+        pair.pair_frames(Pair(study, a, b, settings.ground), around, working, chosen),
+        facts | {name: each.value for name, each in working.three.items()},
+        _pair_code(study, settings),
+        pace=3.5,
+        on_drag=drag_instance(study),
+    )
+
+
+def reason(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
+    """Set the links of a positive pair beside those of a mixed pair."""
+    rows = _labelled_problems(study, settings, compute)
+    cases = [compute("Finding the links", why.typical_case, row, settings.ground) for row in rows]
+    return Screen(why.why_frames(cases), code=_pair_code(study, settings), remark=_remark(study), pace=3.5)
+
+
+def all_bags(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
+    """Show two distances between all bags, as matrices and as maps."""
+    sides, ids = settings.sides, pd.Index(study.data.ids, name="bag")
+    tested = [] if class_problem(study) else sides
+    results = [matrices.tested(study, compute, side, settings.rule) for side in tested]
+    tables = [distance_matrix(study, compute, side) for side in sides]
+    places = [compute("Mapping the bags", bag_map, table).points for table in tables]
+
+    def pick_cell(settings: DistancesSettings, event: Pointer) -> DistancesSettings:
+        a, b = cell_at(study, event.x, event.y)
+        return settings if settings.frame == _MAPS_FRAME else replace(settings, a=int(a) + 1, b=int(b) + 1)
+
+    return Screen(
+        matrices.matrix_frames(study, settings.pair(study), sides, tables, places, results),
+        {f"{name}_auc": each.auc for name, each in zip(separation.SIDES, results, strict=False)},
+        _auc_code(study, settings),
+        downloads=[
+            csv_download(
+                f"{side.title} matrix", f"distances-{name}.csv", partial(pd.DataFrame, table, ids, ids)
+            )
+            for name, side, table in zip(separation.SIDES, sides, tables, strict=True)
+        ],
+        pace=2.5,
+        on_click=pick_cell,
+        on_pick=lambda settings, event: replace(settings, a=event.id + 1),
+    )
+
+
+def turn_dial(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
+    """Turn from minmin through meanmin to Hausdorff, and show how well each position classifies."""
+    (a, b), ground = settings.pair(study), settings.ground
+    at = int(abs(dial.POSITIONS - settings.position).argmin())
+    curve = None if class_problem(study) else dial.auc_curve(study, compute, ground, settings.rule)
+    explanations = compute("Finding the links", dial.explain_all, study.bags[a], study.bags[b], ground)
+    facts = {"position": dial.POSITIONS[at], "dial_links": len(explanations[at].links)}
+    code = _pair_code(study, replace(settings, metric="dial"))
+    if curve:
+        facts |= {"dial_aucs": curve.aucs, "best_position": curve.best_position, "best_auc": curve.aucs.max()}
+        code += f"""from milcore.evaluation import dial_curve
+folds = dict(n_folds={feasible_folds(study.data)}, random_state={study.seed})
+rule = dict(classifier={settings.rule!r}, scale={study.scale!r})
+dial_aucs = dial_curve(data, ground={ground!r}, **rule, **folds).aucs
+print(dial_aucs)"""
+    return Screen(dial.dial_frames(Pair(study, a, b, ground), explanations, curve, at), facts, code, pace=2.5)
+
+
+def is_it_a_metric(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
+    """Try the four properties of a metric, on small examples or on the worst cases in the data."""
+    chosen, from_data = settings.distance(settings.check), settings.case == "data"
+    share = min(1, metric.MOST_BAGS / len(study.data))
+    seconds = 2 * share**2 * estimated_seconds(study.data, chosen.metric, settings.ground)
+    found = {}
+    if from_data or seconds < 1:
+        found = compute("Searching for violations", metric.search, study, chosen, seconds=seconds)
+    trials = compute(
+        "Checking the properties", metric.try_properties, study, chosen, found if from_data else {}
+    )
+    facts = {f"{name}_violations": each.count for name, each in found.items()}
+    return Screen(
+        metric.metric_frames(chosen, trials, found),
+        {"fails": [name for name, trial in trials.items() if not trial.holds], **facts},
+        f"""from milcore.distances import find_violations
+print(find_violations(bags, {chosen.on(study).code}))""",
+    )
+
+
+def _labelled_problems(study: Study, settings: DistancesSettings, compute: Compute) -> list[problems.Problem]:
+    sliders = (settings.crowd, settings.gap)
+    if class_problem(study):
+        return problems.small_problems(20, 0, sliders, compute)
+    changed = (settings.edits, settings.size, settings.spread, settings.separation, settings.sample)
+    if settings.data in ("one-decides", "all-decide") and not any(changed) and not study.scale:
+        return problems.small_problems(len(study.data), study.seed, sliders, compute)
+    return [problems.own_problem(study, compute)]
+
+
+def _remark(study: Study) -> str:
+    problem = class_problem(study)
+    return problem and f"{problem} So these are the page's own two problems."
+
+
+def _pick_dot(settings: DistancesSettings, event: Pointer) -> DistancesSettings:
+    picked = tuple(position + 1 for position in event.id)
+    return replace(settings, dot=() if settings.dot == picked else picked)
+
+
+def _pair_code(study: Study, settings: DistancesSettings) -> str:
+    a, b = settings.pair(study)
+    return f"""from milcore.distances import explain
+explanation = explain(bags[{a}], bags[{b}], {settings.distance().on(study).code})
+value = explanation.value
+print(value, explanation.links)
+"""
+
+
+def _auc_code(study: Study, settings: DistancesSettings) -> str:
+    if class_problem(study):
+        left = settings.sides[0].on(study)
+        return f"from milcore.distances import pairwise\nprint(pairwise(bags, {left.code}))"
+    left_code, right_code = (
+        held_out_code(study, f"DissimilarityClassifier({side.code}, **rule)") for side in settings.sides
+    )
+    return f"""from milcore.classify import DissimilarityClassifier
+from milcore.evaluation import cross_validate
+rule = dict(classifier={settings.rule!r}, scale={study.scale!r})
+left_auc = {left_code}.auc
+right_auc = {right_code}.auc
+print(left_auc, right_auc)"""
+
+
+PAGE = Page(
+    "Distances",
+    DistancesSettings,
+    scenes=[
+        Scene("separation", "Separation", separate),
+        Scene(
+            "pair", "Two bags", two_bags, {"data": "two-bags", "metric": "hausdorff", "ground": "manhattan"}
+        ),
+        Scene("why", "Why", reason),
+        Scene("matrices", "Matrices", all_bags),
+        Scene("dial", "The dial", turn_dial, {"data": "apples", "bags": 60, "size": 20, "position": -0.8}),
+        Scene("metric", "Is it a metric?", is_it_a_metric),
+    ],
+    presets={
+        "Small and by hand": {"data": "one-decides"},
+        "Concept-15: minmin wins": {"data": "concept", "m": 15, "seed": 1, "b": 13},
+        "Distribution-0.75: meanmin wins": {"data": "distribution", "alpha": 0.75, "metric": "meanmin"},
+        "Rotten apples: in between": {"data": "apples", "metric": "dial", "position": -0.6},
+    },
+)

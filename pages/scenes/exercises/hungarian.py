@@ -1,0 +1,189 @@
+"""A run of the Hungarian method on a 4 × 4 matrix, one question a step."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+from markupsafe import Markup
+
+from milcore.bags import Array, DataError
+from milcore.matching import Narration, Step, cover_fault, hungarian_steps, parse_matrix
+from pages.drawing.shapes import Panel
+from pages.drawing.text import sentence
+from pages.scenes.exercises.parts import (
+    Exercise,
+    Field,
+    Question,
+    added,
+    bold,
+    number_question,
+    paragraphs,
+    shown,
+    table,
+)
+from pages.scenes.exercises.pictures import matrix_picture, with_lines, with_rings
+
+_N = 4
+_NUMBERS = tuple(str(i + 1) for i in range(_N))
+_MATRIX_STEPS = {
+    "rows": ("Rows", "Begin with the rows. Change the matrix below into the result."),
+    "columns": ("Columns", "The rows are done. Do the next step on the matrix below."),
+    "adjust": ("Adjust", "Go on from the lines in the picture, which are too few. Do the next step."),
+}
+
+
+Covers: TypeAlias = tuple[tuple[int, tuple[int, ...], tuple[int, ...]], ...]
+"""A student's own covers: each one's question, from 1, its rows and its columns."""
+
+
+def hungarian_exercise(seed: int, covers: Covers = ()) -> Exercise:
+    rng = np.random.default_rng(seed)
+    while not _is_instructive(steps := hungarian_steps(rng.integers(1, 10, (_N, _N)))):
+        pass
+    for index, rows, columns in sorted(covers):
+        steps = _carried_on(steps, index, rows, columns)
+    narration = Narration(steps, (_N, _N))
+    questions = []
+    for index, (before, step) in enumerate(pairwise(steps[:-1]), 1):
+        ask = {"cover": _cover_question, "assign": _pairing_question}.get(step.kind, _matrix_question)
+        questions.append(ask(before, step, paragraphs(narration.sentence(index))))
+    blank = table(["", *_NUMBERS], [[row, *[""] * _N] for row in _NUMBERS])
+    return Exercise(
+        "The Hungarian method",
+        paragraphs("Pair each row with a column of its own, at the least total cost."),
+        [*questions, _cost_question(steps)],
+        paragraphs("Write down the matrix after each step, with its lines. Give the pairing and its cost.")
+        + sentence('<div class="blanks">{}</div>', blank * 4),
+    )
+
+
+def _is_instructive(steps: Sequence[Step]) -> bool:
+    """The columns change something, and there is one adjustment, with lines that cross."""
+    short = [step for step in steps if step.kind == "cover" and step.delta is not None]
+    return any(steps[2].subtracted) and len(short) == 1 and short[0].times_covered.max() == 2
+
+
+def _carried_on(steps: list[Step], index: int, rows: tuple[int, ...], columns: tuple[int, ...]) -> list[Step]:
+    """The run from another minimal cover at this step. Anything else leaves it as it is."""
+    if not 0 < index < len(steps) or steps[index].kind != "cover" or steps[index].delta is None:
+        return steps
+    if cover_fault(steps[index].matrix, rows, columns):
+        return steps
+    cover = replace(steps[index], covered_rows=rows, covered_cols=columns)
+    delta = float(cover.matrix[cover.times_covered == 0].min())
+    bound = cover.lower_bound + delta * (_N - cover.n_lines)
+    adjusted = Step("adjust", cover.matrix + (cover.times_covered - 1) * delta, bound, delta=delta)
+    # Every row and column still has a zero, so a new run's first three steps change nothing.
+    rest = [
+        replace(step, lower_bound=bound + step.lower_bound) for step in hungarian_steps(adjusted.matrix)[3:]
+    ]
+    return [*steps[:index], replace(cover, delta=delta), adjusted, *rest]
+
+
+def _picture(
+    step: Step, title: str, ringed: Iterable[Sequence[int]] = (), lined: Step | None = None
+) -> list[Panel]:
+    lines = (lined or step).covered_rows, (lined or step).covered_cols
+    return [with_rings(with_lines(matrix_picture(step.matrix, title), _N, *lines), ringed)]
+
+
+def _written(matrix: Array) -> str:
+    return "\n".join(" ".join(f"{cost:g}" for cost in row) for row in matrix)
+
+
+def _matrix_question(before: Step, step: Step, working: Markup) -> Question:
+    def fault(text: str) -> str | None:
+        matrix = parse_matrix(text)
+        if matrix.shape != step.matrix.shape:
+            raise DataError(f"Type {_N} rows of {_N} numbers. This has {len(matrix)} of {matrix.shape[1]}.")
+        wrong = np.argwhere(matrix != step.matrix)
+        if not len(wrong):
+            return None
+        row, column = wrong[0]
+        return (
+            f"Row {row + 1}, column {column + 1} becomes {shown(step.matrix[row, column])}, "
+            f"and you have {shown(matrix[row, column])}."
+            + f" In all, {len(wrong)} cells differ."
+            * (len(wrong) > 1)
+        )
+
+    name, prompt = _MATRIX_STEPS[step.kind]
+    if step.kind == "adjust":
+        working = paragraphs(f"The smallest uncovered value is δ = {shown(step.delta or 0)}.") + working
+    new_zeros = np.argwhere((step.matrix == 0) & (before.matrix != 0)).tolist()
+    return Question(
+        name,
+        sentence("{}", prompt),
+        (Field("The matrix after this step", "matrix", initial=_written(before.matrix)),),
+        fault,
+        (_written(step.matrix),),
+        working,
+        _picture(before, "The costs" if step.kind == "rows" else "Before this step"),
+        _picture(step, "After this step, with its new zeros ringed", new_zeros, before),
+    )
+
+
+def _cover_question(before: Step, step: Step, working: Markup) -> Question:
+    def fault(rows: list[int], columns: list[int]) -> str | None:
+        if not rows and not columns:
+            raise DataError("Choose the rows and columns to cover first.")
+        return cover_fault(step.matrix, rows, columns)
+
+    proof = (
+        f"No two of the {step.n_lines} ringed zeros share a line, so fewer lines cannot do. "
+        f"Any other cover with {step.n_lines} lines is right too."
+    )
+    return Question(
+        "Cover",
+        sentence("Cover all zeros with <b>as few lines as possible</b>."),
+        (Field("Rows", "many", _NUMBERS), Field("Columns", "many", _NUMBERS)),
+        fault,
+        (list(step.covered_rows), list(step.covered_cols)),
+        working + paragraphs(proof),
+        _picture(before, "Before this step"),
+        _picture(step, "One minimal cover", step.pairs),
+        lambda rows, columns: with_lines(matrix_picture(step.matrix, "Your answer"), _N, rows, columns),
+    )
+
+
+def _pairing_question(_: Step, step: Step, __: Markup) -> Question:
+    def fault(*columns: int | None) -> str | None:
+        if None in columns:
+            raise DataError("Choose a column for every row first.")
+        for row, column in enumerate(columns):
+            if step.matrix[row, column] != 0:
+                return f"Row {row + 1} has no zero in column {(column or 0) + 1}."
+            if column in columns[:row]:
+                return f"Rows {columns.index(column) + 1} and {row + 1} share a column."
+        return None
+
+    pairs = ", ".join(f"{row + 1} → {column + 1}" for row, column in step.pairs)
+    return Question(
+        "Pair",
+        sentence("It takes {} lines now. Choose <b>a column for each row</b>.", _N),
+        tuple(Field(f"Row {row}", "one", _NUMBERS) for row in _NUMBERS),
+        fault,
+        step.assignment or (),
+        paragraphs(f"Each row needs a zero in a column of its own. One way, from row to column, is {pairs}."),
+        _picture(step, "Before this step"),
+        _picture(step, "Independent zeros", step.pairs),
+        lambda *columns: with_rings(
+            matrix_picture(step.matrix, "Your answer"),
+            [(row, at) for row, at in enumerate(columns) if at is not None],
+        ),
+    )
+
+
+def _cost_question(steps: Sequence[Step]) -> Question:
+    first, last = steps[0], steps[-1]
+    costs = added(first.matrix[pair] for pair in last.pairs)
+    return number_question(
+        "Cost",
+        sentence("These are the costs at the start. What does <b>the cheapest pairing cost</b>?"),
+        last.lower_bound,
+        paragraphs(sentence("Add the paired cells' first costs: {} = {}.", costs, bold(last.lower_bound))),
+        _picture(first, "The costs"),
+        _picture(first, "The cheapest pairing", last.pairs),
+    )

@@ -1,0 +1,140 @@
+"""Train a classifier on the current data, give new bags a class, and see why."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+from milcore.classify import CLASSIFIERS
+from pages.common.compute import Compute
+from pages.common.data.sources import Source
+from pages.common.doubts import doubt
+from pages.common.page import Page, Scene, need_classes
+from pages.common.screen import Pointer, Screen, csv_download
+from pages.common.settings import NOT_IN_LINKS, SOURCE_SETTINGS, Between, OneOf, ResetBy, Settings
+from pages.drawing.figure import Frame
+from pages.drawing.study import Study
+from pages.drawing.text import sentence
+from pages.scenes.predict import words
+from pages.scenes.predict.figures import confusion_figure, ranking_figure, reasons_figure, threshold_figure
+from pages.scenes.predict.results import Cases, Explanation, Trained, explain, facts, judge, script, train
+from pages.scenes.predict.stand_ins import TABLETS, stand_in
+
+SHOWN = {"new": "New bags", "mistakes": "Mistakes"}
+THRESHOLDS = (0.01, 0.99)
+_HEIGHT = 380
+
+
+@dataclass(frozen=True)
+class PredictSettings(Settings):
+    classifier: Annotated[str, OneOf(CLASSIFIERS)] = "auto"
+    show: Annotated[str, OneOf(SHOWN)] = "new"
+    threshold: Annotated[float | None, Between(*THRESHOLDS)] = None
+    bag: Annotated[int | None, ResetBy(*SOURCE_SETTINGS, "show")] = None
+    new: Annotated[Source | None, NOT_IN_LINKS] = None
+    """The visitor's own new bags."""
+
+
+def usual_threshold(trained: Trained) -> float:
+    """Return the classifier's own threshold, as the slider shows it."""
+    return min(max(round(trained.own_threshold, 2), THRESHOLDS[0]), THRESHOLDS[1])
+
+
+def judged(study: Study, settings: PredictSettings, compute: Compute) -> tuple[Cases, int]:
+    """Return the bags to browse, and the index of the picked one."""
+    trained = train(study, compute, settings.classifier)
+    new = (settings.new or stand_in(study, settings, compute)) if settings.show == "new" else None
+    is_moved = len(study.classes) == 2 and settings.threshold != usual_threshold(trained)
+    cases = judge(trained, new, settings.threshold if is_moved else None, compute)
+    asked = (settings.bag or 0) - 1
+    return cases, asked if asked in cases.shown else int(cases.shown[0])
+
+
+def predictions(study: Study, settings: PredictSettings, compute: Compute) -> Screen:
+    """Rank the bags, and show why the picked one got its class."""
+    cases, why = _explained(study, settings, compute)
+    predicted = cases.predicted
+    hint = "A bag is a batch of tablets, and yes means rejected." if settings.data == TABLETS else ""
+    reasons = words.reasons_sentence(predicted, why.bag, why.reasons)
+    text = sentence("{} {}<br>{}", words.summary_sentence(cases), hint, reasons)
+    figures = [
+        ranking_figure(predicted, cases.shown, cases.cut, why.bag, _HEIGHT),
+        reasons_figure(predicted, why.bag, why.reasons, _HEIGHT),
+    ]
+    info, favoured = CLASSIFIERS[cases.trained.classifier], predicted.favoured(why.bag).name
+    note = sentence(
+        "The diamonds are this bag's instances, over those of the training bags. A larger one leans more "
+        "towards {}. <b>{}.</b> {}",
+        favoured,
+        info.title,
+        why.choice or info.summary,
+    )
+    frame = Frame(text, figures, note=note, hint="Click another bag.")
+
+    def pick_row(settings: PredictSettings, event: Pointer) -> PredictSettings:
+        is_on_a_row = event.figure == 0 and 0 <= round(event.y) < len(cases.shown)
+        return replace(settings, bag=int(cases.shown[round(event.y)]) + 1) if is_on_a_row else settings
+
+    return _screen(
+        cases, why, compute, [frame], columns=(2, 3), areas=("0 1", "side side"), on_click=pick_row
+    )
+
+
+def trust(study: Study, settings: PredictSettings, compute: Compute) -> Screen:
+    """Count the mistakes of the cross-validation, and then those on new bags that have labels."""
+    cases, why = _explained(study, settings, compute)
+    frames = []
+    for each in cases.labelled:
+        figures = [confusion_figure(each)]
+        if cases.cut is not None:
+            figures.append(threshold_figure(each, cases.cut, _HEIGHT))
+        frames.append(Frame(words.trust_sentence(cases, each), figures, note=words.probability_note(cases)))
+    return _screen(
+        cases, why, compute, frames, areas=("0", "side") if cases.cut is None else ("0 1", "side side")
+    )
+
+
+def one_bag(study: Study, settings: PredictSettings, compute: Compute) -> Screen:
+    """List one bag's instances with their scores."""
+    cases, why = _explained(study, settings, compute)
+    frame = Frame(words.reasons_sentence(cases.predicted, why.bag, why.reasons), [])
+    return _screen(cases, why, compute, [frame], tables={"Its instances": why.instances(cases.predicted)})
+
+
+def all_bags(study: Study, settings: PredictSettings, compute: Compute) -> Screen:
+    """List all bags with their classes."""
+    cases, why = _explained(study, settings, compute)
+    told = "All new bags, ranked." if cases.new else "All bags, each judged by a model that did not see it."
+    return _screen(
+        cases, why, compute, [Frame(told, [])], tables={"All bags": words.ranked_table(cases.predicted)}
+    )
+
+
+def _explained(study: Study, settings: PredictSettings, compute: Compute) -> tuple[Cases, Explanation]:
+    cases, bag = judged(study, settings, compute)
+    return cases, explain(cases, bag, compute)
+
+
+def _screen(cases: Cases, why: Explanation, compute: Compute, frames: list[Frame], **more: Any) -> Screen:
+    caution = " ".join(filter(None, (doubt(cases.trained.study.data, compute), words.cautions(cases))))
+    file_name = "predictions.csv" if cases.new else "held-out-predictions.csv"
+    download = csv_download("Download the predictions", file_name, lambda: cases.predicted.table)
+    return Screen(
+        frames, facts(cases, why), script(cases, why.bag), downloads=[download], caution=caution, **more
+    )
+
+
+PAGE = Page(
+    "Predict",
+    PredictSettings,
+    scenes=[
+        Scene("predictions", "Predictions", predictions),
+        Scene("trust", "Trust", trust),
+        Scene("bag", "One bag", one_bag),
+        Scene("table", "All bags", all_bags),
+    ],
+    presets={
+        "One bad tablet": {"data": TABLETS},
+        "The witness is found": {"data": "concept", "m": 15},
+        "Means alone: a coin toss": {"data": "centroid-fails", "classifier": "mean"},
+    },
+    check=need_classes,
+)

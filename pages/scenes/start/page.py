@@ -1,0 +1,12 @@
+"""What a bag is, as a short story with data of its own."""
+
+from pages.common.page import Page, Scene
+from pages.common.screen import Screen
+from pages.common.settings import Settings
+from pages.scenes.start.story import story
+
+PAGE = Page(
+    "milcore: objects that are bags of points",
+    Settings,
+    scenes=[Scene("story", "What is a bag?", lambda *_: Screen(story()))],
+)
