@@ -19,9 +19,8 @@ def hostile_talk():
 
 
 def packed_in(html):
-    return json.loads(gzip.decompress(b64decode(re.search(rb'id="talk">([^<]*)', html)[1])))
+    return json.loads(gzip.decompress(b64decode(re.search(rb'id="content">([^<]*)', html)[1])))
 
 
 def frames_of(talk, screen):
-    (stage,) = (part for part in screen["parts"] if isinstance(part, dict))
-    return json.loads(talk["contents"][stage["content"]])["frames"]
+    return json.loads(talk["contents"][screen["stage"]["content"]])["frames"]

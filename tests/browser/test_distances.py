@@ -60,12 +60,12 @@ def test_play_runs_in_the_browser_without_the_server(visitor):
 
 
 def test_a_plot_keeps_its_zoom_through_a_pick_and_downloads_as_svg_and_png(visitor):
-    stage = visitor.open("data", data="concept", m=2, bags=6, scene="check").stage("instances")
+    stage = visitor.open("data", data="concept", m=2, bags=6, scene="check").stage("check")
     figure = stage.locator(".mil-figure").first
     stage.get_by_role("button", name="Zoom out").first.dispatch_event("click")
     zoomed = figure.evaluate("(node) => node._fullLayout.yaxis.range")
     x, y, (bag, _) = figure.evaluate("({data: [t]}) => [t.x.at(-1), t.y.at(-1), t.customdata.at(-1)]")
-    assert f"Lines tie bag {bag + 1} (negative)" in visitor.click("instances", x, y).text()
+    assert f"Lines tie bag {bag + 1} (negative)" in visitor.click("check", x, y).text()
     assert figure.evaluate("(node) => node._fullLayout.yaxis.range") == zoomed
     for kind, signature in (("SVG", b"<svg"), ("PNG", b"\x89PNG")):
         with visitor.page.expect_download() as download:

@@ -17,7 +17,7 @@ def drawn(visitor):
 
 def on_screen(visitor):
     points = (
-        visitor.stage("drawing")
+        visitor.stage("draw")
         .locator(".mil-figure")
         .evaluate(
             "node => node.data.filter((t) => t.meta?.drag).flatMap((t) => t.x.map((x, i) => [x, t.y[i]]))"
@@ -27,19 +27,19 @@ def on_screen(visitor):
 
 
 def button(visitor, name):
-    return visitor.stage("drawing").get_by_role("button", name=name, exact=True)
+    return visitor.stage("draw").get_by_role("button", name=name, exact=True)
 
 
 def test_draw_label_drag_delete_and_undo(visitor):
     visitor.open("data", tab="draw").page.get_by_role("button", name="Start empty").click()
     visitor.page.get_by_text("The drawing is empty").wait_for()
-    visitor.settle().click("drawing", 2, 2).click("drawing", 4, 2)
+    visitor.settle().click("draw", 2, 2).click("drawing", 4, 2)
     button(visitor, "New bag").click()
     visitor.page.get_by_label("Label", exact=True).select_option(label="negative")
-    visitor.click("drawing", 9, 7).drag("drawing", (4, 2), (5, 5))
+    visitor.click("draw", 9, 7).drag("drawing", (4, 2), (5, 5))
     assert drawn(visitor) == [(1, [[2, 2], [5, 5]]), (0, [[9, 7]])]
     button(visitor, "Delete").click()
-    visitor.click("drawing", 2, 2)
+    visitor.click("draw", 2, 2)
     assert drawn(visitor) == [(1, [[5, 5]]), (0, [[9, 7]])]
     button(visitor, "Undo").click()
     visitor.page.keyboard.press("Control+z")
@@ -51,27 +51,27 @@ def test_twenty_fast_clicks_arrive_in_their_bags(visitor):
     visitor.open("data", tab="draw", data="drawn")
     # Neighbours are closer together than a click's reach, and must not be taken for picks.
     bags = [[[round(1 + 0.3 * instance, 1), 1 + 2 * bag] for instance in range(5)] for bag in range(4)]
-    pixels = [[visitor.pixel("drawing", *point) for point in bag] for bag in bags]
+    pixels = [[visitor.pixel("draw", *point) for point in bag] for bag in bags]
     box = button(visitor, "New bag").bounding_box()
     for bag in pixels:
         for pixel in [*bag, (box["x"] + 9, box["y"] + 9)]:
             visitor.page.mouse.click(*pixel)
-    visitor.stage("drawing").get_by_text("4 bags with 20 instances").wait_for()
+    visitor.stage("draw").get_by_text("4 bags with 20 instances").wait_for()
     assert [points for _, points in drawn(visitor)] == bags
 
 
 def test_fast_deletions_hit_what_was_clicked(visitor):
     visitor.open("data", tab="draw", data="drawn", edits=TWO_BAGS + "~a1_13_7", tool="delete")
-    for pixel in [visitor.pixel("drawing", *point) for point in [(2, 2), (4, 2), (4, 2), (9, 7), (13, 7)]]:
+    for pixel in [visitor.pixel("draw", *point) for point in [(2, 2), (4, 2), (4, 2), (9, 7), (13, 7)]]:
         visitor.page.mouse.click(*pixel)
-    visitor.stage("drawing").get_by_text("1 bag with 1 instance").wait_for()
+    visitor.stage("draw").get_by_text("1 bag with 1 instance").wait_for()
     assert drawn(visitor) == [(0, [[11, 7]])]
 
 
 def test_clicks_just_before_leaving_the_page_are_kept(visitor):
     visitor.open("data", tab="draw", data="drawn", edits=TWO_BAGS)
     box = visitor.page.get_by_role("link", name="Start").bounding_box()
-    for pixel in [*(visitor.pixel("drawing", x, 5) for x in range(1, 6)), (box["x"] + 9, box["y"] + 9)]:
+    for pixel in [*(visitor.pixel("draw", x, 5) for x in range(1, 6)), (box["x"] + 9, box["y"] + 9)]:
         visitor.page.mouse.click(*pixel)
     visitor.page.get_by_role("heading", name="milcore").wait_for()
     visitor.settle().menu_entry("data").click()
@@ -81,8 +81,8 @@ def test_clicks_just_before_leaving_the_page_are_kept(visitor):
 def test_a_finger_adds_and_drags(new_visitor):
     visitor = new_visitor(width=390, height=844, has_touch=True, is_mobile=True)
     visitor.open("data", tab="draw", data="drawn", edits=TWO_BAGS)
-    visitor.page.touchscreen.tap(*visitor.pixel("drawing", 7, 1))
-    start, end = (np.array(visitor.settle().pixel("drawing", *point)) for point in [(9, 7), (9, 3)])
+    visitor.page.touchscreen.tap(*visitor.pixel("draw", 7, 1))
+    start, end = (np.array(visitor.settle().pixel("draw", *point)) for point in [(9, 7), (9, 3)])
     screen = visitor.context.new_cdp_session(visitor.page)
     for kind, share in [("touchStart", 0), ("touchMove", 0.3), ("touchMove", 0.7), ("touchMove", 1)]:
         x, y = start + share * (end - start)

@@ -49,4 +49,4 @@ def test_many_points_are_drawn_without_webgl(visitor):
         }"""
     )
     visitor.open("data", data="apples", bags=280, scene="check")
-    assert visitor.stage("instances").locator(".point").count() > 8400
+    assert visitor.stage("check").locator(".point").count() > 8400

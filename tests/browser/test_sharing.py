@@ -74,8 +74,8 @@ def test_back_and_forward_walk_through_settings_and_pages(visitor):
     page = visitor.open("data", data="teams", bags=8).page
     first = seen(visitor)
     page.get_by_text("Draw", exact=True).click()
-    page.wait_for_selector("[data-stage=drawing][data-draws]")
-    visitor.settle().click("drawing", 5, 5)
+    page.wait_for_selector("[data-stage=draw][data-draws]")
+    visitor.settle().click("draw", 5, 5)
     edited = seen(visitor)
     page.get_by_role("link", name="Start").click()
     page.get_by_role("heading", name="Objects that are bags").wait_for()

@@ -78,7 +78,7 @@ def test_back_after_a_second_upload_gives_the_first_file_its_edits(visitor, tmp_
         visitor.settle().menu_entry("data").click()
         visitor.settle().scene("Draw")
         if name == "first":
-            assert "19 instances" in visitor.click("drawing", 4, 9).text()
+            assert "19 instances" in visitor.click("draw", 4, 9).text()
     assert "30 instances" in visitor.text()
     while "edits" not in page.url:
         page.go_back()

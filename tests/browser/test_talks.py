@@ -25,7 +25,7 @@ def test_a_talk_of_ones_own_outlasts_a_reload_while_it_is_given(visitor):
     at_step(visitor, 1).keyboard.press("PageDown")
     at_step(visitor, 2).reload()
     at_step(visitor, 2)
-    assert visitor.stage("matching").get_attribute("data-frame") == "3"
+    assert visitor.stage("steps").get_attribute("data-frame") == "3"
     visitor.page.keyboard.press("PageUp")
     assert "/emdd" in at_step(visitor, 1).url
 

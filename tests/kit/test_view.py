@@ -1,8 +1,5 @@
 """Nothing that a visitor drew is lost or misapplied, and a setting ends with what gave it meaning."""
 
-import pytest
-
-from pages.kit.settings import view
 from tests.harness import control, healthy, open_page, open_step, panel, press, state
 
 DRAWING = "1~n1_1_1~n0_2_2"
@@ -55,18 +52,9 @@ def test_a_lesson_quotes_a_fact_of_a_closed_scene(tmp_path, monkeypatch):
     assert "findings" in panel(app, "ask")
 
 
-@pytest.fixture
-def rehearsing():
-    view.begin(view.Run(is_rehearsal=True), view.View(page="clustering"))
-
-
-@pytest.mark.usefixtures("rehearsing")
-def test_a_tied_setting_ends_with_its_basis_unless_both_come_together():
-    def radius_under(metric):
-        view.tie(["radius"], metric)
-        return view.get("radius")
-
-    view.update(radius=0.8)
-    assert [radius_under(metric) for metric in ("meanmin", "meanmin", "minmin")] == ["0.8", "0.8", ""]
-    view.show({"radius": 2})
-    assert radius_under("hausdorff") == "2"
+def test_a_setting_ends_with_what_gave_it_meaning_unless_both_come_together():
+    app = open_page("clustering", scene="clusters", method="dbscan", metric="minmin", radius=0.8)
+    healthy(control(app, "minimum").set_value(4).run())
+    assert app.query_params["radius"] == "0.8"
+    healthy(control(app, "metric").set_value("meanmin").run())
+    assert "radius" not in app.query_params

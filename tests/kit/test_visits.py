@@ -4,9 +4,10 @@ import tomllib
 
 import numpy as np
 import pytest
-from pages.kit.data.sources import Source, Uploads
 
 from milcore import BagSet
+from pages.common.data.sources import Source
+from pages.kit.data.uploads import Uploads
 from pages.kit.settings import visits
 from pages.kit.settings.view import View
 from tests.harness import ROOT

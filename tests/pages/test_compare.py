@@ -3,15 +3,15 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
-from pages.kit.computing.rehearsal import rehearse
 
 from benchmarks.trust import patients
 from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_concept
 from milcore.evaluation import compare
 from milcore.io import table_to_csv
-from pages.scenes.compare import screen, words
+from pages.scenes.compare import page, words
 from tests.harness import (
+    call_scene,
     check_shown_code,
     control,
     facts,
@@ -19,7 +19,6 @@ from tests.harness import (
     open_page,
     sentences,
     stages,
-    state,
     with_data,
 )
 
@@ -52,7 +51,7 @@ def test_the_picture_and_the_table_show_the_cross_validated_aucs():
     assert table["Classifier"].tolist() == ["minmin + Parzen", "meanmin + Parzen"]
     assert table["AUC"].tolist() == [round(auc, 1) for auc in expected]
     assert table["Clearly worse than the best"].tolist() == ["no", "yes"]
-    dots, curves = stages(app)["comparison"][0]["figures"]
+    dots, curves = stages(app)["answer"][0]["figures"]
     drawn = [(trace["x"][0], trace["marker"]["symbol"]) for trace in dots["data"] if "hovertext" in trace]
     assert drawn == [(pytest.approx(expected[0]), "circle"), (pytest.approx(expected[1]), "circle-open")]
     assert len(curves["data"]) == 3
@@ -60,20 +59,20 @@ def test_the_picture_and_the_table_show_the_cross_validated_aucs():
 
 
 def test_results_are_drawn_as_they_finish(monkeypatch):
-    drawn, draw = [], screen.auc_figure
-    monkeypatch.setattr(screen, "auc_figure", lambda *given: drawn.append(len(given[0])) or draw(*given))
+    drawn, draw = [], page.auc_figure
+    monkeypatch.setattr(page, "auc_figure", lambda *given: drawn.append(len(given[0])) or draw(*given))
     open_page("compare", data="concept", m=3, bags=30, seed=77, **QUICK)
     assert drawn == [0, 1, 2, 2]
 
 
-def test_a_rehearsal_waits_for_the_whole_answer():
-    view = state(open_page("compare", data="concept", m=3, bags=30, seed=78, classifiers="none"))
-    view.own["compare"].update(QUICK)
-    assert {"expected_auc", "kind"} <= rehearse(view).facts.keys()
+def test_a_direct_call_waits_for_the_whole_answer():
+    assert {"expected_auc", "kind"} <= call_scene(
+        "compare", data="concept", m=3, bags=30, **QUICK
+    ).facts.keys()
 
 
 def test_long_work_asks_first_and_offers_a_sample(monkeypatch):
-    monkeypatch.setattr("pages.scenes.compare.results.forecast_folds", lambda *_: 600.0)
+    monkeypatch.setattr("pages.common.forecasts.forecast_folds", lambda *_: 600.0)
     app = open_page("compare", data="concept", m=7, bags=300, folds=20, repeats=10, classifiers="auto")
     assert "minutes" in app.warning[0].value
     assert "stratified sample" in app.button(key="use-sample").label
@@ -81,8 +80,8 @@ def test_long_work_asks_first_and_offers_a_sample(monkeypatch):
 
 
 def test_no_classifiers_leaves_the_verdict():
-    app = open_page("compare", classifiers="none")
-    assert facts(app)["kind"] == "concept" and "Choose" in app.info[0].value
+    app = open_page("compare", classifiers="")
+    assert facts(app)["kind"] == "concept" and "Choose" in sentences(app)[0]
 
 
 def test_the_download_holds_every_column():

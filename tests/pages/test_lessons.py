@@ -1,9 +1,10 @@
 import re
 
 import pytest
-from pages.kit.computing.rehearsal import facts_with
 
-from pages.kit.settings.view import as_text
+from pages.common.compute import Compute
+from pages.common.settings import as_text
+from pages.scenes import page_named
 from pages.teaching.lessons.file import LessonStep, read_lesson
 from pages.teaching.lessons.shelf import BUNDLED
 from tests.harness import (
@@ -15,7 +16,6 @@ from tests.harness import (
     open_step,
     panel,
     press,
-    shows_section,
     state,
 )
 from tests.talks import LESSON as EXAMPLE
@@ -32,15 +32,17 @@ STEPS = [
 def assert_is_shown(app, setup):
     assert state(app).page == setup.page
     assert not app.error
-    assert not setup.section or shows_section(app, setup.section)
+    assert state(app).texts["scene"] == setup.settings.get("scene", state(app).texts["scene"])
     # A page ignores a value that it does not know, and would show something else than the lesson says.
     for name, value in setup.settings.items():
         if widget := control(app, name):
-            assert as_text(widget.value) == as_text(value), name
+            assert as_text(widget.value) == value, name
 
 
 def quoted_facts(app, step):
-    return facts_with(state(app), state(app).last_run, step.quoted)
+    run = state(app).last_run
+    missing = step.quoted - run.facts.keys()
+    return page_named(state(app).page).facts(run.study, run.settings, Compute(), missing) | run.facts
 
 
 def take_step(app, step):

@@ -78,13 +78,6 @@ def test_a_new_run_starts_at_its_first_step():
     assert component_data(app, "stage")[0]["position"] == 0
 
 
-@pytest.mark.parametrize(("step", "words"), [(1, "one plot"), (3, "summary vector"), (5, "E-step 1")])
-def test_a_released_step_names_the_same_state(step, words):
-    app = open_page("miem", data="mixture", bags=40, step=step)
-    (frames,) = stages(app).values()
-    assert words in frames[component_data(app, "stage")[0]["position"]]["sentence"]
-
-
 def test_bic_finds_the_videos_four_concepts_and_two_clusters():
     shown = call_scene("miem", scene="bic")
     assert len(shown.study.data) == 400

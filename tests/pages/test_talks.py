@@ -5,10 +5,9 @@ import re
 
 import pytest
 from markupsafe import Markup
-from pages.kit.computing.rehearsal import rehearse
-from pages.kit.layout.scenes import LAST_FRAME
 
 from milcore import BagSet, DataError
+from pages.common.settings import LAST_FRAME
 from pages.teaching.lessons import shelf
 from pages.teaching.lessons.file import read_lesson
 from pages.teaching.talks.corner import ADDABLE
@@ -85,8 +84,7 @@ def test_each_scene_of_the_lecture_has_its_frames_and_bears_its_answer_out():
     unfounded = []
     for step, screen in zip(LECTURE.steps, screens, strict=True):
         frames = frames_of(talk, screen)
-        stage = next(part for part in screen["parts"] if isinstance(part, dict))
-        scene = json.loads(talk["contents"][stage["content"]]).get("player", {}).get("scene")
+        scene = json.loads(talk["contents"][screen["stage"]["content"]])["name"]
         assert scene == step.show.settings.get("scene", scene), step.title
         assert step.frames[1] == LAST_FRAME or step.frames[1] <= len(frames), step.title
         if step.question:
@@ -97,19 +95,24 @@ def test_each_scene_of_the_lecture_has_its_frames_and_bears_its_answer_out():
 
 
 def test_the_lecture_shows_its_own_data_and_gives_the_visitors_back():
-    app = with_data("start", OWN, scene="bag", ground="manhattan")
+    app = with_data("start", OWN, scene="story", ground="manhattan")
     press(app, "lecture")
     assert state(app).shared == {"lesson": "lecture.1", "present": "1"}
     assert state(app).last_run.study is None
     app.query_params.clear()
-    app.query_params.update(data="upload", scene="bag")
-    assert list(state(healthy(app.run())).last_run.study.data.ids) == list(OWN.ids)
+    app.query_params.update(data="upload", scene="look")
+    assert list(state(healthy(app.switch_page("pages/data.py").run())).last_run.study.data.ids) == list(
+        OWN.ids
+    )
 
 
 def test_a_link_opens_a_scene_of_the_lecture():
     step = LECTURE.steps[13]
     app = open_step("lecture.14")
-    assert (state(app).page, state(app).last_run.scene) == (step.show.page, step.show.settings["scene"])
+    assert (state(app).page, state(app).last_run.settings.scene) == (
+        step.show.page,
+        step.show.settings["scene"],
+    )
     assert component_data(app, "talk")[0]["screen"]["title"] == step.title
 
 
@@ -118,7 +121,7 @@ def test_views_are_added_captioned_reordered_deleted_and_reopened():
     press(press(app, "add-scene"), "add-frame")
     whole, still = my_talk(app).steps
     assert (whole.frames, still.frames) == ((1, LAST_FRAME), (4, 4))
-    assert whole.show.settings == {"data": "two-bags", "penalty": "7", "scene": "steps"}
+    assert whole.show.settings == {"data": "two-bags", "penalty": "7", "scene": "steps", "frame": "1"}
     on_my_talk(app)
     act(app, tool(app, "title-1").set_value("Second"))
     act(app, tool(app, "caption-1").set_value(HOSTILE))
@@ -181,18 +184,11 @@ def test_a_lessons_task_becomes_a_reveal_with_its_live_numbers():
     assert re.search(r"falls to <b>[3-6]\d</b>", questions[1]["explain"])
 
 
-def test_a_slider_becomes_steps():
-    talk = exported('format = 2\ntitle = "t"\n[[step]]\nshow = { page = "kernels", scene = "sum" }')
-    _, narrow, wide = talk["screens"]
-    assert narrow["caption"].startswith("Width σ: ") and narrow["caption"] != wide["caption"]
-    assert frames_of(talk, narrow)[-1]["sentence"] != frames_of(talk, wide)[-1]["sentence"]
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         (LESSON.replace("auc < 0.65", "auc > 0.95"), "Step 2: The claim “auc > 0.95” does not hold"),
-        (TALK.replace("two-bags", "file:gone.csv"), "Step 1: Its data, “file:gone.csv”, is not here"),
+        (TALK.replace("two-bags", "file:gone.csv"), "Step 1: The data “file:gone.csv” is not here"),
     ],
     ids=["claim", "data"],
 )
@@ -204,9 +200,4 @@ def test_what_would_be_wrong_offline_is_refused(text, message):
 @pytest.mark.parametrize("page", ADDABLE)
 def test_every_page_that_can_be_added_can_be_exported(page):
     (screen, *_) = exported(f'format = 2\ntitle = "t"\n[[step]]\nshow = {{ page = "{page}" }}')["screens"]
-    assert screen["parts"]
-
-
-def test_rehearsing_a_form_leaves_other_visitors_pages_alone():
-    rehearse(state(open_page("exercises")))
-    assert open_page("data").button
+    assert screen["stage"]

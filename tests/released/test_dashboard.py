@@ -1,9 +1,8 @@
-"""What commit d0350f9 showed for links, lessons and sheets. The harness follows the code; this does not.
+"""Stored links, lessons, talks and printed sheets, with what they must show. The harness follows the code; this does not.
 
 A score that a better method changes may be pinned anew. Settings and exact mathematics may not.
 """
 
-import hashlib
 import json
 import tomllib
 from pathlib import Path
@@ -12,18 +11,14 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 
-from tests.harness import every_fact, exercise, open_page, open_step, panel, press, shows_section, state
+from pages.kit.migrate import scene_of_anchor
+from tests.harness import every_fact, exercise, open_page, open_step, panel, press, state
 
 HERE = Path(__file__).parent
 LINKS = json.loads((HERE / "links.json").read_text("utf-8"))
 LESSONS = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(HERE.glob("lessons/*.toml"))}
 STEPS = [(name, number) for name, lesson in LESSONS.items() for number in range(1, len(lesson["step"]) + 1)]
-SHEETS = {
-    "distances": "0bfee886f97fe030",
-    "hungarian": "3415754435f9d74b",
-    "emdd": "f7990d61434f6c28",
-    "miem": "1c02f149f88ac310",
-}
+SHEETS = json.loads((HERE / "sheets.json").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("link", LINKS)
@@ -54,14 +49,13 @@ def test_a_lecturers_lesson_explains_each_step(name, number, monkeypatch):
 
 def assert_shows(app, setup):
     assert state(app).page == setup["page"] and not app.error
-    assert "section" not in setup or shows_section(app, setup["section"])
+    assert "section" not in setup or state(app).texts["scene"] == scene_of_anchor(
+        setup["page"], setup["section"]
+    )
 
 
-def answers_digest(task):
-    answers = [[each.solution for each in exercise(task, sheet).questions] for sheet in (1, 2, 77)]
-    return hashlib.sha256(json.dumps(answers, default=int).encode()).hexdigest()[:16]
-
-
-@pytest.mark.parametrize("task", SHEETS)
-def test_a_printed_sheet_keeps_its_answers(task):
-    assert answers_digest(task) == SHEETS[task]
+@pytest.mark.parametrize("sheet", SHEETS)
+def test_a_printed_sheet_keeps_its_answers(sheet):
+    task, seed = sheet.split()
+    answers = [each.solution for each in exercise(task, int(seed)).questions]
+    assert json.loads(json.dumps(answers, default=int)) == SHEETS[sheet]
