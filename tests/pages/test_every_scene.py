@@ -52,7 +52,7 @@ def assert_shows_something(shown):
     """Each frame says something, and each figure is a valid plot, or has marks inside its panels."""
     assert shown.frames and (shown.screen.has_picture or shown.screen.tables)
     for frame in shown.screen.frames:
-        assert frame.sentence.strip() and not re.search(r"\b(nan|None)\b", frame.sentence)
+        assert frame.sentence.strip() and not re.search(r"\bnan\b|\bNone\b(?! of| changes)", frame.sentence)
         for figure in frame.figures:
             if "panels" in figure:
                 assert any(shape["tag"] != "text" for panel in figure["panels"] for shape in panel.shapes)

@@ -9,14 +9,14 @@ from tests.harness import check_shown_code, facts, healthy, open_page, sentences
 @pytest.fixture
 def quick_columns(monkeypatch):
     """A row with only the columns that take a moment."""
-    from pages.scenes.paper import rerun
+    from pages.teaching import paper_rerun as rerun
 
     show = rerun.show_rerun
     monkeypatch.setattr(rerun, "show_rerun", lambda row, cells, ground: show(row, cells[1:2], ground))
 
 
 def test_every_recorded_figure_is_drawn_left_of_the_published_one():
-    _, ours, published, *_ = stages(open_page("paper"))["paper"][0]["figures"][0]["data"]
+    _, ours, published, *_ = stages(open_page("paper"))["table"][0]["figures"][0]["data"]
     record = recorded()["euclidean"]
     assert len(ours["text"]) == 8 * 9
     for x, y, text, beside in zip(ours["x"], ours["y"], ours["text"], published["text"], strict=True):

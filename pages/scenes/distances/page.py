@@ -157,7 +157,9 @@ def is_it_a_metric(study: Study, settings: DistancesSettings, compute: Compute) 
         metric.metric_frames(chosen, trials, found),
         {"fails": [name for name, trial in trials.items() if not trial.holds], **facts},
         f"""from milcore.distances import find_violations
-print(find_violations(bags, {chosen.on(study).code}))""",
+found = find_violations(bags[:{metric.MOST_BAGS}], {chosen.on(study).code})
+triangle_violations = found["triangle"].count
+print(found)""",
     )
 
 
