@@ -276,8 +276,13 @@ class Visitor:
         self.context = browser.new_context(viewport={"width": width, "height": height}, **context)
         self.page = self.context.new_page()
         self.page.set_default_timeout(120_000)
-        self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.context.on("request", lambda request: self.requests.append(request.url))
+        self.context.on("weberror", lambda event: self.errors.append(event.error.stack))
+        self.context.on("console", self._hear_console)
+
+    def _hear_console(self, message):
+        if message.type == "error":
+            self.errors.append(f"{message.text} ({message.location['url']})")
 
     def open(self, name, **settings):
         self.page.goto(f"{self.address}/{'' if name == 'start' else name}?{urlencode(settings)}")

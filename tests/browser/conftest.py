@@ -17,7 +17,7 @@ def address():
 
 @pytest.fixture
 def new_visitor(browser, address):
-    """Makes visitors. None may meet a script error, or send a request to any other server."""
+    """Makes visitors. None may meet a script error or log one, or send a request to any other server."""
     visitors = []
 
     def make(at=address, **context):

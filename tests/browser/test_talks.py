@@ -90,7 +90,7 @@ def test_a_download_straight_after_typing_has_what_was_typed(visitor):
     page = add_step(visitor, "matching", 1).open("talk").page
     for caption in ("First words", "Second thoughts", "Third time"):
         page.get_by_placeholder("Caption").fill(caption)
-        assert caption.encode() in downloaded(page, "Save")
+        assert caption.encode() in downloaded(page, "download Save")
         assert "Saved to a file" in visitor.settle().text()
     for title in ("Early title", "Late title"):
         page.get_by_placeholder("The talk's title").fill(title)

@@ -1,3 +1,4 @@
+// @ts-check
 // A download button holds the file of the run that drew it. A click straight after a change would get the old
 // file, or none once the next run has replaced it, so such a click waits for that run's button.
 import { DOWNLOAD, isFresh, isIdle } from "./streamlit.js"

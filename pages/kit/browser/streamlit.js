@@ -1,3 +1,4 @@
+// @ts-check
 // All that our scripts know of Streamlit's page. The style sheets' share is in streamlit.css.
 export const MAIN = '[data-testid="stMain"]'
 export const CONTENT = '[data-testid="stMainBlockContainer"]'

@@ -40,10 +40,16 @@ export class Tweens {
 }
 
 function blender(from, to) {
-  if (to.length > LONGEST_BLEND || to.startsWith("url")) return
+  if (to.length > LONGEST_BLEND || to.startsWith("url") || to.startsWith("#")) return
   const words = to.split(NUMBER)
   if (from.split(NUMBER).join() !== words.join()) return
-  const [first, last] = [from, to].map((text) => (text.match(NUMBER) ?? []).map(Number))
-  return (share, ended) =>
-    ended ? to : first.map((value, at) => words[at] + (value + share * (last[at] - value)).toFixed(2)).join("") + words.at(-1)
+  const [first, last] = [from, to].map((text) => text.match(NUMBER) ?? [])
+  // The fourth and fifth of an arc's seven numbers are flags, which must be written as 0 or 1.
+  let arcStart
+  const isFixed = last.map((value, at) => {
+    if (/[a-z]/i.test(words[at])) arcStart = /a\s*$/i.test(words[at]) ? at : undefined
+    return value === first[at] || [3, 4].includes((at - arcStart) % 7)
+  })
+  const between = (at, share) => (isFixed[at] ? last[at] : (Number(first[at]) + share * (last[at] - first[at])).toFixed(2))
+  return (share, ended) => (ended ? to : last.map((_, at) => words[at] + between(at, share)).join("") + words.at(-1))
 }
