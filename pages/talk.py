@@ -1,5 +1,6 @@
 """A talk of the visitor's own: its steps in order, to reword, give, save and take home."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
@@ -22,15 +23,23 @@ from pages.teaching.talks.buttons import file_name, offline_button
 desk = view.kept(mine.Desk)
 
 
+def if_current(edition: int, action: Callable[[], None]) -> None:
+    """Ignore the widgets of a talk that has been replaced, which a double click can still set off."""
+    if edition == view.kept(mine.Desk).edition:
+        action()
+
+
 def field(label: str, value: str, name: str, change: Any, **look: Any) -> None:
     key = f"{name}-{desk.edition}"
     look |= {"label_visibility": "collapsed", "placeholder": label}
-    st.text_input(label, value, key=key, on_change=lambda: change(st.session_state[key]), **look)
+    action = (desk.edition, lambda: change(st.session_state[key]))
+    st.text_input(label, value, key=key, on_change=if_current, args=action, **look)
 
 
 def tool(about: str, icon: str, key: str, action: Any, *args: Any, disabled: bool = False) -> None:
     look: dict[str, Any] = {"type": "tertiary", "help": about, "disabled": disabled}
-    st.button(f":material/{icon}:", key=f"{key}-{desk.edition}", on_click=action, args=args, **look)
+    click = (desk.edition, partial(action, *args))
+    st.button(f":material/{icon}:", key=f"{key}-{desk.edition}", on_click=if_current, args=click, **look)
 
 
 def show_heading(talk: Lesson) -> None:

@@ -281,7 +281,9 @@ class Visitor:
         self.context.on("console", self._hear_console)
 
     def _hear_console(self, message):
-        if message.type == "error":
+        # On a deep link, Streamlit finds its server by also trying the page's own path, which answers 404.
+        probe = rf"/({'|'.join(PAGES)})/_stcore/(health|host-config)$"
+        if message.type == "error" and not re.search(probe, message.location["url"]):
             self.errors.append(f"{message.text} ({message.location['url']})")
 
     def open(self, name, **settings):

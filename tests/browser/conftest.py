@@ -27,7 +27,7 @@ def new_visitor(browser, address):
     yield make
     for visitor in visitors:
         visitor.context.close()
-        assert not visitor.errors
+        assert not visitor.errors, sorted(set(visitor.errors))
         assert not [
             url for url in visitor.requests if not url.startswith((visitor.address, "blob:", "data:"))
         ]
