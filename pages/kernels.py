@@ -31,7 +31,9 @@ take_away(study, screen)
 with details("Formula and cost"):
     st.latex(rf"K(A, B) = \sum_{{a \in A}} \sum_{{b \in B}} k(a, b), \qquad k(a, b) = {KERNELS[kernel]}")
     st.markdown(
-        "A sum of Mercer kernels is one too, so an SVM and kernel PCA can use it. Without normalising, large "
+        r"With $k(a, b) = \langle \varphi(a), \varphi(b) \rangle$, this is the inner product "
+        r"$\langle \sum_a \varphi(a), \sum_b \varphi(b) \rangle$. "
+        "So it is a Mercer kernel, which an SVM and kernel PCA can use. Without normalising, large "
         "bags resemble everything. The linear kernel is the product of the two bags' sums, so it sees only "
         "their centroids and sizes.\n\n"
         r"For a wide RBF kernel $k(a, b) \approx 1 - \lVert a - b \rVert^2 / 2\sigma^2$, so "
