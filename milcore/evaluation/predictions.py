@@ -104,7 +104,7 @@ def farthest_out(bag: Array, low: Array, high: Array) -> tuple[int, int] | None:
 
 
 def instance_table(model: Any, bags: BagsLike, *, progress: Progress | None = None) -> pd.DataFrame:
-    """One row an instance: bag, row, score, rank within its bag (1 is the highest score), and its own columns.
+    """One row an instance: bag, row, score, rank within its bag (1 is the highest), and its own columns.
 
     ``row`` is the row of the file that it was read from, or else of the bags' long table, counted from 1.
     A higher score speaks more for the positive class, or with more than two for the bag's predicted class.

@@ -12,7 +12,7 @@ import numpy as np
 from milcore.bags import DataError
 from milcore.io.delimited import Numbered, to_table
 from milcore.io.limits import Limits
-from milcore.io.names import names_the_label
+from milcore.io.names import signs
 from milcore.io.table import Table, unique_names
 
 _ATTRIBUTE = re.compile(
@@ -52,7 +52,7 @@ def read_arff(lines: Iterator[str], limits: Limits) -> Table:
     if at is None:
         return table
     after = names[at + len(inner) :]
-    labels = after[-1:] if after and names_the_label(after[-1]) else after
+    labels = after[-1:] if after and "label" in signs(after[-1]) else after
     roles = {"bag": (names[0],), "label": tuple(labels)}
     empty = tuple(bag for bag, size in sizes.items() if not size)
     return table.noting(rows=np.arange(1, len(table.rows) + 1), known_roles=roles, empty_bags=empty)

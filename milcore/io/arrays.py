@@ -10,7 +10,7 @@ import pandas as pd
 
 from milcore.bags import Array, DataError
 from milcore.io.limits import Limits, QuestionError, Reading
-from milcore.io.names import names_the_bag, suggests_label, words
+from milcore.io.names import signs, words
 from milcore.io.table import Table, listing, matrix_table
 
 _EXPORT = (
@@ -64,11 +64,11 @@ def _from_variables(found: dict[str, Any], part: str | None, limits: Limits) -> 
     def called(name: str, *wanted: str) -> bool:
         return bool(set(words(name)).intersection(wanted))
 
-    labels = [name for name in found if (suggests_label(name) or called(name, "y")) and _is_flat(found[name])]
+    labels = [n for n in found if ("label?" in signs(n) or called(n, "y")) and _is_flat(found[n])]
     class_names = next((found[name] for name in labels if called(name, "name", "names")), None)
     labels = [name for name in labels if not called(name, "name", "names")]
     rest = {name: value for name, value in found.items() if name not in labels}
-    ids = [name for name, value in rest.items() if (names_the_bag(name) or name == "ids") and _is_flat(value)]
+    ids = [name for name in rest if ("bag" in signs(name) or name == "ids") and _is_flat(rest[name])]
     matrices = [name for name in rest if name not in ids and rest[name].ndim == 2 and _is_flat(rest[name])]
     holders = [name for name, value in rest.items() if not _is_flat(value)]
     if ids and not holders:

@@ -11,7 +11,7 @@ import pandas as pd
 from milcore.bags import Array, BagSet
 from milcore.classes import positive_class
 from milcore.io.columns import is_copy_of
-from milcore.io.names import names_an_id
+from milcore.io.names import signs
 from milcore.io.table import counted, listing
 
 _SCALE_RATIO = 100
@@ -178,7 +178,7 @@ def _confounders(data: BagSet, about: pd.DataFrame) -> Iterator[Finding]:
 def _possible_groups(data: BagSet, about: pd.DataFrame) -> Iterator[Finding]:
     def might_be(name: str, column: pd.Series) -> bool:
         counts = column.value_counts()
-        if pd.api.types.is_numeric_dtype(column) and not names_an_id(name) and counts.min() < 2:
+        if pd.api.types.is_numeric_dtype(column) and "id" not in signs(name) and counts.min() < 2:
             return False
         return 5 <= len(counts) <= 0.9 * counts.sum()
 
@@ -189,15 +189,15 @@ def _possible_groups(data: BagSet, about: pd.DataFrame) -> Iterator[Finding]:
 
 def _twins(data: BagSet) -> Iterator[Finding]:
     """With d[j] to the j-th neighbour, j · log(d[j + 1] / d[j]) is alike for all j, unless points cluster."""
-    from sklearn.neighbors import NearestNeighbors
-    from sklearn.preprocessing import StandardScaler
-
     means, kept = np.unique([bag.mean(axis=0) for bag in data], axis=0, return_index=True)
     if len(means) < 20:
         return
-    search = NearestNeighbors(n_neighbors=16).fit(points := StandardScaler().fit_transform(means))
-    asked = np.arange(0, len(means), 1 + len(means) // 500)
-    distances, nearest = (each[:, 1:] for each in search.kneighbors(points[asked]))
+    points = (means - means.mean(axis=0)) / np.where(np.ptp(means, axis=0) > 0, means.std(axis=0), 1)
+    asked, lengths = np.arange(0, len(means), 1 + len(means) // 500), (points**2).sum(axis=1)
+    squares = lengths[asked, None] + lengths - 2 * points[asked] @ points.T
+    squares[np.arange(len(asked)), asked] = np.inf
+    nearest = np.argsort(squares, axis=1)[:, :15]
+    distances = np.sqrt(np.take_along_axis(squares, nearest, axis=1).clip(0))
     gaps = np.diff(np.log(distances + 1e-9)) * np.arange(1, 15)
     most = min(6, len(means) // 8)
     typical = np.median(gaps[:, :most], axis=0)

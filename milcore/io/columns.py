@@ -1,7 +1,6 @@
 """One column of a table, and what its values say about it."""
 
 import re
-from contextlib import suppress
 from functools import cached_property
 from typing import Any
 from unicodedata import normalize
@@ -13,7 +12,8 @@ import pyarrow.compute as pc
 
 from milcore.bags import Array
 from milcore.classes import is_natural_pair
-from milcore.io.numbers import MISSING, common_unit, decimal_mark, is_number, is_word, parse_numbers
+from milcore.io.names import signs
+from milcore.io.numbers import MISSING, common_unit, is_number, is_word, parse_numbers
 from milcore.io.writing import GUARD
 
 _SPACES = re.compile("[ \u00a0\u2007\u202f]+")
@@ -31,9 +31,13 @@ _MOST_GRADES = 5
 class Column:
     """Each property is worked out when first asked for, since most columns are plainly features."""
 
-    def __init__(self, name: str, cells: pa.ChunkedArray) -> None:
-        self.name, self.cells = name, cells
+    def __init__(self, name: str, cells: pa.ChunkedArray, of_bags: bool = False) -> None:
+        self.name, self.cells, self.of_bags = name, cells, of_bags
         self._mixed: dict[str, Array] = {}
+
+    def called(self, *wanted: str) -> bool:
+        """Say whether its name has any of these ``signs``."""
+        return not signs(self.name).isdisjoint(wanted)
 
     @cached_property
     def sample(self) -> list[str]:
@@ -44,10 +48,13 @@ class Column:
     @cached_property
     def is_numeric(self) -> bool:
         """Whether a third or more of it is numbers. A word among them is then an error, with its row."""
-        numbers = sum(map(is_number, self.sample))
-        if numbers == len(self.sample):
-            return numbers > 0
-        return 2 * numbers >= max(1, sum(map(is_word, self.sample))) or bool(common_unit(self.sample))
+        numbers = [text for text in self.sample if is_number(text)]
+        if len(numbers) == len(self.sample) or common_unit(self.sample):
+            return bool(self.sample)
+        n_words = sum(map(is_word, self.sample))
+        # Grades such as 1, 2 and 3+ are categories.
+        are_grades = n_words >= 6 and len(set(self.sample)) <= 8 and all(map(_WHOLE.fullmatch, numbers))
+        return 2 * len(numbers) >= max(1, n_words) and not are_grades
 
     @cached_property
     def is_empty(self) -> bool:
@@ -63,9 +70,12 @@ class Column:
 
     @cached_property
     def is_date(self) -> bool:
-        return not self.is_numeric and 2 * sum(bool(_DATE.match(text)) for text in self.sample) > len(
-            self.sample
-        )
+        return not self.is_numeric and 2 * len(list(filter(_DATE.match, self.sample))) > len(self.sample)
+
+    @property
+    def has_meaning(self) -> bool:
+        """Whether it could have a role. Numbers under a stock name such as f12 are features."""
+        return self.called("word", "id") or not self.is_numeric
 
     @cached_property
     def _encoded(self) -> tuple[Array, list[str]]:
@@ -103,13 +113,14 @@ class Column:
         return len(self.distinct) < len(self.codes)
 
     @property
-    def is_mostly_unique(self) -> bool:
-        return len(self.distinct) > 0.9 * len(self.codes)
-
-    @property
     def is_contiguous(self) -> bool:
         """Whether each value's rows stand together."""
-        return bool((np.diff(self.groups) >= 0).all())
+        return bool(self.blocks[-1] < len(self.distinct) + (self.groups[0] < 0))
+
+    @property
+    def is_in_blocks(self) -> bool:
+        """Whether equal values stand together, in one block each or in a few."""
+        return self.is_contiguous or 2 * self.blocks[-1] < len(self.codes) * (1 - 1 / len(self.distinct))
 
     @cached_property
     def _classes(self) -> tuple[Array, Array]:
@@ -149,39 +160,41 @@ class Column:
 
     def describes(self, bag: "Column", but_for_slips: bool = False) -> bool:
         """Say whether it is the same throughout each bag, or in all but a tenth of them."""
-        n_bags = len(bag.distinct)
-        if len(set(self.sample)) > 2 * n_bags or len(self.distinct) > 2 * n_bags or not self.n_classes:
+        most = 2 * len(bag.distinct)
+        if len(set(self.sample)) > most or len(self.distinct) > most or not self.n_classes:
             return False
         if not len(mixed := self.mixed_bags(bag)) or not but_for_slips:
-            return bag.repeats and not len(mixed)
+            return (bag.repeats or self.of_bags) and not len(mixed)
         # Small bags agree by chance, and a rare event leaves all other bags with one and the same value.
         telling = np.setdiff1d(np.flatnonzero(np.bincount(bag.groups[bag.groups >= 0]) > 2), mixed)
         _, counts = np.unique(self.per_bag(bag)[telling], return_counts=True)
         return len(mixed) <= max(1, len(telling) / 10) and len(telling) - counts.max(initial=0) >= 3
 
-    def repeats_within(self, other: "Column") -> int:
-        """Count the rows whose value has already occurred beside the same value of the other column."""
-        return len(self.codes) - len(pd.unique(other.groups.astype(np.int64) * len(self.codes) + self.groups))
+    def n_pairs(self, other: "Column") -> int:
+        """Count the different pairs of its value and the other column's."""
+        return len(pd.unique(other.groups.astype(np.int64) * (len(self.codes) + 1) + self.groups))
 
-    def counts_within(self, other: "Column") -> bool:
-        """Say whether it numbers the rows of each value of the other column, as 1, 2, 3 or T1, T2, T3 do."""
-        if not self.is_discrete or self.repeats_within(other) or len(self.codes) < len(other.distinct) + 4:
+    def names_rows_of(self, bag: "Column") -> bool:
+        """Say whether hardly any value occurs twice in a bag, among enough rows for that to tell."""
+        chances = len(self.codes) - len(bag.distinct)
+        return chances >= 8 and len(self.codes) - self.n_pairs(bag) <= chances / 50
+
+    def counts_rows_of(self, bag: "Column") -> bool:
+        """Say whether it numbers the rows of each bag, as 1, 2, 3 or T1, T2, T3 do."""
+        if not self.is_discrete or not self.names_rows_of(bag):
             return False
         digits = pd.Series(self.distinct, dtype="string").str.extract(r"(\d{1,15})$")[0].astype(float)
-        spans = pd.Series(digits.to_numpy()[self.groups]).groupby(other.groups).agg(["min", "max", "size"])
+        spans = pd.Series(digits.to_numpy()[self.groups]).groupby(bag.groups).agg(["min", "max", "size"])
         return bool((spans["max"] - spans["min"] + 1 == spans["size"]).all())
 
-    def values(self, mark: str = ".") -> pd.Series:
+    def values(self, mark: str | None) -> pd.Series:
         """Return the cells as they came: numbers where nothing is lost by that, and otherwise text."""
         if self.is_numeric and not any(re.match(r"0\d|\d{16}", text) for text in self.sample):
-            numbers = pd.Series(parse_numbers(self.cells, decimal_mark(self.cells) or mark))
-            with suppress(pa.ArrowInvalid):  # Whole numbers are compared as text, so that 007 stays.
-                whole = self.cells.cast("int64")
-                if not pa.types.is_floating(self.cells.type) and whole.cast(self.cells.type) != self.cells:
-                    return self.cells.to_pandas()
-                return whole.to_pandas() if not whole.null_count else numbers
+            numbers = pd.Series(parse_numbers(self.cells, mark))
             if not any(map(is_word, self.cells.filter(numbers.isna().to_numpy()).cast("string").to_pylist())):
-                return numbers
+                return (
+                    numbers.astype(int) if ((numbers % 1 == 0) & (numbers.abs() < 2**53)).all() else numbers
+                )
         return pd.Series(self.texts)
 
 
@@ -207,8 +220,7 @@ def clean_labels(codes: Array, texts: list[str]) -> tuple[Array, Array]:
     if len(wholes) == len(keys):
         values = {i: int(match[1].replace("−", "-")) for i, match in wholes.items()}
     elif len(keys) > _MOST_GRADES and all(map(is_number, spellings)):
-        column = pa.chunked_array([list(keys.values())])
-        values = dict(zip(keys, parse_numbers(column, decimal_mark(column) or "."), strict=True))
+        values = dict(zip(keys, parse_numbers(pa.chunked_array([list(keys.values())])), strict=True))
     elif spellings <= {"true", "false"}:
         values = {i: key == "true" for i, key in keys.items()}
     elif len(spellings) <= 2 and is_natural_pair(list(spellings)):

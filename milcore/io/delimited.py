@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, islice
+from itertools import chain, islice
 from statistics import median_high
 
 import numpy as np
@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from milcore.bags import DataError
 from milcore.io.limits import Limits
-from milcore.io.names import names_a_role, plain, suggests_label
+from milcore.io.names import names_a_role, plain, signs
 from milcore.io.numbers import is_number, is_word
 from milcore.io.table import Table, counted, listing, unique_names
 
@@ -109,7 +109,7 @@ def _under_headings(above: Row, header: Row) -> Row:
     >>> _under_headings(["", "Nucleus", "", "Cell"], ["well", "area", "mean", "area"])
     ['well', 'Nucleus area', 'Nucleus mean', 'Cell area']
     """
-    headings = list(accumulate((_cell(above, j) for j in range(len(header))), lambda left, own: own or left))
+    headings = [next(filter(None, reversed(above[: j + 1])), "") for j in range(len(header))]
     pairs, counts = list(zip(headings, header, strict=True)), Counter(filter(None, header))
     shared = {heading for heading, name in pairs if counts[name] > 1}
     joined = [f"{heading} {name}".strip() if heading in shared else name for heading, name in pairs]
@@ -133,7 +133,7 @@ def _within(rows: Iterable[Numbered], names: Row, separator: str, remarked: list
     """Cut off remarks to the right. In text, only an empty cell tells them from a stray separator."""
     width = len(names)
     cause = "A column may lack its name, or a value may hold the separator and need quotes."
-    if width == 2 and suggests_label(names[1]):
+    if width == 2 and "label?" in signs(names[1]):
         cause = "Bags seem to have several labels. Give each label a column of yes and no, and choose one."
     for number, row in rows:
         if len(row) > width and not _is_comment(row):

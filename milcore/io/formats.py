@@ -73,12 +73,9 @@ def read_text(content: bytes, how: Reading) -> Table:
             check_extent(content, how.limits)
             reader = read_sparse_text if is_sparse_text(head) else read_delimited
         table = reader(read_lines(content, encoding), how.limits)
-    except (UnicodeError, LookupError) as error:
-        if isinstance(error, IndexError | KeyError):
-            raise
+    except UnicodeError:
         tried = how.encoding or "UTF-8, UTF-16 or Windows-1252"
-        cause = f"The file is not text in {tried}, and no other known form. Name its encoding, or save it as UTF-8."
-        raise DataError(cause) from None
+        raise DataError(f"The file is not text in {tried}. Name its encoding, or save it as UTF-8.") from None
     if encoding == "cp1252" and not how.encoding and not content.isascii():
         return table.noting("Read the text as Windows-1252. If letters look wrong, name the file's encoding.")
     return table
@@ -110,10 +107,8 @@ def read_fcs(content: bytes, how: Reading) -> Table:
     about = opened(io.BytesIO(content), only_text=True)
     how.limits.check_matrix(about.event_count, about.channel_count)
     stains = [stain.strip() for stain in about.pns_labels]
-    names = [
-        stain if stain and stains.count(stain) == 1 else f"{stain} {channel}".strip()
-        for stain, channel in zip(stains, about.pnn_labels, strict=True)
-    ]
+    channels = zip(stains, about.pnn_labels, strict=True)
+    names = [stain if stain and stains.count(stain) == 1 else f"{stain} {own}" for stain, own in channels]
     table = matrix_table(opened(io.BytesIO(content)).as_array(), {}, names)
     clock = {} if about.time_index is None else {table.names[about.time_index]: CLOCK}
     notes = ["The values are as stored: no spillover matrix is applied."]
@@ -226,12 +221,5 @@ FORMATS = (
     Format(rb"FCS[23]\.\d ", ".fcs", read_fcs),
     Format(b"", ".csv .tsv .tab .txt .dat .data .svm .libsvm .arff", read_text),
 )
-SUFFIXES = (
-    *(suffix for form in FORMATS for suffix in form.suffixes.split()),
-    ".gz",
-    ".bz2",
-    ".xz",
-    ".z",
-    ".zip",
-)
+SUFFIXES = tuple(" ".join([*(form.suffixes for form in FORMATS), ".gz .bz2 .xz .z .zip"]).split())
 """How the names of readable files end, in lower case."""

@@ -83,3 +83,9 @@ class Reading:
     part: str | None = None
     encoding: str | None = None
     limits: Limits = DEFAULT_LIMITS
+
+    def __post_init__(self) -> None:
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise DataError(f"There is no text encoding called {self.encoding!r}.") from None

@@ -13,7 +13,7 @@ _SOURCE = {
 }
 _WHOLE = _SOURCE | {
     *("bag", "batch", "lot", "image", "slide", "scan", "video", "recording", "document", "doc", "session"),
-    *("sample", "specimen", "object", "team"),
+    *("sample", "specimen", "object", "team", "well"),
 }
 _MEMBER = {"instance", "inst", "conformation", "conformer", "patch", "tile", "segment", "replicate", "item"}
 _LABEL = {"label", "labels", "class", "target", "targets", "outcome", "diagnosis"}
@@ -22,7 +22,7 @@ _SETTING = {
     *("site", "centre", "center", "region", "segment", "operator", "machine", "line", "shift", "supplier"),
     *("run", "plate", "batch", "fold", "split", "year", "month", "sex", "gender"),
 }
-_CLOCK = {"time", "timestamp", "t", "elapsed", "sec", "seconds", "frame", "event"}
+_CLOCK = {"time", "timestamp", "clock", "t", "elapsed", "frame", "event", "zeit", "temps", "tiempo"}
 
 
 @lru_cache(maxsize=20_000)
@@ -41,55 +41,33 @@ def plain(name: str) -> str:
     return "".join(words(name)) or name
 
 
-def names_the_bag(name: str) -> bool:
-    return plain(name) in ("bag", "bags", "milbag") or (
-        plain(name)[:3] == "bag" and plain(name)[3:] in _ID | _COUNT
-    )
+@lru_cache(maxsize=20_000)
+def signs(name: str) -> set[str]:
+    """Return all that a name may stand for. A sign that ends in a question mark is a mere hint.
 
-
-def suggests_bag(name: str) -> bool:
-    parts = set(words(name))
-    return bool(parts & (_WHOLE | _ID)) and parts <= _WHOLE | _ID | _COUNT
-
-
-def names_the_group(name: str) -> bool:
-    parts = set(words(name))
-    return bool(parts & _SOURCE) and parts <= _SOURCE | _ID | _COUNT | {"code"}
-
-
-def names_the_label(name: str) -> bool:
-    return plain(name).removeprefix("bag").removesuffix("bagtable") in _LABEL | {"classlabel"}
-
-
-def suggests_label(name: str) -> bool:
-    return bool(_LABEL.intersection(words(name))) and not names_the_concept(name)
-
-
-def names_a_setting(name: str) -> bool:
-    return bool(_SETTING.intersection(words(name)[-1:]))
-
-
-def names_a_clock(name: str) -> bool:
-    return bool(_CLOCK.intersection(words(name)))
-
-
-def names_the_concept(name: str) -> bool:
-    return bool(re.fullmatch(r"(concept|witness)(id|label)?|inst(ance)?(labels?|class)", plain(name)))
+    >>> sorted(signs("Sample no.")), sorted(signs("atomic number")), sorted(signs("f1"))
+    (['bag?', 'id', 'word'], ['word'], [])
+    """
+    whole, parts = plain(name), set(words(name))
+    letters = [word for word in words(name) if not word.isdigit()] or [""]
+    is_concept = re.fullmatch(r"(concept|witness)(id|label)?|inst(ance)?(labels?|class)", whole)
+    is_numbered = set(letters) <= _WHOLE | _MEMBER | _COUNT and (len(letters) > 1 or whole.isalpha())
+    is_bag = whole in ("bag", "bags", "milbag") or (whole[:3] == "bag" and whole[3:] in _ID | _COUNT)
+    found = {
+        "bag": is_bag,
+        "bag?": parts & (_WHOLE | _ID) and parts <= _WHOLE | _ID | _COUNT,
+        "label": whole.removeprefix("bag").removesuffix("bagtable") in _LABEL | {"classlabel"},
+        "label?": parts & _LABEL and not is_concept,
+        "concept": is_concept,
+        "group": parts & _SOURCE and parts <= _SOURCE | _ID | _COUNT | {"code"},
+        "id": is_bag or is_numbered or letters[-1] in _ID | {"nr"} or letters[0] in ("id", "unnamed"),
+        "setting": letters[-1] in _SETTING,
+        "clock": parts & _CLOCK,
+        # As opposed to a stock name such as x, f1 or value.
+        "word": len(name) > 2 and not re.search(r"\d|^(feat|val)", name, re.IGNORECASE),
+    }
+    return {sign for sign, holds in found.items() if holds} | ({"id"} if name == "#" else set())
 
 
 def names_a_role(name: str) -> bool:
-    return names_the_bag(name) or names_the_label(name) or (suggests_bag(name) and plain(name).isalpha())
-
-
-def names_an_id(name: str) -> bool:
-    """Say whether the name is that of an id, as "row" and "Sample no." are, and "atomic number" is not."""
-    parts = [word for word in words(name) if not word.isdigit()]
-    if not parts:
-        return name == "#"
-    numbered = set(parts) <= _WHOLE | _MEMBER | _COUNT and (len(parts) > 1 or plain(name).isalpha())
-    return parts[-1] in _ID or parts[0] in {"id", "unnamed"} or numbered or names_the_bag(name)
-
-
-def is_descriptive(name: str) -> bool:
-    """Say whether the name is a word, and not a stock name such as x, f1 or value."""
-    return len(name) > 2 and not re.search(r"\d|^(feat|val)", name, re.IGNORECASE)
+    return bool(signs(name) & {"bag", "label"}) or ("bag?" in signs(name) and plain(name).isalpha())

@@ -6,20 +6,19 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from milcore.bags import BagSet, DataError, Truth
 from milcore.classes import positive_class
 from milcore.io.assembly import assemble
-from milcore.io.bag_role import bag_candidates, bag_question, by_position
-from milcore.io.columns import Column, class_key
+from milcore.io.bag_role import bag_candidates
+from milcore.io.columns import class_key
 from milcore.io.dates import last_date
-from milcore.io.joining import holds_bags, instances_of, one_table, places_among, stem
+from milcore.io.joining import one_table, places_among
+from milcore.io.labels import NOT_KNOWN, as_numbers
 from milcore.io.limits import DEFAULT_LIMITS, Limits, QuestionError, Reading
-from milcore.io.numbers import MISSING, decimal_mark, parse_numbers
-from milcore.io.proposal import NOT_CHOSEN, Proposal, propose, propose_notation
-from milcore.io.roles import label_candidates
+from milcore.io.proposal import NOT_CHOSEN, Proposal, propose, settle_roles
 from milcore.io.sources import Sources, Tables, read_tables
+from milcore.io.stacking import as_one_bag, holds_bags, instances_of
 from milcore.io.table import FILE, Table, counted, listing
 from milcore.plan import DAYS_BEFORE, GAP, Feature, Missing, Plan
 
@@ -74,198 +73,150 @@ def read_new_bags(
     [array([[3., 1.]])]
     """
     tables = read_tables(path, Reading(part, encoding or (like.plan or Plan()).encoding, limits), bag_table)
-    given = {"missing": missing, "decimal": decimal, "as_of": as_of, "dayfirst": dayfirst}
-    return assemble_new(*plan_like(tables, like, bag, **given), like, limits)
-
-
-def plan_like(
-    tables: Tables, like: BagSet, bag: Any = None, missing: Missing = "error", as_of: Any = None, **given: Any
-) -> tuple[Table, Proposal]:
-    """Make the one table, and fit the training data's plan to it."""
-    before = like.plan or Plan()
-    alone = instances_of(tables)[0]
-    follows = bag is None and alone.has_header and before.bag and all(map(alone.get, before.bag))
-    columns = [bag] if isinstance(bag, str) else list(before.bag if follows else bag or ())
-    pattern = before.bag_pattern if columns == list(before.bag) else None
-    table, features = _matching_features(one_table(tables, columns, pattern), like, bool(columns))
-    plan = replace(
-        before,
-        features=features,
-        label=None,
-        group=None,
-        concept=None,
-        bag_pattern=pattern,
-        missing=before.missing if missing == "error" else missing,
-        encode=before.encode or any(each.kind == GAP for each in features) or None,
-        as_of=(as_of or before.as_of) if any(each.kind == DAYS_BEFORE for each in features) else None,
-        dayfirst=before.dayfirst if given.get("dayfirst") is None else given["dayfirst"],
-        decimal=given.get("decimal"),
-        part=tables.how.part,
-        encoding=tables.how.encoding,
+    return assemble_new(
+        propose_like(tables, like, bag, missing, as_of=as_of, decimal=decimal, dayfirst=dayfirst)
     )
-    if as_of and not plan.as_of:
+
+
+def propose_like(
+    tables: Tables, like: BagSet, bag: Any = None, missing: Missing = "error", **given: Any
+) -> Proposal:
+    """Make the one table, and fit the training data's plan to it."""
+    before, alone = like.plan or Plan(), instances_of(tables)[0]
+    if bag is None and alone.has_header and before.bag and all(map(alone.get, before.bag)):
+        bag = before.bag
+    pattern = before.bag_pattern if bag == before.bag else None
+    table, features = _matching_features(tables, one_table(tables, bag, pattern), like)
+    kinds, as_of = {feature.kind for feature in features}, given.get("as_of")
+    if as_of and DAYS_BEFORE not in kinds:
         raise DataError("The training data was read with no cut-off, so the new bags take none either.")
-    proposal = Proposal(plan)
+    own: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    own |= {"label": before.label and table.get(before.label) if table.has_header else None, "group": False}
+    own |= {
+        "missing": before.missing if missing == "error" else missing,
+        "encode": before.encode or GAP in kinds,
+    }
+    usual: dict[str, Any] = {
+        "as_of": before.as_of if DAYS_BEFORE in kinds else None,
+        "decimal": None,
+        "concept": False,
+    }
+    plan = replace(before, features=features, bag_pattern=pattern, part=tables.how.part, **(usual | own))
+    proposal = Proposal(table, plan, tables.how.limits, like=like)
     with proposal.asking():
-        table, proposal.ids = _bag_column(table, before, plan, bag is False, stem(tables.name) or "1")
-    bags = table.known_roles.get("given", (proposal.ids,))
-    others = [name for name in table.names if name not in {*plan.columns, *bags, proposal.ids}]
-    proposal.decide(bag=bags if proposal.ids else (), left_out=tuple((name, NOT_CHOSEN) for name in others))
-    propose_notation(table, proposal, before)
-    if not as_of and not proposal.questions and any(each.kind == DAYS_BEFORE for each in features):
+        proposal.table = table if bag else _with_other_bags(proposal, before, bag is False, tables.name)
+        free = settle_roles(proposal, plan.columns)
+        proposal.questions = [question for question in proposal.questions if question.option != "label"]
+        proposal.decide(left_out=tuple((name, NOT_CHOSEN) for name in free))
+    proposal.settle_notation(before.decimal)
+    if DAYS_BEFORE in kinds and not as_of and not proposal.questions:
         last = last_date(table, proposal.plan)
-        if last > (plan.as_of or ""):
-            doubt = f"Dates count the days before a cut-off, and these run on to {last}. What is their own?"
-            proposal.questions.append(QuestionError(doubt, "as_of", [last]))
-    return table, proposal
+        doubt = f"Dates count the days before a cut-off, and these run on to {last}. What is their own?"
+        proposal.questions += [QuestionError(doubt, "as_of", [last])] if last > (plan.as_of or "") else []
+    return proposal
 
 
-def _matching_features(table: Table, like: BagSet, has_bag: bool) -> tuple[Table, tuple[Feature, ...]]:
+def _matching_features(tables: Tables, table: Table, like: BagSet) -> tuple[Table, tuple[Feature, ...]]:
     """Find the column that each feature is made from. A feature's name says how, if no plan does."""
     planned = {each.name: each for each in (like.plan or Plan()).features}
-
-    def matching(name: str) -> Feature | None:
-        own = [planned[name]] if name in planned and planned[name].column != name and table.has_header else []
-        ways = [Feature(name, name)] if name in table.names else [*own, *Feature.readings(name)]
-        return next((replace(way, column=column) for way in ways if (column := table.get(way.column))), None)
-
-    found = {name: matching(name) for name in like.feature_names}
-    absent = [name for name, feature in found.items() if feature is None]
     recipes = [planned.get(name, Feature(name, name)) for name in like.feature_names]
     wanted = list(dict.fromkeys(each.column for each in recipes))
-    if absent and table.sparse:
+
+    def matching(recipe: Feature) -> Feature | None:
+        plain, *others = Feature.readings(recipe.name)
+        ways = [plain] if recipe.name in table.names else [recipe] * table.has_header + [plain, *others]
+        return next((replace(way, column=column) for way in ways if (column := table.get(way.column))), None)
+
+    found = list(map(matching, recipes))
+    if None not in found:
+        return table, tuple(filter(None, found))
+    if table.sparse:
         zeros = {name: np.zeros(len(table.rows)) for name in wanted if name not in table.names}
         return table.with_columns(zeros), tuple(recipes)
-    if absent and not table.has_header:
-        own = [name for name in table.names if name not in table.of_bags]
-        is_bare = len(own) == len(wanted) and not has_bag and table[own[0]].is_numeric
-        columns = own if is_bare else propose(table).plan.columns or own
-        if len(columns) != len(wanted):
-            raise DataError(
-                f"The file has {len(columns)} unnamed features, where {len(wanted)} are expected."
-            )
-        by_place = tuple(replace(each, column=columns[wanted.index(each.column)]) for each in recipes)
-        return table.noting("The file has no header, so its features were matched by position."), by_place
-    if absent:
-        lacking = dict.fromkeys(each.column for each in recipes if each.name in absent)
-        raise DataError(
-            f"The file lacks the feature {listing(lacking)}. Its columns are {listing(table.names, 12)}."
-        )
-    return table, tuple(filter(None, found.values()))
+    if table.has_header:
+        absent = listing({each.column: 0 for each, way in zip(recipes, found, strict=True) if not way})
+        raise DataError(f"The file lacks the feature {absent}. Its columns are {listing(table.names, 12)}.")
+    columns = [name for name in table.names if name not in table.of_bags]
+    if len(columns) != len(wanted) or table.given_bag or not table[columns[0]].is_numeric:
+        columns = propose(tables, table.given_bag).plan.columns or columns
+    if len(columns) != len(wanted):
+        raise DataError(f"The file has {len(columns)} unnamed features, where {len(wanted)} are expected.")
+    by_place = tuple(replace(each, column=columns[wanted.index(each.column)]) for each in recipes)
+    return table.noting("The file has no header, so its features were matched by position."), by_place
 
 
-def _bag_column(table: Table, before: Plan, plan: Plan, by_file: bool, name: str) -> tuple[Table, str]:
-    """Find the bags where the training data's column is absent. A file with no sign of any is one bag."""
-    if "given" in table.known_roles:
-        return table, table.known_roles["bag"][0]
-    whole = (
-        table
-        if FILE in table.names
-        else table.with_columns({FILE: [name] * len(table.rows)}, "Read the whole file as one bag.")
+def _with_other_bags(proposal: Proposal, before: Plan, by_file: bool, name: str) -> Table:
+    """Prepare a table that lacks the training data's bag column. With no sign of bags, a file is one."""
+    table, columns = proposal.table, set(proposal.plan.columns)
+    # A column that had another role in training has none here.
+    others = {*before.bag, before.group, *dict(before.left_out)} - {FILE} if table.has_header else set()
+    table = table.noting(
+        set_aside={n: NOT_CHOSEN for n in table.names if n in others} | dict(table.set_aside)
     )
-    free = [column for column in table.columns.values() if column.name not in plan.columns]
-    known = {*before.bag, before.label, before.group, *dict(before.left_out)} if table.has_header else set()
-    fresh = [column for column in free if column.name not in known or column.name == FILE]
-    found = bag_candidates(table, fresh)
-    doubted = found or [c.name for c in free if c.is_discrete and c.repeats and len(c.distinct) > 1]
+    free = [c for c in table.columns.values() if c.name not in {*columns, proposal.plan.label}]
+    found, whole = bag_candidates(table, free), as_one_bag(table, name)
+    doubted = [
+        c.name for c in found or free if found or (c.is_discrete and c.repeats and len(c.distinct) > 1)
+    ]
     if by_file or not doubted or (before.bag == (FILE,) and not (found and holds_bags(whole))):
-        return whole, FILE
+        return whole.noting(known_roles={**whole.known_roles, "bag": (FILE,)})
     if len(before.bag) > 1 or not found:
-        lacking = (
-            f"The file lacks the bag column {listing(n for n in before.bag if not table.get(n))}. "
-            if before.bag
-            else ""
-        )
+        lacking = listing(column for column in before.bag if not table.get(column))
         raise QuestionError(
-            f"{lacking}Which column names its bags, if it is not all one bag?", "bag", [*doubted, False]
+            f"The file lacks the bag column {lacking}".rstrip() + ".", "bag", [*doubted, False]
         )
-    if question := bag_question(table, found, True):
-        raise question
-    is_other = table.has_header and before.bag and found != [FILE]
-    return table.noting(
-        *[f"Took {found[0]!r} as the bag column, for lack of {before.bag[0]!r}."] if is_other else []
-    ), found[0]
+    return table
 
 
-def assemble_new(table: Table, proposal: Proposal, like: BagSet, limits: Limits = DEFAULT_LIMITS) -> BagSet:
+def assemble_new(proposal: Proposal) -> BagSet:
     """Apply the plan, and add the labels that are known."""
-    data = assemble(table, proposal, limits, like)
-    label = _label_column(table, proposal, like.plan or Plan())
-    known = _known_labels(table[label] if label else None, table[proposal.ids], data.ids, like)
-    n_known = len(known) - known.count(None)
+    like, label = proposal.like, proposal.plan.label
+    assert like is not None
+    data = assemble(replace(proposal, plan=replace(proposal.plan, label=None)))
+    known = _known_labels(proposal, like, data.ids)
+    n_known, notes = len(known) - known.count(None), list(data.notes)
     labels = np.array(known) if n_known == len(data) else None
-    about = pd.DataFrame(index=range(len(data))) if data.bag_table is None else data.bag_table
-    about = about.drop(columns=[] if labels is None else [label], errors="ignore")
-    if labels is None and n_known:
-        about[KNOWN_LABEL] = pd.Series(known, dtype=object)
-    ignored = [name for name, _ in proposal.plan.left_out if name not in {*about, label}]
-    notes = [f"Ignored {counted(len(ignored), 'column')}: {listing(ignored)}."] if ignored else []
+    about = pd.DataFrame(data.bag_table, index=range(len(data)))
+    if ignored := [name for name, _ in proposal.plan.left_out if name not in about]:
+        notes.append(f"Ignored {counted(len(ignored), 'column')}: {listing(ignored)}.")
     if (label and labels is None) or (n_known and not label):
         source = repr(label) if label else "The training data's sheet"
-        notes.append(
-            f"{source} gives {n_known:,} of {counted(len(data), 'bag')} one of the training data's classes."
-        )
-    names = like.truth and like.truth.class_names
-    return replace(
-        data,
-        labels=labels,
-        truth=Truth(class_names=names) if names and labels is not None else None,
-        notes=(*data.notes, *notes, *cautions(data, like)),
-        bag_table=about if about.shape[1] else None,
-    )
+        notes.append(f"{source} gives {n_known:,} of {len(data):,} bags one of the training data's classes.")
+    if labels is None and n_known:
+        about[KNOWN_LABEL] = pd.Series(known, dtype=object)
+    names = like.truth.class_names if like.truth and labels is not None else None
+    described: dict[str, Any] = {
+        "truth": Truth(class_names=names) if names else None,
+        "bag_table": about if about.size else None,
+    }
+    return replace(data, labels=labels, notes=(*notes, *cautions(data, like)), **described)
 
 
-def _label_column(table: Table, proposal: Proposal, before: Plan) -> str | None:
-    free = [name for name, _ in proposal.plan.left_out]
-    if table.has_header and before.label and table.get(before.label) in free:
-        return table.get(before.label)
-    known = (
-        {}
-        if table.has_header
-        else by_position(table)
-        if "label" not in table.known_roles
-        else table.known_roles
-    )
-    others = {before.group, *dict(before.left_out)} if table.has_header else set()
-    found = known.get("label") or table.known_roles.get("label")
-    found = found or label_candidates(
-        table, [table[name] for name in free if name not in others], table[proposal.ids]
-    )
-    return found[0] if len(found) == 1 and found[0] in free else None
-
-
-def _known_labels(label: Column | None, bag: Column, ids: list[str], like: BagSet) -> list[Any]:
+def _known_labels(proposal: Proposal, like: BagSet, ids: list[str]) -> list[Any]:
     """Return each bag's label, coded as the training labels are, or None."""
     if like.labels is None:
         return [None] * len(ids)
-    plan, names = like.plan or Plan(), like.truth and like.truth.class_names
-    classes = np.unique(like.labels).tolist()
-    spellings = [(each, each) for each in classes if not names or like.plan is None] + [
-        (names[each], each) for each in classes if names
-    ]
-    by_text = {
-        key(text): each for key in (class_key, lambda text: str(text).casefold()) for text, each in spellings
-    }
+    plan, bag, classes = proposal.plan, proposal.table[proposal.ids], np.unique(like.labels).tolist()
+    places = places_among([name for name, _ in plan.spare_labels], ids)
+    pairs = [(ids[i], text) for i, (_, text) in zip(places, plan.spare_labels, strict=True) if i >= 0]
+    if plan.label and (label := proposal.table[plan.label]).n_classes:
+        codes = np.unique(np.array([bag.groups, label.classes]), axis=1).T
+        pairs = [(bag.distinct[i], str(label.class_values[j])) for i, j in codes if min(i, j) >= 0]
+    names = (like.truth and like.truth.class_names) or ()
+    spelled = {str(each): each for each in classes} | {name: each for each, name in enumerate(names)}
+    by_key = {key(text): each for key in (class_key, str.casefold) for text, each in spelled.items()}
+    by_key = dict.fromkeys(NOT_KNOWN) | by_key
     rest = 0 if names and names[0] == f"not {names[1]}" else None
-
-    def code(text: str) -> Any:
-        if plan.split is None and like.labels is not None and like.labels.dtype.kind != "f":
-            return by_text.get(text.casefold(), by_text.get(class_key(text), rest))
-        cell = pa.chunked_array([[text]])
-        number = float(parse_numbers(cell, decimal_mark(cell) or plan.decimal or ".")[0])
-        return None if np.isnan(number) else number if plan.split is None else int(number > plan.split)
-
-    found: dict[str, set[Any]] = {name: set() for name in ids}
-    if label:
-        pairs = pd.DataFrame({"bag": bag.groups, "code": label.classes}).query("bag >= 0 and code >= 0")
-        for i, j in pairs.drop_duplicates().to_numpy():
-            found.get(bag.distinct[i], set()).add(code(str(label.class_values[j])))
-    spare = plan.spare_labels
-    for place, (_, text) in zip(places_among([name for name, _ in spare], ids), spare, strict=True):
-        if place >= 0 and not found[ids[place]] and text.casefold() not in MISSING:
-            found[ids[place]].add(code(text))
-    positive = positive_class(classes) if plan.mixed_labels == "any" else None
-    return [positive if positive in own else own.pop() if len(own) == 1 else None for own in found.values()]
+    found: dict[str, set[Any]] = {name: set() for name in bag.distinct}
+    numbers = as_numbers(np.array([text for _, text in pairs], str), plan.decimal)
+    for (name, text), number in zip(pairs, numbers.tolist(), strict=True):
+        if plan.split is None and like.labels.dtype.kind != "f":
+            found[name].add(by_key.get(text.casefold(), by_key.get(class_key(text), rest)))
+        elif not np.isnan(number):
+            found[name].add(number if plan.split is None else int(number > plan.split))
+    positive = {positive_class(classes)} if plan.mixed_labels == "any" else set()
+    settled = [found[name] & positive or found[name] for name in ids]
+    return [own.pop() if len(own) == 1 else None for own in settled]
 
 
 def cautions(new: BagSet, like: BagSet) -> list[str]:

@@ -67,12 +67,13 @@ def has_commas(column: pa.ChunkedArray) -> bool:
     return is_text(column) and bool(pc.any(pc.match_substring(column, ",")).as_py())
 
 
-def parse_numbers(column: pa.ChunkedArray, mark: str = ".") -> Array:
-    """The column as floats, with NaN for whatever is no number. ``mark`` settles cases such as 1,234.
+def parse_numbers(column: pa.ChunkedArray, mark: str | None = None, in_workbook: bool = False) -> Array:
+    """Return floats, with NaN for whatever is no number. ``mark`` settles 1,234 where the cells do not.
 
     >>> parse_numbers(pa.chunked_array([["1.234", "1.234,5", "−0.5", "n/a"]]), ",").tolist()
     [1234.0, 1234.5, -0.5, nan]
     """
+    mark = ((mark == "," or has_commas(column)) and decimal_mark(column, in_workbook)) or mark or "."
     if mark == "." or not is_text(column):
         try:
             return pc.cast(column, pa.float64(), safe=False).to_numpy()

@@ -1,23 +1,24 @@
-"""From one table to a plan. What is given is taken, what is certain is proposed, and the rest is asked."""
+"""From tables to a plan. What is given is taken, what is certain is proposed, and the rest is asked."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
-from milcore.bags import DataError, check_name
-from milcore.io import names
-from milcore.io.bag_role import bag_candidates, bag_question, by_position, reused_names
+from milcore.bags import BagSet, DataError, check_name
+from milcore.io import roles
+from milcore.io.bag_role import bag_candidates, check_bag, known_roles, reused_names
 from milcore.io.columns import Column
 from milcore.io.dates import cut_off, date_order
 from milcore.io.features import features_of, find_decimal_mark
+from milcore.io.formats import CLOCK
 from milcore.io.joining import one_table
-from milcore.io.limits import QuestionError
-from milcore.io.roles import group_candidates, label_candidates, not_features
+from milcore.io.limits import Limits, QuestionError
 from milcore.io.sources import Tables
 from milcore.io.table import Table, listing
 from milcore.io.writing import POSITIVE_COLUMN
-from milcore.plan import Plan
+from milcore.plan import Feature, Plan
 
 Choice: TypeAlias = str | Literal[False] | None
 """A column's name, None for a proposal, or False for no column."""
@@ -27,11 +28,15 @@ NOT_CHOSEN = "not chosen"
 
 @dataclass
 class Proposal:
-    """A plan as far as it is certain, and what has to be answered before it can be applied."""
+    """A table with its plan as far as that is certain, and what must be answered before it is applied."""
 
+    table: Table
     plan: Plan
+    limits: Limits
     ids: str = ""
-    """The table's column of the bags' ids."""
+    """The column of the bags' ids."""
+    like: BagSet | None = None
+    """The training data, where these are new bags."""
     questions: list[QuestionError] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -40,145 +45,127 @@ class Proposal:
 
     @contextmanager
     def asking(self) -> Iterator[None]:
+        """Keep a question for later, so that the decisions that do not depend on it are still made."""
         try:
             yield
         except QuestionError as question:
             self.questions.append(question.with_traceback(None))
 
-
-def plan_for(
-    tables: Tables, bag: str | Sequence[str] | None = None, bag_pattern: str | None = None, **given: Any
-) -> tuple[Table, Proposal]:
-    """Make the one table, and propose its plan."""
-    table = one_table(tables, [bag] if isinstance(bag, str) else bag or (), bag_pattern)
-    return table, propose(
-        table, bag_pattern=bag_pattern, part=tables.how.part, encoding=tables.how.encoding, **given
-    )
+    def settle_notation(self, usual_mark: str | None = None) -> None:
+        """Settle the cut-off, the order of dates and the decimal mark."""
+        plan = self.plan
+        if plan.as_of is not None and not plan.dates:
+            raise DataError("A cut-off needs a column of dates among the features, and there is none.")
+        self.decide(as_of=plan.as_of and cut_off(plan.as_of))
+        with self.asking():
+            self.decide(
+                dayfirst=date_order(self.table, plan.dates) if plan.dayfirst is None else plan.dayfirst
+            )
+        with self.asking():
+            self.decide(decimal=plan.decimal or find_decimal_mark(self.table, plan, usual_mark))
+        if self.plan.decimal == "," and not plan.decimal:
+            self.notes.append("Read commas in numbers as decimal marks.")
 
 
 def propose(
-    table: Table,
-    label: Choice = None,
-    group: Choice = None,
-    concept: Choice = None,
+    tables: Tables,
+    bag: str | Sequence[str] | None = None,
     features: Sequence[str] | None = None,
     transform: str | Mapping[str, str] | None = None,
-    **settled: Any,
+    **given: Any,
 ) -> Proposal:
-    """Propose a plan for a table. The arguments are those of ``read_bags``; the bag is the table's own."""
-    proposal = Proposal(Plan(**settled))
-    plan = proposal.plan
+    """Make the one table, and propose its plan. The arguments are those of ``read_bags``."""
+    plan = Plan(part=tables.how.part, encoding=tables.how.encoding, **given)
     check_name(plan.missing, ("error", "drop", "fill"), "missing")
     check_name(plan.mixed_labels, ("error", "any"), "mixed_labels")
     check_name(plan.decimal, (".", ",", None), "decimal")
-    given = {"concept": concept, "label": label, "group": group}
-    roles = {role: table.find(name) if name else None for role, name in given.items() if name is not None}
-    wanted = (
-        None
-        if features is None
-        else [table.find(name) for name in ([features] if isinstance(features, str) else features)]
-    )
-    named_bag = table.known_roles.get("given", ())
-    # A part of a bag's name may well be its group or its label too, as the patient of "patient" and "visit" is.
-    taken = [*filter(None, roles.values()), *(wanted or ()), *(table.known_roles["bag"] if named_bag else ())]
-    if twice := sorted(
-        {name for name in taken if taken.count(name) > 1} if len(set(taken)) < len(taken) else ()
-    ):
-        raise DataError(f"The column {listing(twice)} is given twice. A column has one role.")
-    free = {name: table[name] for name in table.names if name not in {*taken, POSITIVE_COLUMN}}
-    known = dict(table.known_roles if table.has_header or "bag" in table.known_roles else {})
-    if not table.has_header and (not known or (named_bag and "label" not in known)):
-        known = {role: found for role, found in by_position(table).items() if found} | known
-
-    def settle(role: str, search: Callable[[list[Column]], Sequence[Any]]) -> None:
-        if role in roles:
-            return
-        columns = [column for name, column in free.items() if name not in table.set_aside]
-        found = [name for name in known[role] if name in free] if role in known else search(columns)
-        roles[role] = free.pop(found[0]).name if len(found) == 1 else None
-        if len(found) > 1:
-            doubt = f"Several columns could be the {role}: {listing(found, 12)}."
-            if False in found:
-                doubt = f"Bags with the same {listing(found[:-1])} have the same label. Is it an id that ties them together, or a measurement?"
-            proposal.questions.append(QuestionError(doubt, role, found))
-        elif (
-            found
-            and role == "label"
-            and role not in table.known_roles
-            and not names.names_the_label(found[0])
-        ):
-            proposal.notes.append(f"Took {found[0]!r} as the label column.")
-
-    settle("concept", lambda columns: [c.name for c in columns if names.names_the_concept(c.name)][:1])
-    found = list(table.known_roles["bag"]) if named_bag else bag_candidates(table, list(free.values()))
-    if found:
-        bag = free.pop(found[0], table[found[0]])
-        settle(
-            "label",
-            lambda columns: label_candidates(table, [c for c in columns if c.name not in named_bag], bag),
+    table = one_table(tables, bag, plan.bag_pattern)
+    proposal = Proposal(table, plan, tables.how.limits)
+    listed = [features] if isinstance(features, str) else features
+    wanted = None if listed is None else [table.find(name) for name in listed]
+    free = settle_roles(proposal, wanted or [])
+    if proposal.ids:
+        left_out = _not_features(proposal, free) if wanted is None else dict.fromkeys(free, NOT_CHOSEN)
+        wanted = [name for name in free if name not in left_out] if wanted is None else wanted
+        label, marked = proposal.plan.label, table.columns.get(POSITIVE_COLUMN)
+        recorded = marked.distinct[0] if marked and marked.distinct and label == "label" else None
+        sheets = [sheet for sheet in table.spare if label in sheet.names]
+        spare = [zip(sheet[sheet.names[0]].texts, sheet[str(label)].texts, strict=True) for sheet in sheets]
+        proposal.decide(
+            left_out=tuple(left_out.items()),
+            features=tuple(features_of(table, wanted, transform, plan)),
+            positive=recorded if plan.positive is None else str(plan.positive),
+            spare_labels=tuple(pair for pairs in spare for pair in pairs if pair[1]),
         )
-    is_labelled = bool(roles.get("label") or label is False or proposal.questions)
-    if not named_bag and (question := bag_question(table, found, is_labelled)):
-        return Proposal(plan, questions=[question])
-    if not named_bag and "bag" not in table.known_roles and not names.names_the_bag(bag.name):
-        proposal.notes.insert(0, f"Took {bag.name!r} as the bag column.")
-    elif named_bag and (question := reused_names(table, bag)):
-        proposal.notes.append(question.cause)
-    labels = table[name] if (name := roles["label"]) else None
-    settle("group", lambda columns: group_candidates(table, columns, bag, labels))
-
-    parts = {name: free[name] for name in named_bag if name in free}
-    left_out = not_features(
-        table,
-        [c for c in free.values() if c.name not in parts],
-        bag,
-        labels,
-        known.get("label", ()),
-        plan.encode,
-    )
-    if wanted is None:
-        wanted = [name for name in free if name not in left_out and name not in parts]
-    else:
-        left_out = {name: NOT_CHOSEN for name in free if name not in parts}
-    proposal.ids = bag.name
-    proposal.decide(
-        bag=named_bag or (bag.name,),
-        left_out=tuple(left_out.items()),
-        features=tuple(features_of(table, wanted, transform, plan.as_of is not None, bool(plan.encode))),
-        positive=_recorded_positive(table) if plan.positive is None else str(plan.positive),
-        spare_labels=_spare_labels(table, roles["label"]),
-        **roles,
-    )
-    propose_notation(table, proposal, Plan())
+        proposal.settle_notation()
     return proposal
 
 
-def propose_notation(table: Table, proposal: Proposal, before: Plan) -> None:
-    """Settle the cut-off, the order of dates and the decimal mark. ``before`` read the training data."""
-    plan = proposal.plan
-    if plan.as_of is not None:
-        if not plan.dates:
-            raise DataError("A cut-off needs a column of dates among the features, and there is none.")
-        proposal.decide(as_of=cut_off(plan.as_of))
+def settle_roles(proposal: Proposal, features: list[str]) -> list[str]:
+    """Give the plan its bag, label, group and concept, and return the columns that still have no role."""
+    table, known = proposal.table, known_roles(proposal.table)
+    given = {role: getattr(proposal.plan, role) for role in ("concept", "label", "group")}
+    chosen = {role: table.find(name) if name else None for role, name in given.items() if name is not None}
+    taken = Counter(filter(None, [*chosen.values(), *features]))
+    if twice := [name for name, count in taken.items() if count + ((name,) == known.get("bag")) > 1]:
+        raise DataError(f"The column {listing(twice)} is given twice. A column has one role.")
+    free = [c for c in table.columns.values() if c.name not in {*taken, *table.set_aside, POSITIVE_COLUMN}]
+
+    def settle(role: str, found: list[Column], is_sure: bool = True) -> None:
+        names = [c.name for c in free if c.name in known[role]] if role in known else [c.name for c in found]
+        if role not in chosen and (len(names) > 1 or not is_sure):
+            doubt = f"Several columns could be the {role}: {listing(names, 12)}."
+            unsure = f"Bags with one {listing(names)} share their label. Is it an id that ties them together?"
+            choices: list[Any] = names if is_sure else [*names, False]
+            proposal.questions.append(QuestionError(doubt if is_sure else unsure, role, choices))
+        elif role not in chosen and names:
+            chosen[role] = names[0]
+            free.remove(table[names[0]])
+            if role == "label" and role not in table.known_roles and not table[names[0]].called("label"):
+                proposal.notes.append(f"Took {names[0]!r} as the label column.")
+
+    settle("concept", [c for c in free if c.called("concept")][:1])
+    if bags := bag_candidates(table, free):
+        free.remove(bag := bags[0])
+        # Of the columns that name a bag together, one may well be its group, as a patient with visits is.
+        settle(
+            "label", roles.label_candidates(table, [c for c in free if c.name not in table.given_bag], bag)
+        )
     with proposal.asking():
-        proposal.decide(dayfirst=date_order(table, plan.dates) if plan.dayfirst is None else plan.dayfirst)
-    with proposal.asking():
-        proposal.decide(decimal=plan.decimal or find_decimal_mark(table, plan.features, before.decimal))
-    if proposal.plan.decimal == "," and not plan.decimal:
-        proposal.notes.append("Read commas in numbers as decimal marks.")
+        if not table.given_bag:
+            check_bag(table, bags, "label" in chosen or bool(proposal.questions))
+        elif question := reused_names(table, bag):
+            proposal.notes.append(question.cause)
+        if "bag" not in table.known_roles and not bag.called("bag"):
+            proposal.notes.insert(0, f"Took {bag.name!r} as the bag column.")
+        if "group" not in chosen:
+            settle("group", *roles.group_candidates(free, bag, table.columns.get(chosen.get("label") or "")))
+        proposal.ids = bag.name
+        proposal.decide(bag=table.given_bag or (bag.name,), **(dict.fromkeys(given) | chosen))
+    if not proposal.ids:
+        del proposal.questions[:-1]
+    others = {c.name for c in free} | (table.set_aside.keys() - taken.keys())
+    return [name for name in table.names if name in others and name not in table.given_bag]
 
 
-def _recorded_positive(table: Table) -> str | None:
-    """Return the positive class that one of our own downloads names."""
-    if not {"label", POSITIVE_COLUMN} <= set(table.names):
-        return None
-    return next((name for name in table[POSITIVE_COLUMN].distinct if name in table["label"].distinct), None)
-
-
-def _spare_labels(table: Table, label: str | None) -> tuple[tuple[str, str], ...]:
-    name = str(label).removesuffix(" (bag table)")
-    sheets = [sheet for sheet in table.spare if name in sheet.names]
-    pairs = (
-        pair for sheet in sheets for pair in zip(sheet[sheet.names[0]].texts, sheet[name].texts, strict=True)
-    )
-    return tuple((bag, text) for bag, text in pairs if text is not None)
+def _not_features(proposal: Proposal, free: list[str]) -> dict[str, str]:
+    """Give the reason for each column that is left out."""
+    table, plan = proposal.table, proposal.plan
+    bag, label = table[proposal.ids], table.columns.get(plan.label or "")
+    reasons = {name: roles.why_no_feature(table, table[name], bag, label, plan.encode) for name in free}
+    reasons |= {name: roles.OTHER_LABEL for name in table.known_roles.get("label", ()) if name in free}
+    if all(reasons.values()):  # The only feature may well separate the classes.
+        reasons = {name: "" if why == roles.LABEL_COPY else why for name, why in reasons.items()}
+    rest = [table[name] for name in free if not reasons[name]]
+    for column in [c for c in rest if len(rest) > 1 and c.is_numeric and c.called("word", "clock")]:
+        if roles.only_rises(column, bag):
+            # A few times at which all bags were measured are the axis of a curve, and no leak.
+            is_axis = len(rest) == 2 and 4 * len(column.distinct) <= len(column.codes)
+            is_axis |= len(list(Feature.readings(column.name))) > 1  # A download's dates are meant.
+            if column.called("clock") and not is_axis:
+                reasons[column.name] = CLOCK
+            elif not is_axis:
+                proposal.notes.append(
+                    f"{column.name!r} only rises within each bag. If it is a clock, leave it out."
+                )
+    return {name: why for name, why in reasons.items() if why}

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from milcore.bags import BagSet
 from milcore.io.assembly import assemble, left_out_notes
 from milcore.io.limits import DEFAULT_LIMITS, Limits, Reading
-from milcore.io.proposal import Choice, plan_for
+from milcore.io.proposal import Choice, propose
 from milcore.io.roles import EMPTY, ID, WHOLE_BAGS
 from milcore.io.sources import ORIGINAL, Sources, read_tables
 from milcore.plan import Missing
@@ -93,26 +93,10 @@ def read_bags(
     >>> data.ids, data.labels.tolist(), data.bags[0].tolist()
     (['A', 'B'], ['yes', 'no'], [[1.5], [2.5]])
     """
-    tables = read_tables(path, Reading(part, encoding, limits), bag_table)
-    table, proposal = plan_for(
-        tables,
-        bag,
-        bag_pattern,
-        label=label,
-        group=group,
-        concept=concept,
-        features=features,
-        transform=transform,
-        positive=positive,
-        split=split,
-        mixed_labels=mixed_labels,
-        missing=missing,
-        encode=encode,
-        as_of=as_of,
-        dayfirst=dayfirst,
-        decimal=decimal,
-    )
-    data = assemble(table, proposal, limits)
+    given = dict(locals())
+    how = Reading(given.pop("part"), given.pop("encoding"), given.pop("limits"))
+    proposal = propose(read_tables(given.pop("path"), how, given.pop("bag_table")), **given)
+    data = assemble(proposal)
     for reason, note in left_out_notes(proposal.plan).items():
         if reason not in (ID, WHOLE_BAGS, ORIGINAL, EMPTY):
             warnings.warn(note, stacklevel=2)

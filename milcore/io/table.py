@@ -31,6 +31,8 @@ class Table:
     """Whether the column names come from the file."""
     known_roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For each role that the format itself settles, the columns that may have it."""
+    given_bag: tuple[str, ...] = ()
+    """The columns that the user has named as the bag. Their ids stand in ``known_roles["bag"]``."""
     labels_instances: bool = False
     """Whether the format labels instances, and calls a bag positive if any instance is."""
     sparse: bool = False
@@ -51,7 +53,7 @@ class Table:
 
     @cached_property
     def columns(self) -> dict[str, Column]:
-        return {name: Column(name, cells) for name, cells in zip(self.names, self.cells.columns, strict=True)}
+        return {name: Column(name, self.cells[j], name in self.of_bags) for j, name in enumerate(self.names)}
 
     @cached_property
     def names(self) -> list[str]:
@@ -82,8 +84,8 @@ class Table:
 
     def noting(self, *notes: str, **changes: Any) -> "Table":
         changed = replace(self, notes=(*self.notes, *notes), **changes)
-        if "cells" not in changes:
-            vars(changed)["columns"] = self.columns  # What is known about them need not be worked out again.
+        if "cells" not in changes:  # What is known about the columns need not be worked out again.
+            vars(changed)["columns"] = self.columns
         return changed
 
     def place(self, position: int) -> str:
@@ -91,11 +93,17 @@ class Table:
         file = f" of {self.cells[FILE][int(position)].as_py()!r}" if FILE in self.of_bags else ""
         return f"Row {self.rows[position]}{file}"
 
+    def cell(self, position: int, name: str) -> str:
+        """Name a cell and its content for a message."""
+        text = self.cells[name][int(position)].as_py()
+        content = "is empty" if text is None else f"has {quoted(str(text))}"
+        return f"{self.place(position)}, column {name!r} {content}"
+
 
 def matrix_table(
     values: Array, roles: Mapping[str, Mapping[str, Array]], names: Sequence[str] = (), **details: Any
 ) -> Table:
-    """Make a table from a format that keeps the features in a matrix, apart from the columns for each role."""
+    """Make a table from a matrix of features, and the columns that the format has for each role."""
     features = list(names) or [f"f{number}" for number in range(1, values.shape[1] + 1)]
     others = {name: column for columns in roles.values() for name, column in columns.items()}
     columns = [pa.array(column, from_pandas=True) for column in (*others.values(), *values.T)]

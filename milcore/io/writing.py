@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from milcore.bags import BagSet, Truth
-from milcore.io.names import names_a_role, names_the_concept, names_the_group
+from milcore.io.names import names_a_role, signs
 from milcore.plan import Plan
 
 # What a long table cannot say by its values, a download says in its header.
@@ -107,11 +107,11 @@ def _marked_columns(data: BagSet) -> dict[str, Any]:
     columns = {}
     for name, column in ({} if data.bag_table is None else data.bag_table.rename(columns=str)).items():
         if name == data.group_column:
-            is_plain = names_the_group(name) and column.nunique() >= 6
+            is_plain = "group" in signs(name) and column.nunique() >= 6
             columns[name if is_plain else name + GROUP_MARK] = column.to_numpy()
         elif name not in data.feature_names:
             mistakable = pd.to_numeric(column, errors="coerce").notna().any() or data.labels is None
-            mistakable |= names_a_role(name) or names_the_concept(name)
+            mistakable |= names_a_role(name) or "concept" in signs(name)
             columns[name + WHOLE_BAG_MARK * bool(mistakable)] = column.to_numpy()
     if data.groups is not None and data.group_column is None:
         columns["group" + GROUP_MARK] = data.groups

@@ -41,7 +41,8 @@ def assert_is_clean(data):
 def test_a_counter_is_no_bag(counter):
     frame = table(**{"Object ID": counter, "Well": WELL})
     assert_is_clean(read_bags(frame))
-    assert len(read_bags(frame.sample(frac=1, random_state=0))) == 24
+    with pytest.raises(DataError, match="bag='Well'"):
+        read_bags(frame.sample(frac=1, random_state=0))
 
 
 def test_a_familiar_name_does_not_beat_a_finer_column():
@@ -241,7 +242,7 @@ def test_a_transform_is_proposed_and_never_applied_unasked():
         for like in (data, read_bags(BytesIO(bags_to_csv(data)))):
             np.testing.assert_allclose(read_new_bags(frame[:5], like).bags[0], data.bags[0])
     assert read_bags(frame.assign(amount=COUNT % 2), transform={"amount": "log"}).bags[0][1, 0] == 0
-    with pytest.raises(DataError, match="column 'area'.*arcsinh"):
+    with pytest.raises(DataError, match=r"column 'area'.*arcsinh"):
         read_bags(frame, transform="log")
 
 

@@ -9,7 +9,7 @@ import pytest
 from milcore.datasets import make_concept
 from milcore.io import bags_to_csv
 from pages.kit.settings.view_file import SavedView, read_view, write_view
-from tests.harness import ROOT, check_shown_code, facts, healthy, open_page, sentences
+from tests.harness import ROOT, check_shown_code, every_fact, healthy, open_page, sentences
 from tests.io.musk_server import musk_server
 from tests.io.test_formats import written
 from tests.io.test_roles import BAG, NAME, ODD, X, Y, csv
@@ -77,8 +77,8 @@ def test_a_spreadsheet_needs_one_click(upload):
         "yes",
     ]
     assert "Tablet [left out]" in app.dataframe[0].value
-    assert "80 bags" in sentences(app)[0] and facts(app)["n_bags"] != 80
-    assert use(app).n_features == 5 and facts(app)["n_bags"] == 80
+    assert "80 bags" in sentences(app)[0] and every_fact(app)["n_bags"] != 80
+    assert use(app).n_features == 5 and every_fact(app)["n_bags"] == 80
 
 
 def test_the_file_stays_open_for_second_thoughts(upload):
@@ -96,7 +96,7 @@ def test_a_bad_file_leaves_the_current_data(upload):
     back_to_upload(app)
     upload("bag,x\na,1\nb,2,3\n", "bad.csv", app)
     assert "Row 3 has 3 cells" in app.error[0].value
-    assert facts(app)["n_bags"] == 80 and not is_offered(app)
+    assert every_fact(app)["n_bags"] == 80 and not is_offered(app)
 
 
 @pytest.mark.filterwarnings("ignore:Left out")
@@ -133,9 +133,9 @@ def test_the_data_check_offers_to_leave_a_leak_out(upload):
     app = upload(csv(bag=NAME, label=ODD, x=X, y=Y, leak=ODD * 2.5))
     assert "copies the label" in app.warning[0].value
     use(choose(app, "Features", ["x", "y", "leak"], "multiselect"))
-    assert facts(app)["findings"] == ["label copy"]
+    assert every_fact(app)["findings"] == ["label copy"]
     healthy(app.button(key="leave-out").click().run())
-    assert "label copy" not in facts(app)["findings"] and facts(app)["n_features"] == 2
+    assert "label copy" not in every_fact(app)["findings"] and every_fact(app)["n_features"] == 2
     check_shown_code(app)
 
 
@@ -150,10 +150,10 @@ def test_musk_is_fetched_on_request_only(monkeypatch, tmp_path):
         assert server.requests == []
         content, server.content = server.content, b""
         healthy(app.button(key="musk1").click().run())
-        assert "could not be downloaded" in app.warning[0].value and facts(app)["n_bags"] != 92
+        assert "could not be downloaded" in app.warning[0].value and every_fact(app)["n_bags"] != 92
         server.content = content
         healthy(app.button(key="musk1").click().run())
-        assert facts(app.switch_page("pages/data.py").run())["n_bags"] == 92
+        assert every_fact(app.switch_page("pages/data.py").run())["n_bags"] == 92
 
 
 def put(app, key, folder, files):

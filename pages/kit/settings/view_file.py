@@ -107,13 +107,13 @@ def _read_plan(saved: dict[str, Any]) -> Plan:
     kinds = {"split": (int, float), "encode": (bool,), "dayfirst": (bool,)}
     try:
         features = tuple(Feature(**each) for each in saved.pop("features"))
-        pairs = {name: tuple((a, b) for a, b in saved.pop(name)) for name in ("left_out", "spare_labels")}
+        left_out, spare = (tuple((a, b) for a, b in saved.pop(name)) for name in ("left_out", "spare_labels"))
         bag = tuple(_texts(saved.pop("bag"), "plan"))
         texts = [text for each in features for text in (each.name, each.column, *filter(None, astuple(each)))]
-        _texts([*texts, *(text for each in pairs.values() for pair in each for text in pair)], "plan")
+        _texts([*texts, *(text for pair in left_out + spare for text in pair)], "plan")
         sound = all(type(v) in kinds.get(name, (str,)) for name, v in saved.items() if v is not None)
         if sound and all(TRANSFORM.fullmatch(each.transform or "log") for each in features):
-            return Plan(bag=bag, features=features, **pairs, **saved)
+            return Plan(bag=bag, features=features, left_out=left_out, spare_labels=spare, **saved)
     except (KeyError, TypeError, ValueError):
         pass
     raise _fault("plan", "as milcore wrote it")

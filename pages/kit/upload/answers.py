@@ -101,6 +101,8 @@ def ask(upload: Upload, error: DataError) -> None:
 def _wording(option: str, value: Any) -> str:
     if option in _OPTIONS:
         return _OPTIONS[option][2][value]
+    if option == "bag_pattern":
+        return "Bag: the name without its last part"
     if value is False:
         return _NO_COLUMN[option]
     named = " and ".join(value) if isinstance(value, list) else value

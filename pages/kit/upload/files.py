@@ -3,17 +3,18 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, field
+from functools import partial
 from io import BytesIO
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from milcore.bags import BagSet, DataError
-from milcore.io import limits
-from milcore.io.proposal import Proposal
-from milcore.io.sources import FEW_FILES, Tables, read_tables
-from milcore.io.table import Table
-from milcore.plan import Plan
+from milcore.io.assembly import assemble
+from milcore.io.limits import Reading
+from milcore.io.new_bags import assemble_new, propose_like
+from milcore.io.proposal import Proposal, propose
+from milcore.io.sources import Tables, read_tables
 from pages.kit.layout.messages import md
 from pages.kit.settings import view
 
@@ -23,13 +24,12 @@ _ROLES = ("bag", "label", "group", "concept")
 _OPENING = ("part", "encoding")
 
 
-@dataclass
-class Reading:
+@dataclass(frozen=True)
+class Outcome:
     """How far reading came, so that its decisions can be shown beside a question."""
 
     result: BagSet | DataError
-    table: Table | None = None
-    proposal: Proposal = field(default_factory=lambda: Proposal(Plan()))
+    proposal: Proposal | None = None
     parts: tuple[str, ...] = ()
 
 
@@ -45,7 +45,8 @@ class Upload:
     obstacle: str = ""
     """The last reason that the files could not be used."""
     results: dict[str, tuple[Any, Any]] = field(default_factory=dict)
-    sheet_id: str | None = None
+    beside: str | None = None
+    """What tells the sheet or the training data apart, beside which the answers were given."""
 
     @property
     def name(self) -> str:
@@ -81,27 +82,22 @@ class Upload:
             name: value for name, value in self.answers.items() if value not in (None, "", [], {})
         }
 
-    def read(
-        self,
-        plan: Callable[..., Any],
-        apply: Callable[..., BagSet],
-        sheet: "Upload | None" = None,
-        like: BagSet | None = None,
-    ) -> Reading:
+    def read(self, sheet: "Upload | None" = None, like: BagSet | None = None) -> Outcome:
         """Make the reader's calls with the answers so far. ``like`` is the training data of new bags."""
-        if self.sheet_id != (sheet_id := sheet.id if sheet else None):
-            self.sheet_id = sheet_id
+        if self.beside != (beside := sheet.id if sheet else like.fingerprint if like else None):
+            self.beside = beside
             self.answer(**dict.fromkeys(_ROLES[1:]), features=None)
-        before = like and like.plan and like.plan.encoding
-        how = limits.Reading(self.answers.get("part"), self.answers.get("encoding") or before or None)
-        tables = self.remembered(
-            "tables", (how, sheet_id), lambda: read_tables(self.opened(), how, sheet and sheet.opened())
+        usual = like.plan.encoding if like and like.plan else None
+        how, bag_table = (
+            Reading(self.answers.get("part"), self.answers.get("encoding", usual)),
+            sheet and sheet.opened(),
         )
+        tables = self.remembered("tables", (how, beside), lambda: read_tables(self.opened(), how, bag_table))
         if isinstance(tables, DataError):
-            return Reading(tables)
+            return Outcome(tables)
         answers = {name: value for name, value in self.answers.items() if name not in _OPENING}
-        inputs = (how, sheet_id, repr(answers), like and like.fingerprint)
-        return self.remembered("bags", inputs, lambda: _read(tables, answers, plan, apply))  # type: ignore[return-value]
+        outcome = self.remembered("bags", (how, beside, repr(answers)), lambda: _read(tables, answers, like))
+        return Outcome(outcome) if isinstance(outcome, DataError) else outcome
 
     def remembered(self, slot: str, inputs: Any, work: Callable[[], Result]) -> Result | DataError:
         """Return the work's result or its complaint, computed again only when ``inputs`` change."""
@@ -129,18 +125,14 @@ def _attempt(work: Callable[[], Result]) -> Result | DataError:
         return copy(error)  # The traceback would keep the whole table alive.
 
 
-def _read(
-    tables: Tables, answers: dict[str, Any], plan: Callable[..., Any], apply: Callable[..., BagSet]
-) -> Reading:
-    parts = tuple(tables.parts) if 1 < len(tables.parts) <= 10 * FEW_FILES else ()
-    if isinstance(planned := _attempt(lambda: plan(tables, **answers)), DataError):
+def _read(tables: Tables, answers: dict[str, Any], like: BagSet | None) -> Outcome:
+    plan: Any = partial(propose_like, tables, like) if like else partial(propose, tables)
+    if isinstance(proposal := _attempt(lambda: plan(**answers)), DataError):
         # Without the answers there may be a table, whose menus let the visitor take them back.
-        plain = _attempt(lambda: plan(tables))
-        return (
-            Reading(planned, parts=parts) if isinstance(plain, DataError) else Reading(planned, *plain, parts)
-        )
-    table, proposal = planned
-    return Reading(_attempt(lambda: apply(table, proposal)), table, proposal, table.parts)
+        plain, parts = _attempt(plan), tuple(tables.parts) if len(tables.parts) > 1 else ()
+        return Outcome(proposal, None if isinstance(plain, DataError) else plain, parts)
+    data = _attempt(lambda: assemble_new(proposal) if like else assemble(proposal))
+    return Outcome(data, proposal, proposal.table.parts)
 
 
 @dataclass

@@ -1,16 +1,14 @@
 """The Predict page's panel for a file of new bags."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from milcore.bags import BagSet, DataError
 from milcore.io import cautions
-from milcore.io.new_bags import assemble_new, plan_like
 from milcore.io.table import FILE
-from milcore.plan import DAYS_BEFORE
+from milcore.plan import DAYS_BEFORE, Plan
 from pages.common.data.sources import Source
 from pages.drawing.study import Study
 from pages.kit.computing.compute import compute
@@ -63,14 +61,16 @@ def _panel(like: BagSet) -> Source | None:
     )
     if upload is None:
         return None
-    reading = upload.read(partial(plan_like, like=like), partial(assemble_new, like=like), like=like)
-    table, plan = reading.table, reading.proposal.plan
+    reading = upload.read(like=like)
+    plan = reading.proposal.plan if reading.proposal else Plan()
     with st.container(horizontal=True):
         part_menu(upload, reading.parts)
-        if table:
-            free = [name for name in table.names if name not in {*plan.columns, FILE}]
-            ids = reading.proposal.ids
-            options, value = [*free, _ONE_BAG], _ONE_BAG if ids == FILE else ids or None
+        if proposal := reading.proposal:
+            options = [
+                *(name for name in proposal.table.names if name not in {*plan.columns, FILE}),
+                _ONE_BAG,
+            ]
+            value = _ONE_BAG if proposal.ids == FILE else proposal.ids or None
             control(upload, st.selectbox, "Bag column", value, _bag, options=options, width=210)
         if any(each.kind == DAYS_BEFORE for each in plan.features):
             cut_off_box(upload, upload.answers.get("as_of"))

@@ -10,10 +10,9 @@ import streamlit as st
 from milcore.bags import BagSet, DataError
 from milcore.classes import plain_positive
 from milcore.io import listing
-from milcore.io.assembly import assemble
 from milcore.io.dates import last_date
 from milcore.io.features import skewed
-from milcore.io.proposal import Proposal, plan_for
+from milcore.io.proposal import Proposal
 from milcore.io.roles import LABEL_COPY, WHOLE_BAGS
 from milcore.io.table import Table
 from milcore.plan import DAYS_IN_BAG, NUMBER, Plan
@@ -25,7 +24,7 @@ from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import view
 from pages.kit.settings.sharing import open_view_file
 from pages.kit.upload.answers import ask, control, cut_off_box, offer, option_menus, part_menu
-from pages.kit.upload.files import Reading, Upload, as_list, choose_file, show_notes
+from pages.kit.upload.files import Upload, as_list, choose_file, show_notes
 
 _NONE, _ALL_CLASSES = "(none)", "(keep all classes)"
 _MOST_LISTED_FEATURES, _MOST_CLASSES = 24, 20
@@ -48,22 +47,22 @@ def upload_panel() -> None:
     if (newest := list(upload.files)[-1]).lower().endswith(".json"):
         open_view_file(upload.files[newest], newest, upload.id)
         return
-    reading = upload.read(plan_for, assemble, sheet)
-    table, data = reading.table, reading.result
+    outcome = upload.read(sheet)
+    proposal, data = outcome.proposal, outcome.result
     with control_row("roles"):
-        part_menu(upload, reading.parts)
-        if table:
-            _role_menus(upload, table, reading.proposal)
-    if table and reading.proposal.ids:
-        _feature_menu(upload, table, reading.proposal)
+        part_menu(upload, outcome.parts)
+        if proposal:
+            _role_menus(upload, proposal.table, proposal)
+    if proposal and proposal.ids:
+        _feature_menu(upload, proposal.table, proposal)
     if isinstance(data, DataError):
         ask(upload, data)
-    elif table:
+    elif proposal:
         _offer_data(upload, data, sheet)
-        _propose(upload, table, reading.proposal.plan, data)
-    _further_controls(upload, reading)
-    if table:
-        _preview(table, reading.proposal.plan)
+        _propose(upload, proposal.table, proposal.plan, data)
+    _further_controls(upload, proposal)
+    if proposal:
+        _preview(proposal.table, proposal.plan)
     show_notes(data.notes if isinstance(data, BagSet) else ())
 
 
@@ -117,9 +116,10 @@ def _feature_menu(upload: Upload, table: Table, proposal: Proposal) -> None:
         st.warning(md(f"{listing(copies)} copies the label. It is left out."), icon=":material/warning:")
 
 
-def _further_controls(upload: Upload, reading: Reading) -> None:
+def _further_controls(upload: Upload, proposal: Proposal | None) -> None:
     """Show the rest of the plan. It stays in reach when an answer has led to an error."""
-    plan, answers, names = reading.proposal.plan, upload.answers, reading.table.names if reading.table else []
+    plan, names = (proposal.plan, proposal.table.names) if proposal else (Plan(), [])
+    answers = upload.answers
     rest = [line for line in str(plan).splitlines() if not line.startswith(("Label", "Group", "Instance"))]
     with st.expander(md(" · ".join(["Change the plan", *rest])), key=f"plan-{upload.id}"):
         with st.container(horizontal=True):
