@@ -93,10 +93,11 @@ class BagSet:
             )
         width, unnamed = bags[0].shape[1], self.feature_names is None or len(self.feature_names) == 0
         names = names_of(given) if unnamed else self.feature_names
+        ids = _names(self.ids, len(bags), "", "ids", "bags")
         checked = {
-            "bags": bags,
+            "bags": NamedBags(bags, [f"bag {name!r}" for name in ids]),
             "labels": None if self.labels is None else check_labels(self.labels, len(bags)),
-            "ids": _names(self.ids, len(bags), "", "ids", "bags"),
+            "ids": ids,
             "feature_names": _names(names, width, "x", "feature names", "features"),
             "instance_labels": check_per_instance(self.instance_labels, bags, "instance labels"),
             "rows": check_per_instance(self.rows, bags, "row numbers"),
@@ -188,6 +189,7 @@ def check_bags(bags: BagsLike, n_features: int | None = None) -> Bags:
     if isinstance(bags, str | bytes | pd.DataFrame) or not isinstance(bags, Iterable):
         raise DataError("Expected a sequence of bags, each a table of instances by features.")
     bags = by_name(bags := reusable(bags), names_of(bags))
+    source = bags.bags if isinstance(bags, BagSet) else bags
     checked = bags.bags if isinstance(bags, BagSet) else [_check_bag(b, i) for i, b in enumerate(bags)]
     if not checked:
         raise DataError("There are no bags.")
@@ -197,7 +199,26 @@ def check_bags(bags: BagsLike, n_features: int | None = None) -> Bags:
             raise DataError(
                 f"The bag at index {index} has {bag.shape[1]} features, where {width} are expected."
             )
-    return list(checked)
+    return NamedBags(checked, source.names) if isinstance(source, NamedBags) else checked
+
+
+class NamedBags(list[Array]):
+    """A list of bags that keeps what a message calls them, through scaling and selection."""
+
+    def __init__(self, bags: Iterable[Array], names: list[str]) -> None:
+        super().__init__(bags)
+        self.names = names
+
+
+def bag_names(bags: Bags) -> list[str]:
+    """Return what a message calls each bag: its id if it has one, and otherwise its index."""
+    return bags.names if isinstance(bags, NamedBags) else [f"the bag at index {i}" for i in range(len(bags))]
+
+
+def take(bags: Bags, positions: Array) -> Bags:
+    """Return the bags at some positions, with their names."""
+    names = bag_names(bags)
+    return NamedBags((bags[i] for i in positions), [names[i] for i in positions])
 
 
 def _check_bag(bag: Any, index: int) -> Array:

@@ -10,8 +10,19 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin, clon
 from sklearn.cluster import KMeans
 from sklearn.utils import check_random_state
 
-from milcore.bags import Array, Bags, BagSet, BagsLike, bag_sizes, check_at_least, check_bags, stack, unstack
-from milcore.distances import pairwise, with_omega
+from milcore.bags import (
+    Array,
+    Bags,
+    BagSet,
+    BagsLike,
+    bag_sizes,
+    check_at_least,
+    check_bags,
+    stack,
+    take,
+    unstack,
+)
+from milcore.distances import Metric, pairwise, with_omega
 from milcore.estimators import BagEstimator, quiet_solver
 from milcore.scaling import Scale, fit_scaling
 
@@ -89,7 +100,7 @@ class BagDistances(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BagEstimat
     array([[1., 3.]])
     """
 
-    metric: str = "meanmin"
+    metric: Metric = "meanmin"
     _: KW_ONLY
     metric_params: dict[str, Any] | None = None
     prototypes: int | None = None
@@ -101,7 +112,7 @@ class BagDistances(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BagEstimat
         checked = self._training_bags(bags)
         self.scaling_ = fit_scaling(checked, self.scale)
         self.prototypes_ = draw_prototypes(np.zeros(len(checked)), self.prototypes, self.random_state)
-        self.bags_ = self.scaling_.apply([checked[i] for i in self.prototypes_])
+        self.bags_ = self.scaling_.apply(take(checked, self.prototypes_))
         self._n_features_out = len(self.bags_)
         return self
 

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from milcore.bags import Array, Bags, check_name
+from milcore.bags import Array, Bags, NamedBags, bag_names, check_name
 
 Scale: TypeAlias = Literal["auto", "standard"] | None
 
@@ -24,7 +24,7 @@ class Scaling:
     spread: Array
 
     def apply(self, bags: Bags) -> Bags:
-        return bags if self.kind is None else [self.scaled(bag) for bag in bags]
+        return bags if self.kind is None else NamedBags(map(self.scaled, bags), bag_names(bags))
 
     def scaled(self, points: Array) -> Array:
         return (points - self.offset) / self.spread

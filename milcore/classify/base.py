@@ -12,13 +12,13 @@ from scipy.special import softmax
 from sklearn.base import ClassifierMixin, clone
 from sklearn.utils.class_weight import compute_sample_weight
 
-from milcore.bags import Array, Bags, BagSet, BagsLike, Progress, check_labels, check_per_bag
+from milcore.bags import Array, Bags, BagSet, BagsLike, Progress, check_labels, check_per_bag, take
 from milcore.classes import plain_positive
 from milcore.classify.training import Training, auc, find_classes
 from milcore.classify.views import dial_without_each
 from milcore.distances import pairwise
 from milcore.distances.blocks import chunks
-from milcore.distances.registry import check_choice, needs_omega, with_omega
+from milcore.distances.registry import Metric, choose, needs_omega, with_omega
 from milcore.estimators import BagEstimator
 from milcore.scaling import Scale, fit_scaling
 
@@ -198,7 +198,7 @@ class DistanceBasedClassifier(BagClassifier):
     measures all bags once and cuts each fold's matrices out of that, and nothing leaks from the test bags.
     """
 
-    metric: str
+    metric: Metric
     n_jobs: int | None
 
     def _params(self) -> dict[str, Any]:
@@ -226,7 +226,7 @@ class DistanceBasedClassifier(BagClassifier):
         return not needs_omega(self.metric, self._params())
 
     def _fit(self, data: Training) -> None:
-        self.bags_ = [data.bags[i] for i in self._choose_prototypes(data.codes)]
+        self.bags_ = take(data.bags, self._choose_prototypes(data.codes))
         other = self.bags_ if len(self.bags_) < len(data.bags) else None
         self._fit_matrix(self._measure(data.bags, other, data.part(0, 0.8).progress), data.part(0.8, 1))
 
@@ -234,10 +234,10 @@ class DistanceBasedClassifier(BagClassifier):
         return self._score_matrix(self._measure(bags, self.bags_))
 
     def _margins_without(self, bag: Array) -> Array:
-        choice = check_choice(self.metric, self._params(), self.n_features_in_)
-        if choice.position is None or len(bag) == 1:
+        info, given = choose(self.metric, self._params(), self.n_features_in_)
+        if not info.is_on_dial or len(bag) == 1:
             return super()._margins_without(bag)
-        matrix = dial_without_each(bag, self.bags_, choice.position, choice.ground)
+        matrix = dial_without_each(bag, self.bags_, given.position, given.ground)
         return self._lead(self._score_matrix(matrix))
 
     def _held_out_scores(self, matrix: Array, data: Training, train: Array, test: Array) -> Array:

@@ -7,6 +7,7 @@ from milcore.bags import Array, check_name
 from milcore.classify.base import DistanceBasedClassifier
 from milcore.classify.training import Training, class_scores, fit_weighted
 from milcore.classify.vector_rules import NearestNeighbours, Parzen, Ridge
+from milcore.distances import Metric, distance_info
 from milcore.features import draw_prototypes
 
 RULES: dict[str, Any] = {"parzen": Parzen, "knn": NearestNeighbours, "ridge": Ridge}
@@ -43,7 +44,7 @@ class DissimilarityClassifier(DistanceBasedClassifier):
     Reference: Cheplygina, Tax and Loog, "Does one rotten apple spoil the whole barrel?" (2012).
     """
 
-    metric: str = "meanmin"
+    metric: Metric = "meanmin"
     classifier: Any = "parzen"
     _: KW_ONLY
     ground: str = "euclidean"
@@ -54,12 +55,12 @@ class DissimilarityClassifier(DistanceBasedClassifier):
     n_jobs: int | None = None
 
     def _params(self) -> dict[str, Any]:
-        params: dict[str, Any] = {"ground": self.ground}
-        for name, metric, default in (("position", "dial", 0.0), ("penalty", "matching", None)):
-            if self.metric == metric:
+        params, info = {}, distance_info(self.metric)
+        for name, default in (("ground", "euclidean"), ("position", 0.0), ("penalty", None)):
+            if name in info.parameters:
                 params[name] = getattr(self, name)
             else:
-                self._unused(f"with metric={self.metric!r}", **{name: default})
+                self._unused(f"with metric={info.name!r}", **{name: default})
         return params
 
     def _can_share_matrix(self) -> bool:

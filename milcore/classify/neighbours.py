@@ -9,6 +9,7 @@ from sklearn.base import clone
 from milcore.bags import Array, BagsLike
 from milcore.classify.base import ClassWeight, DistanceBasedClassifier
 from milcore.classify.training import Training
+from milcore.distances import Metric
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ class CitationKNN(DistanceBasedClassifier):
 
     n_references: int = 2
     n_citers: int = 4
-    metric: str = "hausdorff"
+    metric: Metric = "hausdorff"
     _: KW_ONLY
     metric_params: dict[str, Any] | None = None
     class_weight: ClassWeight = None

@@ -13,7 +13,7 @@ from sklearn.cluster import DBSCAN, OPTICS
 
 from milcore.bags import Array, BagsLike, DataError, Progress, check_at_least, check_name
 from milcore.cluster.scores import NOISE, silhouettes
-from milcore.distances import pairwise, with_omega
+from milcore.distances import Metric, pairwise, with_omega
 from milcore.estimators import BagEstimator
 from milcore.scaling import Scale, fit_scaling
 
@@ -47,7 +47,7 @@ class DistanceClustering(ClusterMixin, BagEstimator):
     """
 
     method: Method = "kmedoids"
-    metric: str = "meanmin"
+    metric: Metric = "meanmin"
     _: KW_ONLY
     n_clusters: int = 2
     radius: float | None = None
@@ -62,7 +62,7 @@ class DistanceClustering(ClusterMixin, BagEstimator):
         self._forget_fit()
         check_name(self.method, get_args(Method), "method")
         check_name(self.linkage, get_args(Linkage), "linkage")
-        matrix = _check_matrix(bags) if self.metric == "precomputed" else self._measure(bags, progress)
+        matrix = _check_matrix(bags if self.metric == "precomputed" else self._measure(bags, progress))
         if len(matrix) < 2:
             raise DataError("Clustering needs at least two bags.")
         np.fill_diagonal(matrix, 0.0)  # meanmean puts a bag at some distance from itself.
@@ -126,6 +126,8 @@ def _check_count(name: str, value: int, least: int, n_bags: int) -> None:
 def _check_matrix(distances: Any) -> Array:
     matrix = np.array(distances, dtype=float, order="C")
     square = matrix.ndim == 2 and matrix.shape[0] == matrix.shape[1]
-    if not (square and np.isfinite(matrix).all() and (matrix >= 0).all() and np.allclose(matrix, matrix.T)):
-        raise DataError("Precomputed distances must be a symmetric matrix of finite numbers, none below 0.")
-    return matrix
+    if not (
+        square and np.isfinite(matrix).all() and (matrix > -1e-12).all() and np.allclose(matrix, matrix.T)
+    ):
+        raise DataError("The distances must be a symmetric matrix of finite numbers, none below 0.")
+    return np.maximum(matrix, 0, out=matrix)

@@ -4,16 +4,11 @@
 row minima are m(a, B), the distance from a to its nearest instance in B, and its column minima are m(b, A).
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
-from milcore.bags import Array, check_bags
+from milcore.bags import Array
 from milcore.distances.ground import ground_distances
-from milcore.distances.registry import Choice, check_choice
-from milcore.matching import pad_to_square
 
 
 def minmin(d: Array) -> float:
@@ -37,7 +32,7 @@ def centroid(A: Array, B: Array, ground: str) -> float:
 
 
 def matching(d: Array, w: Array) -> float:
-    """``w`` holds the penalty of each instance of the larger bag."""
+    """Add the cheapest pairing to the penalties ``w`` of the larger bag's instances that it leaves over."""
     rows, columns, left_over = best_pairing(d, w)
     return d[rows, columns].sum() + w[left_over].sum()
 
@@ -64,39 +59,8 @@ def rank_weights(n: int, t: float) -> Array:
     return weights[::-1] if t > 0 else weights
 
 
-def by_definition(A: Array, B: Array, choice: Choice) -> float:
-    if choice.metric == "centroid":
-        return centroid(A, B, choice.ground)
-    d = ground_distances(A, B, choice.ground)
-    if choice.metric == "matching":
-        return matching(d, penalties(max(A, B, key=len), choice))
-    if choice.metric == "dial":
-        return dial(d, choice.position or 0.0)
-    return {each.__name__: each for each in (minmin, meanmin, hausdorff, meanmean, emd)}[choice.metric](d)
-
-
-def matching_costs(a: ArrayLike, b: ArrayLike, **params: Any) -> Array:
-    """The square matrix whose cheapest assignment is the matching ``distance``: a by b, padded with w.
-
-    >>> matching_costs([[3, 4]], [[3, 0], [0, 4]])
-    array([[4., 3.],
-           [3., 4.]])
-    """
-    first, second = check_bags([a, b])
-    choice = check_choice("matching", params, first.shape[1])
-    spare = penalties(max(first, second, key=len), choice)
-    return pad_to_square(ground_distances(first, second, choice.ground), spare)
-
-
-def penalties(points: Array, choice: Choice) -> Array:
-    """w(x) for each instance: a constant, or its distance to omega."""
-    if choice.penalty is not None:
-        return np.full(len(points), choice.penalty)
-    return ground_distances(points, choice.omega[None], choice.ground)[:, 0]
-
-
 def best_pairing(lengths: Array, spare: Array) -> tuple[Array, Array, Array]:
-    """The paired rows, their columns, and a mask of the longer side's instances that are left over.
+    """Return the paired rows, their columns, and a mask of the longer side's left-over instances.
 
     ``spare`` holds the penalties of the longer side. Pairing an instance saves its penalty, so subtracting
     them gives the padded square's optimum without the padding.
@@ -112,7 +76,7 @@ def best_pairing(lengths: Array, spare: Array) -> tuple[Array, Array, Array]:
 
 
 def best_flow(lengths: Array) -> Array:
-    """The cheapest way to move uniform weights on the rows onto uniform weights on the columns."""
+    """Find the cheapest way to move uniform weights on the rows onto uniform weights on the columns."""
     n_rows, n_columns = lengths.shape
     if min(lengths.shape) == 1:
         return np.full(lengths.shape, 1 / lengths.size)

@@ -1,14 +1,16 @@
 """The metric properties: a counter-example for each that a distance lacks, and a search of given bags."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from milcore.bags import Array, Bags, BagsLike, Progress, check_bags
 from milcore.distances.matrices import distance, pairwise
-from milcore.distances.registry import Choice, check_choice
+from milcore.distances.parameters import Parameters
+from milcore.distances.registry import DistanceInfo, Metric, choose
 
 Candidate: TypeAlias = tuple[str, list[Any]]
 
@@ -25,6 +27,7 @@ COMPARED = {
 
 # Near the dial's stops a counter-example needs very large bags. It is built up to this size.
 _LARGEST_EXAMPLE = 100_000
+_TRIALS = 200
 _SPREAD = [[1, 1], [5, 1], [5, 4]]
 _LEFT, _RIGHT = [1, 1], [9, 1]
 
@@ -39,104 +42,156 @@ class Verdict:
     values: tuple[float, ...] = ()
 
 
-def metric_properties(metric: str = "meanmin", **params: Any) -> dict[str, Verdict]:
-    """Symmetry, reflexivity, identity and the triangle inequality, for a ``distance`` with these parameters.
+def metric_properties(metric: Metric = "meanmin", **params: Any) -> dict[str, Verdict]:
+    """Say which properties of a metric a distance has, with a counter-example for each that it lacks.
 
     Bags count as equal when they hold the same points. The examples have two features, and ω at the origin.
+    A function is tried on the known counter-examples and on 200 sets of small random bags.
 
+    Parameters
+    ----------
+    metric, **params
+        As for :func:`distance`.
+
+    Returns
+    -------
+    dict
+        For "symmetry", "reflexivity", "identity" and "triangle", a verdict with ``holds``, a ``note``, and
+        the ``bags`` and distances, ``values``, of its counter-example.
+
+    Examples
+    --------
     >>> verdict = metric_properties("minmin")["triangle"]
     >>> verdict.holds, verdict.values
     (False, (1.0, 1.0, 8.0))
     """
-    params.pop("omega", None)
-    choice = check_choice(metric, params, 2)
-    verdicts = {name: Verdict(True, _condition(name, choice)) for name in COMPARED}
-    for name, candidates in (
-        ("reflexivity", [("Each instance is also compared with the others in its bag.", [_SPREAD])]),
-        ("identity", _against_identity(choice)),
-        ("triangle", _against_triangle(choice)),
-    ):
-        for note, points in candidates:
+    if not callable(metric):
+        params.pop("omega", None)
+    info, given = choose(metric, params, 2)
+    known: dict[str, Iterable[Candidate]] = {
+        "symmetry": [],
+        "reflexivity": [
+            ("Each instance is also compared with the others in its bag." if info.links else "", [_SPREAD])
+        ],
+        "identity": _against_identity(info, given),
+        "triangle": _against_triangle(info, given),
+    }
+
+    def verdict(name: str) -> Verdict:
+        is_open = callable(metric) or name in info.fails
+        for note, points in chain(known[name], _random_bags(name) if is_open else ()):
             if not points:
-                verdicts[name] = Verdict(False, note)
-                break
+                return Verdict(False, note)
             bags = check_bags(points)
             values = tuple(distance(bags[i], bags[j], metric, **params) for i, j in COMPARED[name])
             if _breaks(name, values):
-                verdicts[name] = Verdict(False, note, bags, values)
-                break
-    return verdicts
+                return Verdict(False, note or "These small bags break it.", bags, values)
+        if callable(metric):
+            return Verdict(True, "No counter-example was found, which is no proof.")
+        return Verdict(True, _sense_of_equal(info, given) if name == "identity" else "")
+
+    return {name: verdict(name) for name in COMPARED}
 
 
 def _breaks(name: str, values: tuple[float, ...]) -> bool:
     if name == "triangle":
-        return values[2] > (values[0] + values[1]) * (1 + 1e-12)
-    return (values[0] == 0) == (name == "identity")
+        return values[2] > (values[0] + values[1]) * (1 + 1e-12) + 1e-12
+    if name == "symmetry":
+        return not np.isclose(values[0], values[1])
+    return (abs(values[0]) < 1e-12) == (name == "identity")
 
 
-def _against_identity(choice: Choice) -> Iterator[Candidate]:
-    if choice.metric == "centroid":
+def _random_bags(name: str) -> Iterator[Candidate]:
+    """Draw small bags on a grid, where shared points and ties are common."""
+    rng = np.random.default_rng(0)
+    for _ in range(_TRIALS):
+        pool = rng.integers(1, 10, (4, 2)).astype(float)
+        bags = [pool[rng.permutation(4)[: rng.integers(1, 4)]] for _ in range(1 + np.max(COMPARED[name]))]
+        if name != "identity" or _differ(bags).any():
+            yield "", bags
+
+
+def _against_identity(info: DistanceInfo, given: Parameters) -> Iterator[Candidate]:
+    if "identity" in info.fails:
         yield "Different shapes can share a centroid.", [[[1, 3], [5, 3]], [[3, 1], [3, 5]]]
-    if choice.position is not None and choice.position < 0:
-        shared = 1 if choice.position <= -0.5 else np.ceil(-1 / choice.position)
+    if info.is_on_dial and given.position < 0:
+        shared = 1 if given.position <= -0.5 else np.ceil(-1 / given.position)
         note = "Only the shortest links count, and shared instances make those 0."
         common = [[3, 3]] * int(min(shared, _LARGEST_EXAMPLE))
         yield note, [[*common, _LEFT], [*common, [6, 1]]] if shared <= _LARGEST_EXAMPLE else []
-    if choice.penalty == 0:
+    if given.penalty == 0:
         yield "With a penalty of 0, an extra instance is free.", [[_LEFT], [_LEFT, [4, 3]]]
-    if choice.ground == "cosine":
+    if given.ground == "cosine":
         yield "Cosine distance ignores length, so it is 0 along a ray from the origin.", [[[2, 1]], [[4, 2]]]
 
 
-def _against_triangle(choice: Choice) -> Iterator[Candidate]:
-    if choice.position is not None and choice.position < 1:
+def _against_triangle(info: DistanceInfo, given: Parameters) -> Iterator[Candidate]:
+    if info.is_on_dial and given.position < 1:
         note = "B has an instance near each of A and C, which are far from each other."
         yield note, [[_LEFT], [[1, 2], [9, 2]], [_RIGHT]]
         # The many copies outvote B's one instance at C, which they must do the more the nearer t is to 1.
-        t = max(choice.position, 0)
+        t = max(given.position, 0)
         copies = np.ceil(2 * (1 + t) / (1 - t) ** 2)
         note = "B has one instance at C, and so many at A that this one hardly counts."
         middle = [_LEFT] * int(min(copies, _LARGEST_EXAMPLE)) + [_RIGHT]
         yield note, [[_LEFT], middle, [_RIGHT]] if copies <= _LARGEST_EXAMPLE else []
-    if choice.metric == "matching" and choice.penalty is not None:
-        far = [1 + (3 * choice.penalty or 8), 1]
+    if "penalty" in info.parameters and given.penalty is not None:
+        far = [1 + (3 * given.penalty or 8), 1]
         note = (
             "Two penalties cost less than the link from A to C. That needs w below half the data's diameter."
         )
         yield note, [[_LEFT], [_LEFT, far], [far]]
     note = "The ground distance itself breaks it, even between single instances."
-    if choice.ground == "sqeuclidean":
+    if given.ground == "sqeuclidean":
         yield note, [[_LEFT], [[5, 2]], [_RIGHT]]
-    if choice.ground == "cosine":
+    if given.ground == "cosine":
         yield note, [[[4, 0]], [[3, 3]], [[0, 4]]]
 
 
-def _condition(name: str, choice: Choice) -> str:
-    if name != "identity":
-        return ""
-    if choice.metric == "matching":
-        proviso = "Provided that no instance lies at ω, where it is free to leave over."
-        return proviso if choice.penalty is None else ""
-    if choice.metric == "emd":
-        return "As distributions: a bag with every instance doubled counts as the same bag."
-    return "As sets: repeating an instance does not make a different bag."
+def _sense_of_equal(info: DistanceInfo, given: Parameters) -> str:
+    if "omega" not in info.parameters:
+        return info.equal_as
+    return (
+        "Provided that no instance lies at ω, where it is free to leave over."
+        if given.penalty is None
+        else ""
+    )
 
 
 @dataclass(frozen=True)
 class Violations:
-    """How many of the ``checked`` bags, pairs or triples break a property, and the worst of them."""
+    """How often some bags break one property of a metric.
+
+    Attributes
+    ----------
+    checked, count : int
+        The number of bags, pairs or triples that were checked, and of those that break it.
+    worst : tuple of int
+        The positions of the bags A, B and C that break it most.
+    """
 
     checked: int
     count: int = 0
     worst: tuple[int, ...] = ()
-    """The positions of its bags A, B and C."""
 
 
 def find_violations(
-    bags: BagsLike, metric: str = "meanmin", *, progress: Progress | None = None, **params: Any
+    bags: BagsLike, metric: Metric = "meanmin", *, progress: Progress | None = None, **params: Any
 ) -> dict[str, Violations]:
-    """Check every bag, pair and triple against the four ``metric_properties``. Time grows as bags cubed.
+    """Check every bag, pair and triple against the four properties of a metric. Time grows as bags cubed.
 
+    Parameters
+    ----------
+    bags, metric, progress, **params
+        As for :func:`pairwise`.
+
+    Returns
+    -------
+    dict of Violations
+        One each for "symmetry", "reflexivity", "identity" and "triangle".
+
+    Examples
+    --------
     >>> find_violations([[[0]], [[1], [8]], [[9]]], "minmin")["triangle"]
     Violations(checked=3, count=1, worst=(0, 1, 2))
     """
@@ -144,10 +199,10 @@ def find_violations(
     # Naming both sides computes both halves and the diagonal, which are otherwise taken on trust.
     matrix = pairwise(checked, checked, metric, progress=progress, **params)
     n = len(matrix)
-    n_pairs, is_zero = n * (n - 1) // 2, matrix <= 1e-14 * np.median(matrix)
+    n_pairs, is_zero = n * (n - 1) // 2, abs(matrix) <= 1e-14 * np.median(abs(matrix))
     return {
         "symmetry": _summary(np.triu(abs(matrix - matrix.T) - _TOLERANCE * (matrix + matrix.T)), n_pairs),
-        "reflexivity": _summary(np.where(is_zero, 0, matrix).diagonal(), n),
+        "reflexivity": _summary(np.where(is_zero, 0, abs(matrix)).diagonal(), n),
         "identity": _summary(np.triu(is_zero & _differ(checked)), n_pairs),
         "triangle": _triangles(matrix),
     }
@@ -160,14 +215,14 @@ def _summary(excess: Array, checked: int) -> Violations:
 
 
 def _differ(bags: Bags) -> Array:
-    """Bags × bags: whether they are different sets of points. Adding 0 turns −0 into 0."""
+    """Say for each pair of bags whether they are different sets of points. Adding 0 turns −0 into 0."""
     kinds: dict[bytes, int] = {}
     kind = np.array([kinds.setdefault(np.unique(bag + 0.0, axis=0).tobytes(), len(kinds)) for bag in bags])
     return kind[:, None] != kind
 
 
 def _triangles(matrix: Array) -> Violations:
-    """Each pair A, C with each other bag B as the detour."""
+    """Check each pair A, C with each other bag B as the detour."""
     n, count, largest = len(matrix), 0, 0.0
     worst: tuple[int, ...] = ()
     direct = np.triu(matrix, 1) * (1 - _TOLERANCE)

@@ -56,7 +56,7 @@ def labelled(bags: BagsLike, labels: ArrayLike | None = None, groups: ArrayLike 
     """Checked bags with their labels and groups. A BagSet brings those that are not given."""
     data = as_bag_set(bags)
     labels = check_labels(data.labels if labels is None else labels, len(data))
-    return BagSet(data.bags, labels, groups=data.groups if groups is None else np.asarray(groups))
+    return BagSet(data.bags, labels, data.ids, groups=data.groups if groups is None else np.asarray(groups))
 
 
 def as_bag_set(bags: Any) -> BagSet:

@@ -22,7 +22,7 @@ from milcore.bags import (
     names_of,
     unstack,
 )
-from milcore.distances import pairwise, with_omega
+from milcore.distances import Metric, pairwise, with_omega
 from milcore.evaluation.folds import as_bag_set, count_cases, feasible_folds, sampling_error
 from milcore.evaluation.models import chosen_model, instance_scores, judge, positive_code
 from milcore.evaluation.validation import CrossValidation, cross_validate
@@ -129,7 +129,7 @@ def nearest_bags(
     bags: BagsLike,
     training: BagSet,
     count: int = 3,
-    metric: str = "meanmin",
+    metric: Metric = "meanmin",
     *,
     scale: Scale = "auto",
     **params: Any,

@@ -21,8 +21,7 @@ from milcore.distances import (
     pairwise,
     pairwise_dial,
 )
-from milcore.distances.definitions import by_definition
-from milcore.distances.registry import check_choice
+from milcore.distances.registry import choose
 
 CHOICES = [(name, {}) for name in DISTANCES] + [
     *(("dial", {"position": t}) for t in (-1, -0.7, -0.25, 0.3, 0.9, 1)),
@@ -130,8 +129,8 @@ def test_distances_scale_with_the_data(metric, scale):
 @pytest.mark.parametrize("n_features", [2, 30])
 def test_the_matrix_engine_gives_what_the_definitions_do(metric, params, n_features):
     bags = random_bags([1, 17, 130, 17, 60, 300], n_features)
-    choice = check_choice(metric, params, n_features)
-    expected = [[by_definition(a, b, choice) for b in bags] for a in bags]
+    info, given = choose(metric, params, n_features)
+    expected = [[info.value(a, b, given) for b in bags] for a in bags]
     np.testing.assert_allclose(pairwise(bags, metric=metric, **params), expected, rtol=1e-9, atol=1e-9)
 
 
