@@ -20,7 +20,6 @@ with details("When aggregation works"):
     st.markdown(
         "Either summary costs $O(|B|\\,d)$, and any ordinary classifier can take the result; here it is a "
         "linear SVM. A centroid suits bags that each come from one distribution, in classes whose means "
-        "differ. It "
-        "loses the bag's size, its shape and any single odd instance. A box keeps each feature's extremes, "
-        "but not which values occur together."
+        "differ. It loses the bag's size, its shape and any single odd instance. A box keeps each feature's "
+        "extremes, but not which values occur together."
     )

@@ -5,6 +5,7 @@ import numpy as np
 import psutil
 import pytest
 
+from pages.common.compute import in_own_process
 from pages.kit.computing import jobs
 from pages.kit.computing.jobs import Abandoned, Results
 
@@ -43,7 +44,7 @@ def test_a_job_that_nobody_waits_for_ends_and_is_not_kept(monkeypatch):
 
 
 def test_work_in_its_own_process_gives_its_result_or_is_killed():
-    assert jobs.in_own_process(pow, 2, 5, progress=lambda _: None) == 32
+    assert in_own_process(pow, 2, 5, progress=lambda _: None) == 32
     workers = []
 
     def stop(_):
@@ -54,6 +55,6 @@ def test_work_in_its_own_process_gives_its_result_or_is_killed():
 
     earlier = set(psutil.Process().children())
     with pytest.raises(Abandoned):
-        jobs.in_own_process(time.sleep, 600, progress=stop)
+        in_own_process(time.sleep, 600, progress=stop)
     own = set(workers) - earlier
     assert own and not psutil.wait_procs(own, timeout=60)[1]

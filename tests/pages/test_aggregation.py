@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from milcore.datasets import make_centroid_works, make_digits
 from tests.harness import call_scene
@@ -38,3 +39,15 @@ def test_cards_keep_the_ends_that_tell_long_ids_apart():
     shown = call_scene("aggregation", replace(make_centroid_works(6, random_state=0), ids=ids))
     shapes = shown.frames[0]["figures"][0]["shapes"]
     assert sorted(shapes[f"name {place}"]["text"] for place in range(6)) == ids
+
+
+@pytest.mark.parametrize(
+    ("settings", "moral"),
+    [
+        ({"data": "centroid-works", "separation": 0}, "None of the three is clearly better than chance"),
+        ({"data": "centroid-works"}, "the better summary does about as well"),
+        ({"data": "centroid-fails"}, "Both summaries lose the difference"),
+    ],
+)
+def test_the_moral_fits_the_figures(settings, moral):
+    assert moral in call_scene("aggregation", scene="cost", **settings).frames[-1]["sentence"]

@@ -108,3 +108,10 @@ def test_a_plot_that_leaves_features_out_says_that_the_lengths_do_not(width):
     data = BagSet(list(np.random.default_rng(0).normal(size=(4, 3, width))))
     frames = call_scene("matching", data, scene="steps").frames
     assert ("distances use all 5 features" in frames[0]["figures"][0]["words"]) == (width == 5)
+
+
+def test_the_largest_of_negative_gains_is_negative():
+    shown = call_scene("matching", scene="typed", matrix="-5 -2\n-3 -9", goal="max")
+    assert "The largest gain is −2." in shown.frames[1]["sentence"]
+    assert "−5" in shown.frames[-1]["sentence"]
+    shown.check_code()

@@ -1,4 +1,8 @@
+import re
+
 import numpy as np
+import pytest
+from markupsafe import Markup
 
 from pages.scenes.neighbours.spaces import nearest_two_ways
 from tests.harness import call_scene
@@ -11,18 +15,22 @@ def test_citers_settle_the_references_tie():
     assert found["right"] and found["votes"][0] != found["votes"][1]
 
 
-def test_the_bars_count_every_vote_and_name_those_without_a_card():
-    shown = call_scene("neighbours", data="distribution", alpha=0.75, metric="meanmin", bag=51)
-    shapes, votes = shown.frames[-1]["figures"][0]["shapes"], shown.facts["votes"]
-    assert [int(shapes[f"votes value {row}"]["text"]) for row in (0, 1)] == [votes[1], votes[0]] == [23, 8]
-    with_cards = sum(key.startswith("role") and not key.endswith("letter") for key in shapes)
-    assert shapes["note 1"]["text"] == f"and cast {votes.sum() - with_cards} of these votes."
+@pytest.mark.parametrize("metric", ["hausdorff", "meanmin"])
+def test_every_voter_has_a_card_and_the_bars_count_them(metric):
+    for bag in range(1, 101, 10):
+        shown = call_scene("neighbours", data="distribution", alpha=0.75, metric=metric, bag=bag)
+        shapes, votes = shown.frames[-1]["figures"][0]["shapes"], shown.facts["votes"]
+        assert [int(shapes[f"votes value {row}"]["text"]) for row in (0, 1)] == [votes[1], votes[0]]
+        for letter, voters in (("R", shown.facts["references"]), ("C", shown.facts["citers"])):
+            assert all(f"role {letter} {voter}" in shapes and f"card {voter}" in shapes for voter in voters)
 
 
-def test_bayes_weighs_a_split_vote():
-    shown = call_scene("neighbours", data="distribution", alpha=0.75, bag=8, method="bayes")
-    assert shown.facts["votes"].min() > 0
-    assert "just this vote were" in shown.frames[-1]["sentence"]
+def test_bayes_calls_the_class_that_leads_in_its_sentence():
+    for bag in range(1, 101, 3):
+        shown = call_scene("neighbours", data="distribution", alpha=0.75, bag=bag, method="bayes")
+        words = Markup(shown.frames[-1]["sentence"]).striptags()
+        told = re.search(r"are ([\d.]+) positive to ([\d.]+) negative\. So it is called (\w+)", words)
+        assert told[3] == ("positive" if float(told[1]) > float(told[2]) else "negative"), words
     shown.check_code()
 
 

@@ -1,17 +1,22 @@
-"""Stored links, lessons, talks and printed sheets, with what they must show. The harness follows the code; this does not.
+"""Stored links, lessons, talks and printed sheets, with what they must show.
 
 A score that a better method changes may be pinned anew. Settings and exact mathematics may not.
 """
 
 import json
 import tomllib
+from difflib import SequenceMatcher
 from pathlib import Path
 from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
+from markupsafe import Markup
 
+from pages.common.compute import Compute
 from pages.kit.migrate import scene_of_anchor
+from pages.teaching.lessons import shelf
+from pages.teaching.lessons.views import screen_of
 from tests.harness import every_fact, exercise, open_page, open_step, panel, press, state
 
 HERE = Path(__file__).parent
@@ -45,6 +50,22 @@ def test_a_lecturers_lesson_explains_each_step(name, number, monkeypatch):
     assert_shows(app, step["then"] if "page" in step["then"] else step["show"] | step["then"])
     # The panel explains only while every claim holds.
     assert panel(app, "explain"), panel(app, "astray")
+
+
+def test_the_stored_lecture_opens_each_step_on_the_frames_that_it_meant():
+    """lecture.json holds what each named frame said. It may be reworded, but none may be more like it."""
+    written = tomllib.loads((HERE / "lecture.toml").read_text("utf-8"))["step"]
+    said = json.loads((HERE / "lecture.json").read_text("utf-8"))
+    lecture, compute = shelf.read(HERE / "lecture.toml"), Compute()
+    for step, table, frames in zip(lecture.steps, written, said, strict=True):
+        screen, settings = screen_of(lecture, step.show, compute)
+        assert (step.title, step.show.page) == (table["title"], table["show"]["page"])
+        assert settings.scene == table["show"].get("scene", settings.scene)
+        assert (step.question and step.question.ask) == table.get("ask")
+        today = [Markup(frame.sentence).striptags().split() for frame in screen.frames]
+        for number, words in frames.items():
+            likeness = [SequenceMatcher(None, words.split(), each).ratio() for each in today]
+            assert likeness[int(number) - 1] == max(likeness), f"{step.title}, frame {number}"
 
 
 def assert_shows(app, setup):

@@ -104,7 +104,7 @@ def _verdict(study: Study, result: CrossValidation) -> Markup:
         "The summary is enough here."
         if result.auc > 0.9
         else "The summary shows no clear difference."
-        if result.auc < 0.5 + 2 * result.standard_error
+        if _is_chance(result)
         else ""
     )
     told = (
@@ -210,8 +210,9 @@ def _plot(study: Study, shown: list[int], summary: str, chosen: int, stage: int)
     return panel
 
 
-def cost_frames(study: Study, aucs: Mapping[str, float]) -> list[Frame]:
-    """``aucs`` has one for each summary, and one for "whole" bags."""
+def cost_frames(study: Study, results: Mapping[str, CrossValidation]) -> list[Frame]:
+    """Return the steps that compare the results of both summaries with the one named "whole"."""
+    aucs = {name: result.auc for name, result in results.items()}
     titles = {
         "mean": "Centroid, linear classifier",
         "minimax": "Minimax box, linear classifier",
@@ -237,12 +238,6 @@ def cost_frames(study: Study, aucs: Mapping[str, float]) -> list[Frame]:
         panel.text("chance", (268, 366), "chance", 17, MUTED)
         return Frame(words, [drawing([cards, panel], "The AUC of two summaries, and of whole bags")])
 
-    loss = aucs["whole"] - max(aucs["mean"], aucs["minimax"])
-    moral = (
-        "The difference is in the data, and both summaries lose it."
-        if loss > 0.1
-        else "Here a summary loses little."
-    )
     return [
         frame(
             sentence("A summary keeps little of a bag. <b>Does it keep what tells these classes apart?</b>"),
@@ -261,8 +256,24 @@ def cost_frames(study: Study, aucs: Mapping[str, float]) -> list[Frame]:
             sentence(
                 "A distance that keeps every instance gives <b>{:.0f}</b>. <b>{}</b>",
                 100 * aucs["whole"],
-                moral,
+                _moral(max(results["mean"], results["minimax"], key=lambda each: each.auc), results["whole"]),
             ),
             3,
         ),
     ]
+
+
+def _moral(summary: CrossValidation, whole: CrossValidation) -> str:
+    """Say what the better summary loses, as far as the standard errors let one tell."""
+    lead, doubt = whole.auc - summary.auc, 2 * np.hypot(whole.standard_error, summary.standard_error)
+    if _is_chance(summary) and _is_chance(whole):
+        return "None of the three is clearly better than chance."
+    if lead > max(doubt, 0.05):
+        return f"Both summaries lose {'the' if _is_chance(summary) else 'some of the'} difference."
+    if lead > 0.05 or _is_chance(summary):
+        return "These bags are too few to say what a summary loses."
+    return "Here the better summary does about as well, or better."
+
+
+def _is_chance(result: CrossValidation) -> bool:
+    return result.auc <= 0.5 + 2 * result.standard_error

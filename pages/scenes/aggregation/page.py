@@ -37,10 +37,12 @@ def cost(study: Study, settings: AggregationSettings, compute: Compute) -> Scree
         ChosenDistance("meanmin", {"ground": "euclidean"}),
         DissimilarityClassifier(scale=study.scale),
     )
-    aucs = {name: _tested(study, compute, name).auc for name in SUMMARIES}
-    aucs["whole"] = held_out(study, compute, "meanmin", model, distance=meanmin).auc
-    facts = {f"{name}_auc": auc for name, auc in aucs.items()}
-    return Screen(cost_frames(study, aucs), facts, _code(study, settings.summary, f"{settings.summary}_auc"))
+    results = {name: _tested(study, compute, name) for name in SUMMARIES}
+    results["whole"] = held_out(study, compute, "meanmin", model, distance=meanmin)
+    facts = {f"{name}_auc": result.auc for name, result in results.items()}
+    return Screen(
+        cost_frames(study, results), facts, _code(study, settings.summary, f"{settings.summary}_auc")
+    )
 
 
 def _tested(study: Study, compute: Compute, summary: Any) -> CrossValidation:

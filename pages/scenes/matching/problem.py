@@ -81,6 +81,6 @@ def of_text(text: str, padding: float, maximise: bool) -> Problem:
             f"The matrix is {len(typed)} × {typed.shape[1]}. Steps are shown up to {LARGEST} × {LARGEST}."
         )
     given = pad_to_square(typed, padding)
-    top = float(given[np.isfinite(given)].max(initial=0)) if maximise else None
+    top = float(given[np.isfinite(given)].max(initial=-np.inf)) if maximise else None
     cost = given if top is None else np.abs(top - given)
     return Problem(Narration(hungarian_steps(cost), typed.shape), given, top)

@@ -1,5 +1,7 @@
 """One bag's references and citers, lined up as cards, and their vote."""
 
+import math
+
 import numpy as np
 from markupsafe import Markup
 from scipy.special import softmax
@@ -16,7 +18,7 @@ from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, number, sentence, shortened
 from pages.drawing.theme import GREEN, INK, MUTED, PURPLE, fade
 
-_CARDS, _ACROSS = 12, 4
+_FEWEST_CARDS, _MOST_WITH_INSTANCES = 12, 48
 _MOST_CLASSES = 5
 _ASKED, _SORTED, _REFERENCES, _CITERS, _DECIDED = range(5)
 
@@ -24,8 +26,11 @@ _ASKED, _SORTED, _REFERENCES, _CITERS, _DECIDED = range(5)
 def vote_frames(
     study: Study, bag: int, near: Neighbourhood, distance: str, n_citers: int, auc: float | None
 ) -> list[Frame]:
-    order = np.argsort(near.distances, kind="stable")
-    nearest = order[order != bag][:_CARDS].tolist()
+    """Return the steps of one bag's vote. Every voter has a card, and the nearest others fill the rows up."""
+    order = [other for other in np.argsort(near.distances, kind="stable").tolist() if other != bag]
+    voters = {*near.references, *near.citers}
+    others = [other for other in order if other not in voters][: max(_FEWEST_CARDS - len(voters), 0)]
+    nearest = [other for other in order if other in voters or other in others]
 
     def frame(words: Markup, stage: int) -> Frame:
         panels = [
@@ -74,7 +79,9 @@ def _votes(study: Study, voters: Array) -> Array:
 def _count(study: Study, counts: Array) -> Markup:
     codes = [code for code in study.class_order if counts[code] or len(counts) == 2]
     parts = [
-        coloured(f"{counts[code]} {shortened(study.styles[code].name, 20)}", study.styles[code].colour)
+        coloured(
+            f"{number(counts[code], 4)} {shortened(study.styles[code].name, 20)}", study.styles[code].colour
+        )
         for code in codes
     ]
     return Markup(" to " if len(counts) == 2 else ", ").join(parts)
@@ -82,10 +89,10 @@ def _count(study: Study, counts: Array) -> Markup:
 
 def _verdict(study: Study, bag: int, near: Neighbourhood) -> Markup:
     winner, reason = int(near.scores.argmax()), Markup()
-    if near.precedents is not None and near.precedents.any():
-        reason = sentence(" The other bags that got just this vote were {}.", _count(study, near.precedents))
-    elif near.precedents is not None:
-        reason = Markup(" No other bag got just this vote, so it counts as it stands.")
+    if near.precedents is not None:
+        # The two imagined bags can outweigh a narrow lead among the real ones, so the sum is what is told.
+        told = " Other bags with this vote, plus two imagined ones split about like it, are {}."
+        reason = sentence(told, _count(study, np.exp(near.scores)))
     elif (near.votes == near.votes.max()).sum() > 1:
         reason = Markup(" The nearest bag of the tied classes decides.")
     called = coloured(shortened(study.styles[winner].name, 20), study.styles[winner].colour)
@@ -107,28 +114,28 @@ def _asked(study: Study, bag: int, stage: int) -> Panel:
 
 
 def _line_up(study: Study, nearest: list[int], near: Neighbourhood, stage: int) -> Panel:
-    panel = Panel(640)
+    panel, across = Panel(640), max(4, math.ceil(math.sqrt(len(nearest) * 4 / 3)))
+    zoom = min(4 / across, 3 / math.ceil(len(nearest) / across))
+    kinds = (("R", GREEN, near.references, _REFERENCES), ("C", PURPLE, near.citers, _CITERS))
     for place, other in enumerate(nearest if stage else sorted(nearest)):
-        left, top = 10 + 158 * (place % _ACROSS), 4 + 149 * (place // _ACROSS)
+        corner = (10, 4) + zoom * np.array([158 * (place % across), 149 * (place // across)])
         roles = [
-            (letter, colour)
-            for letter, colour, voters, since in (
-                ("R", GREEN, near.references, _REFERENCES),
-                ("C", PURPLE, near.citers, _CITERS),
-            )
-            if stage >= since and other in voters
+            (letter, colour) for letter, colour, bags, since in kinds if stage >= since and other in bags
         ]
         opacity = 1 if roles or stage < _REFERENCES else 0.35
-        axes = Axes.around(study.xy, (left, top, 112, 112))
-        draw_frame(panel, study, other, axes.box, 4 if roles else 2.5, opacity=opacity)
-        draw_instances(panel, study, other, axes, 3, opacity=opacity)
-        words = (
-            f"{number(near.distances[other])} away" if stage else shortened(f"bag {study.names[other]}", 14)
-        )
-        tip = f"It cites a bag within {number(near.reaches[other])}." * bool(near.reaches.any())
-        panel.text(f"name {other}", (left + 56, top + 126), words, 17, INK, opacity=opacity, tip=tip)
+        axes = Axes.around(study.xy, (*corner, 112 * zoom, 112 * zoom))
+        draw_frame(panel, study, other, axes.box, max(zoom, 0.4) * (4 if roles else 2.5), opacity=opacity)
+        if len(nearest) <= _MOST_WITH_INSTANCES:
+            draw_instances(panel, study, other, axes, 1 + 2 * zoom, opacity=opacity)
+            words = number(near.distances[other]) if stage else shortened(study.names[other], int(16 * zoom))
+            if stage and zoom == 1:
+                words += " away"
+            tip = f"It cites a bag within {number(near.reaches[other])}." if near.reaches.any() else ""
+            at = corner + zoom * np.array([56, 128])
+            panel.text(f"name {other}", at, words, 9 + 8 * zoom, INK, opacity=opacity, tip=tip)
         for row, (letter, colour) in enumerate(roles):
-            panel.dot(f"role {letter} {other}", (left + 130, top + 16 + 32 * row), 14, colour, letter)
+            at = corner + zoom * np.array([134, 18 + 38 * row])
+            panel.dot(f"role {letter} {other}", at, 17 * zoom, colour, letter if zoom > 0.45 else "")
     return panel
 
 
@@ -138,7 +145,7 @@ def _tally(study: Study, nearest: list[int], near: Neighbourhood, stage: int) ->
     voters = np.r_[
         near.references[: None if stage >= _REFERENCES else 0], near.citers[: None if stage >= _CITERS else 0]
     ]
-    votes, beyond = _votes(study, voters), int(np.isin(voters, nearest, invert=True).sum())
+    votes = _votes(study, voters)
     codes = [code for code in study.class_order if near.votes[code] or len(votes) == 2]
     codes = (
         sorted(codes, key=lambda code: -near.votes[code])[:_MOST_CLASSES]
@@ -158,13 +165,9 @@ def _tally(study: Study, nearest: list[int], near: Neighbourhood, stage: int) ->
     ]
     panel.text("tally", (20, 34), "The posterior" if is_weighed else "The votes", 22, INK, "start", bold=True)
     draw_bars(panel, "votes", (20, 60, 260, 260), rows)
-    notes = [
-        f"{left_out:,} bags lie further away," if beyond else f"{left_out:,} bags lie further away."
-    ] * bool(left_out)
-    notes += [f"and cast {beyond} of these votes."] * bool(beyond)
-    notes += [f"{votes.sum() - votes[codes].sum()} votes go to other classes."] * bool(
-        votes.sum() - votes[codes].sum()
-    )
+    notes = [f"Not shown: {counted(left_out, 'bag')} with no vote."] if left_out else []
+    if other_votes := votes.sum() - votes[codes].sum():
+        notes.append(f"Other classes get {counted(other_votes, 'vote')}.")
     for line, words in enumerate(notes):
         panel.text(f"note {line}", (20, 345 + 23 * line), words, 17, MUTED, "start")
     return panel
