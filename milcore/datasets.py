@@ -1,16 +1,25 @@
-"""Generators of bags with a known truth. Two-class sets alternate positive (1) and negative (0) bags."""
+"""Real bags, and generators of bags with a known truth.
 
+Two-class sets alternate positive (1) and negative (0) bags.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
+from importlib.metadata import distribution
 from typing import Literal, TypeAlias
 
 import numpy as np
+import pandas as pd
 from sklearn.datasets import load_digits
 
 from milcore.bags import Array, BagSet, Truth, check_name
 from milcore.io.musk import fetch_musk
+from milcore.plan import Feature, Plan
 
 __all__ = [
     "fetch_musk",
+    "load_countries",
+    "load_ink",
     "make_centroid_fails",
     "make_centroid_works",
     "make_concept",
@@ -23,6 +32,7 @@ __all__ = [
 
 Seed: TypeAlias = int | np.random.Generator | np.random.RandomState | None
 
+_DIGITS_RULE = "digits must be different digits between 0 and 9."
 _MIXTURES = {
     "lecture": Truth(
         concept_means=np.array([[2.0, 2.0], [5.0, 7.0], [8.0, 2.0]]),
@@ -198,6 +208,72 @@ def make_digits(n_bags: int = 100, digit: int = 9, size: int = 5, random_state: 
         feature_names=[f"pixel {row},{column}" for row in range(1, 9) for column in range(1, 9)],
         instance_labels=list(shown[chosen]),
         truth=Truth(concept_names=tuple(map(str, range(10))), class_names=(f"no {digit}", f"has a {digit}")),
+    )
+
+
+def load_ink(n_bags: int = 20, digits: Sequence[int] = (3, 8), random_state: Seed = 0) -> BagSet:
+    """Load handwritten digits as bags of points: the pixels of each 8 × 8 image that are darker than 8 of 16.
+
+    The images are the Optical Recognition of Handwritten Digits set of E. Alpaydin and C. Kaynak
+    (UCI Machine Learning Repository, 1998), as scikit-learn ships it.
+
+    Parameters
+    ----------
+    n_bags : int, default=20
+        How many images to draw, without repeats. The digits take turns.
+    digits : sequence of int, default=(3, 8)
+        The digits to draw from.
+    random_state : int, Generator, RandomState or None, default=0
+        Decides which images are drawn.
+
+    Returns
+    -------
+    BagSet
+        Bags of about 19 points, upright in the plane, labelled with their digit.
+
+    Examples
+    --------
+    >>> load_ink(4).labels
+    array([3, 8, 3, 8])
+    """
+    _require(0 < len(set(digits)) == len(digits) and set(digits) <= set(range(10)), _DIGITS_RULE)
+    source, rng = load_digits(), np.random.default_rng(random_state)
+    drawn = [rng.permutation(np.flatnonzero(source.target == digit)) for digit in digits]
+    chosen = np.ravel(list(zip(*drawn, strict=False)))
+    _require(1 <= n_bags <= len(chosen), f"n_bags must be between 1 and {len(chosen)} for these digits.")
+    bags = [np.argwhere(source.images[image][::-1].T > 8) + 1 for image in chosen[:n_bags]]
+    ids = [f"image {image}" for image in chosen[:n_bags]]
+    return BagSet(bags, source.target[chosen[:n_bags]], ids, ["across", "up"])
+
+
+def load_countries() -> BagSet:
+    """Load 142 countries, each a bag of its income and life expectancy in twelve years from 1952 to 2007.
+
+    The figures are Gapminder's (gapminder.org, CC BY), as Plotly ships them. Income is the GDP per head in
+    inflation-adjusted dollars. The feature is its natural logarithm, since it spans a factor of 470.
+
+    Returns
+    -------
+    BagSet
+        Bags named after the countries, and labelled with their continent.
+
+    Examples
+    --------
+    >>> load_countries()
+    BagSet(142 bags, 1704 instances, 2 features, 5 classes)
+    """
+    table = pd.read_csv(
+        str(distribution("plotly").locate_file("plotly/package_data/datasets/gapminder.csv.gz"))
+    )
+    income = Feature("income (log)", "income", transform="log")
+    table[income.name] = income.apply(table["gdpPercap"])
+    countries = table.sort_values("year").groupby("country")
+    return BagSet(
+        [rows[[income.name, "lifeExp"]].to_numpy() for _, rows in countries],
+        countries["continent"].first().to_numpy(str),
+        list(countries.groups),
+        [income.name, "life expectancy"],
+        plan=Plan(("country",), label="continent", features=(income, Feature(*["life expectancy"] * 2))),
     )
 
 

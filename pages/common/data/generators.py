@@ -50,6 +50,8 @@ _BACKGROUND = Setting("m", "background", "Background instances m", 1, 60, 15)
 _SIZE = Setting("size", "size", "Instances a bag", 3, 40, 8)
 _SEPARATION = Setting("separation", "separation", "Separation", 0.0, 8.0, 4.0, 0.25)
 
+REAL = ("countries", "ink", "digits")
+"""The data sets among those below that nobody made up."""
 GENERATORS = {
     "one-decides": Generator(
         "One instance decides",
@@ -152,9 +154,23 @@ GENERATORS = {
         "Each bag is two clumps along a diagonal. The classes have the same means and differ in shape.",
         (_SEPARATION, _bags()),
     ),
+    "ink": Generator(
+        "Handwritten 3s and 8s",
+        "Ink: handwritten 3s and 8s",
+        datasets.load_ink,
+        "A bag is one digit, and its instances are its dark pixels (Alpaydin and Kaynak's digits).",
+        (replace(_bags(20), high=340),),
+    ),
+    "countries": Generator(
+        "Countries",
+        "Countries: income and life expectancy",
+        datasets.load_countries,
+        "A bag is a country, and its instances are twelve years from 1952 to 2007 (Gapminder's figures).",
+        (),
+    ),
     "digits": Generator(
         "Digits, looking for a {digit}",
-        "Digits",
+        "Piles of digit images",
         datasets.make_digits,
         "A bag holds images of handwritten digits, and is positive if the chosen digit is among them.",
         (

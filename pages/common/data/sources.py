@@ -99,7 +99,9 @@ def classes_on_offer(unedited: BagSet | None, edits: str) -> list[Any]:
 def generate(generator: Generator, settings: Settings, compute: Compute, variable: str = "data") -> Source:
     """Draw from a generator with the settings' parameters and seed. The code defines ``variable``."""
     arguments: dict[str, Any] = {each.argument: each.value(settings) for each in generator.settings}
-    arguments |= {**generator.fixed, "random_state": settings.seed}
+    arguments |= generator.fixed
+    if "random_state" in inspect.signature(generator.make).parameters:
+        arguments["random_state"] = settings.seed
     name = generator.make.__name__
     call = ", ".join(f"{argument}={value!r}" for argument, value in arguments.items())
     definition = f"from {datasets.__name__} import {name}"
