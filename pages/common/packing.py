@@ -13,6 +13,8 @@ from pages.drawing.figure import Figure, Frame
 from pages.drawing.text import number
 from pages.drawing.theme import DARK, TEMPLATE
 
+_FOR_LAYOUT_ALONE = ("taken", "radius")
+
 
 def packed_stage(
     screen: Screen, name: str, hears: Collection[str] = (), run: str = "", revision: str = ""
@@ -58,8 +60,9 @@ def _pooled(frames: Sequence[Frame]) -> dict[str, Any]:
 
     def pool(part: Any) -> int:
         if id(part) not in seen:
-            whole = part
-            if not isinstance(part, dict):
+            if isinstance(part, dict):
+                whole = {name: value for name, value in part.items() if name not in _FOR_LAYOUT_ALONE}
+            else:
                 whole = vars(part) | {"shapes": [*map(pool, part.shapes)], "knobs": [*map(pool, part.knobs)]}
             seen[id(part)] = positions.setdefault(_json(whole), len(positions))
         return seen[id(part)]
@@ -74,6 +77,7 @@ def _pooled(frames: Sequence[Frame]) -> dict[str, Any]:
             "sentence": str(escape(frame.sentence)),
             "note": str(escape(frame.note)),
             "hint": frame.hint,
+            "footnote": frame.footnote,
             "formula": frame.formula,
             "label": frame.label,
             "figures": [*map(pack, frame.figures)],

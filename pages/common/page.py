@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeAlias
 
 from milcore.bags import DataError
 from pages.common.compute import Compute
+from pages.common.data.generators import GENERATORS, REAL
 from pages.common.data.sources import Source, load_source, load_study
 from pages.common.models import with_concept_class
 from pages.common.screen import Screen
@@ -43,9 +44,11 @@ class Scene(Generic[S]):
     example_title: str = ""
     """Its title while it shows that example, if that differs."""
     applies: Callable[[Any, S], bool] = lambda *_: True
-    """Whether its tab is offered, given the study and the settings."""
+    """Whether it suits the study and the settings. If not, it has no tab, and the first that does opens."""
     rewound_by: Sequence[str] = ()
     """Where the frames are an algorithm's steps: the settings whose change starts them over."""
+    revealed_by: Sequence[str] = ()
+    """Where the first frames hide a result: the settings whose change goes to the last frame."""
     needs_data: bool = True
     """Whether it needs a study. There is none while the visitor's drawing is empty."""
 
@@ -63,6 +66,8 @@ class Page(Generic[S]):
     """Raises ``Unsuited`` for data that none of the scenes can show."""
     one_sided: str = ""
     """The classifier that decides which class holds the concept, where nobody has named the positive one."""
+    answer: str = ""
+    """The scene that data which we did not make up opens on, if it is not the first."""
 
     def prepared(self, study: Study, compute: Compute) -> Study:
         """Check that the data suits the page, and settle its positive class."""
@@ -74,22 +79,34 @@ class Page(Generic[S]):
         return next((scene for scene in self.scenes if scene.name == name), self.scenes[0])
 
     def scenes_for(self, study: Study | None, settings: S) -> list[Scene[S]]:
-        """Return the scenes whose tabs are offered, which include the open one."""
-        return [
-            scene
-            for scene in self.scenes
-            if scene.name == settings.scene or study is None or scene.applies(study, settings)
-        ]
+        """Return the scenes whose tabs are offered."""
+        return [scene for scene in self.scenes if study is None or scene.applies(study, settings)]
+
+    def suited(self, study: Study | None, settings: S) -> S:
+        """Open the first scene that applies, in place of one that does not."""
+        names = [scene.name for scene in self.scenes_for(study, settings)]
+        return settings if settings.scene in names else replace(settings, scene=names[0])
 
     def example(self, scene: str) -> dict[str, str]:
         """Return the settings that a scene has until the visitor chooses data."""
         return as_texts(self.scene(scene).example or next(iter(self.presets.values()), {}))
 
     def read(self, texts: Mapping[str, str], strict: bool = False) -> S:
-        """Turn the texts of a link into settings. If they name no data, the example fills them up."""
-        scene, is_example = self.scene(texts.get("scene", "")).name, "data" not in texts
-        example = self.example(scene) if is_example else {}
-        settings = read_settings(self.settings, {**example, **texts}, strict)
+        """Turn the texts of a link into settings. If they name no data, the example fills them up.
+
+        Made-up data opens on its question. Other data opens on its answer, unless a lesson leads up to that.
+        """
+        is_example = "data" not in texts
+        is_made_up = is_example or (texts["data"] in GENERATORS and texts["data"] not in REAL)
+        scene = self.scene(texts.get("scene") or ("" if is_made_up else self.answer)).name
+        usual = self.example(scene) if is_example else {}
+        if (
+            not is_made_up
+            and "lesson" not in texts
+            and (scene == self.answer or not self.scene(scene).rewound_by)
+        ):
+            usual = {"frame": str(LAST_FRAME)}
+        settings = read_settings(self.settings, {**usual, **texts}, strict)
         return replace(settings, scene=scene, is_example=is_example)
 
     def open(
@@ -99,7 +116,8 @@ class Page(Generic[S]):
         settings = self.read(texts, strict)
         if not self.presets:
             return None, settings
-        return load_study(load_source(settings, compute, upload), settings, compute), settings
+        study = load_study(load_source(settings, compute, upload), settings, compute)
+        return study, self.suited(study, settings)
 
     def screen(self, study: Study | None, settings: S, compute: Compute) -> Screen:
         """Draw the scene that the settings name."""
@@ -116,7 +134,7 @@ class Page(Generic[S]):
         """Collect the facts of the scenes that are not open: of all, or until the wanted ones are there."""
         facts: dict[str, Any] = {}
         study = study and self.prepared(study, compute)
-        for scene in self.scenes if study or not self.presets else ():
+        for scene in self.scenes_for(study, settings) if study or not self.presets else ():
             if scene.name != settings.scene and (wanted is None or set(wanted) - facts.keys()):
                 with suppress(DataError):
                     facts = {**scene.draw(study, replace(settings, frame=LAST_FRAME), compute).facts, **facts}
@@ -130,7 +148,7 @@ class Page(Generic[S]):
     def reset_by(self, changed: Collection[str], scene: str) -> set[str]:
         """Return the settings that lose their meaning when the ``changed`` ones change."""
         causes = {name: rule.reset_by for name, rule in rules_of(self.settings).items()}
-        causes["frame"] = self.rewinding(scene)
+        causes["frame"] = (*self.rewinding(scene), "data", "upload")
         return {name for name in causes if not set(causes[name]).isdisjoint(changed)}
 
 

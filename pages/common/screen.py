@@ -70,6 +70,10 @@ class Screen:
     """Whether the figures keep their own heights, in place of filling the window above a player."""
     editor: Mapping[str, Any] | None = None
     """The state of the drawing's buttons and table, which then stand beside the figure."""
+    tools: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The title and the explanation of each tool for what-if edits, which ``moves.what_if`` adds."""
+    on_choose: Move | None = None
+    """The move for a shape that has a ``choice``, which is the event's id. ``moves.choosing`` makes one."""
     on_pick: Move | None = None
     """The move for a click on a shape that has an id."""
     on_click: Move | None = None

@@ -76,6 +76,10 @@ class Settings:
     x: int | None = None
     y: int | None = None
     positive: str = ""
+    moves: Annotated[tuple[str, ...], ResetBy(*SOURCE_SETTINGS, "scene", "a", "b", "matrix")] = ()
+    """The student's choices in the picture."""
+    edit: Annotated[str, ResetBy("scene")] = "move"
+    """The tool for what-if edits."""
     is_example: Annotated[bool, NOT_IN_LINKS] = False
     """Whether the data is the page's own example, since the visitor has chosen none."""
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from milcore.bags import Array
 from pages.drawing.figure import padded_ranges
+from pages.drawing.rulers import Ruler
 from pages.drawing.shapes import BACK, Box, Panel, root
-from pages.drawing.text import counted, number, shortened
+from pages.drawing.text import counted, text_width
 from pages.drawing.theme import FAINT, GRID, MUTED
 
 _CIRCLE = np.column_stack([np.cos(angles := np.linspace(0, 2 * np.pi, 61)), np.sin(angles)])
@@ -17,7 +19,7 @@ _CIRCLE = np.column_stack([np.cos(angles := np.linspace(0, 2 * np.pi, 61)), np.s
 
 @dataclass(frozen=True)
 class Axes:
-    """Call it on points of the data to get their places on the panel."""
+    """The map from the data to a box on a panel. Call it on points to get their places."""
 
     box: Box
     low: Array
@@ -25,7 +27,7 @@ class Axes:
 
     @classmethod
     def around(cls, points: ArrayLike, box: Box, equal: bool = True, margin: float = 0.08) -> "Axes":
-        """They fit the points, but for far outliers. ``equal`` gives x and y one scale."""
+        """Return axes that fit the points, but for far outliers. ``equal`` gives x and y one scale."""
         low, high = np.transpose(padded_ranges(points, margin))
         if equal:
             spans = ((high - low) / box[2:]).max() * np.array(box[2:])
@@ -46,11 +48,11 @@ class Axes:
         return self.offset + inside * self.scale
 
     def covariance(self, covariance: ArrayLike) -> Array:
-        """A covariance of the data in the panel's units, for ``Panel.glow``."""
+        """Return a covariance of the data in the panel's units, for ``Panel.glow``."""
         return np.outer(self.scale, self.scale) * covariance
 
     def ellipse(self, centre: ArrayLike, covariance: ArrayLike, radius: float = 2) -> Array:
-        """The outline ``radius`` standard deviations out, for ``Panel.path``."""
+        """Return the outline ``radius`` standard deviations out, for ``Panel.path``."""
         return self(centre, pinned=False) + radius * _CIRCLE @ root(self.covariance(covariance))
 
     def moved(self, box: Box) -> "Axes":
@@ -64,65 +66,41 @@ class Axes:
         self,
         panel: Panel,
         name: str,
-        titles: Sequence[str] = ("", ""),
+        rulers: Sequence[Ruler | str] = ("", ""),
         ticks: tuple[int, int] = (5, 5),
         grid: bool = False,
     ) -> None:
-        """``ticks`` is about how many x and y get. Ticks and titles need 58 to the left and 44 below."""
+        """Draw the frame, about so many ``ticks`` along x and y, and the titles.
+
+        They need 58 to the left and 44 below. A plain title serves for an axis whose places are its values.
+        """
         left, top, width, height = self.box
         self.listen(panel, name)
         panel.box(f"{name} frame", self.box, colour=FAINT, width=1.2)
-        for axis, about in enumerate(ticks):
-            values = round_ticks(self.low[axis], self.high[axis], about)
-            for value, words in zip(values, tick_labels(values), strict=True):
+        x, y = (Ruler(each) if isinstance(each, str) else each for each in rulers)
+        panel.notes.append(x.note)
+        for axis, ruler in enumerate((x, y)):
+            places, labels = ruler.ticks(self.low[axis], self.high[axis], ticks[axis])
+            widest = max((text_width(words, 14) for words in labels), default=0)
+            # Labels too long for the margin are turned along the axis.
+            upright = bool(axis) and widest > 37
+            needed = 15 if axis and not upright else widest + 8
+            pitch = np.diff(places).min(initial=np.inf) * abs(self.scale[axis])
+            for position, (value, words) in enumerate(zip(places, labels, strict=True)):
                 at, key = self.offset[axis] + value * self.scale[axis], f"{name} tick {axis} {words}"
                 start, end = ((left, at), (left + width, at)) if axis else ((at, top + height), (at, top))
-                place = np.add(start, (-6, 0) if axis else (0, 13))
-                panel.text(key, place, words, 14, MUTED, "end" if axis else "middle")
+                if position % max(np.ceil(needed / pitch), 1) == 0:
+                    place = np.add(start, (-12, 0) if upright else (-4, 0) if axis else (0, 13))
+                    anchor: Any = "end" if axis and not upright else "middle"
+                    panel.text(key, place, words, 14, MUTED, anchor, upright=upright)
                 if grid:
                     panel.path(key, [start, end], GRID, 1.2, layer=BACK)
-        x_title, y_title = (
-            shortened(title, int(room / 7.5)) for title, room in zip(titles, self.box[2:], strict=True)
-        )
-        panel.text(
-            f"{name} x", (left + width / 2, top + height + (33 if ticks[0] else 14)), x_title, 16, MUTED
-        )
-        y_place = (left - (46 if ticks[1] else 14), top + height / 2)
-        panel.text(f"{name} y", y_place, y_title, 16, MUTED, upright=True)
+        x_place = (left + width / 2, top + height + (33 if ticks[0] else 14))
+        y_place = (left - (34 if upright else 50 if ticks[1] else 14), top + height / 2)
+        panel.text(f"{name} x", x_place, x.title, 16, MUTED, room=width)
+        panel.text(f"{name} y", y_place, y.title, 16, MUTED, upright=True, room=height)
 
-    def note_outliers(self, panel: Panel, name: str, points: ArrayLike, noun: str = "instance") -> None:
-        beyond = int((np.clip(points, self.low, self.high) != points).any(axis=-1).sum())
-        if beyond:
-            place = (self.box[0] + self.box[2] - 8, self.box[1] + 16)
-            words = f"{counted(beyond, noun)} further out, shown on the edge"
-            panel.text(f"{name} outliers", place, words, 14, MUTED, "end", halo=True)
-
-
-def round_ticks(low: float, high: float, about: int = 5) -> Array:
-    """
-    >>> round_ticks(-0.4, 10.7).tolist()
-    [0.0, 2.0, 4.0, 6.0, 8.0, 10.0]
-    """
-    if not about or not high > low:
-        return np.empty(0)
-    rough = (high - low) / about
-    steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(rough))
-    step = steps[np.abs(np.log(steps / rough)).argmin()]
-    return step * np.arange(np.ceil(low / step), np.floor(high / step) + 1) + 0.0
-
-
-def tick_labels(values: Array) -> list[str]:
-    """With as many digits as tell them apart.
-
-    >>> tick_labels(np.array([100.0, 100.5, 101.0]))
-    ['100', '100.5', '101']
-    """
-    for digits in range(3, 16):
-        if np.allclose(
-            [float(f"{value:.{digits}g}") for value in values],
-            values,
-            1e-14,
-            1e-9 * np.ptp(values if len(values) else 0),
-        ):
-            break
-    return [number(value, digits) for value in values]
+    def note_outliers(self, panel: Panel, points: ArrayLike, noun: str = "instance") -> None:
+        """Say how many of the points lie beyond the frame, if any do."""
+        if beyond := int((np.clip(points, self.low, self.high) != points).any(axis=-1).sum()):
+            panel.notes.append(f"{counted(beyond, noun)} further out, shown on the edge.")

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from milcore.bags import Array
+from pages.drawing.crowding import SPREAD_NOTE
 from pages.drawing.figure import Figure, Trace, ellipse, figure, line, markers, padded_ranges, rectangle
 from pages.drawing.study import Study
-from pages.drawing.text import plain
+from pages.drawing.text import counted, plain
 from pages.drawing.theme import INK, Style
 
 MOST_POINTS = 50_000
@@ -18,19 +19,28 @@ MOST_POINTS = 50_000
 def plane_figure(
     study: Study, traces: Sequence[Trace], *, around: Array | None = None, **layout: Any
 ) -> Figure:
-    """A figure on the study's plane with equal scales. It frames the points ``around``, or all instances."""
+    """Plot on the study's plane with equal scales, framing the points ``around`` or all instances."""
     x_range, y_range = padded_ranges(study.xy if around is None else around)
-    x, y = study.plane.titles
-    framed = study.xy if around is None else np.reshape(around, (-1, 2))
+    (x, y), framed = study.rulers, study.xy if around is None else np.reshape(around, (-1, 2))
+    notes = [x.note, *crowd_notes(study)]
     if beyond := int((np.clip(framed, *np.transpose([x_range, y_range])) != framed).any(axis=1).sum()):
-        x += f" ({beyond:,} more far out: zoom out)"
-    layout["xaxis"] = {"range": x_range, **layout.get("xaxis", {})}
-    layout["yaxis"] = {"range": y_range, **layout.get("yaxis", {})}
-    return figure(traces, **{"x": x, "y": y, "equal": True, **layout})
+        notes.append(f"{counted(beyond, 'instance')} further out: zoom out.")
+    for name, ruler, (low, high) in (("xaxis", x, x_range), ("yaxis", y, y_range)):
+        # Equal scales widen one of the ranges, so the ticks reach beyond them.
+        places, labels = ruler.ticks(2 * low - high, 2 * high - low, 15)
+        ticks = {} if ruler.is_plain else {"tickvals": places, "ticktext": labels}
+        layout[name] = {"range": [low, high], **ticks, **layout.get(name, {})}
+    return figure(traces, **{"x": x.title, "y": y.title, "equal": True, **layout}) | {"notes": notes}
+
+
+def crowd_notes(study: Study) -> list[str]:
+    """Say what a picture of ``study.apart`` at ``shown_rows`` alters."""
+    thinned = f"A random {MOST_POINTS:,} instances are shown." if len(study.xy) > MOST_POINTS else ""
+    return [thinned, "" if study.apart is study.xy else SPREAD_NOTE]
 
 
 def shown_rows(study: Study) -> Array:
-    """The rows of ``study.xy`` to draw: all of them, or a random choice where there are too many."""
+    """Return the rows of ``study.xy`` to draw: all, or a random choice where there are too many."""
     if len(study.xy) <= MOST_POINTS:
         return np.arange(len(study.xy))
     return np.sort(np.random.default_rng(0).choice(len(study.xy), MOST_POINTS, replace=False))
@@ -39,7 +49,7 @@ def shown_rows(study: Study) -> Array:
 def instance_traces(
     study: Study, opacity: float = 0.7, *, pick: bool = False, drag: bool = False, legend: bool = True
 ) -> list[Trace]:
-    """All instances, one trace a class. A picked or dragged one has the id [bag, position in the bag]."""
+    """Plot all instances, in one trace for each class. A picked one has the id [bag, position in it]."""
     rows = shown_rows(study)
     size = 9 if len(rows) < 300 else 7 if len(rows) < 2000 else 6 if len(rows) < 8000 else 4
     names = np.array([f"bag {plain(name, 80)}" for name in study.data.ids], dtype=object)
@@ -49,7 +59,7 @@ def instance_traces(
         style = study.styles[code]
         traces.append(
             markers(
-                study.xy[own],
+                study.apart[own],
                 style if legend and len(study.styles) <= 12 else replace(style, name=""),
                 size,
                 opacity=opacity,
@@ -71,7 +81,7 @@ def bag_trace(
     letter: str = "",
     drag: bool = False,
 ) -> Trace:
-    """One bag, large. With a ``letter``, its instances are named a₁, a₂, ..."""
+    """Plot one bag in large marks. With a ``letter``, its instances are named a₁, a₂, ..."""
     points = study.points[bag]
     name = plain(study.data.ids[bag])
     named: dict[str, Any] = {}
@@ -92,7 +102,7 @@ def bag_trace(
 
 
 def truth_traces(study: Study) -> list[Trace]:
-    """The generator's concept as an outline, where it is known."""
+    """Outline the generator's concept, where it is known."""
     truth = study.data.truth
     if truth is None:
         return []
@@ -103,4 +113,6 @@ def truth_traces(study: Study) -> list[Trace]:
     covariance = study.plane.project_covariance((truth.concept_spread / study.scaling.spread) ** 2)
     gap = np.full((1, 2), np.nan)
     outlines = [np.vstack([ellipse(centre, covariance), gap]) for centre in study.draw(truth.concept_means)]
-    return [line(np.vstack(outlines), INK, 1.5, "true concept" + "s" * (len(outlines) > 1), "dot")]
+    return [
+        line(np.vstack(outlines), INK, 1.5, "true concepts" if len(outlines) > 1 else "true concept", "dot")
+    ]

@@ -6,24 +6,23 @@ import numpy as np
 
 from milcore.bags import Array
 from pages.drawing.axes import Axes
-from pages.drawing.bags import shown_rows
+from pages.drawing.bags import crowd_notes, shown_rows
 from pages.drawing.shapes import Box, Panel
 from pages.drawing.study import Study
-from pages.drawing.text import shortened
 from pages.drawing.theme import INK, MUTED, NEGATIVE, POSITIVE, fade
 
 _GRID = 56
 
 
 def grid_points(study: Study, axes: Axes) -> Array:
-    """Places that fill the axes, in the data's units, row after row from the top."""
+    """Return places that fill the axes, in the data's units, row after row from the top."""
     shares = (np.arange(_GRID) + 0.5) / _GRID
     xy = np.stack(np.meshgrid(shares, 1 - shares), axis=-1).reshape(-1, 2) * (axes.high - axes.low) + axes.low
     return study.scaling.unscaled(study.plane.lift(xy))
 
 
 def draw_for_and_against(panel: Panel, axes: Axes, scores: Array) -> None:
-    """Orange where the scores of ``grid_points`` are above 0, and blue where they are below."""
+    """Shade orange where the scores of ``grid_points`` are above 0, and blue where they are below."""
     grid = scores.reshape(_GRID, _GRID)
     for name, strengths, colour in (("for", grid, POSITIVE), ("against", -grid, NEGATIVE)):
         panel.image(
@@ -34,34 +33,26 @@ def draw_for_and_against(panel: Panel, axes: Axes, scores: Array) -> None:
 def draw_crowd(
     panel: Panel, study: Study, axes: Axes, codes: Array, colours: Sequence[str], opacity: float = 0.5
 ) -> None:
-    """All instances as small points. ``codes`` gives each one's position in ``colours``."""
+    """Draw all instances as small points. ``codes`` gives each one's position in ``colours``."""
     rows = shown_rows(study)
     radius = 4 if len(rows) < 400 else 2.5 if len(rows) < 4000 else 1.3
     for code, colour in enumerate(colours):
         panel.cloud(
-            f"crowd {code}", axes(study.xy[rows[codes[rows] == code]]), radius, colour, opacity=opacity
+            f"crowd {code}", axes(study.apart[rows[codes[rows] == code]]), radius, colour, opacity=opacity
         )
-    if len(rows) < len(study.xy):
-        corner = (axes.box[0] + 8, axes.box[1] + axes.box[3] - 12)
-        panel.text("crowd", corner, f"a random {len(rows):,} instances", 14, MUTED, "start", halo=True)
-    axes.note_outliers(panel, "crowd", study.xy)
+    panel.notes += crowd_notes(study)
+    axes.note_outliers(panel, study.xy)
 
 
 def draw_bars(panel: Panel, name: str, box: Box, rows: Sequence[tuple[str, float, str, str]]) -> None:
-    """A row has its title, its share of the full length, its colour, and the words at its end."""
+    """Draw a bar for each row: its title, its share of the full length, its colour and its value."""
     left, top, width, height = box
     pitch = min(height / len(rows), 100)
     size = min(21, 0.42 * pitch)
     for row, (title, share, colour, words) in enumerate(rows):
         y = top + pitch * row
         panel.text(
-            f"{name} {row}",
-            (left, y + 0.22 * pitch),
-            shortened(title, int(width / size * 2)),
-            size,
-            colour,
-            "start",
-            bold=True,
+            f"{name} {row}", (left, y + 0.22 * pitch), title, size, colour, "start", bold=True, room=width
         )
         track = (left, y + 0.46 * pitch, width - 64, 0.38 * pitch)
         panel.box(f"{name} track {row}", track, fade(MUTED, 0.12))

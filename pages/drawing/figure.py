@@ -34,6 +34,13 @@ class Frame:
     hint: str = ""
     """What the visitor can click or drag. It follows the sentence wherever Python is there to answer."""
 
+    @property
+    def footnote(self) -> str:
+        """What the figures leave out or alter, with each note given once."""
+        notes = [note for each in self.figures for note in each.get("notes", ())]
+        notes += [note for each in self.figures for panel in each.get("panels", ()) for note in panel.notes]
+        return " ".join(filter(None, dict.fromkeys(notes)))
+
 
 def figure(
     traces: Sequence[Trace],
@@ -47,7 +54,7 @@ def figure(
     yaxis: dict[str, Any] | None = None,
     **layout: Any,
 ) -> Figure:
-    """``title``, ``x`` and ``y`` are raw text. ``equal`` gives both axes one scale."""
+    """Make a Plotly figure. ``title``, ``x`` and ``y`` are raw text. ``equal`` gives both axes one scale."""
     legend = layout.get("showlegend", any(trace.get("showlegend", "name" in trace) for trace in traces))
     scale = {"scaleanchor": "x", "scaleratio": 1} if equal else {}
     return {
@@ -56,7 +63,7 @@ def figure(
             "height": height,
             "title": {"text": plain(title, 100)},
             "showlegend": legend,
-            "margin": {"l": 8, "r": 8, "b": 8, "t": 6 + 24 * bool(title) + 26 * legend},
+            "margin": {"l": 8, "r": 8, "b": 8, "t": 6 + (24 if title else 0) + (26 if legend else 0)},
             "xaxis": {"title": {"text": plain(x, 70)}, **(xaxis or {})},
             "yaxis": {"title": {"text": plain(y, 50)}, **scale, **(yaxis or {})},
             **layout,
@@ -75,7 +82,7 @@ def markers(
     drag: bool = False,
     **trace: Any,
 ) -> Trace:
-    """Points. A style with a name is in the legend. With ``ids`` they can be picked, and perhaps dragged.
+    """Plot points. A style with a name is in the legend. With ``ids`` they can be picked or dragged.
 
     ``hover`` has one text a point, already passed through ``plain``.
     """
@@ -97,14 +104,14 @@ def markers(
 
 
 def rings(xy: ArrayLike, colour: str = INK, size: float = 16, name: str = "", **trace: Any) -> Trace:
-    """Open circles that single out points drawn by another trace."""
+    """Plot open circles that single out points drawn by another trace."""
     return markers(xy, Style(name, colour, "circle-open"), size, marker={"line": {"width": 2}}, **trace)
 
 
 def line(
     xy: ArrayLike, colour: str = INK, width: float = 2, name: str = "", dash: str = "solid", **trace: Any
 ) -> Trace:
-    """A path through points. A row of NaN breaks it."""
+    """Plot a path through points. A row of NaN breaks it."""
     points = np.asarray(xy, dtype=float).reshape(-1, 2)
     return {
         "type": "scatter",
@@ -119,13 +126,13 @@ def line(
 
 
 def segments(starts: ArrayLike, ends: ArrayLike, *look: Any, **trace: Any) -> Trace:
-    """Many separate straight lines in one trace. It takes what ``line`` takes."""
+    """Plot many separate straight lines in one trace. It takes what ``line`` takes."""
     first, second = (np.asarray(side, dtype=float).reshape(-1, 2) for side in (starts, ends))
     return line(np.stack([first, second, np.full_like(first, np.nan)], axis=1), *look, **trace)
 
 
 def ellipse(centre: ArrayLike, covariance: ArrayLike, radius: float = 2.0) -> np.ndarray:
-    """The outline ``radius`` standard deviations from a 2-D Gaussian's centre, ready for ``line``."""
+    """Return the outline ``radius`` standard deviations from a 2-D Gaussian's centre."""
     variances, directions = np.linalg.eigh(np.asarray(covariance))
     angles = np.linspace(0, 2 * np.pi, 73)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
@@ -133,13 +140,13 @@ def ellipse(centre: ArrayLike, covariance: ArrayLike, radius: float = 2.0) -> np
 
 
 def rectangle(low: ArrayLike, high: ArrayLike) -> np.ndarray:
-    """The outline of a box, ready for ``line``."""
+    """Return the outline of a box, ready for ``line``."""
     (left, bottom), (right, top) = np.asarray(low), np.asarray(high)
     return np.array([[left, bottom], [right, bottom], [right, top], [left, top], [left, bottom]])
 
 
 def padded_ranges(xy: ArrayLike, margin: float = 0.05) -> tuple[list[float], list[float]]:
-    """Ranges for x and y that hold the points, so that a view stays still while its traces change.
+    """Return ranges for x and y that hold the points, so that a view stays still while its traces change.
 
     A few points that would squash all others into a corner are left outside. The picture must say so.
     """

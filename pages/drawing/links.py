@@ -1,17 +1,20 @@
 """Two bags, and the links that make up the distance between them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from milcore.bags import Array
 from milcore.distances import Explanation
 from pages.drawing.axes import Axes
-from pages.drawing.cards import MOST_DOTS, draw_instances, draw_legend
+from pages.drawing.cards import MOST_DOTS, card_title, draw_ghosts, draw_image, draw_instances, draw_legend
+from pages.drawing.crowding import SPREAD_NOTE, crowded_radius, spread
+from pages.drawing.rulers import Ruler
 from pages.drawing.shapes import DOTS, Box, Options, Panel
 from pages.drawing.study import Study
-from pages.drawing.text import number, shortened
+from pages.drawing.text import number
 from pages.drawing.theme import BAG_A, BAG_B, INK, MUTED, Style
 
 MOST_LINKS = 2500
@@ -23,6 +26,8 @@ _COLOURS = {"a_to_b": BAG_A, "b_to_a": BAG_B, "both": INK}
 
 @dataclass(frozen=True)
 class Pair:
+    """Two bags of a study, and the distance between instances."""
+
     study: Study
     a: int
     b: int
@@ -37,7 +42,7 @@ class Pair:
         return np.vstack([self.study.points[self.a], self.study.points[self.b]])
 
     def ends(self, explanation: Explanation) -> tuple[Array, Array]:
-        """Where each link starts and ends on the study's plane. It starts at the instance that chose it."""
+        """Return where each link starts and ends on the plane. It starts at the instance that chose it."""
         on_a, on_b = map(
             self.study.plane.project, explanation.ends(self.study.bags[self.a], self.study.bags[self.b])
         )
@@ -45,13 +50,14 @@ class Pair:
         return np.where(from_b, on_b, on_a), np.where(from_b, on_a, on_b)
 
     def route(self, start: Array, end: Array) -> list[Array]:
-        """Straight, or around the corner where that is what the ground distance measures."""
+        """Return a link's corners. It goes around one where the ground distance measures that way."""
         around = self.ground == "manhattan" and self.study.data.n_features == 2
         return [start, np.array([end[0], start[1]]), end] if around else [start, end]
 
 
 def instance_name(side: int, position: int) -> str:
-    """
+    """Name an instance of bag A (0) or B (1).
+
     >>> instance_name(0, 11)
     'a₁₂'
     """
@@ -59,45 +65,52 @@ def instance_name(side: int, position: int) -> str:
 
 
 def pair_panel(pair: Pair, around: Array, width: float = 470) -> tuple[Panel, Axes]:
-    """Both bags, named and ready to drag, on axes that fit the points ``around``."""
+    """Draw both bags, named and ready to drag, on axes that fit the points ``around``."""
     study, panel = pair.study, Panel(width)
     axes = Axes.around(around, (58, 34, width - 72, 370), margin=0.12)
     spans = axes.high - axes.low
     # Small whole numbers get squared paper.
-    is_squared = 4 < spans.max() < 13
-    axes.draw(
-        panel, "pair", study.plane.titles, tuple(map(round, spans)) if is_squared else (5, 5), grid=True
-    )
-    styles = []
+    is_squared = 4 < spans.max() < 13 and all(ruler.is_plain for ruler in study.rulers)
+    axes.draw(panel, "pair", study.rulers, tuple(map(round, spans)) if is_squared else (5, 5), grid=True)
+    is_named = max(pair.sizes) <= MOST_NAMED
+    styles, names = [], []
     for side, (bag, look) in enumerate(zip((pair.a, pair.b), LOOKS, strict=True)):
-        kind = f" ({shortened(study.style_of(bag).name, 12)})" if study.classes else ""
-        kind *= len(study.names[bag] + kind) < 18
-        known = "" if study.names[bag] == look.name else f": {study.names[bag]}{kind}"
-        styles.append(Style(f"bag {look.name}" if not known else look.name + known, look.colour, look.symbol))
+        own = card_title(study, bag, 20)
+        styles.append(replace(look, name=f"bag {own}" if own == look.name else f"{look.name}: {own}"))
         if max(pair.sizes) > MOST_DOTS:
-            draw_instances(panel, study, bag, axes, 4, look, prefix=look.name, group="")
+            draw_instances(panel, study, bag, axes, 4, look, prefix=look.name, group="", opacity=0.7)
             continue
-        named = max(pair.sizes) <= MOST_NAMED
-        for position, point in enumerate(study.points[bag]):
+        places, radius = _pair_places(panel, pair, axes, side, 8 if is_named else 6)
+        for position, place in enumerate(places):
             name, key = instance_name(side, position), f"{look.name} {position}"
-            tip = f"{name} = ({', '.join(map(number, point))})" if study.data.n_features == 2 else name
-            panel.dot(key, axes(point), 8 if named else 5, look, id=(bag, position), drag=True, tip=tip)
-            if named:
-                panel.text(
-                    f"{key} name",
-                    axes(point) + (17, -15 + 30 * side),
-                    name,
-                    20,
-                    look.colour,
-                    bold=True,
-                    halo=True,
-                )
+            tip = f"{name} = ({_coordinates(study, bag, position)})" if study.data.n_features == 2 else name
+            panel.dot(key, place, radius, look, id=(bag, position), drag=True, tip=tip)
+            names.append((f"{key} name", place, name, 20, look.colour))
+            if study.image_side and is_named:
+                box = (*(place + (-44, -17)), 34, 34)
+                draw_image(panel, key, box, study, study.data.bags[bag][position], layer=DOTS - 0.1)
     draw_legend(panel, "pair legend", (58, 14), styles, width - 58)
-    axes.note_outliers(panel, "pair", pair.points)
-    if study.plane.note:
-        words = f"distances use all {study.data.n_features:,} features"
-        panel.text("pair features", (66, 392), words, 14, MUTED, "start", halo=True)
+    for label in names if is_named else ():
+        panel.label(*label)
+    draw_ghosts(panel, study, axes, {pair.a, pair.b})
+    axes.note_outliers(panel, pair.points)
     return panel, axes
+
+
+def _coordinates(study: Study, bag: int, position: int) -> str:
+    return ", ".join(map(Ruler.written, study.rulers, study.points[bag][position]))
+
+
+def _pair_places(panel: Panel, pair: Pair, axes: Axes, side: int, largest: float) -> tuple[Array, float]:
+    """Return the places and the radius of one bag's marks. Where both have a point, B's lies within A's."""
+    a, b = (axes(pair.study.points[bag]) for bag in (pair.a, pair.b))
+    exact = b if side else a
+    places = spread(exact, largest, 2 * largest)
+    if places is not exact:
+        panel.notes.append(SPREAD_NOTE)
+    radius = max(crowded_radius(places, largest), 0.5 * largest)
+    is_covered = cdist(a, b).min() < radius / 2
+    return places, radius * (0.75 if side else 1.25) if is_covered else radius
 
 
 def draw_links(
@@ -110,7 +123,7 @@ def draw_links(
     width: float = 3,
     **options: Unpack[Options],
 ) -> None:
-    """A link has the colour of the bag that chose it, and is paler where it counts for less.
+    """Draw each link in the colour of the bag that chose it, and paler where it counts for less.
 
     ``only`` keeps to one direction.
     """
@@ -153,10 +166,7 @@ def draw_links(
                 panel.arrow(key, turn, end, colour, width, gap=2 * width, **look)
     _mark_ends(panel, explanation, starts, ends, name, width, options)
     if stride > 1:
-        corner = (axes.box[0] + 8, axes.box[1] + axes.box[3] - 12)
-        panel.text(
-            f"{name} thinned", corner, f"1 in {stride} links shown", 14, MUTED, "start", halo=True, **options
-        )
+        panel.notes.append(f"1 in {stride} links is shown.")
 
 
 def _mark_ends(
@@ -180,19 +190,19 @@ def _mark_ends(
         )
     if alone and explanation.omega is not None:
         title = "mean" if any(explanation.omega) else "origin"
-        panel.text(f"{name} omega", ends[alone[0]] + (0, 14), title, 15, MUTED, halo=True, **options)
+        panel.label(f"{name} omega", ends[alone[0]], title, 15, MUTED, 4, **options)
 
 
 def small_pair(
     panel: Panel, pair: Pair, box: Box, name: str, colours: tuple[str, str] = (BAG_A, BAG_B)
 ) -> Axes:
-    """Both bags in a bare frame, as squares and as circles."""
+    """Draw both bags in a bare frame, as squares and as circles."""
     axes = Axes.around(pair.points, box)
     axes.draw(panel, name, ticks=(0, 0))
     for side, bag in enumerate((pair.a, pair.b)):
         look = Style("", colours[side], LOOKS[side].symbol)
-        draw_instances(
-            panel, pair.study, bag, axes, 2.5 + box[2] / 80, look, prefix=f"{name} {side} ", group=""
-        )
-    axes.note_outliers(panel, name, pair.points)
+        # The circles are smaller, so that a square shows under each.
+        radius = (2.5 + box[2] / 80) * (0.8 if side else 1.1)
+        draw_instances(panel, pair.study, bag, axes, radius, look, prefix=f"{name} {side} ", group="")
+    axes.note_outliers(panel, pair.points)
     return axes

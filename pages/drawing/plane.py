@@ -10,13 +10,12 @@ from milcore.bags import Array
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """Two orthonormal directions, so a picture never shows a distance longer than it is."""
+    """A plane has two orthonormal directions, so a picture never shows a distance longer than it is."""
 
     basis: Array
     """Two rows, of one value a feature."""
     centre: Array
     """The point drawn at (0, 0). Along the features not shown, it lies at the instances' mean."""
-    titles: tuple[str, str]
     note: str = ""
     """What the picture leaves out. Empty if it shows the whole space."""
     features: tuple[int, int] | None = None
@@ -26,31 +25,31 @@ class Plane:
         return (points - self.centre) @ self.basis.T
 
     def lift(self, xy: Array) -> Array:
-        """The points of the full space that lie on the plane at ``xy``."""
+        """Return the points of the full space that lie on the plane at ``xy``."""
         return self.centre + np.asarray(xy) @ self.basis
 
     def project_covariance(self, covariance: Array) -> Array:
-        """The 2 × 2 covariance of a Gaussian's shadow, from a matrix or from one variance a feature."""
+        """Return the covariance of a Gaussian's shadow, from a matrix or from each feature's variance."""
         weighted = self.basis * covariance if covariance.ndim == 1 else self.basis @ covariance
         return weighted @ self.basis.T
 
 
-def feature_plane(instances: Array, names: list[str], x: int = 0, y: int = 1) -> Plane:
+def feature_plane(instances: Array, x: int = 0, y: int = 1) -> Plane:
     width = instances.shape[1]
     if width == 1:
-        return Plane(np.array([[1.0], [0.0]]), np.zeros(1), (names[0], ""), features=(0, 0))
+        return Plane(np.array([[1.0], [0.0]]), np.zeros(1), features=(0, 0))
     basis, centre = np.zeros((2, width)), instances.mean(axis=0)
     basis[[0, 1], [x, y]], centre[[x, y]] = 1, 0
     note = f"Pictures show 2 of the {width} features. Numbers use all of them." if width > 2 else ""
-    return Plane(basis, centre, (names[x], names[y]), note, (x, y))
+    return Plane(basis, centre, note, (x, y))
 
 
-def principal_plane(instances: Array, names: list[str]) -> Plane:
+def principal_plane(instances: Array) -> Plane:
     if instances.shape[1] <= 2 or not np.ptp(instances, axis=0).any():
-        return feature_plane(instances, names)
+        return feature_plane(instances)
     pca = PCA(2, random_state=0).fit(instances)
     note = (
         f"Pictures show two principal components, with {pca.explained_variance_ratio_.sum():.0%} of the "
         f"variance. Numbers use all {instances.shape[1]} features."
     )
-    return Plane(pca.components_, pca.mean_, ("principal component 1", "principal component 2"), note)
+    return Plane(pca.components_, pca.mean_, note)

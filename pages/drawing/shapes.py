@@ -18,18 +18,23 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from pages.drawing.figure import Figure
+from pages.drawing.text import fitted, text_width
 from pages.drawing.theme import INK, PAPER, Style
 
 WIDTH, HEIGHT = 1200, 450
 BACK, LINES, DOTS, WORDS = range(4)
 """Layers, from the bottom."""
 
+_LONGEST_NUMBER = 12
+_ANCHORS = {"start": 0, "middle": 0.5, "end": 1}
+_SIDES = np.array([(1, -1), (1, 1), (-1, -1), (-1, 1), (0, -1), (0, 1), (1, 0), (-1, 0)])
+
 Box: TypeAlias = tuple[float, float, float, float]
 """Left, top, width and height."""
 
 
 class Options(TypedDict, total=False):
-    """What any shape takes."""
+    """The options that any shape takes."""
 
     opacity: float
     layer: float
@@ -39,6 +44,8 @@ class Options(TypedDict, total=False):
     """Hovering over a shape dims those of other groups."""
     id: Any
     """Makes it pickable."""
+    choice: str
+    """Makes it one of the student's choices, by mouse, finger or keys. ``common/moves.py`` explains them."""
     drag: bool
     """For a dot with an id. Its letter, and the lines that end on it, follow the hand."""
     delay: float
@@ -49,23 +56,25 @@ class Options(TypedDict, total=False):
 
 
 def drawing(panels: Sequence["Panel"], label: str, width: float = WIDTH) -> Figure:
-    """A figure for a frame. ``label`` describes it to a screen reader. Frames may share panels."""
+    """Make a figure of panels, which frames may share. ``label`` describes it to a screen reader."""
     return {"panels": list(panels), "label": label, "width": width}
 
 
 @dataclass
 class Panel:
-    """No wider than about 600, or its text is too small on a phone."""
+    """A part of a drawing. Wider than about 600, its text is too small on a phone."""
 
     width: float
     height: float = HEIGHT
     shapes: list[dict[str, Any]] = field(default_factory=list)
     knobs: list[dict[str, Any]] = field(default_factory=list)
     axes: list[dict[str, Any]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What the picture leaves out or alters. The stage shows each note once, under the figures."""
 
     def copy(self) -> "Panel":
-        """For a frame that adds to this one."""
-        return Panel(self.width, self.height, [*self.shapes], [*self.knobs], [*self.axes])
+        """Return a panel with the same shapes, to which a later frame can add."""
+        return Panel(self.width, self.height, [*self.shapes], [*self.knobs], [*self.axes], [*self.notes])
 
     def dot(
         self,
@@ -78,13 +87,15 @@ class Panel:
         hollow: bool = False,
         **options: Unpack[Options],
     ) -> None:
-        """``look`` is a style, or the colour of a circle. A hollow dot rings another."""
+        """Draw a mark. ``look`` is a style, or the colour of a circle. A hollow dot rings another."""
         colour, symbol = (look, "circle") if isinstance(look, str) else (look.colour, look.symbol)
         paint = ("none", colour, 2.2) if hollow else (colour, PAPER, 1 if radius > 4 else 0)
         attributes = {"d": _symbol(symbol, radius), "transform": _moved(at), **_paint(*paint)}
-        self._add("path", key, attributes, DOTS, options, at=_point(at))
+        self._add("path", key, attributes, DOTS, options, at=_point(at), radius=radius)
         if letter:
-            shared: Any = {name: options[name] for name in options.keys() - {"id", "drag", "tip", "group"}}  # type: ignore[literal-required]
+            shared: Any = {
+                name: options[name] for name in options.keys() & {"opacity", "layer", "delay", "clip", "when"}
+            }  # type: ignore[literal-required]
             size = radius * (1.3 if len(letter) < 2 else 1.1)
             ink = colour if hollow else PAPER
             self.text(f"{key} letter", at, letter, size, ink, bold=True, **{"layer": DOTS} | shared)
@@ -92,8 +103,9 @@ class Panel:
     def cloud(
         self, key: str, points: ArrayLike, radius: float, colour: str, **options: Unpack[Options]
     ) -> None:
-        """Thousands of points as one shape. They glide as long as their number stays."""
-        path = "".join(f"M{x} {y}h0" for x, y in np.reshape(points, (-1, 2)).round(1).tolist())
+        """Draw thousands of points as one shape. They glide as long as their number stays."""
+        # A stroke of no length would vanish in a PDF.
+        path = "".join(f"M{x} {y}h.01" for x, y in np.reshape(points, (-1, 2)).round(1).tolist())
         self._add("path", key, {"d": path, **_paint("none", colour, 2 * radius)}, DOTS - 0.5, options)
 
     def line(
@@ -108,7 +120,7 @@ class Panel:
         flat: bool = False,
         **options: Unpack[Options],
     ) -> None:
-        """A new line grows from its start. With ``flat`` ends it can serve as a bar."""
+        """Draw a line, which when new grows from its start. With ``flat`` ends it can serve as a bar."""
         (x1, y1), (x2, y2) = _point(start), _point(end)
         attributes = {"x1": x1, "y1": y1, "x2": x2, "y2": y2, **_paint("none", colour, width, dashed)}
         attributes["stroke-linecap"] = "butt" if flat else "round"
@@ -125,7 +137,7 @@ class Panel:
         gap: float = 0,
         **options: Unpack[Options],
     ) -> None:
-        """Its tip stops ``gap`` short of the end, to clear a dot there."""
+        """Draw an arrow whose tip stops ``gap`` short of the end, to clear a dot there."""
         first, last = np.asarray(start, dtype=float), np.asarray(end, dtype=float)
         length = math.dist(first, last)
         along = (last - first) / (length or 1)
@@ -148,7 +160,7 @@ class Panel:
         dashed: bool = False,
         **options: Unpack[Options],
     ) -> None:
-        """A row of NaN breaks it. It glides as long as its number of points stays."""
+        """Draw a line, which a row of NaN breaks. It glides as long as its number of points stays."""
         attributes = {"d": _path(points, closed), **_paint(fill, colour, width, dashed)}
         self._add("path", key, attributes, LINES, options)
 
@@ -168,7 +180,7 @@ class Panel:
         self._add("rect", key, {**place, "rx": corner, **_paint(fill, colour, width, dashed)}, BACK, options)
 
     def glow(self, key: str, centre: Any, covariance: Any, colour: str, **options: Unpack[Options]) -> None:
-        """A shade in proportion to a Gaussian's density."""
+        """Shade in proportion to a Gaussian's density."""
         (a, b), (c, d) = 3 * root(covariance)
         x, y = _point(centre)
         transform = f"matrix({a:.2f} {c:.2f} {b:.2f} {d:.2f} {x} {y})"
@@ -184,7 +196,7 @@ class Panel:
         smooth: bool = True,
         **options: Unpack[Options],
     ) -> None:
-        """Values from 0 to 1 as the opacity of one colour, top row first. It must suit both themes."""
+        """Draw values from 0 to 1 as the opacity of one colour, top row first. It must suit both themes."""
         alpha = Image.fromarray((255 * np.clip(strengths, 0, 1)).astype(np.uint8))
         picture, file = Image.new("RGB", alpha.size, colour), BytesIO()
         picture.putalpha(alpha)
@@ -210,14 +222,23 @@ class Panel:
         upright: bool = False,
         halo: bool = False,
         origin: Any = None,
+        room: float = math.inf,
         **options: Unpack[Options],
     ) -> None:
-        """Centred on ``at`` from top to bottom. A ``halo`` keeps it readable over lines.
+        """Write a text, centred on ``at`` from top to bottom. A ``halo`` keeps it readable over lines.
 
+        It is fitted into ``room`` and into the panel, and shows in full on hover if it had to be cut.
         New text with an ``origin`` glides in from there.
         """
+        whole, share = str(text), _ANCHORS[anchor]
+        before, after = (self.height - at[1], at[1]) if upright else (at[0], self.width - at[0])
+        if len(whole) > _LONGEST_NUMBER:
+            room = min(room, before / share if share else room, after / (1 - share) if share < 1 else room)
+        text, size = fitted(whole, room, size, bold) if len(whole) > 2 else (whole, size)
+        if text != whole:
+            options.setdefault("tip", whole)
         attributes = {
-            "transform": _moved(at) + " rotate(-90)" * upright,
+            "transform": _moved(at) + (" rotate(-90)" if upright else ""),
             "dy": "0.34em",
             "font-size": round(size, 1),
             "font-weight": 700 if bold else 400,
@@ -226,7 +247,40 @@ class Panel:
             **({"stroke": PAPER, "stroke-width": 4, "paint-order": "stroke"} if halo else {}),
         }
         born = {} if origin is None else {"born": {"transform": _moved(origin)}}
-        self._add("text", key, attributes, WORDS, options, text=str(text), **born)
+        self._add("text", key, attributes, WORDS, options, text=text, **born)
+        width = text_width(text, size, bold)
+        if text and not upright:
+            self.shapes[-1]["taken"] = _point((at[0] - share * width, at[1] - size / 2, width, size))
+
+    def label(
+        self,
+        key: str,
+        at: Any,
+        text: str,
+        size: float,
+        colour: str = INK,
+        gap: float = 8,
+        **options: Unpack[Options],
+    ) -> None:
+        """Name the mark at ``at`` on a side where the name covers no text and the fewest dots.
+
+        Draw all dots first. Where no side is free the name is left out, so give the mark a tip too.
+        """
+        half = np.array([text_width(text, size, True), size]) / 2
+        middles = at + _SIDES * half + _SIDES / np.linalg.norm(_SIDES, axis=1, keepdims=True) * gap
+        words = np.reshape([shape["taken"] for shape in self.shapes if "taken" in shape], (-1, 4))
+        dots = np.reshape(
+            [[*shape["at"], shape["radius"]] for shape in self.shapes if "at" in shape], (-1, 3)
+        )
+
+        def covered(centres: np.ndarray, halves: np.ndarray) -> np.ndarray:
+            return (abs(middles[:, None] - centres) < half + halves).all(axis=2).sum(axis=1)
+
+        is_inside = ((middles >= half) & (middles + half <= (self.width, self.height))).all(axis=1)
+        is_free = is_inside & (covered(words[:, :2] + words[:, 2:] / 2, words[:, 2:] / 2 + 1) == 0)
+        if is_free.any():
+            side = np.where(is_free, covered(dots[:, :2], 0.6 * dots[:, 2:]), np.inf).argmin()
+            self.text(key, middles[side], text, size, colour, bold=True, halo=True, **options)
 
     def knob(
         self,
@@ -237,7 +291,7 @@ class Panel:
         options: Mapping[Any, str],
         value: Any,
     ) -> None:
-        """A control for the setting ``name``, whose ``options`` map values to titles. A slider is 44 high."""
+        """Add a control for the setting ``name``. ``options`` map values to titles. A slider is 44 high."""
         values, titles = list(options), list(options.values())
         knob = {"kind": kind, "name": name, "label": label, "box": box, "position": values.index(value)}
         self.knobs.append(knob | {"values": values, "titles": titles})
@@ -249,7 +303,7 @@ class Panel:
 
 
 def root(covariance: ArrayLike) -> np.ndarray:
-    """The symmetric square root. It changes smoothly, so an ellipse made from it never spins as it glides."""
+    """Return the symmetric square root, which changes smoothly, so that a gliding ellipse never spins."""
     variances, directions = np.linalg.eigh(np.asarray(covariance, dtype=float))
     return directions * np.sqrt(variances.clip(0)) @ directions.T
 
@@ -268,12 +322,12 @@ def _paint(fill: str, stroke: str, width: float, dashed: bool = False) -> dict[s
 
 
 def _path(points: Any, closed: bool) -> str:
-    parts, command = [], "M"
+    parts, command, end = [], "M", "Z" if closed else ""
     for x, y in np.reshape(points, (-1, 2)).round(1).tolist():
         is_gap = math.isnan(x) or math.isnan(y)
-        parts.append("Z" * closed if is_gap else f"{command}{x} {y}")
+        parts.append(end if is_gap else f"{command}{x} {y}")
         command = "M" if is_gap else "L"
-    return "".join(parts) + "Z" * (closed and command == "L")
+    return "".join(parts) + (end if command == "L" else "")
 
 
 def _polygon(corners: int, turn: float = 0, radii: Sequence[float] = (1.25,)) -> np.ndarray:
@@ -299,7 +353,7 @@ _OUTLINES = {
 
 @lru_cache(maxsize=1024)
 def _symbol(name: str, radius: float) -> str:
-    """Plotly's marker of that name, about (0, 0)."""
+    """Return the outline of Plotly's marker of that name, about (0, 0)."""
     if (outline := _OUTLINES.get(name.removesuffix("-thin-open"))) is not None:
         return _path(radius * outline, True)
     r = round(radius, 1)

@@ -1,6 +1,7 @@
 """The current data as every picture of it needs it: scaled, projected, and with a look for each class."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -9,13 +10,15 @@ import numpy as np
 
 from milcore.bags import Array, Bags, BagSet, stack, unstack
 from milcore.scaling import Scale, Scaling, fit_scaling
+from pages.drawing.crowding import spread, usual_gap
 from pages.drawing.plane import Plane, feature_plane, principal_plane
+from pages.drawing.rulers import Ruler, feature_ruler
 from pages.drawing.text import short_names
 from pages.drawing.theme import MUTED, NEGATIVE, POSITIVE, Style, group_style
 
 
 class ScaledBags(list[Array]):
-    """Bags with a ``key`` that tells them from others, so that ``compute`` need not hash them."""
+    """These bags have a ``key`` that tells them from others, so that ``compute`` need not hash them."""
 
     def __init__(self, data: BagSet, scaling: Scaling) -> None:
         super().__init__(scaling.apply(data.bags))
@@ -24,6 +27,8 @@ class ScaledBags(list[Array]):
 
 @dataclass(frozen=True, eq=False)
 class Study:
+    """A data set with its scaling, its plane and the look of its classes."""
+
     data: BagSet
     """In its own units. Give this to an estimator, with ``scale=study.scale``."""
     scaling: Scaling
@@ -94,6 +99,54 @@ class Study:
         return unstack(self.xy, self.bags)
 
     @cached_property
+    def apart(self) -> Array:
+        """``xy`` with coincident instances spread a little, for a picture of all bags at once."""
+        size = np.ptp(self.xy, axis=0).max() or 1
+        return spread(self.xy, size / 70, min(0.38 * usual_gap(self.xy), size / 20) + size / 200)
+
+    @cached_property
+    def rulers(self) -> tuple[Ruler, Ruler]:
+        """The plane's two axes, for ``Axes.draw``."""
+        if self.plane.features is None:
+            return Ruler("principal component 1", note=self.plane.note), Ruler("principal component 2")
+        x, y = map(self.ruler, self.plane.features)
+        used = [f"the {each.feature.transform} of {each.name}" for each in (x, y) if each.feature.transform]
+        how = " and ".join(used + (["standardised features"] if self.scale else []))
+        units = f"Axes are in the data's own units. Distances use {how}. " if how else ""
+        return replace(x, note=(units + self.plane.note).strip()), y if self.data.n_features > 1 else Ruler()
+
+    def ruler(self, feature: int) -> Ruler:
+        """Return what turns the scaled values of a feature back into the file's unit."""
+        return feature_ruler(self.data, self.scaling, feature)
+
+    @cached_property
+    def image_side(self) -> int:
+        """The width of the square image that each instance is, or 0 if the features are no pixels.
+
+        Pixels are told by their values: each goes with the one below it, and not with those further off.
+        """
+        side, instances = math.isqrt(self.data.n_features), np.concatenate(self.data.bags[:200])[:1000]
+        if side < 6 or side**2 != self.data.n_features or instances.min() < 0 or len(instances) < 5:
+            return 0
+        centred = instances - instances.mean(axis=0)
+        below, beside, aslant = ((centred[:, lag:] * centred[:, :-lag]).sum() for lag in (side, 1, side // 2))
+        return side if min(below, beside) > aslant + 0.25 * (centred**2).sum() else 0
+
+    @cached_property
+    def is_on_grid(self) -> bool:
+        """Whether the data, before any edits, is small whole numbers in the plane, as on squared paper."""
+        given = np.concatenate((self.unedited or self.data).bags)
+        return bool(given.shape[1] == 2 and not self.scale and (given % 1 == 0).all() and np.ptp(given) <= 20)
+
+    @cached_property
+    def before(self) -> "Study | None":
+        """The study without the visitor's edits, as long as they have changed only these same bags."""
+        data = self.unedited
+        if data is None or data.fingerprint == self.data.fingerprint or data.ids != self.data.ids:
+            return None
+        return make_study(data, self.scale, None, self.positive, seed=self.seed, title=self.title)
+
+    @cached_property
     def owners(self) -> Array:
         """For each row of ``xy``: its bag, and its position in that bag."""
         sizes = self.data.sizes
@@ -114,11 +167,11 @@ class Study:
         return self.styles[self.codes[bag]]
 
     def draw(self, points: Array) -> Array:
-        """Where points given in the data's units are drawn."""
+        """Return where points given in the data's units are drawn."""
         return self.plane.project(self.scaling.scaled(np.asarray(points, dtype=float)))
 
     def at(self, x: float, y: float) -> Array:
-        """The point, in the data's units, under a place in the picture."""
+        """Return the point, in the data's units, under a place in the picture."""
         return self.scaling.unscaled(self.plane.lift(np.array([x, y])))
 
     def _style(self, code: int, label: Any) -> Style:
@@ -137,10 +190,9 @@ class Study:
 def make_study(
     data: BagSet, scale: Scale = "auto", axes: tuple[int, int] | None = None, positive: Any = 1, **more: Any
 ) -> Study:
-    """``axes`` are two features to show. By default, wide data shows its principal components."""
+    """Scale and project the data. ``axes`` are two features to show in place of principal components."""
     scaling = fit_scaling(data.bags, scale)
     bags = ScaledBags(data, scaling)
     instances, _ = stack(bags)
-    names = [f"{name} (standardised)" if scaling.kind else name for name in data.feature_names]
-    plane = principal_plane(instances, names) if axes is None else feature_plane(instances, names, *axes)
+    plane = principal_plane(instances) if axes is None else feature_plane(instances, *axes)
     return Study(data, scaling, bags, plane, None if data.labels is None else positive, **more)

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from milcore.bags import DataError
+from pages.common.data.sources import DRAWN
 from pages.common.packing import packed_stage
 from pages.common.page import Page
 from pages.common.screen import Move, Pointer, Screen
@@ -42,24 +43,45 @@ def play(page: Page[S], study: Study | None, settings: S) -> Screen:
         if (state.page, view.get("scene"), view.get("lesson")) == place:
             view.update(frame=event.id + 1)
 
+    # A drawing is all edits, and keeps them.
+    given = state.given_edits or (settings.edits if settings.data == DRAWN else "")
+
+    def undo(_: Pointer) -> None:
+        view.update(moves=None, edits=given or None)
+
     handlers: dict[str, Handler] = {
         kind: partial(_make_move, page, move) for kind, move in screen.moves.items()
     }
     if not (screen.editor or screen.scrolls):
         handlers |= {"frame": go_to_frame, "set": lambda event: view.update(**dict([event.id]))}
+        handlers["undo"] = undo
         state.own[state.page]["frame"] = str(position + 1)
+    can_undo = bool(settings.moves) or settings.edits != given
+    bar = {"tools": screen.tools, "tool": settings.edit, "canUndo": can_undo}
     identity = repr([view.get(name) for name in page.rewinding(settings.scene)])
-    draw(screen, settings.scene, handlers, position, identity)
+    draw(
+        screen,
+        settings.scene,
+        handlers,
+        position,
+        identity,
+        bar if screen.tools or screen.on_choose else None,
+    )
     return screen
 
 
 def draw(
-    screen: Screen, name: str, handlers: Mapping[str, Handler] = {}, position: int = 0, run: str = ""
+    screen: Screen,
+    name: str,
+    handlers: Mapping[str, Handler] = {},
+    position: int = 0,
+    run: str = "",
+    bar: Any = None,
 ) -> None:
     """Put a screen on the page. Handlers change the view, and call nothing in Streamlit."""
     revision = repr([view.get(each) for each in (*SOURCE_SETTINGS, *PLOT_SETTINGS)])
     data = packed_stage(screen, name, handlers, run, revision)
-    data |= {"position": position, "present": view.get("present"), "lesson": view.get("lesson")}
+    data |= {"position": position, "bar": bar, "present": view.get("present"), "lesson": view.get("lesson")}
     mount("stage", f"stage-{name}", data, handlers)
 
 

@@ -109,8 +109,8 @@ class Draft:
         groups = source.groups
         if groups is not None:
             groups = np.array([groups[key] if key < len(source) else f"new bag {key}" for key in keys])
-        names = source.feature_names
-        return BagSet(bags, labels, ids, names, concepts, truth, rows, notes, bag_table=table, groups=groups)
+        known = {"bag_table": table, "groups": groups, "plan": source.plan}
+        return BagSet(bags, labels, ids, source.feature_names, concepts, truth, rows, notes, **known)
 
     def _of_survivors(self, values: list[Array] | None) -> list[Array] | None:
         return None if values is None else [values[bag.key][bag.keys] for bag in self.bags]

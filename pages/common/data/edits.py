@@ -4,14 +4,10 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
-
 from milcore.bags import Array, BagSet, DataError
 from pages.common.data.draft import Draft
 from pages.common.data.edit_log import Edit, read_log, write_log
-from pages.common.screen import Move, Pointer
-from pages.common.settings import S, Settings
-from pages.drawing.study import Study
+from pages.common.settings import S
 
 
 def with_edit(settings: S, unedited: BagSet | None, edit: Edit, continued: bool = False) -> S:
@@ -40,17 +36,3 @@ def rounded(point: Iterable[float], spans: Array) -> tuple[float, ...]:
     """
     pairs = zip(point, spans, strict=True)
     return tuple(round(float(value), 3 - math.floor(math.log10(span or 1))) + 0.0 for value, span in pairs)
-
-
-def drag_instance(study: Study) -> Move | None:
-    """Return the move that drags an instance, or None where the picture is not the whole space."""
-
-    def move(settings: Settings, event: Pointer) -> Settings:
-        bag, instance = event.id
-        place = np.array([event.x, event.y])
-        # However far the picture is zoomed in, it shows the whole way that the instance has come.
-        way = np.abs(place - study.points[bag][instance]).max()
-        point = rounded(study.at(*place), way * study.scaling.spread)
-        return with_edit(settings, study.unedited, Edit("m", (bag, instance), point), event.continued)
-
-    return move if study.data.n_features == 2 else None

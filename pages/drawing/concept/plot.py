@@ -90,8 +90,8 @@ class Plot:
 
     def panel(self, width: float = 520) -> Panel:
         panel = Panel(width, TALL)
-        self.axes.draw(panel, self.name, self.study.plane.titles, (5, 5 * (self.study.data.n_features > 1)))
-        self.axes.note_outliers(panel, self.name, self.study.xy)
+        self.axes.draw(panel, self.name, self.study.rulers, (5, 5 * (self.study.data.n_features > 1)))
+        self.axes.note_outliers(panel, self.study.xy)
         if (features := self.study.data.n_features) > 2:
             self.note(panel, "flat", f"a flat view of {features:,} features")
         return panel

@@ -81,8 +81,10 @@ export class Drawing {
     for (const name of Object.keys(item.shape?.attributes ?? {})) if (!(name in attributes)) node.removeAttribute(name)
     Object.assign(item, { shape, panel, leaving: false })
     if (node.textContent !== (shape.text ?? "")) node.textContent = shape.text
-    const action = ["drag", "pick"].find((kind) => this.hand.allows(shape, kind))
+    const action = ["drag", "choose", "pick"].find((kind) => this.hand.allows(shape, kind))
     setOrRemove(group, { "data-key": shape.key, "data-tip": shape.tip, "data-action": action, "clip-path": shape.clip && this.clip(shape.clip) })
+    const isChoice = this.hand.allows(shape, "choose")
+    setOrRemove(group, { tabindex: isChoice && "0", role: isChoice && "button", "aria-label": isChoice && shape.tip, "data-choice": isChoice && shape.choice })
     group.classList.toggle("mil-inert", !(action || shape.tip || shape.group))
     this.tweens.to(group, { opacity: shape.opacity ?? 1, transform: panel.transform }, milliseconds, delay)
     this.tweens.to(node, attributes, held ? 0 : milliseconds, delay)

@@ -10,6 +10,11 @@ export class Hand {
     svg.addEventListener("pointerdown", (event) => this.press(event))
     svg.addEventListener("pointerover", (event) => this.highlight(event.target.parentNode.item?.shape.group))
     svg.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.highlight())
+    svg.addEventListener("keydown", (event) => {
+      if (![" ", "Enter"].includes(event.key) || !event.target.dataset.choice) return
+      event.preventDefault()
+      this.choose(event.target.item)
+    })
     // A grab must not scroll the page.
     svg.addEventListener("touchstart", (event) => this.grabbing && event.preventDefault(), { passive: false })
   }
@@ -19,7 +24,14 @@ export class Hand {
   }
 
   allows(shape, kind) {
+    if (kind === "choose") return shape.choice !== undefined && this.hears(kind)
     return shape.id !== undefined && this.hears(kind) && (kind === "pick" || shape.drag)
+  }
+
+  // The choice lights up at once, and until Python's verdict is there.
+  choose({ group, shape }) {
+    group.classList.add("mil-chosen")
+    this.drawing.stage.outbox.send({ kind: "choose", id: shape.choice })
   }
 
   highlight(name) {
@@ -52,7 +64,7 @@ export class Hand {
 
   press(down) {
     if (!down.isPrimary || down.button || down.target.closest("foreignObject")) return
-    const [grabbed, picked] = [this.find(down, "drag"), this.find(down, "pick")]
+    const [grabbed, choice, picked] = ["drag", "choose", "pick"].map((kind) => this.find(down, kind))
     const panel = grabbed?.panel ?? this.drawing.panels.find((each) => holds([0, 0, each.width, each.height], this.within(each, down)))
     const start = panel && (grabbed?.shape.at ?? this.within(panel, down))
     const axes = panel?.axes.find(({ box }) => holds(box, start))
@@ -74,7 +86,8 @@ export class Hand {
       const corners = lasso ? lasso.close().map((place) => Object.values(inData(place))) : []
       if (corners.length > 2 && !cancelled) send("lasso", { id: corners })
       if (moved || cancelled) return
-      if (picked) send("pick", { id: picked.shape.id, ...(start && inData(start)) })
+      if (choice) this.choose(choice)
+      else if (picked) send("pick", { id: picked.shape.id, ...(start && inData(start)) })
       else if (axes && this.hears("click")) send("click", { id: axes.name, ...inData(start) })
       else return
       ripple(down, this.drawing.stage.root)

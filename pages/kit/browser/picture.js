@@ -3,7 +3,7 @@ import { element, svgElement } from "./dom.js"
 
 const MARGIN = 20
 const PNG_WIDTH = 3000
-const LEFT_OUT = ".mil-player, .mil-hint, .katex-mathml, .modebar, input, [hidden]"
+const LEFT_OUT = ".mil-player, .mil-bar, .mil-hint, .katex-mathml, .modebar, input, [hidden]"
 
 export async function savePicture(stage, format, captions) {
   const svg = await picture(stage.root, captions)

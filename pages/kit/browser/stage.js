@@ -7,6 +7,7 @@ import { needKatex, needPlotly, typeset } from "./libraries.js"
 import { outboxFor } from "./outbox.js"
 import { Player } from "./player.js"
 import "./tips.js"
+import { showTools } from "./tools.js"
 import { CONTENT, MAIN } from "./streamlit.js"
 
 const NARROW = 640
@@ -35,6 +36,9 @@ export class Stage {
     this.grid = element("div", "mil-grid", this.root)
     this.side = element("div", "mil-side", this.grid)
     this.note = element("div", "mil-note", this.side)
+    this.under = element("div", "mil-under", this.root)
+    this.footnote = element("p", "mil-footnote", this.under)
+    this.bar = element("div", "mil-bar", this.under)
     this.footer = element("div", "mil-footer", this.root)
     this.formula = element("div", "", element("div", "mil-formula", this.footer))
     this.outbox = outboxFor(key)
@@ -49,6 +53,8 @@ export class Stage {
     const awaited = this.outbox.holds("set")
     if (setStateValue) this.outbox.connect(this.root, setStateValue, data.heard)
     this.isPrinted = data.isPrinted
+    showTools(this.bar, data.bar, this.outbox)
+    if (!this.outbox.holds("choose")) for (const node of this.root.querySelectorAll(".mil-chosen")) node.classList.remove("mil-chosen")
     // Two steps of a talk may share a scene.
     const isNextStep = data.lesson !== this.root.dataset.lesson
     if (isNextStep) this.player?.interrupt()
@@ -92,6 +98,7 @@ export class Stage {
     this.side.hidden = !hasSide
     this.sentence.hidden = !player && !editor
     this.footer.hidden = !player
+    this.footnote.hidden = !frames.some((frame) => frame.footnote)
     this.formula.parentNode.hidden = !frames.some((frame) => frame.formula)
     if (player && !this.isPrinted) (this.player ??= new Player(this)).configure(player, frames.length)
     if (editor) (this.editor ??= new Editor(this)).show(editor)
@@ -105,7 +112,7 @@ export class Stage {
     this.root.classList.toggle("mil-filling", this.fills)
     const scrolled = (this.root.closest(MAIN) ?? document.documentElement).scrollTop
     const below = document.querySelector(".st-key-prose-below")?.offsetHeight ?? 0
-    const room = innerHeight - this.grid.getBoundingClientRect().top - scrolled - this.footer.offsetHeight - below - 14
+    const room = innerHeight - this.grid.getBoundingClientRect().top - scrolled - this.under.offsetHeight - this.footer.offsetHeight - below - 14
     const height = this.isPrinted ? PRINTED_HEIGHT : clamp(room, 300, 0.62 * this.root.clientWidth)
     this.grid.style.height = this.fills ? `${Math.round(height)}px` : ""
     const box = this.formula.parentNode
@@ -122,6 +129,7 @@ export class Stage {
     this.tell()
     // Python has escaped whatever came from a user, and puts none of it into a formula.
     this.note.innerHTML = frame.note
+    this.footnote.textContent = frame.footnote
     this.formula.innerHTML = frame.formula && typeset(frame.formula)
     this.player?.refresh()
     while (this.figures.length > frame.figures.length) this.figures.pop().destroy()

@@ -47,6 +47,8 @@ def open_page_even_if_empty(page: Page[S], parameters_in_sidebar: bool = True) -
     state, settings, notices = view.current(), _read(page), st.container(key="notices")
     view.run().notices = notices
     view.run().study = study = choose_study(settings, parameters_in_sidebar)
+    view.run().settings = settings = page.suited(study, settings)
+    state.own[state.page]["scene"] = settings.scene
     _show_tabs(tabs, page, study, settings)
     name = "Your drawing" if settings.data == DRAWN else "No data"
     if study is not None:

@@ -16,7 +16,7 @@ from pages.common.compute import Compute
 from pages.common.data.sources import DRAWN
 from pages.common.distance import DISTANCE_SETTINGS
 from pages.common.screen import Screen
-from pages.common.settings import DATA_SETTINGS, Settings, as_text, as_texts
+from pages.common.settings import DATA_SETTINGS, LAST_FRAME, Settings, as_text, as_texts
 from pages.drawing.study import Study
 from pages.kit import internals
 from pages.scenes import PAGE_NAMES, page_named
@@ -162,9 +162,15 @@ def _reset(changed: set[str], spared: Collection[str] = ()) -> None:
     view = current()
     for page in view.own.keys() & set(PAGE_NAMES):
         own, is_open = view.own[page], page == view.page
-        for name in page_named(page).reset_by(changed if is_open else changed & SHARED, own.get("scene", "")):
-            if not (is_open and name in spared):
-                own.pop(name, None)
+        scenes, scene = page_named(page), page_named(page).scene(own.get("scene", ""))
+        lost = scenes.reset_by(changed if is_open else changed & SHARED, scene.name)
+        # Other data opens each page afresh, but leaves the visitor on a tab that they have chosen.
+        if "data" in changed and (not is_open or scene is scenes.scenes[0]):
+            lost.add("scene")
+        for name in lost - set(spared if is_open else ()):
+            own.pop(name, None)
+        if is_open and "frame" not in spared and changed & set(scene.revealed_by):
+            own["frame"] = str(LAST_FRAME)
 
 
 def _data_settings() -> dict[str, str]:

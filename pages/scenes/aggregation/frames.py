@@ -144,13 +144,13 @@ def _cards(study: Study, shown: list[int], summary: str, chosen: int, stage: int
 
 
 def _plot(study: Study, shown: list[int], summary: str, chosen: int, stage: int) -> Panel:
-    panel, titles, vectors = Panel(580), study.plane.titles, _summaries(study.points, summary)
+    panel, titles, vectors = Panel(580), study.rulers, _summaries(study.points, summary)
     axes = Axes.around(study.xy, (66, 34, 490, 370))
     # A box's sides follow the features, so on principal components it is shown as a point.
     as_points = summary == "mean" or study.plane.features is None
     if stage == _ALL and summary == "minimax" and as_points:
         boxes = _summaries(study.bags, summary)
-        vectors = principal_plane(boxes, ["", ""]).project(boxes)
+        vectors = principal_plane(boxes).project(boxes)
         axes, titles = (
             Axes.around(vectors, axes.box),
             ("the boxes' principal component 1", "the boxes' principal component 2"),
@@ -206,7 +206,7 @@ def _plot(study: Study, shown: list[int], summary: str, chosen: int, stage: int)
     if stage == _ONE:
         _draw_summary(panel, study, summary, chosen, axes, "chosen")
     if glides or stage == _ALL:
-        axes.note_outliers(panel, "plot", vectors if stage == _ALL and as_points else study.xy, "point")
+        axes.note_outliers(panel, vectors if stage == _ALL and as_points else study.xy, "point")
     return panel
 
 

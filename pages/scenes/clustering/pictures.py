@@ -63,7 +63,7 @@ def bag_map(
     """One dot a bag. With ``labels`` a cluster is outlined and lettered. Bags not ``strong`` are pale."""
     panel, axes, is_few = titled(key, title), map_axes(xy), len(xy) <= FEW
     panel.box(f"{key} frame", axes.box, colour=FAINT, width=1.2)
-    axes.note_outliers(panel, key, xy, "bag")
+    axes.note_outliers(panel, xy, "bag")
     places, radius = axes(xy), 13 if is_few else 8 if len(xy) <= 200 else 6
     for cluster in [] if labels is None else sorted(set(labels.tolist()) - {NOISE}):
         ring = draw_ring(panel, f"{key} ring {cluster}", places[labels == cluster], radius + 9)

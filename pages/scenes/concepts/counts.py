@@ -102,7 +102,7 @@ def stage_frames(study: Study, stages: Stages, bag: int, given: bool, verdict: M
 
 def _plot(study: Study, stages: Stages, shown: list[int], stage: int) -> Panel:
     panel, axes = Panel(520), Axes.around(study.xy, (62, 34, 430, 370))
-    axes.draw(panel, "plot", study.plane.titles)
+    axes.draw(panel, "plot", study.rulers)
     colours = [INSTANCE if stage == _GREY else style.colour for style in stages.styles]
     draw_crowd(panel, study, axes, np.concatenate(stages.assigned), colours, 0.3)
     if stage > _GREY:

@@ -36,7 +36,7 @@ def evidence_frames(
     names = [coloured(shortened(style.name, 20), style.colour) for style in (own, rival)]
     totals, size = evidence.start + np.r_[0, evidence.terms.cumsum()], len(evidence.terms)
     axes, bare = plane_axes(study), Panel(530)
-    axes.draw(bare, "plot", study.plane.titles)
+    axes.draw(bare, "plot", study.rulers)
     draw_legend(bare, "classes", (62, 14), (own, rival), 440, symbols=False)
     crowded, shaded = bare.copy(), bare.copy()
     draw_crowd(
@@ -130,7 +130,7 @@ def _with_bag(
             group=f"term {instance}",
             delay=1.5 * instance / len(places),
         )
-    axes.note_outliers(panel, "bag", study.points[bag])
+    axes.note_outliers(panel, study.points[bag])
     return panel
 
 

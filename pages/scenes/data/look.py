@@ -95,7 +95,7 @@ def _draw_truth(panel: Panel, study: Study, axes: Axes, key: str) -> None:
 
 def _overlay(study: Study, shown: list[int], chosen: int, axes: Axes) -> Panel:
     panel, rows = Panel(550), shown_rows(study)
-    axes.draw(panel, "overlay", study.plane.titles)
+    axes.draw(panel, "overlay", study.rulers)
     named = len(rows) <= _MOST_NAMED and max(map(len, study.names)) <= 2
     styles = [study.styles[code] for code in study.class_order]
     title = "All bags" if len(rows) == len(study.xy) else f"A random {len(rows):,}"
@@ -119,5 +119,5 @@ def _overlay(study: Study, shown: list[int], chosen: int, axes: Axes) -> Panel:
         spokes = np.stack([hub, places, np.full_like(places, np.nan)], axis=1)
         panel.path(f"spokes {chosen}", spokes, fade(INK, 0.55), 1.5, layer=DOTS + 0.1, group=f"bag {chosen}")
     _draw_truth(panel, study, axes, "truth")
-    axes.note_outliers(panel, "overlay", study.xy)
+    axes.note_outliers(panel, study.xy)
     return panel

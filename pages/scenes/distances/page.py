@@ -9,9 +9,9 @@ import pandas as pd
 from milcore.distances import DISTANCES, estimated_seconds
 from milcore.evaluation import bag_map, feasible_folds
 from pages.common.compute import Compute
-from pages.common.data.edits import drag_instance
 from pages.common.distance import ChosenDistance, DistanceSettings, Metric, PairSettings, distance_matrix
 from pages.common.models import held_out_code
+from pages.common.moves import drag_instance
 from pages.common.page import Page, Scene, class_problem
 from pages.common.screen import Pointer, Screen, csv_download
 from pages.common.settings import PLOT_SETTINGS, SOURCE_SETTINGS, OneOf, ResetBy

@@ -182,7 +182,7 @@ def _outlier_frames(pair: Pair, working: Working, chosen: ChosenDistance) -> lis
         return []
     moved, after = working.with_outlier
     two = BagSet(
-        [pair.study.bags[pair.a], moved], ids=["A", "B"], feature_names=list(pair.study.plane.titles)
+        [pair.study.bags[pair.a], moved], ids=["A", "B"], feature_names=pair.study.data.feature_names
     )
     pair = Pair(make_study(two, None), 0, 1, pair.ground)
     picture, axes = pair_panel(pair, pair.points)

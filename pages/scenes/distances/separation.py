@@ -12,10 +12,11 @@ from milcore.distances import Explanation, estimated_seconds, explain, pairwise
 from pages.common.compute import Compute
 from pages.common.data.examples import two_bags
 from pages.common.distance import BOTH_NAMES, ChosenDistance
-from pages.drawing.axes import Axes, round_ticks, tick_labels
+from pages.drawing.axes import Axes
 from pages.drawing.cards import describe_bag, draw_frame, draw_instances, some_of_each
 from pages.drawing.figure import Frame
 from pages.drawing.links import Pair, draw_links, small_pair
+from pages.drawing.rulers import round_ticks, tick_labels
 from pages.drawing.shapes import HEIGHT, Panel, drawing
 from pages.drawing.study import Study, make_study
 from pages.drawing.text import coloured, sentence, shortened
@@ -407,7 +408,7 @@ def _draw_dots(
                 panel.dot(f"{name} wrong {bag}", place, radius + 4, INK, hollow=True, opacity=0.75, **when)
             if pick and (pick.row, pick.bag) == (row, bag):
                 panel.dot(f"{name} picked", place, radius + 7, INDIGO, hollow=True, **when)
-    axes.note_outliers(panel, f"{name} {when}", np.column_stack([found.places] * 2), "bag")
+    axes.note_outliers(panel, np.column_stack([found.places] * 2), "bag")
     if stage == _CUT:
         right = int(found.right.sum())
         is_good = right - found.by_chance >= 0.8 * (n - found.by_chance) and right > found.by_chance

@@ -10,7 +10,7 @@ from milcore.classify import CLASSIFIERS, EMDD
 from milcore.evaluation import CrossValidation
 from pages.common import models
 from pages.common.compute import Compute
-from pages.common.data.edits import drag_instance
+from pages.common.moves import drag_instance
 from pages.common.page import Page, Scene, need_classes
 from pages.common.screen import Move, Pointer, Screen, csv_download
 from pages.common.settings import SOURCE_SETTINGS, Between, Place, ResetBy, Settings, index_of, significant

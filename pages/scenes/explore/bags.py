@@ -33,7 +33,7 @@ def survey(data: BagSet) -> Survey:
     aspects = bag_aspects(data)
     rows = aspects.reshape(len(data), -1)
     rows = fit_scaling([rows], "standard").scaled(rows)
-    places = principal_plane(rows, ["", ""]).project(rows) if len(rows) > 1 else np.zeros((1, 2))
+    places = principal_plane(rows).project(rows) if len(rows) > 1 else np.zeros((1, 2))
     return Survey(aspects, outlier_table(data), places)
 
 
@@ -106,5 +106,5 @@ def _map(study: Study, found: Survey, column: pd.Series, chosen: int) -> Panel:
             group=f"{codes[bag]}",
         )
     panel.dot("ring", places[chosen], 13, INK, hollow=True)
-    axes.note_outliers(panel, "map", found.places, "bag")
+    axes.note_outliers(panel, found.places, "bag")
     return panel

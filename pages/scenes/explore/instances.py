@@ -107,7 +107,7 @@ def instances_frame(
         )
     if lasso is not None:
         panel.path("lasso", axes(lasso, pinned=False), RED, 2, closed=True, dashed=True, clip=_BOX)
-    axes.note_outliers(panel, "density", points)
+    axes.note_outliers(panel, points)
     side = Panel(590)
     _draw_profile(side, study, selection.profile)
     draw_strips(side, study, (20, 232, 550, 172), 100 * selection.shares, "% of the bag's instances", bag)

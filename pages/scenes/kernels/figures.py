@@ -65,7 +65,7 @@ def svm_frame(study: Study, first: Frame, result: CrossValidation, scores: Array
     )
     if scores is not None:
         panel, axes = Panel(540, 420), plane_axes(study)
-        axes.draw(panel, "plot", study.plane.titles)
+        axes.draw(panel, "plot", study.rulers)
         draw_for_and_against(panel, axes, scores)
         draw_crowd(panel, study, axes, np.zeros(len(study.xy), int), [INSTANCE])
         picture = drawing([panel], "Where an instance counts for which class")

@@ -8,9 +8,9 @@ import pandas as pd
 
 from milcore.distances import convolution_kernel, typical_distance
 from pages.common.compute import Compute
-from pages.common.data.edits import drag_instance
 from pages.common.distance import PairSettings
 from pages.common.models import held_out_code
+from pages.common.moves import drag_instance
 from pages.common.page import Page, Scene, Unsuited, class_problem, need_classes
 from pages.common.screen import Pointer, Screen, csv_download
 from pages.common.settings import OneOf
@@ -53,7 +53,7 @@ def two_bags(study: Study, settings: KernelSettings, compute: Compute) -> Screen
         {"value": found.normalised, "sigma": options.get("width")},
         f"from milcore.distances import convolution_kernel\n{code}",
         pace=3.5,
-        on_drag=drag_instance(study),
+        on_drag=drag_instance(study) if study.data.n_features == 2 else None,
     )
 
 

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from milcore.distances import estimated_seconds, explain
 from milcore.matching import steps_to_latex
 from pages.common.compute import Compute, in_own_process
-from pages.common.data.edits import drag_instance
 from pages.common.distance import DistanceSettings, PairSettings
+from pages.common.moves import drag_instance
 from pages.common.page import Page, Scene
 from pages.common.screen import Download, Screen
 from pages.common.settings import Between, OneOf, index_of

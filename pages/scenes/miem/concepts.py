@@ -25,7 +25,7 @@ def concept_frames(story: Story, rounds: list[Round]) -> list[Frame]:
         return heading(story.plot(WIDTH, stage, prefix), "plot title", words)
 
     waiting = Panel(WIDTH, HEIGHT)
-    story.axes(WIDTH).draw(waiting, "plot", story.study.plane.titles, (0, 0))
+    story.axes(WIDTH).draw(waiting, "plot", story.study.rulers, (0, 0))
     waiting.text("question", (WIDTH / 2 + 11, HEIGHT / 2), f"Which {bag}s belong together?", 28, MUTED)
     opening = sentence(
         "Here are {}, each a strip of {}s. Nobody has said what any of them is about. Can they be sorted "

@@ -107,7 +107,7 @@ def _plane(panel: Panel, story: Story, cluster: int, box: Box) -> None:
     study, key = story.study, f"plane {cluster}"
     axes, members = Axes.around(study.xy, box, margin=0.14), story.model.labels_ == cluster
     rows = np.flatnonzero(members[study.owners[:, 0]])
-    axes.note_outliers(panel, key, study.xy[rows], story.nouns[1])
+    axes.note_outliers(panel, study.xy[rows], story.nouns[1])
     stride, is_few = 1 + len(study.xy) // (2 * _MOST_POINTS), len(study.data) <= 2 * MOST_STRIPS
     if stride > 1:
         panel.text(

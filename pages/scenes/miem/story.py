@@ -134,8 +134,8 @@ class Story:
     def plot(self, width: float, stage: Round | None, prefix: str = "") -> Panel:
         """The instances, grey without a ``stage``. With no ``prefix`` they glide in from their strips."""
         study, panel, axes = self.study, Panel(width, HEIGHT), self.axes(width)
-        axes.draw(panel, f"{prefix}plot", study.plane.titles, (0, 0))
-        axes.note_outliers(panel, f"{prefix}plot", study.xy, self.nouns[1])
+        axes.draw(panel, f"{prefix}plot", study.rulers, (0, 0))
+        axes.note_outliers(panel, study.xy, self.nouns[1])
         bags, places = study.owners[:, 0], axes(study.xy)
         concepts = stage.memberships.argmax(axis=1) if stage else np.zeros(len(bags), int)
         colours = [style.colour for style in self.styles] if stage else [INSTANCE]

@@ -89,5 +89,5 @@ def _map(study: Study, bag: int, xy: Array, nearest: Array, title: str, side: in
     for other in nearest:
         panel.line(f"near {side} {other}", places[bag], places[other], INK, 1.5)
     panel.dot(f"asked {side}", places[bag], 18, INK, hollow=True)
-    axes.note_outliers(panel, f"map {side}", xy, "bag")
+    axes.note_outliers(panel, xy, "bag")
     return panel

@@ -36,4 +36,4 @@ def facts_of(lesson: Lesson, setup: Setup, compute: Compute, wanted: Collection[
 
 def _open(lesson: Lesson, setup: Setup, compute: Compute) -> tuple[Any, Settings]:
     upload = carried_data(lesson).get(setup.settings.get("upload", ""))
-    return page_named(setup.page).open(setup.settings, compute, upload)
+    return page_named(setup.page).open(setup.settings | {"lesson": ""}, compute, upload)

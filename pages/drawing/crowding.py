@@ -1,0 +1,55 @@
+"""How marks stay visible where they crowd or coincide."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from milcore.bags import Array
+
+SPREAD_NOTE = "Points that coincide are spread a little."
+_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+_FEWEST_TO_SHRINK = 11
+
+
+def spread(points: Array, step: float, reach: float) -> Array:
+    """Move equal points onto a small spiral, about ``step`` apart and within ``reach`` of their place.
+
+    >>> len(np.unique(spread(np.zeros((40, 2)), 1, 3), axis=0))
+    40
+    """
+    _, groups, counts = np.unique(points @ [1, 1j], return_inverse=True, return_counts=True)
+    if len(counts) == len(points):
+        return points
+    order = np.argsort(groups, kind="stable")
+    ranks = np.empty(len(points))
+    ranks[order] = np.arange(len(points)) - (counts.cumsum() - counts)[groups[order]]
+    radii = np.minimum(0.6 * step, reach / np.sqrt(counts[groups])) * np.sqrt(ranks + 0.5)
+    turns = np.column_stack([np.cos(ranks * _GOLDEN_ANGLE), np.sin(ranks * _GOLDEN_ANGLE)])
+    return points + np.where(counts[groups] > 1, radii, 0)[:, None] * turns
+
+
+def usual_gap(points: Array) -> float:
+    """Return the median distance from a point to the nearest other one, or infinity if all are equal."""
+    distinct = np.unique(points @ [1, 1j])
+    places = np.column_stack([distinct.real, distinct.imag])
+    return float(np.median(KDTree(places).query(places, [2])[0]))
+
+
+def crowded_radius(places: Array, largest: float) -> float:
+    """Return a radius at which most of the marks at these places can be told apart."""
+    if len(places) < _FEWEST_TO_SHRINK:
+        return largest
+    return round(min(max(0.6 * usual_gap(places), 1.6), largest), 1)
+
+
+def swarm(xs: Array, radius: float, room: float) -> Array:
+    """Return a height for each mark on one axis, within ± ``room``, so that none hides another.
+
+    >>> swarm(np.array([5.0, 5.0, 5.0, 90.0]), 2, 50).tolist()
+    [-4.0, 0.0, 4.0, 0.0]
+    """
+    heights, columns = np.zeros(len(xs)), np.floor(xs / (2 * radius))
+    for column in np.unique(columns):
+        members = np.flatnonzero(columns == column)
+        pitch = min(2 * radius, 2 * room / len(members))
+        heights[members] = pitch * (np.arange(len(members)) - (len(members) - 1) / 2)
+    return heights
