@@ -11,7 +11,7 @@ from milcore.classify import CLASSIFIERS
 from milcore.classify.registry import USUAL
 from milcore.cli.distances import csv_pieces
 from milcore.distances import pairwise
-from milcore.evaluation import cross_validate, diagnose, forecast_folds, population_table
+from milcore.evaluation import cross_validate, diagnose, estimated_seconds, population_table
 
 
 def timed(work: Callable[..., object], *args: object, **kwargs: object) -> float:
@@ -32,12 +32,11 @@ def main() -> None:
     parser.add_argument("--instances", type=int, default=5000, help="in each bag")
     data, results = study(parser.parse_args().instances), {}
     for name in USUAL:
-        model, start = CLASSIFIERS[name].make(), process_time()
-        expected = forecast_folds(model, data, 10, "auto")
-        timing, start = process_time() - start, process_time()
+        model, expected = CLASSIFIERS[name].make(), estimated_seconds(name, data, 10, "auto", "auto")
+        start = process_time()
         results[name] = cross_validate(model, data, sample="auto")
         took = process_time() - start
-        forecast = f"the forecast was {expected / took:.1f} times that and took {timing:.0f} s"
+        forecast = f"the forecast was {expected / took:.1f} times that"
         print(f"{name}: AUC {results[name].auc:.2f} in {took:.0f} s; {forecast}", flush=True)
     print(f"The verdict: {timed(diagnose, data, results=results):.0f} s")
     print(f"Populations: {timed(population_table, data):.0f} s")

@@ -21,8 +21,6 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("bags", "io"):
-        return import_module(f"milcore.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'milcore' has no attribute {name!r}")
     return globals().setdefault(name, getattr(import_module(_HOMES[name]), name))

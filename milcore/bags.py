@@ -57,8 +57,46 @@ class Truth:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class BagSet:
-    """Bags with what is known about them. It goes wherever a list of bags goes.
+    """A set of bags with what is known about them. It goes wherever a list of bags goes.
 
+    One position gives a bag. A slice, a mask or several positions give a smaller BagSet.
+
+    Parameters
+    ----------
+    bags : sequence of arrays
+        The bags, each of instances × features, as lists, arrays, DataFrames or sparse matrices.
+    labels : array-like, optional
+        One label for each bag.
+    ids, feature_names : list of str, optional
+        The names of the bags and of the features. By default they are numbered from 1.
+    instance_labels : list of arrays, optional
+        For each bag, the concept of each instance, or whether it is a witness.
+    truth : Truth, optional
+        What a generator knows, such as the concept's ``region``.
+    rows : list of arrays, optional
+        For each bag, the row of the file that each instance came from, counted from 1.
+    notes : tuple of str
+        Whatever was dropped, filled or retyped in reading.
+    bag_table : DataFrame, optional
+        Columns that describe whole bags, such as site or age, with one row per bag.
+    groups : array-like, optional
+        One value for each bag. Bags that share one, such as a patient's samples, stay in one fold.
+    plan : Plan, optional
+        How the bags were read from their file.
+    own_columns : DataFrame, optional
+        The file's columns that are no features, such as ids and dates, indexed by bag and row.
+
+    Attributes
+    ----------
+    sizes : ndarray
+        The number of instances in each bag.
+    n_features : int
+        The number of features.
+    group_column : str or None
+        The column of the bag table that the groups come from.
+
+    Examples
+    --------
     >>> data = BagSet([[[0, 0], [1, 1]], [[5, 5]]], labels=["no", "yes"])
     >>> data
     BagSet(2 bags, 3 instances, 2 features, 2 classes)
@@ -73,17 +111,11 @@ class BagSet:
     instance_labels: list[Array] | None = None
     truth: Truth | None = None
     rows: list[Array] | None = None
-    """For each bag, the row of the source file that each instance came from, counted from 1."""
     notes: tuple[str, ...] = ()
-    """Whatever was dropped, filled or retyped on the way in."""
     bag_table: pd.DataFrame | None = field(default=None, kw_only=True)
-    """Columns that describe whole bags, such as site or age: one row per bag, in the bags' order."""
     groups: Array | None = field(default=None, kw_only=True)
-    """One value per bag. Bags that share one, such as a patient's samples, are never split over folds."""
     plan: Plan | None = field(default=None, kw_only=True)
-    """How the bags were read from their file."""
     own_columns: pd.DataFrame | None = field(default=None, kw_only=True)
-    """The file's columns that the features do not repeat, such as ids and dates, indexed by bag and row."""
 
     def __post_init__(self) -> None:
         bags = check_bags(given := reusable(self.bags))
@@ -118,7 +150,7 @@ class BagSet:
     @overload
     def __getitem__(self, key: slice | Sequence[int] | Array) -> "BagSet": ...
     def __getitem__(self, key: Any) -> "Array | BagSet":
-        """One position gives a bag. A slice, a mask or several positions give a smaller BagSet."""
+        """Return the bag at one position, or a smaller BagSet for a slice, a mask or several positions."""
         if isinstance(key, int | np.integer):
             return self.bags[key]
         chosen = np.arange(len(self))[key]
@@ -153,7 +185,7 @@ class BagSet:
 
     @cached_property
     def group_column(self) -> str | None:
-        """The column of the bag table that the groups come from, if any does."""
+        """Return the column of the bag table that the groups come from, if any does."""
         if self.groups is None or self.bag_table is None:
             return None
         for name, column in self.bag_table.items():
@@ -164,7 +196,7 @@ class BagSet:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A digest of the content: equal for equal data, so it can key a cache."""
+        """Return a digest of the content, which is equal for equal data and so can key a cache."""
         labels = None if self.labels is None else self.labels.tolist()
         marks = [each and np.concatenate(each).tolist() for each in (self.instance_labels, self.rows)]
         described = (self.sizes.tolist(), labels, marks, self.ids, self.feature_names, self.truth, self.notes)
@@ -179,10 +211,29 @@ class BagSet:
 
 
 def check_bags(bags: BagsLike, n_features: int | None = None) -> Bags:
-    """Return the bags as finite float64 matrices of one width, or raise a DataError.
+    """Check bags at the entry of a method.
 
     DataFrames with the same columns are put in the order of the first.
 
+    Parameters
+    ----------
+    bags : BagSet or sequence of arrays
+        The bags, each of instances × features.
+    n_features : int, optional
+        The width that every bag must have. By default it is that of the first.
+
+    Returns
+    -------
+    list of ndarray
+        The bags as finite float64 matrices.
+
+    Raises
+    ------
+    DataError
+        If a bag is empty, has another width, or holds anything but finite numbers.
+
+    Examples
+    --------
     >>> check_bags([[[1, 2]], [[3, 4], [5, 6]]])[0]
     array([[1., 2.]])
     """
@@ -253,7 +304,7 @@ def is_named(bag: Any) -> bool:
 
 
 def names_of(bags: Any) -> list[str]:
-    """A BagSet's own feature names, or the first DataFrame's, if they can tell the features apart."""
+    """Return a BagSet's own feature names, or the first DataFrame's, if they can tell the features apart."""
     if isinstance(bags, BagSet):
         numbered = [f"x{number + 1}" for number in range(bags.n_features)]
         names = [] if bags.feature_names == numbered else bags.feature_names
@@ -263,7 +314,7 @@ def names_of(bags: Any) -> list[str]:
 
 
 def by_name(bags: Any, names: list[str]) -> Any:
-    """The bags with their features in the order of ``names``, wherever they have just those."""
+    """Return the bags with their features in the order of ``names``, wherever they have just those."""
     if (
         isinstance(bags, BagSet)
         and bags.feature_names != names
@@ -339,7 +390,7 @@ def bag_sizes(bags: Bags) -> Array:
 
 
 def stack(bags: Bags) -> tuple[Array, Array]:
-    """All instances in one matrix, and the row where each bag starts, ready for ``ufunc.reduceat``."""
+    """Return all instances in one matrix, and the row where each bag starts, ready for ``ufunc.reduceat``."""
     sizes = bag_sizes(bags)
     return np.concatenate(bags), np.cumsum(sizes) - sizes
 
@@ -350,5 +401,5 @@ def unstack(values: Array, bags: Bags) -> list[Array]:
 
 
 def part(progress: Progress | None, start: float, end: float) -> Progress | None:
-    """The progress of a step that takes the whole job from ``start`` to ``end``."""
+    """Return the progress of a step that takes the whole job from ``start`` to ``end``."""
     return None if progress is None else lambda share: progress(start + share * (end - start))

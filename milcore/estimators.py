@@ -15,7 +15,7 @@ from milcore.bags import Bags, BagsLike, DataError, by_name, check_bags, is_name
 
 
 def quiet_solver() -> warnings.catch_warnings:
-    """A solver that stops early still gives a usable model, and its advice names settings that we hide."""
+    """Hide the warning of a solver that stops early, since its model is still usable."""
     return warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
 
 
@@ -61,7 +61,7 @@ def _accepting_X(method: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _matched(bags: Any, names: list[str]) -> BagsLike:
-    """``by_name``, where a DataFrame with other columns is an error."""
+    """Order the features by name, and refuse a DataFrame with other columns."""
     for index, bag in enumerate(bags if names and isinstance(bags, Iterable) else ()):
         if is_named(bag) and sorted(bag) != sorted(names):
             lacking, extra = (sorted(set(a) - set(b)) for a, b in ((names, bag), (bag, names)))

@@ -33,7 +33,7 @@ _MOST_CLUSTERED = 10_000
 
 
 def summarise(bags: Bags, statistics: Sequence[str | float] = STATISTICS) -> Array:
-    """One row per bag: the first statistic of every feature, then the second, and so on."""
+    """Give each bag one row: the first statistic of every feature, then the second, and so on."""
     (instances, starts), sizes = stack(bags), bag_sizes(bags)
 
     def mean(values: Array) -> Array:
@@ -62,10 +62,21 @@ def summarise(bags: Bags, statistics: Sequence[str | float] = STATISTICS) -> Arr
 
 @dataclass(eq=False, repr=False)
 class BagSummary(TransformerMixin, BagEstimator):
-    """Each feature's ``statistics`` over the bag: "mean", "std", "min", "max", "sum", or a quantile.
+    """Describe each bag by statistics of its features.
 
-    "size" adds one column, the number of instances.
+    Parameters
+    ----------
+    statistics : sequence of str or float
+        Any of "mean", "std", "min", "max", "sum" and quantiles from 0 to 1, each of which gives a column for
+        each feature. "size" gives one column, the number of instances.
 
+    Attributes
+    ----------
+    n_features_in_ : int
+        The number of features of an instance.
+
+    Examples
+    --------
     >>> BagSummary(["min", 0.5, "size"]).fit_transform([[[0, 5], [2, 1]]])
     array([[0., 1., 1., 3., 2.]])
     """
@@ -91,11 +102,30 @@ class BagSummary(TransformerMixin, BagEstimator):
 
 @dataclass(eq=False, repr=False)
 class BagDistances(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BagEstimator):
-    """Dissimilarity space: a bag's distances to the training bags, or to ``prototypes`` drawn from them.
+    """Describe each bag by its distances to the training bags, which is dissimilarity space.
 
-    ``metric_params`` go to :func:`milcore.distances.pairwise`. ``prototypes_`` holds the prototypes'
-    positions among the training bags.
+    Parameters
+    ----------
+    metric : str or callable
+        A name in ``milcore.distances.DISTANCES``, or any function of two arrays.
+    metric_params : dict or None
+        The distance's parameters, as for :func:`milcore.distances.distance`.
+    prototypes : int or None
+        How many training bags to draw and measure against. None takes them all.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    random_state : int, RandomState or None
+        The seed of whatever is drawn.
+    n_jobs : int or None
+        The number of workers, as in scikit-learn.
 
+    Attributes
+    ----------
+    prototypes_ : ndarray
+        The prototypes' positions among the training bags.
+
+    Examples
+    --------
     >>> BagDistances().fit([[[0]], [[4]]]).transform([[[1]]])
     array([[1., 3.]])
     """
@@ -123,11 +153,26 @@ class BagDistances(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BagEstimat
 
 @dataclass(eq=False, repr=False)
 class ConceptShares(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BagEstimator):
-    """The share of a bag's instances in each of ``n_concepts`` concepts, which k-means finds.
+    """Describe each bag by the shares of its instances in concepts that k-means finds.
 
-    It clusters at most 10,000 training instances, and then assigns them all. ``centres_`` holds the
-    concepts in the data's units.
+    It clusters at most 10,000 training instances, and then assigns them all.
 
+    Parameters
+    ----------
+    n_concepts : int
+        The number of concepts.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    random_state : int, RandomState or None
+        The seed of whatever is drawn.
+
+    Attributes
+    ----------
+    centres_ : ndarray of shape (concepts, features)
+        The concepts, in the data's units.
+
+    Examples
+    --------
     >>> ConceptShares(2).fit([[[0], [9]]]).transform([[[0], [1], [1], [8]]]).max()
     np.float64(0.75)
     """
@@ -157,6 +202,18 @@ class PerInstance(BagEstimator):
 
     The transformer is fitted on the instances of all training bags, each with its bag's ``y``.
 
+    Parameters
+    ----------
+    transformer : scikit-learn transformer
+        Any transformer of rows, such as PCA.
+
+    Attributes
+    ----------
+    transformer_ : scikit-learn transformer
+        Its fitted clone.
+
+    Examples
+    --------
     >>> from sklearn.preprocessing import MinMaxScaler
     >>> PerInstance(MinMaxScaler()).fit_transform([[[0], [2]], [[4]]])[1]
     array([[1.]])
@@ -185,7 +242,9 @@ class PerInstance(BagEstimator):
 
 
 def draw_prototypes(codes: Array, count: int | None, random_state: Any) -> Array:
-    """The sorted positions of ``count`` random items, taken from each class in turn. None takes them all.
+    """Return the sorted positions of ``count`` random items, taken from each class in turn.
+
+    None takes them all.
 
     >>> draw_prototypes(np.array([0, 0, 0, 0, 1]), 2, 0)[-1]
     np.int64(4)
@@ -202,7 +261,7 @@ def draw_prototypes(codes: Array, count: int | None, random_state: Any) -> Array
 
 
 def find_concepts(bags: Bags, numbers: Sequence[Any], random_state: Any) -> list[KMeans]:
-    """k-means on a sample of the instances, for each number of concepts that the sample allows."""
+    """Run k-means on a sample of the instances, for each number of concepts that the sample allows."""
     instances, rng = np.concatenate(bags), check_random_state(random_state)
     sample = instances[rng.permutation(len(instances))[:_MOST_CLUSTERED]]
     possible = np.unique(np.minimum(numbers, len(np.unique(sample, axis=0))))

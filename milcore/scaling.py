@@ -30,12 +30,12 @@ class Scaling:
         return (points - self.offset) / self.spread
 
     def unscaled(self, points: Array) -> Array:
-        """Points back in the data's units."""
+        """Take points back to the data's units."""
         return points * self.spread + self.offset
 
 
 def fit_scaling(bags: Bags, scale: Scale = "auto") -> Scaling:
-    """Standardise, or not. "auto" does, unless the features plainly share one unit."""
+    """Fit the scaling. "auto" standardises unless the features share one unit."""
     check_name(scale, ("auto", "standard", None), "scale")
     instances = np.concatenate(bags)
     # The range, not the deviation, finds constant features: rounding leaves those a deviation above 0.

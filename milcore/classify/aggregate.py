@@ -21,13 +21,36 @@ _COSTS = (1.0, 0.1, 10.0)
 
 @dataclass(eq=False, repr=False)
 class AggregateClassifier(BagClassifier):
-    """Classify each bag's mean, or its minimax box: every feature's minimum and maximum.
+    """A bag collapses to one vector, and an ordinary classifier decides.
 
-    ``summary="statistics"`` takes every feature's mean, deviation, minimum and maximum, and the bag's size.
-    ``estimator`` is any scikit-learn classifier. By default it is a linear SVM whose C is chosen on the
-    training bags. ``unit_length`` scales each summary to length 1, so that a few long documents do not
-    outweigh the rest; "auto" does so for sparse, non-negative summaries, as word frequencies give.
+    Parameters
+    ----------
+    summary : "mean", "minimax" or "statistics"
+        The vector holds each feature's mean; or its minimum and maximum; or its mean, deviation, minimum and
+        maximum, and the bag's size.
+    estimator : scikit-learn classifier or None
+        By default it is a linear SVM whose C is chosen on the training bags.
+    unit_length : bool or "auto"
+        Whether to scale each vector to length 1, so that a few long documents do not outweigh the rest.
+        "auto" does so for sparse, non-negative vectors, as word frequencies give.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    class_weight : "balanced", dict or None
+        The weights of the classes, as in scikit-learn.
+    pos_label : label or None
+        The positive class. By default the names of the classes decide, or else the data.
 
+    Attributes
+    ----------
+    estimator_ : scikit-learn classifier
+        The fitted classifier of the vectors.
+    classes_ : ndarray
+        The classes, sorted.
+    pos_label_ : label
+        The positive class.
+
+    Examples
+    --------
     >>> bags = [[[0], [1]], [[1], [0]], [[0], [9]], [[8], [1]]]
     >>> AggregateClassifier("minimax").fit(bags, [0, 0, 1, 1]).predict([[[1], [7]]])
     array([1])

@@ -16,20 +16,51 @@ _FEW_FEATURES = 10
 
 
 def box_margins(instances: Array, box: Array) -> Array:
-    """How far each instance lies inside the box's nearest face. It is negative outside."""
+    """Measure how far each instance lies inside the box's nearest face. It is negative outside."""
     return np.minimum(instances - box[0], box[1] - instances).min(axis=1)
 
 
 @dataclass(eq=False, repr=False)
 class APR(BinaryBagClassifier):
-    """An axis-parallel rectangle by iterated discrimination (Dietterich, Lathrop and Lozano-Pérez, 1997).
+    """An axis-parallel box holds an instance of each positive bag, and few negative instances.
 
     From a seed, grow the smallest box that holds an instance of each positive bag. Keep the features that
-    shut out the negative instances, and grow again on those. Of ``n_restarts`` seeds, the box that lets in
-    the fewest negative instances wins: ``tight_box_``. Then all faces move by one distance, to where they
-    separate the training bags best: ``box_``. Each is a row of lower over a row of upper bounds in the
-    data's units, infinite outside ``features_``. A bag's score is its best instance's margin to ``box_``.
+    shut out the negative instances, and grow again on those. A bag's score is its best instance's margin to
+    ``box_``.
 
+    Parameters
+    ----------
+    n_restarts : int
+        The number of seeds. The box that lets in the fewest negative instances wins.
+    random_state : int, RandomState or None
+        The seed of whatever is drawn.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    class_weight : "balanced", dict or None
+        The weights of the classes, as in scikit-learn.
+    pos_label : label or None
+        The positive class. By default the names of the classes decide, or else the data.
+
+    Attributes
+    ----------
+    tight_box_ : ndarray of shape (2, features)
+        The winning box: lower bounds over upper bounds in the data's units, infinite outside ``features_``.
+    box_ : ndarray of shape (2, features)
+        The same, with all faces moved by one distance to where they separate the training bags best.
+    features_ : ndarray
+        The positions of the features that the box bounds.
+    classes_ : ndarray
+        The classes, sorted.
+    pos_label_ : label
+        The positive class.
+
+    References
+    ----------
+    Dietterich, Lathrop and Lozano-Pérez, "Solving the multiple instance problem with axis-parallel
+    rectangles" (1997).
+
+    Examples
+    --------
     >>> bags = [[[0], [5]], [[6], [9]], [[0], [9]], [[1], [8]]]
     >>> APR().fit(bags, [1, 1, 0, 0]).box_.ravel()
     array([4., 7.])
@@ -88,12 +119,12 @@ def _iterate(bags: Bags, negatives: Array, features: Array, seed: Array) -> Arra
 
 
 def _outside(instances: Array, low: Array, high: Array) -> Array:
-    """How far each side of the box would have to grow to take in each instance."""
+    """Measure how far each side of the box would have to grow to take in each instance."""
     return np.abs(instances - instances.clip(low, high))
 
 
 def _grow(bags: Bags, seed: Array) -> Array:
-    """One instance of each bag, chosen so that the sides of the box around them have a small sum."""
+    """Return one instance of each bag, chosen so that the sides of the box around them have a small sum."""
     instances, starts = stack(bags)
     owner = np.repeat(np.arange(len(bags)), [len(bag) for bag in bags])
     rows, low, high = np.zeros(len(bags), dtype=int), seed.copy(), seed.copy()
@@ -114,7 +145,7 @@ def _grow(bags: Bags, seed: Array) -> Array:
 
 
 def _discriminate(outside: Array, spread: Array) -> Array:
-    """A few features that shut out every negative instance that can be.
+    """Return a few features that shut out every negative instance that can be.
 
     A feature counts for an instance that it leaves out by a standard deviation, or farther than any other.
     """

@@ -31,7 +31,7 @@ class Network(NamedTuple):
         return Network(*(piece.reshape(part.shape) for piece, part in zip(pieces, self, strict=True)))
 
     def forward(self, instances: Array, starts: Array, owner: Array) -> tuple[Array, Array, Array, Array]:
-        """Each instance's code, attention and log-odds, and each bag's log-odds."""
+        """Return each instance's code, attention and log-odds, and each bag's log-odds."""
         z = np.tanh(instances @ self.W.astype(instances.dtype) + self.b.astype(instances.dtype))
         claim, own = (z @ np.column_stack([self.v, self.u]).astype(z.dtype)).T.astype(float)
         attention = np.exp(claim - np.maximum.reduceat(claim, starts)[owner])
@@ -41,7 +41,7 @@ class Network(NamedTuple):
     def loss(
         self, instances: Array, starts: Array, owner: Array, positive: Array, weights: Array
     ) -> tuple[float, "Network"]:
-        """The bags' weighted cross-entropy, and its gradient by backpropagation."""
+        """Return the bags' weighted cross-entropy, and its gradient by backpropagation."""
         z, attention, own, log_odds = self.forward(instances, starts, owner)
         by_bag = weights * (expit(log_odds) - positive)
         by_own = by_bag[owner] * attention
@@ -55,12 +55,43 @@ class Network(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class AttentionMIL(BinaryBagClassifier):
-    """An instance encoder with attention pooling (Ilse, Tomczak and Welling, ICML 2018), in NumPy.
+    """A small neural network learns how much each instance counts.
 
-    With z = tanh(x W + b) of width ``n_hidden``, a bag's log-odds are u·Σ a z + c, where the attention a is
-    the softmax of z·v over the bag. L-BFGS lowers the cross-entropy plus ``alpha`` / 2 times the squared
-    weights. An instance's score is its attention times its own probability of the positive class.
+    With z = tanh(x W + b), a bag's log-odds are u·Σ a z + c, where the attention a is the softmax of z·v over
+    the bag. An instance's score is its attention times its own probability of the positive class.
 
+    Parameters
+    ----------
+    n_hidden : int
+        The width of z.
+    alpha : float
+        The loss is the cross-entropy plus ``alpha`` / 2 times the squared weights.
+    max_iter : int
+        The most steps of L-BFGS.
+    random_state : int, RandomState or None
+        The seed of whatever is drawn.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    class_weight : "balanced", dict or None
+        The weights of the classes, as in scikit-learn.
+    pos_label : label or None
+        The positive class. By default the names of the classes decide, or else the data.
+
+    Attributes
+    ----------
+    network_ : Network
+        The weights W, b, v, u and c.
+    classes_ : ndarray
+        The classes, sorted.
+    pos_label_ : label
+        The positive class.
+
+    References
+    ----------
+    Ilse, Tomczak and Welling, ICML 2018.
+
+    Examples
+    --------
     >>> bags = [[[0], [5]], [[6], [1]], [[0], [1]], [[1], [2]]]
     >>> AttentionMIL().fit(bags, [1, 1, 0, 0]).predict([[[0], [7]], [[1], [0]]])
     array([1, 0])

@@ -54,19 +54,38 @@ class _Trial:
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class AutoClassifier(BinaryBagClassifier):
-    """Weigh up to twenty candidates on the training bags alone, and average the scores of the best.
+    """Concept and distribution methods are tried on the training bags, and the best few are averaged.
 
     Each is scored on training bags that it did not see, and a bag is held out with its group. Picking a
     single winner from a hundred bags would mostly pick luck, so those close to the best AUC vote too.
     docs/classifiers.md lists the candidates, and says where large data is sampled.
 
+    Parameters
+    ----------
+    random_state : int, RandomState or None
+        The seed of whatever is drawn.
+    n_jobs : int or None
+        The number of workers, as in scikit-learn.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    class_weight : "balanced", dict or None
+        The weights of the classes, as in scikit-learn.
+    pos_label : label or None
+        The positive class. By default the names of the classes decide, or else the data.
+
     Attributes
     ----------
-    candidates_
+    candidates_ : list of Candidate
         The ``name``, held-out ``auc`` and ``weight`` of each that was tried, the heaviest first.
-    choice_
+    choice_ : str
         The same in one sentence.
+    classes_ : ndarray
+        The classes, sorted.
+    pos_label_ : label
+        The positive class.
 
+    Examples
+    --------
     >>> from milcore.datasets import make_concept
     >>> AutoClassifier().fit(data := make_concept(60, 30, 0), data.labels).candidates_[0].name[:5]
     'MILES'
@@ -118,7 +137,7 @@ class AutoClassifier(BinaryBagClassifier):
         return {view: view.vectors(bags) for view in dict.fromkeys(each.view for _, each in self._voters)}
 
     def _instance_margins(self, bags: Bags) -> list[Array]:
-        """About how far the bag's score drops without each instance."""
+        """Estimate how far each bag's score drops without each of its instances."""
         return [drops for batch in _batches(bags) for drops in unstack(self._drops(batch), batch)]
 
     def _drops(self, bags: Bags) -> Array:
@@ -194,7 +213,7 @@ def _trend(rule: Any, vectors: Array) -> Array:
 
 
 def _prototypes(data: Training, random_state: Any) -> tuple[Array, Bags]:
-    """The bags to measure against: their positions, and as many of their instances as the work allows."""
+    """Choose the bags to measure against, with as many of their instances as the work allows."""
     sizes, rng = bag_sizes(data.bags), check_random_state(random_state)
     affordable = _MOST_INSTANCE_PAIRS / sizes.sum()
     chosen = draw_prototypes(data.codes, int(np.clip(affordable / sizes.mean(), *_PROTOTYPES)), rng)

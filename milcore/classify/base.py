@@ -46,7 +46,7 @@ class BagClassifier(ClassifierMixin, BagEstimator):
         raise NotImplementedError
 
     def _class_scores(self, bags: Bags) -> Array:
-        """Bags × classes, on a log scale. The largest in a row wins."""
+        """Return bags × classes of scores on a log scale. The largest in a row wins."""
         raise NotImplementedError
 
     def fit(
@@ -57,9 +57,23 @@ class BagClassifier(ClassifierMixin, BagEstimator):
         groups: ArrayLike | None = None,
         progress: Progress | None = None,
     ) -> Self:
-        """Bags that share one of ``groups`` are held out together wherever a setting is chosen.
+        """Learn from labelled bags.
 
-        A BagSet brings its own groups. ``progress`` is told the finished share, and may raise to stop.
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+        y : array-like
+            One label for each bag.
+        groups : array-like, optional
+            One value for each bag. Bags that share one are held out together. A BagSet brings its own.
+        progress : callable, optional
+            It is told the finished share, from 0 to 1, and may raise to stop the work.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
         """
         self._fit(data := self._prepare(bags, y, groups, progress))
         data.report(1.0)
@@ -70,7 +84,10 @@ class BagClassifier(ClassifierMixin, BagEstimator):
 
     @property
     def pos_label_(self) -> Any:
-        """The positive class. Where a one-sided method tried both classes, it is the one with the concept."""
+        """Return the positive class.
+
+        Where a one-sided method tried both classes, it is the one with the concept.
+        """
         return self.classes_.tolist()[self._positive]
 
     def _tries_both_classes(self, classes: Array) -> bool:
@@ -79,24 +96,69 @@ class BagClassifier(ClassifierMixin, BagEstimator):
         return is_open and self._is_one_sided
 
     def predict(self, bags: BagsLike) -> Array:
+        """Give each bag a class.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+
+        Returns
+        -------
+        ndarray of shape (bags,)
+            The predicted labels.
+        """
         winners = self._class_scores(self._scaled(bags)).argmax(axis=1)
         return self.classes_[winners]
 
     def decision_function(self, bags: BagsLike) -> Array:
-        """For two classes, one score a bag: above 0 means ``classes_[1]``. Otherwise one score a class."""
+        """Score each bag.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+
+        Returns
+        -------
+        ndarray of shape (bags,) or (bags, classes)
+            With two classes, a score above 0 means ``classes_[1]``. With more, the largest in a row wins.
+        """
         scores = self._class_scores(self._scaled(bags))
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict_proba(self, bags: BagsLike) -> Array:
-        """The scores as shares that sum to 1. They rank bags, but are not calibrated."""
+        """Give each bag's scores as shares that sum to 1. They rank bags, but are not calibrated.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+
+        Returns
+        -------
+        ndarray of shape (bags, classes)
+            The shares, in the order of ``classes_``.
+        """
         return softmax(self._class_scores(self._scaled(bags)), axis=1)
 
     def instance_scores(self, bags: BagsLike) -> list[Array]:
-        """One array a bag. Higher means more responsible for the positive class."""
+        """Say how much each instance speaks for the positive class.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+
+        Returns
+        -------
+        list of ndarray
+            For each bag, one score for each instance. Higher means more responsible.
+        """
         return self._instance_scores(self._scaled(bags))
 
     def _instance_scores(self, bags: Bags) -> list[Array]:
-        """For a method with no instance model: how far the bag's score drops without each instance."""
+        """Measure how far each bag's score drops without each of its instances."""
         wholes = self._positive_margin(bags)
         return [whole - self._margins_without(bag) for bag, whole in zip(bags, wholes, strict=True)]
 
@@ -107,7 +169,7 @@ class BagClassifier(ClassifierMixin, BagEstimator):
         return self._lead(self._class_scores(bags))
 
     def _lead(self, scores: Array) -> Array:
-        """How far the positive class's score is ahead of its strongest rival's."""
+        """Measure how far the positive class's score is ahead of its strongest rival's."""
         return scores[:, self._positive] - np.delete(scores, self._positive, axis=1).max(axis=1)
 
     def _unused(self, reason: str, **defaults: Any) -> None:
@@ -145,7 +207,7 @@ class BinaryBagClassifier(BagClassifier):
         raise NotImplementedError
 
     def _margin(self, bags: Bags) -> Array:
-        """One score a bag. Above 0 means positive. By default it is that of the bag's best instance."""
+        """Score each bag, by default as its best instance. Above 0 means positive."""
         return np.array([margins.max() for margins in self._instance_margins(bags)])
 
     def _instance_margins(self, bags: Bags) -> list[Array]:
@@ -205,12 +267,12 @@ class DistanceBasedClassifier(BagClassifier):
         return getattr(self, "metric_params", None) or {}
 
     def _measure(self, bags: Bags, other: Bags | None = None, progress: Progress | None = None) -> Array:
-        """The matrix from ``bags`` to ``other``, or among ``bags``."""
+        """Return the matrix from ``bags`` to ``other``, or among ``bags``."""
         params = with_omega(self.metric, self._params(), other or bags)
         return pairwise(bags, other, self.metric, n_jobs=self.n_jobs, progress=progress, **params)
 
     def _choose_prototypes(self, codes: Array) -> Array:
-        """The positions of the training bags to measure against."""
+        """Return the positions of the training bags to measure against."""
         return np.arange(len(codes))
 
     def _fit_matrix(self, matrix: Array, data: Training) -> None:
@@ -218,11 +280,11 @@ class DistanceBasedClassifier(BagClassifier):
         raise NotImplementedError
 
     def _score_matrix(self, matrix: Array) -> Array:
-        """Class scores from the matrix of new bags × prototypes."""
+        """Return class scores from the matrix of new bags × prototypes."""
         raise NotImplementedError
 
     def _can_share_matrix(self) -> bool:
-        """Whether, with these parameters, one matrix of all bags may serve every fold."""
+        """Say whether, with these parameters, one matrix of all bags may serve every fold."""
         return not needs_omega(self.metric, self._params())
 
     def _fit(self, data: Training) -> None:
@@ -241,7 +303,7 @@ class DistanceBasedClassifier(BagClassifier):
         return self._lead(self._score_matrix(matrix))
 
     def _held_out_scores(self, matrix: Array, data: Training, train: Array, test: Array) -> Array:
-        """Class scores of the ``test`` bags. ``data`` describes the ``train`` bags."""
+        """Return class scores of the ``test`` bags. ``data`` describes the ``train`` bags."""
         model = copy(self)
         prototypes = train[model._choose_prototypes(data.codes)]
         model._fit_matrix(matrix[np.ix_(train, prototypes)], data)
@@ -249,7 +311,7 @@ class DistanceBasedClassifier(BagClassifier):
 
 
 def scores_without_each(score: Callable[[Bags], Array], bag: Array) -> Array:
-    """The bag's score with each of its instances left out in turn."""
+    """Return the bag's score with each of its instances left out in turn."""
     if len(bag) == 1:
         return np.zeros(1)  # An empty bag is evidence for neither class.
     batches = chunks(len(bag), bag.size)

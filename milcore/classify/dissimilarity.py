@@ -22,26 +22,46 @@ class DissimilarityClassifier(DistanceBasedClassifier):
 
     Parameters
     ----------
-    metric, ground, position, penalty
-        The bag distance, as for :func:`milcore.distances.pairwise`. ``position`` is for "dial" and
+    metric : str or callable
+        A name in ``milcore.distances.DISTANCES``, or any function of two arrays.
+    classifier : "parzen", "knn", "ridge" or a scikit-learn classifier
+        The rule on the vectors.
+    ground, position, penalty
+        The distance's parameters, as for :func:`milcore.distances.distance`. ``position`` is for "dial" and
         ``penalty`` for "matching".
-    classifier
-        "parzen", "knn", "ridge", or any scikit-learn classifier.
-    prototypes
+    prototypes : int or None
         How many training bags to measure against, drawn evenly from the classes. None takes them all.
+    random_state : int, RandomState or None
+        The seed of whatever is drawn.
+    n_jobs : int or None
+        The number of workers, as in scikit-learn.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    class_weight : "balanced", dict or None
+        The weights of the classes, as in scikit-learn.
+    pos_label : label or None
+        The positive class. By default the names of the classes decide, or else the data.
 
     Attributes
     ----------
-    prototypes_
+    prototypes_ : ndarray
         The prototypes' positions among the training bags.
-    classifier_
-        The fitted rule, with its ``bandwidth_``, ``k_`` or ``penalty_``. For an estimator, its fitted clone.
+    classifier_ : object
+        The fitted rule, with its ``bandwidth_``, ``k_`` or ``penalty_``, or the estimator's fitted clone.
+    classes_ : ndarray
+        The classes, sorted.
+    pos_label_ : label
+        The positive class.
 
+    References
+    ----------
+    Cheplygina, Tax and Loog, "Does one rotten apple spoil the whole barrel?" (2012).
+
+    Examples
+    --------
     >>> bags = [[[0.0], [1.0]], [[0.0], [1.2]], [[0.0], [9.0]], [[0.2], [8.0]]]
     >>> DissimilarityClassifier().fit(bags, [0, 0, 1, 1]).predict([[[0.1], [8.5]]])
     array([1])
-
-    Reference: Cheplygina, Tax and Loog, "Does one rotten apple spoil the whole barrel?" (2012).
     """
 
     metric: Metric = "meanmin"

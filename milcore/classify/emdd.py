@@ -13,18 +13,55 @@ from milcore.classify.restarts import ConceptClassifier, ConceptStep
 
 @dataclass(eq=False, repr=False)
 class EMDD(ConceptClassifier):
-    """Expectation-maximisation diverse density (Zhang and Goldman, NIPS 14, 2001).
+    """EM-DD alternates between picking each bag's best instance and moving the concept to fit them.
 
-    An instance belongs to the concept with p(x) = exp(−Σ_d s_d² (x_d − h_d)²), and a bag's P is its
-    largest p. Training lowers NLDD = −Σ_positive log P − Σ_negative log(1 − P), until it falls by no more
-    than ``tol`` or ``max_iter`` rounds have passed. It restarts from the ``n_restarts`` most promising
-    instances of positive bags, or runs once from the point ``start``. An M-step takes at most ``m_step_iter``
-    steps of L-BFGS. More cost time, and fit the chosen instances more closely.
+    An instance belongs to the concept with p(x) = exp(−Σ_d s_d² (x_d − h_d)²), and a bag's P is its largest
+    p. Training lowers NLDD = −Σ_positive log P − Σ_negative log(1 − P).
 
-    ``concept_`` is h and ``scales_`` is s, in the data's units. ``restarts_`` holds the steps of every run,
-    and ``history_`` those of the best. A bag is positive if log(P / (1 − P)) exceeds ``threshold_``, which
-    is chosen on the training bags under ``class_weight``.
+    Parameters
+    ----------
+    n_restarts : int
+        The number of runs, each from a promising instance of a positive bag.
+    start : array-like or None
+        A point in the data's units, from which to run once instead.
+    max_iter, tol : int, float
+        A run ends after so many rounds, or once the NLDD falls by no more than ``tol``.
+    n_jobs : int or None
+        The number of workers, as in scikit-learn.
+    random_state : int, RandomState or None
+        The seed of whatever is drawn.
+    m_step_iter : int
+        The most steps of L-BFGS in an M-step. More cost time, and fit the chosen instances more closely.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    class_weight : "balanced", dict or None
+        The weights of the classes, as in scikit-learn.
+    pos_label : label or None
+        The positive class. By default the names of the classes decide, or else the data.
 
+    Attributes
+    ----------
+    concept_, scales_ : ndarray of shape (features,)
+        h and s, in the data's units.
+    nldd_ : float
+        The NLDD at h and s.
+    restarts_ : list of list of ConceptStep
+        The steps of every run.
+    history_ : list of ConceptStep
+        The steps of the best run.
+    threshold_ : float
+        A bag is positive if log(P / (1 − P)) exceeds it. It is chosen on the training bags.
+    classes_ : ndarray
+        The classes, sorted.
+    pos_label_ : label
+        The positive class.
+
+    References
+    ----------
+    Zhang and Goldman, NIPS 14, 2001.
+
+    Examples
+    --------
     >>> bags = [[[0], [5]], [[5.2], [9]], [[0], [9]], [[1], [8]]]
     >>> EMDD().fit(bags, [1, 1, 0, 0]).concept_.round(1)
     array([5.1])
@@ -64,16 +101,59 @@ class EMDD(ConceptClassifier):
 
 @dataclass(eq=False, repr=False)
 class DiverseDensity(ConceptClassifier):
-    """Diverse Density with the noisy-or model (Maron and Lozano-Pérez, NIPS 10, 1998).
+    """Diverse Density finds the point near an instance of every positive bag and far from all negative ones.
 
     An instance belongs to the concept with p(x) = exp(−Σ_d s_d² (x_d − h_d)²), and a bag holds the concept
-    with P = 1 − Π(1 − p). Up to ``max_iter`` steps of L-BFGS lower NLDD = −Σ_positive log P −
-    Σ_negative log(1 − P) directly. Starts and fitted attributes are as in ``EMDD``; a run has two steps,
-    its start and its end.
+    with P = 1 − Π(1 − p). L-BFGS lowers NLDD = −Σ_positive log P − Σ_negative log(1 − P) directly, so a run
+    has two steps: its start and its end.
 
-    Which of several nearly equal optima is lowest is a matter of chance, so a new bag's P is the mean over
-    ``optima_``, those within √(number of bags) of the lowest NLDD. ``average=False`` keeps the lowest alone.
+    Parameters
+    ----------
+    n_restarts : int
+        The number of runs, each from a promising instance of a positive bag.
+    start : array-like or None
+        A point in the data's units, from which to run once instead.
+    max_iter : int
+        The most steps of L-BFGS.
+    average : bool
+        Which of several nearly equal optima is lowest is a matter of chance, so a new bag's P is the mean
+        over ``optima_``. False keeps the lowest alone.
+    n_jobs : int or None
+        The number of workers, as in scikit-learn.
+    random_state : int, RandomState or None
+        The seed of whatever is drawn.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    class_weight : "balanced", dict or None
+        The weights of the classes, as in scikit-learn.
+    pos_label : label or None
+        The positive class. By default the names of the classes decide, or else the data.
 
+    Attributes
+    ----------
+    optima_ : list of ConceptStep
+        The ends of the runs within √(number of bags) of the lowest NLDD.
+    concept_, scales_ : ndarray of shape (features,)
+        h and s, in the data's units.
+    nldd_ : float
+        The NLDD at h and s.
+    restarts_ : list of list of ConceptStep
+        The steps of every run.
+    history_ : list of ConceptStep
+        The steps of the best run.
+    threshold_ : float
+        A bag is positive if log(P / (1 − P)) exceeds it. It is chosen on the training bags.
+    classes_ : ndarray
+        The classes, sorted.
+    pos_label_ : label
+        The positive class.
+
+    References
+    ----------
+    Maron and Lozano-Pérez, NIPS 10, 1998.
+
+    Examples
+    --------
     >>> bags = [[[0], [5]], [[5.2], [9]], [[0], [9]], [[1], [8]]]
     >>> DiverseDensity().fit(bags, [1, 1, 0, 0]).concept_.round(1)
     array([5.1])

@@ -40,14 +40,41 @@ class Evidence:
 
 @dataclass(eq=False, repr=False)
 class InstanceBayesClassifier(BagClassifier):
-    """P(c | bag) ∝ P(c) Π P(c | x) / P_instances(c), with P(c | x) learnt from inherited labels.
+    """Instances inherit their bag's label, and their evidence adds up.
 
-    Dividing by the class's share of the instances turns a posterior into a likelihood ratio, whose logarithm
-    is the instance's evidence. In place of the "product", ``combiner`` can take the strongest evidence
-    ("max"), the mean posterior ("mean") or the share of instances in favour ("vote"); these are compared with
-    a threshold set on the training bags. ``estimator`` needs ``predict_proba``. The default is logistic
-    regression with an RBF kernel, on at most 10,000 instances a class.
+    P(c | bag) ∝ P(c) Π P(c | x) / P_instances(c). Dividing by the class's share of the instances turns a
+    posterior into a likelihood ratio, whose logarithm is the instance's evidence.
 
+    Parameters
+    ----------
+    combiner : "product", "max", "mean" or "vote"
+        In place of the product, it can take the strongest evidence, the mean posterior or the share of
+        instances in favour. These are compared with a threshold set on the training bags.
+    estimator : scikit-learn classifier or None
+        It learns the class of an instance, and needs ``predict_proba``. The default is logistic regression
+        with an RBF kernel, on at most 10,000 instances of each class.
+    random_state : int, RandomState or None
+        The seed of whatever is drawn.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    class_weight : "balanced", dict or None
+        The weights of the classes, as in scikit-learn.
+    pos_label : label or None
+        The positive class. By default the names of the classes decide, or else the data.
+
+    Attributes
+    ----------
+    estimator_ : scikit-learn classifier
+        The fitted classifier of instances.
+    priors_, instance_priors_ : ndarray
+        Each class's share of the bags, and of the instances.
+    classes_ : ndarray
+        The classes, sorted.
+    pos_label_ : label
+        The positive class.
+
+    Examples
+    --------
     >>> bags = [[[0], [1]], [[1], [0]], [[8], [9]], [[9], [7]]]
     >>> model = InstanceBayesClassifier(random_state=0).fit(bags, [0, 0, 1, 1])
     >>> np.sign(model.evidence([[[0], [8], [9]]])[0].terms)
@@ -65,7 +92,18 @@ class InstanceBayesClassifier(BagClassifier):
         return self.combiner == "max"
 
     def evidence(self, bags: BagsLike) -> list[Evidence]:
-        """For each bag, the terms of the positive class's score against its strongest rival."""
+        """Take apart the positive class's score against its strongest rival.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+
+        Returns
+        -------
+        list of Evidence
+            For each bag, the ``start``, what each instance adds (``terms``), and their ``total``.
+        """
         explained = []
         for terms in self._terms(self._scaled(bags)):
             scores = self._starts + terms.sum(axis=0)
@@ -99,14 +137,14 @@ class InstanceBayesClassifier(BagClassifier):
             self._starts = -np.array([best_threshold(pooled[:, c], codes == c, weights) for c in classes])
 
     def _log_ratios(self, bags: Bags) -> list[Array]:
-        """For each bag, instances × classes of log P(c | x) / P_instances(c)."""
+        """Return each bag's instances × classes of log P(c | x) / P_instances(c)."""
         instances = np.concatenate(bags)
         batches = np.array_split(instances, 1 + len(instances) // _BATCH)
         posteriors = np.concatenate([log_posteriors(self.estimator_, batch) for batch in batches])
         return unstack(posteriors - np.log(self.instance_priors_), bags)
 
     def _terms(self, bags: Bags) -> list[Array]:
-        """For each bag, instances × classes of what the instance adds to the class's score."""
+        """Return each bag's instances × classes of what the instance adds to the class's score."""
         return [self._tested(_combine(ratios, self.combiner)) for ratios in self._log_ratios(bags)]
 
     def _tested(self, terms: Array) -> Array:
@@ -134,7 +172,7 @@ def _combine(ratios: Array, combiner: Combiner) -> Array:
 
 
 def _against_rivals(ratios: Array) -> Array:
-    """Each column less the largest of the other columns."""
+    """Return each column less the largest of the other columns."""
     second, first = np.sort(ratios, axis=1)[:, -2:].T[:, :, None]
     return ratios - np.where(ratios == first, second, first)
 

@@ -20,26 +20,48 @@ _SEARCH_BAGS, _SEARCH_INSTANCES = 200, 4000
 
 @dataclass(eq=False, repr=False)
 class KernelSVM(DistanceBasedClassifier):
-    """An SVM on K(A, B) = Σ over a in A and b in B of k(a, b). With more classes, one against the rest.
+    """An SVM works on the sum of a kernel over all pairs of instances.
 
-    An instance's score is the one that it would get as a bag of its own.
+    With more than two classes, each is set against the rest. An instance's score is the one that it would get
+    as a bag of its own.
 
     Parameters
     ----------
     kernel, normalise
         As for :func:`milcore.distances.convolution_kernel`.
-    width
+    width : float or None
         σ of the RBF kernel, in the units of the scaled features. None chooses it by cross-validation on the
-        training bags, and ``width_`` holds the choice.
-    C
-        The cost of a margin error. The kernel is divided by the bags' variance in its feature space, so one
-        C suits any width and unit.
+        training bags.
+    C : float
+        The cost of a margin error. The kernel is divided by the bags' variance in its feature space, so one C
+        suits any width and unit.
+    n_jobs : int or None
+        The number of workers, as in scikit-learn.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    class_weight : "balanced", dict or None
+        The weights of the classes, as in scikit-learn.
+    pos_label : label or None
+        The positive class. By default the names of the classes decide, or else the data.
 
+    Attributes
+    ----------
+    width_ : float or None
+        The width in use.
+    classes_ : ndarray
+        The classes, sorted.
+    pos_label_ : label
+        The positive class.
+
+    References
+    ----------
+    Gärtner, Flach, Kowalczyk and Smola, "Multi-instance kernels" (2002).
+
+    Examples
+    --------
     >>> bags = [[[0.0], [1.0]], [[0.0], [1.2]], [[0.0], [9.0]], [[0.2], [8.0]]]
     >>> KernelSVM().fit(bags, [0, 0, 1, 1]).predict([[[0.1], [8.5]]])
     array([1])
-
-    Reference: Gärtner, Flach, Kowalczyk and Smola, "Multi-instance kernels" (2002).
     """
 
     kernel: str = "rbf"
@@ -89,7 +111,7 @@ class KernelSVM(DistanceBasedClassifier):
         return unstack(np.concatenate(margins), bags)
 
     def _choose_width(self, data: Training) -> float:
-        """The width with the least held-out hinge loss, which unlike AUC also judges the threshold."""
+        """Return the width with the least held-out hinge loss, which unlike AUC also judges the threshold."""
         typical, counts, sample = typical_distance(data.bags), np.bincount(data.codes), _sample(data)
         bags, codes, weights = sample.bags, sample.codes, sample.weights
         folds = inner_folds(codes, sample.groups, 5, random_state=None)
@@ -111,7 +133,10 @@ class KernelSVM(DistanceBasedClassifier):
 
 
 def _sample(data: Training) -> Training:
-    """Evenly spaced bags of each class, the largest of them thinned. Each class keeps its total weight."""
+    """Return evenly spaced bags of each class, the largest of them thinned.
+
+    Each class keeps its total weight.
+    """
     bags, codes, counts = data.bags, data.codes, np.bincount(data.codes)
     quota = max(2, _SEARCH_BAGS // len(counts))
     kept = np.concatenate([_spaced(np.flatnonzero(codes == code), quota) for code in range(len(counts))])

@@ -26,7 +26,7 @@ _NEW_FEATURES, _TOLERANCE = 30, 0.05
 
 
 def similarity(distances: Array, width: float) -> Array:
-    """exp(−d² / σ²). The exponent is capped, since underflow is slow."""
+    """Return exp(−d² / σ²). The exponent is capped, since underflow is slow."""
     return np.exp(-np.minimum((distances / width) ** 2, 50))
 
 
@@ -43,7 +43,7 @@ class SelectedInstances:
         return [similarity(cdist(bag, self.instances), self.width) for bag in bags]
 
     def scores(self, similarities: Array) -> Array:
-        """Rows × the two classes."""
+        """Score each row for the two classes."""
         return np.outer(similarities @ self.weights + self.intercept, [0, 1])
 
 
@@ -69,7 +69,7 @@ class Embedding:
         return SelectedInstances(self.candidates[weights != 0], weights[weights != 0], intercept, width)
 
     def held_out_margins(self, width: float) -> Array:
-        """Each bag's score from an inner fold that saw neither the bag nor its instances."""
+        """Return each bag's score from an inner fold that saw neither the bag nor its instances."""
         margins, features = np.zeros(len(self.positive)), similarity(self.distances, width)
         for train, test in self.folds:
             usable = np.isin(self.owners, train)
@@ -80,7 +80,7 @@ class Embedding:
         return margins
 
     def best_width(self, progress: Progress) -> float:
-        """The width with the best held-out AUC. Among equals, the least loss wins."""
+        """Return the width with the best held-out AUC. Among equals, the least loss wins."""
 
         def merit(width: float) -> tuple[float, float]:
             progress(widths.index(width) / len(widths))
@@ -95,22 +95,48 @@ class Embedding:
 
 @dataclass(eq=False, repr=False)
 class MILES(BinaryBagClassifier):
-    """Each training instance x gives a bag the feature max over b of exp(−‖x − b‖² / σ²). An L1 SVM decides.
+    """Every training instance becomes a feature of bags, and a sparse SVM selects a few.
 
-    The penalty leaves few weights nonzero, and their instances are the selected ones. ``width`` is σ, in
-    scaled units; by default it is chosen by cross-validation on the training bags. A larger ``C`` selects
-    more instances. The SVM's loss is the squared hinge.
+    The feature of an instance x is the largest exp(−‖x − b‖² / σ²) over the bag's instances b. The SVM has an
+    L1 penalty and the squared hinge loss.
+
+    Parameters
+    ----------
+    width : float or None
+        σ, in scaled units. None chooses it by cross-validation on the training bags.
+    C : float
+        A larger C selects more instances.
+    random_state : int, RandomState or None
+        The seed of whatever is drawn.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    class_weight : "balanced", dict or None
+        The weights of the classes, as in scikit-learn.
+    pos_label : label or None
+        The positive class. By default the names of the classes decide, or else the data.
 
     Attributes
     ----------
-    instances_, coef_, intercept_, width_
-        The selected instances in the data's units, their weights, the SVM's intercept, and σ.
+    instances_ : ndarray
+        The selected instances, in the data's units.
+    coef_, intercept_ : ndarray, float
+        Their weights, and the SVM's intercept.
+    width_ : float
+        The σ in use.
+    classes_ : ndarray
+        The classes, sorted.
+    pos_label_ : label
+        The positive class.
 
+    References
+    ----------
+    Chen, Bi and Wang, "MILES: Multiple-instance learning via embedded instance selection" (2006).
+
+    Examples
+    --------
     >>> bags = [[[0], [5]], [[5], [9]], [[5], [2]], [[0], [9]], [[2], [9]], [[0], [2]]]
     >>> MILES(width=1).fit(bags, [1, 1, 1, 0, 0, 0]).instances_[0]
     array([5.])
-
-    Reference: Chen, Bi and Wang, "MILES: Multiple-instance learning via embedded instance selection" (2006).
     """
 
     width: float | None = None
@@ -132,14 +158,14 @@ class MILES(BinaryBagClassifier):
         return self._selected.scores(np.array(largest))[:, 1]
 
     def _instance_margins(self, bags: Bags) -> list[Array]:
-        """The score that each instance would get as a bag of its own."""
+        """Return the score that each instance would get as a bag of its own."""
         return [self._selected.scores(each)[:, 1] for each in self._selected.similarities(bags)]
 
 
 def fit_sparse_svm(
     features: Array, positive: Array, costs: Array, usable: Array | None = None, rounds: int = 30
 ) -> tuple[Array, float]:
-    """The w and b that minimise ‖w‖₁ + Σ cost × max(0, 1 − y (w · x + b))², over the ``usable`` features.
+    """Find the w and b that minimise ‖w‖₁ + Σ cost × max(0, 1 − y (w · x + b))², on ``usable`` features.
 
     Few weights end up nonzero, so the solver sees a working set only. Each round adds the features whose
     slope exceeds the penalty's, until there are none or ``rounds`` are over.

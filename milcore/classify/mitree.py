@@ -36,7 +36,8 @@ class Rule:
             while f"{low:.{digits}g}" == f"{high:.{digits}g}" and digits < 17:
                 digits += 2
             if np.isfinite(high):
-                parts.append(f"{low:.{digits}g} < " * int(np.isfinite(low)) + f"{name} ≤ {high:.{digits}g}")
+                above = f"{low:.{digits}g} < " if np.isfinite(low) else ""
+                parts.append(f"{above}{name} ≤ {high:.{digits}g}")
             elif np.isfinite(low):
                 parts.append(f"{name} > {low:.{digits}g}")
         return " and ".join(parts) or "any values"
@@ -44,14 +45,42 @@ class Rule:
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class MITree(BinaryBagClassifier):
-    """A tree grown best-first on instances, after Blockeel, Page and Srinivasan (ICML 2005).
+    """A tree on instances retires a positive bag once a leaf explains it.
 
-    The node that could explain the most positive bags is taken next. If positive bags make up ``purity`` of
-    the bags that reach it, it becomes a rule, and those bags retire with all their instances. Otherwise it
-    is split, down to ``max_depth``, where the majority decides. Growth ends when no node could explain the
-    share ``min_support`` of the positive bags.
-    A bag is positive if one of its instances meets one of ``rules_``, which are in the data's units.
+    The node that could explain the most positive bags is taken next. A bag is positive if one of its
+    instances meets one of the rules.
 
+    Parameters
+    ----------
+    purity : float
+        A node becomes a rule once positive bags make up this share of the bags that reach it.
+    min_support : float
+        Growth ends when no node could explain this share of the positive bags.
+    max_depth : int
+        At this depth the majority decides.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    class_weight : "balanced", dict or None
+        The weights of the classes, as in scikit-learn.
+    pos_label : label or None
+        The positive class. By default the names of the classes decide, or else the data.
+
+    Attributes
+    ----------
+    rules_ : list of Rule
+        Each rule's ``box`` in the data's units, the positive bags that it ``explained``, and the
+        ``negatives`` that it lets in.
+    classes_ : ndarray
+        The classes, sorted.
+    pos_label_ : label
+        The positive class.
+
+    References
+    ----------
+    Blockeel, Page and Srinivasan, ICML 2005.
+
+    Examples
+    --------
     >>> bags = [[[0], [5]], [[6], [9]], [[0], [9]], [[1], [8]]]
     >>> print(MITree().fit(bags, [1, 1, 0, 0]))
     1 if some instance has 3 < x1 ≤ 7
@@ -105,11 +134,11 @@ class MITree(BinaryBagClassifier):
         self.rules_ = [replace(rule, box=self.scaling_.unscaled(rule.box)) for rule in self._rules]
 
     def _misfit(self, data: Training) -> float:
-        """Enough rules explain any class, so each rule costs as much as a bag that is called wrongly."""
+        """Count the rules and the bags called wrongly alike, since enough rules explain any class."""
         return len(self._rules) + int(((self._margin(data.bags) > 0) != data.positive).sum())
 
     def _instance_margins(self, bags: Bags) -> list[Array]:
-        """The log-odds of the best rule that an instance meets, and −1 if it meets none."""
+        """Return the log-odds of the best rule that an instance meets, and −1 if it meets none."""
         instances = np.concatenate(bags)
         margins = np.full(len(instances), -1.0)
         for rule in self._rules:
@@ -118,7 +147,18 @@ class MITree(BinaryBagClassifier):
         return unstack(margins, bags)
 
     def describe(self, feature_names: Sequence[str] | None = None) -> str:
-        """The rules, one a line. ``print(tree)`` gives the same with the names x1, x2, ..."""
+        """Write the rules in words, as ``print(tree)`` does.
+
+        Parameters
+        ----------
+        feature_names : sequence of str, optional
+            By default they are x1, x2 and so on.
+
+        Returns
+        -------
+        str
+            One rule on each line.
+        """
         names = feature_names or [f"x{number + 1}" for number in range(self.n_features_in_)]
         binary = len(self.classes_) == 2
         trees = {self._positive: self} if binary else dict(enumerate(self.estimators_))
@@ -131,7 +171,7 @@ class MITree(BinaryBagClassifier):
 
 
 def _simplified(rule: Rule, negatives: Array) -> Rule:
-    """The rule without the conditions that keep out no negative instance that the others let in."""
+    """Return the rule without the conditions that keep out no negative instance that the others let in."""
     box = rule.box.copy()
     sides = np.argwhere(np.isfinite(box))
     fails = np.array([(negatives[:, f] <= box[side, f]) != side for side, f in sides])
@@ -142,7 +182,7 @@ def _simplified(rule: Rule, negatives: Array) -> Rule:
 
 
 def best_split(instances: Array, positive: Array) -> tuple[int, float] | None:
-    """A feature and a cut, or None if all instances are the same.
+    """Return a feature and a cut, or None if all instances are the same.
 
     A concept inside the background barely shows on either side of any one cut. So this looks two cuts ahead:
     it finds the interval of one feature that is richest in positive instances, by the Gini gain, and cuts at

@@ -32,12 +32,43 @@ class Neighbourhood:
 
 @dataclass(eq=False, repr=False)
 class CitationKNN(DistanceBasedClassifier):
-    """A vote of a bag's R nearest training bags, and of those that would count it among their C nearest.
+    """A bag's nearest bags vote, and so do those that count it among their nearest.
 
-    The first are its references (R is ``n_references``) and the second its citers (C is ``n_citers``).
-    A class scores log(1 + votes + closeness). Closeness is less than one vote, so it only breaks ties.
-    ``metric_params`` go to :func:`milcore.distances.pairwise`.
+    The first are its references, and the second its citers. A class scores log(1 + votes + closeness).
+    Closeness is less than one vote, so it only breaks ties.
 
+    Parameters
+    ----------
+    n_references : int
+        The number of a bag's nearest training bags that vote.
+    n_citers : int
+        A training bag also votes if it would count the bag among this many nearest of its own.
+    metric : str or callable
+        A name in ``milcore.distances.DISTANCES``, or any function of two arrays.
+    metric_params : dict or None
+        The distance's parameters, as for :func:`milcore.distances.distance`.
+    n_jobs : int or None
+        The number of workers, as in scikit-learn.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    class_weight : "balanced", dict or None
+        The weights of the classes, as in scikit-learn.
+    pos_label : label or None
+        The positive class. By default the names of the classes decide, or else the data.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The classes, sorted.
+    pos_label_ : label
+        The positive class.
+
+    References
+    ----------
+    Wang and Zucker, ICML 2000.
+
+    Examples
+    --------
     >>> bags = [[[0]], [[1]], [[2]], [[10]], [[11]], [[12]]]
     >>> model = CitationKNN(n_references=1, n_citers=1).fit(bags, list("aaabbb"))
     >>> near = model.neighbourhoods([[[10.4]]])[0]
@@ -54,7 +85,18 @@ class CitationKNN(DistanceBasedClassifier):
     n_jobs: int | None = None
 
     def neighbourhoods(self, bags: BagsLike) -> list[Neighbourhood]:
-        """Each bag's references, citers and vote."""
+        """Find who votes on each bag.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+
+        Returns
+        -------
+        list of Neighbourhood
+            Each bag's ``references`` and ``citers``, as positions among the training bags, and the ``votes``.
+        """
         return [self._vote(row) for row in self._measure(self._scaled(bags), self.bags_)]
 
     def _fit_matrix(self, matrix: Array, data: Training) -> None:
@@ -68,7 +110,7 @@ class CitationKNN(DistanceBasedClassifier):
         return np.array([self._vote(row).scores for row in matrix])
 
     def _poll(self, distances: Array, reaches: Array) -> tuple[Array, Array, Array]:
-        """References, citers and votes. A training bag at an infinite distance takes no part."""
+        """Return references, citers and votes. A training bag at an infinite distance takes no part."""
         order = np.argsort(distances, kind="stable")
         order = order[np.isfinite(distances[order])]
         references = order[: self.n_references]
@@ -92,14 +134,17 @@ class CitationKNN(DistanceBasedClassifier):
 
 
 def reach(matrix: Array, rank: int) -> Array:
-    """Each bag's distance to its ``rank``-th nearest other bag. It cites any newcomer nearer than that."""
+    """Return each bag's distance to its ``rank``-th nearest other bag.
+
+    It cites any newcomer nearer than that.
+    """
     if rank == 0 or rank >= len(matrix):
         return np.full(len(matrix), np.inf if rank else 0.0)
     return np.array([np.partition(np.delete(row, i), rank - 1)[rank - 1] for i, row in enumerate(matrix)])
 
 
 def held_out_neighbourhood(model: CitationKNN, matrix: Array, codes: Array, bag: int) -> Neighbourhood:
-    """The vote on one bag of a distance matrix, by all the others. Positions are rows of the matrix.
+    """Return the vote on one bag of a distance matrix, by all the others. Positions are rows of the matrix.
 
     ``codes`` number the classes from 0. Each class needs a bag other than the one held out.
     """
@@ -113,13 +158,47 @@ def held_out_neighbourhood(model: CitationKNN, matrix: Array, codes: Array, bag:
 
 @dataclass(eq=False, repr=False)
 class BayesKNN(CitationKNN):
-    """P(c | votes) ∝ P(c) P(votes | c), where the votes are the class counts among a bag's neighbours.
+    """A bag gets the class that is most probable given the labels of its nearest bags.
 
-    Each training bag is polled by those outside its group, and ``outcomes_`` maps each pattern of votes to
-    how many bags of each class received it. So a minority can win: if bags with one positive neighbour in
-    three were mostly positive, the next such bag is too. Two imagined bags, split as the plain vote is, are
-    added to every pattern, and settle those never seen. Citers vote only if ``n_citers`` is above 0.
+    P(c | votes) ∝ P(c) P(votes | c), where the votes are the class counts among a bag's neighbours. Each
+    training bag is polled by those outside its group. So a minority can win: if bags with one positive
+    neighbour in three were mostly positive, the next such bag is too. Two imagined bags, split as the plain
+    vote is, are added to every pattern, and settle those never seen.
 
+    Parameters
+    ----------
+    n_references : int
+        The number of a bag's nearest training bags that vote.
+    n_citers : int
+        A training bag also votes if it would count the bag among this many nearest of its own.
+    metric : str or callable
+        A name in ``milcore.distances.DISTANCES``, or any function of two arrays.
+    metric_params : dict or None
+        The distance's parameters, as for :func:`milcore.distances.distance`.
+    n_jobs : int or None
+        The number of workers, as in scikit-learn.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    class_weight : "balanced", dict or None
+        The weights of the classes, as in scikit-learn.
+    pos_label : label or None
+        The positive class. By default the names of the classes decide, or else the data.
+
+    Attributes
+    ----------
+    outcomes_ : dict
+        For each pattern of votes, how many training bags of each class received it.
+    classes_ : ndarray
+        The classes, sorted.
+    pos_label_ : label
+        The positive class.
+
+    References
+    ----------
+    Wang and Zucker, ICML 2000.
+
+    Examples
+    --------
     >>> bags = [[[0]], [[1]], [[2]], [[10]], [[11]], [[12]]]
     >>> BayesKNN(n_references=2).fit(bags, list("aaabbb")).outcomes_
     {(2, 0): array([3, 0]), (0, 2): array([0, 3])}

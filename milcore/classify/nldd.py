@@ -33,12 +33,12 @@ _LONG_ROW = 200
 
 
 def gaps(x: Array, h: Array, s: Array) -> Array:
-    """−log p(x), for each instance x."""
+    """Return −log p(x) for each instance x."""
     return (s**2 * (x - h) ** 2).sum(axis=1)
 
 
 def log_miss(gap: Array) -> Array:
-    """log(1 − p)."""
+    """Return log(1 − p)."""
     return np.log1p(-np.exp(-np.minimum(np.maximum(gap, _SMALLEST_GAP), _LARGEST_GAP)))
 
 
@@ -47,7 +47,7 @@ def nldd(log_P: Array, log_not_P: Array, positive: Array) -> Array:
 
 
 def nldd_with_gradient(data: "TrainingBags", h: Array, s: Array) -> tuple[float, Array, Array]:
-    """NLDD with P = 1 − Π(1 − p), and its derivatives by h and by s. In an M-step, a bag has one instance.
+    """Return the NLDD with P = 1 − Π(1 − p), and its derivatives by h and by s.
 
     An instance's slope, ∂NLDD/∂gap, is −p / (1 − p) in a negative bag, and p / (1 − p) × (1 − P) / P in a
     positive one.
@@ -64,13 +64,13 @@ def nldd_with_gradient(data: "TrainingBags", h: Array, s: Array) -> tuple[float,
 
 
 def largest_p(gap: Array, starts: Array) -> tuple[Array, Array]:
-    """The pool P = max p."""
+    """Pool each bag's instances by P = max p."""
     smallest = _smallest_in_bags(gap, starts)
     return -smallest, log_miss(smallest)
 
 
 def noisy_or(gap: Array, starts: Array) -> tuple[Array, Array]:
-    """The pool P = 1 − Π(1 − p)."""
+    """Pool each bag's instances by P = 1 − Π(1 − p)."""
     if len(gap) == len(starts):
         return -gap, log_miss(gap)
     log_not_P = np.add.reduceat(log_miss(gap), starts)
@@ -131,7 +131,7 @@ class TrainingBags:
 
     @cached_property
     def owner(self) -> Array:
-        """The bag of each instance."""
+        """Return the bag of each instance."""
         return np.repeat(np.arange(len(self.starts)), np.diff(self.starts, append=len(self.instances)))
 
     @cached_property
@@ -142,7 +142,7 @@ class TrainingBags:
         return self.instances @ (-2 * s**2 * h) + s**2 @ h**2 + self.squares @ s**2
 
     def moments(self, slope: Array, h: Array) -> tuple[Array, Array]:
-        """Σ slope (x − h) and Σ slope (x − h)², over all instances x."""
+        """Return Σ slope (x − h) and Σ slope (x − h)², over all instances x."""
         total, first, second = slope.sum(), slope @ self.instances, slope @ self.squares
         return first - h * total, second - h * (2 * first - h * total)
 
@@ -150,11 +150,11 @@ class TrainingBags:
         return float(nldd(*pool(self.gaps(h, s), self.starts), self.positive))
 
     def best_instances(self, h: Array, s: Array) -> Array:
-        """The position, in each bag, of its instance with the largest p."""
+        """Return the position, in each bag, of its instance with the largest p."""
         gap = self.gaps(h, s)
         best = np.flatnonzero(gap == np.minimum.reduceat(gap, self.starts)[self.owner])
         return best[np.searchsorted(best, self.starts)] - self.starts
 
     def only(self, chosen: Array) -> Self:
-        """The same bags with one instance each. Then P is that instance's p."""
+        """Return the same bags with one instance each. Then P is that instance's p."""
         return replace(self, instances=self.instances[self.starts + chosen], starts=np.arange(len(chosen)))

@@ -34,17 +34,23 @@ class ClassifierInfo:
     title: str
     family: Literal["concept", "distribution", "both"]
     """The kind of problem that it is made for."""
-    summary: str
-    estimator: Callable[..., BagClassifier]
+    estimator: type[BagClassifier]
     cost: Cost = field(repr=False)
     params: Mapping[str, Any] = field(default_factory=dict)
+    own_summary: str = ""
+    """What it does, where the settings change that."""
+
+    @property
+    def summary(self) -> str:
+        """Say in a sentence what it does. By default that is the first line of the estimator's docstring."""
+        return self.own_summary or str(self.estimator.__doc__).partition("\n")[0]
 
     def make(self, **params: Any) -> BagClassifier:
-        """A new, unfitted classifier."""
+        """Return a new, unfitted classifier."""
         return self.estimator(**{**deepcopy(dict(self.params)), **params})
 
     def estimated_seconds(self, bags: BagsLike) -> float:
-        """The time of one fit, on one core of a laptop. Expect it to be off by a factor of three."""
+        """Forecast one fit on one core of a laptop. Expect it to be off by a factor of three."""
         checked = check_bags(bags)
         return self.cost(len(checked), int(bag_sizes(checked).sum()), checked[0].shape[1])
 
@@ -82,141 +88,52 @@ def _dissimilarity(metric: str, rule: str) -> ClassifierInfo:
     summary = f"A bag becomes its vector of {metric} distances to the training bags, and {title} decides."
     name, params = f"{metric}-{rule}", {"metric": metric, "classifier": rule}
     return ClassifierInfo(
-        name, f"{metric} + {title}", family, summary, DissimilarityClassifier, _matrix, params
+        name, f"{metric} + {title}", family, DissimilarityClassifier, _matrix, params, summary
     )
 
 
+def _aggregate(name: str, words: str) -> ClassifierInfo:
+    title, cost = f"{name.title()} + linear SVM", _linear(0.02, 1e-6, 5e-8)
+    return ClassifierInfo(name, title, "distribution", AggregateClassifier, cost, {"summary": name}, words)
+
+
 _FOREST = RandomForestClassifier(100, min_samples_leaf=2, random_state=0)
+_SEEDED = {"random_state": 0}
 _ALL = (
-    ClassifierInfo(
-        "auto",
-        "Auto",
-        "both",
-        "Tries concept and distribution methods on the training bags, and averages the best few.",
-        AutoClassifier,
-        _auto,
-    ),
+    ClassifierInfo("auto", "Auto", "both", AutoClassifier, _auto),
     *(
         _dissimilarity(metric, rule)
         for metric in ("minmin", "meanmin")
         for rule in ("knn", "parzen", "ridge")
     ),
-    ClassifierInfo(
-        "mean",
-        "Mean + linear SVM",
-        "distribution",
-        "A bag collapses to its centroid.",
-        AggregateClassifier,
-        _linear(0.05, 2e-6, 1e-7),
-        {"summary": "mean"},
-    ),
-    ClassifierInfo(
-        "minimax",
-        "Minimax + linear SVM",
-        "distribution",
-        "A bag collapses to each feature's minimum and maximum.",
-        AggregateClassifier,
-        _linear(0.05, 2e-6, 1e-7),
-        {"summary": "minimax"},
-    ),
+    _aggregate("mean", "A bag collapses to its centroid."),
+    _aggregate("minimax", "A bag collapses to each feature's minimum and maximum."),
     ClassifierInfo(
         "baseline",
         "Baseline",
         "both",
-        "A forest on each bag's size and each feature's mean, deviation, minimum and maximum.",
         AggregateClassifier,
         _linear(0.2, 2e-6, 1e-7),
         {"summary": "statistics", "estimator": _FOREST, "unit_length": False},
+        "A forest works on each bag's size and each feature's mean, deviation, minimum and maximum.",
     ),
-    ClassifierInfo(
-        "kernel-svm",
-        "Kernel SVM",
-        "both",
-        "An SVM on the sum of a kernel over all pairs of instances.",
-        KernelSVM,
-        _kernel,
-    ),
-    ClassifierInfo(
-        "citation-knn",
-        "Citation-kNN",
-        "distribution",
-        "A vote of a bag's nearest bags, and of those that count it among their nearest.",
-        CitationKNN,
-        _matrix,
-    ),
-    ClassifierInfo(
-        "bayes-knn",
-        "Bayes-kNN",
-        "distribution",
-        "The class that is most probable given the labels of the nearest bags.",
-        BayesKNN,
-        _matrix,
-    ),
-    ClassifierInfo(
-        "diverse-density",
-        "Diverse Density",
-        "concept",
-        "Finds the point that is near an instance of every positive bag and far from all negative ones.",
-        DiverseDensity,
-        _linear(0.1, 2e-5, 2.3e-6),
-    ),
-    ClassifierInfo(
-        "emdd",
-        "EM-DD",
-        "concept",
-        "Alternates between picking each bag's best instance and moving the concept to fit them.",
-        EMDD,
-        _linear(0.15, 1e-5, 5e-7),
-    ),
-    ClassifierInfo(
-        "apr",
-        "APR",
-        "concept",
-        "An axis-parallel box that holds an instance of each positive bag, and few negative instances.",
-        APR,
-        _linear(0.1, 1e-5, 5e-7),
-    ),
-    ClassifierInfo(
-        "miles",
-        "MILES",
-        "concept",
-        "Every training instance becomes a feature of bags, and a sparse SVM selects a few.",
-        MILES,
-        _miles,
-    ),
-    ClassifierInfo(
-        "mitree",
-        "MITree",
-        "concept",
-        "A tree on instances that retires a positive bag once a leaf explains it.",
-        MITree,
-        _linear(0.05, 1e-5, 1.3e-6),
-    ),
-    ClassifierInfo(
-        "attention",
-        "AttentionMIL",
-        "both",
-        "A small neural network that learns how much each instance counts.",
-        AttentionMIL,
-        _linear(0.2, 4e-5, 1.3e-6),
-    ),
-    ClassifierInfo(
-        "two-stage",
-        "Two stages",
-        "both",
-        "Assigns instances to concepts, and classifies a bag by its concept counts.",
-        TwoStageClassifier,
-        _linear(0.4, 3e-5, 5e-7),
-        {"random_state": 0},
-    ),
+    ClassifierInfo("kernel-svm", "Kernel SVM", "both", KernelSVM, _kernel),
+    ClassifierInfo("citation-knn", "Citation-kNN", "distribution", CitationKNN, _matrix),
+    ClassifierInfo("bayes-knn", "Bayes-kNN", "distribution", BayesKNN, _matrix),
+    ClassifierInfo("diverse-density", "Diverse Density", "concept", DiverseDensity, _linear(0.1, 2e-5, 2e-6)),
+    ClassifierInfo("emdd", "EM-DD", "concept", EMDD, _linear(0.05, 1e-5, 3e-7)),
+    ClassifierInfo("apr", "APR", "concept", APR, _linear(0.1, 1e-5, 5e-7)),
+    ClassifierInfo("miles", "MILES", "concept", MILES, _miles),
+    ClassifierInfo("mitree", "MITree", "concept", MITree, _linear(0.05, 1e-5, 1.3e-6)),
+    ClassifierInfo("attention", "AttentionMIL", "both", AttentionMIL, _linear(0.2, 4e-5, 1.3e-6)),
+    ClassifierInfo("two-stage", "Two stages", "both", TwoStageClassifier, _linear(0.3, 2e-5, 5e-7), _SEEDED),
     ClassifierInfo(
         "instance-bayes",
         "Instance Bayes",
         "distribution",
-        "Instances inherit their bag's label, and their evidence adds up.",
         InstanceBayesClassifier,
-        _linear(0.1, 3e-5, 5e-7),
-        {"random_state": 0},
+        _linear(0.1, 1e-5, 1e-7),
+        _SEEDED,
     ),
 )
 

@@ -107,14 +107,31 @@ class ConceptClassifier(BinaryBagClassifier):
         return self._log_odds(bags) - self.threshold_
 
     def _instance_margins(self, bags: Bags) -> list[Array]:
-        """log p."""
+        """Return log p for each instance."""
         instances = np.concatenate(bags)
         each = [-gaps(instances, h, s) for h, s in self._concepts]
         return unstack(np.logaddexp.reduce(each) - np.log(len(each)), bags)
 
     @classmethod
     def landscape(cls, bags: BagsLike, positive: ArrayLike, points: ArrayLike, s: ArrayLike) -> Array:
-        """NLDD with h at each row of ``points`` and the scales held at s, all in the data's units."""
+        """Compute the NLDD for many places of h, with the scales held still.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+        positive : array-like of bool
+            Whether each bag is positive.
+        points : array-like of shape (points, features)
+            The places of h, in the units of the bags.
+        s : array-like of shape (features,)
+            The scales.
+
+        Returns
+        -------
+        ndarray of shape (points,)
+            The NLDD at each place.
+        """
         checked = check_bags(bags)
         centre = np.concatenate(checked).mean(axis=0)
         data = TrainingBags.of([bag - centre for bag in checked], np.asarray(positive, dtype=bool))
@@ -127,7 +144,7 @@ class ConceptClassifier(BinaryBagClassifier):
 
 
 def candidate_starts(data: Training, random_state: Any) -> Array:
-    """Instances of positive bags, whole bags at a time: each such bag holds the concept somewhere."""
+    """Take the instances of positive bags, whole bags at a time, since each holds the concept somewhere."""
     rng = check_random_state(random_state)
     bags = [data.bags[i] for i in rng.permutation(len(data.bags)).argsort() if data.positive[i]]
     bags = [bag if len(bag) <= _MOST_FROM_A_BAG else rng.permutation(bag)[:_MOST_FROM_A_BAG] for bag in bags]
@@ -138,7 +155,7 @@ def candidate_starts(data: Training, random_state: Any) -> Array:
 def best_starts(
     data: Training, candidates: Array, count: int, apart: bool = False
 ) -> list[tuple[Array, Array]]:
-    """The candidates with the lowest NLDD, each with the one scale for all features that suits it best.
+    """Return the candidates with the lowest NLDD, each with its best common scale for all features.
 
     Rating a start costs far less than running from it. With ``apart``, a candidate close to a better start
     goes to the back of the queue.

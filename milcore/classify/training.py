@@ -43,12 +43,12 @@ class Training:
 
     @property
     def positive(self) -> Array:
-        """For a binary method, whose positive class has the code 1."""
+        """Mark the bags of a binary method's positive class, which has the code 1."""
         return self.codes == 1
 
     @property
     def units(self) -> Array:
-        """What is held out together: each bag's group, or else the bag itself."""
+        """Return what is held out together: each bag's group, or else the bag itself."""
         return np.arange(len(self.codes)) if self.groups is None else self.groups
 
     def report(self, share: float) -> None:
@@ -56,14 +56,17 @@ class Training:
             self.progress(share)
 
     def part(self, start: float, end: float) -> Self:
-        """The same, for a step that takes the fit's progress from ``start`` to ``end``."""
+        """Return the same data for a step that takes the fit's progress from ``start`` to ``end``."""
         return replace(self, progress=part(self.progress, start, end))
 
 
 def inner_folds(
     codes: Array, groups: Array | None, most: int = 3, random_state: Any = 0
 ) -> list[tuple[Array, Array]]:
-    """Stratified folds that split no group. There are none if one of them would have to lack a class."""
+    """Return stratified folds that split no group.
+
+    There are none if one of them would have to lack a class.
+    """
     units = np.arange(len(codes)) if groups is None else groups
     n_folds = min(most, *(len(np.unique(units[codes == code])) for code in np.unique(codes)))
     if n_folds < 2:
@@ -76,7 +79,7 @@ def inner_folds(
 
 
 def find_classes(labels: Array, pos_label: Any) -> tuple[Array, Array, int]:
-    """The classes, each bag's position among them, and that of the positive one."""
+    """Return the classes, each bag's position among them, and that of the positive one."""
     classes, codes = np.unique(labels, return_inverse=True)
     names = classes.tolist()
     if is_quantity(labels):
@@ -94,7 +97,7 @@ def find_classes(labels: Array, pos_label: Any) -> tuple[Array, Array, int]:
 
 
 def is_quantity(labels: Array) -> bool:
-    """That is over five numbers with fractions, or many that occur just once."""
+    """Say whether the labels are over five numbers with fractions, or many that occur just once."""
     values, counts = np.unique(labels, return_counts=True)
     try:
         has_fractions = (values.astype(float) % 1).any()
@@ -104,7 +107,7 @@ def is_quantity(labels: Array) -> bool:
 
 
 def auc(scores: Array, positive: Array) -> float:
-    """The chance that a positive bag outscores a negative one, with ties counted as half.
+    """Return the chance that a positive bag outscores a negative one, with ties counted as half.
 
     It equals ``roc_auc_score``, whose checks take longer than fitting a fold of small bags.
 
@@ -117,7 +120,7 @@ def auc(scores: Array, positive: Array) -> float:
 
 
 def auc_error(value: float, n_positive: int, n_negative: int) -> float:
-    """The standard error of an AUC, after Hanley and McNeil (1982). Even a perfect one is not certain.
+    """Return the standard error of an AUC, after Hanley and McNeil (1982). Even a perfect one is not certain.
 
     >>> round(auc_error(0.5, 50, 50), 3)
     0.058
@@ -129,7 +132,9 @@ def auc_error(value: float, n_positive: int, n_negative: int) -> float:
 
 
 def best_threshold(scores: Array, positive: Array, weights: Array) -> float:
-    """The cut between training scores with the least weighted error. Among equals, the widest gap wins.
+    """Return the cut between training scores with the least weighted error.
+
+    Among equals, the widest gap wins.
 
     >>> best_threshold(np.array([0.0, 1.0, 5.0]), np.array([False, False, True]), np.ones(3))
     3.0
@@ -144,7 +149,7 @@ def best_threshold(scores: Array, positive: Array, weights: Array) -> float:
 
 
 def mended_threshold(held_out: Array, positive: Array, weights: Array) -> float:
-    """0, unless another cut between held-out scores errs less by more than chance would explain.
+    """Return 0, unless another cut between held-out scores errs less by more than chance would explain.
 
     >>> mended_threshold(np.arange(1.0, 11.0), np.arange(10) >= 5, np.ones(10))
     5.5
@@ -155,7 +160,7 @@ def mended_threshold(held_out: Array, positive: Array, weights: Array) -> float:
 
 
 def fit_weighted(estimator: Any, vectors: Array, codes: Array, weights: Array | None = None) -> Any:
-    """A fitted copy of the estimator. It gets the weights if it can take them."""
+    """Return a fitted copy of the estimator. It gets the weights if it can take them."""
     model = clone(estimator)
     with solver_lock if _uses_liblinear(model) else nullcontext(), quiet_solver():
         return fit_offering(model, vectors, codes, sample_weight=weights)
@@ -186,7 +191,7 @@ def log_posteriors(model: Any, vectors: Array) -> Array:
 
 
 def class_scores(model: Any, vectors: Array) -> Array:
-    """Vectors × classes, from whichever kind of score the model gives."""
+    """Score vectors × classes, by whichever kind of score the model gives."""
     if not hasattr(model, "decision_function"):
         return log_posteriors(model, vectors)
     scores = model.decision_function(vectors)
@@ -194,7 +199,7 @@ def class_scores(model: Any, vectors: Array) -> Array:
 
 
 def best_candidate(candidates: Sequence[tuple[Any, Array]], data: Training) -> int:
-    """Which (estimator, vectors) pair has the best cross-validated AUC. The first wins a tie."""
+    """Say which (estimator, vectors) pair has the best cross-validated AUC. The first wins a tie."""
     codes, weights, folds = data.codes, data.weights, inner_folds(data.codes, data.groups)
     if not folds or len(candidates) == 1:
         return 0

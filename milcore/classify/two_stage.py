@@ -21,14 +21,46 @@ _CONCEPT_NUMBERS = (2, 3, 4, 8, 16, 32, 64)
 
 @dataclass(eq=False, repr=False)
 class TwoStageClassifier(BagClassifier):
-    """Give each instance a concept, count each bag's concepts, and classify the counts.
+    """Each instance gets a concept, and a bag is classified by its counts of the concepts.
 
-    With ``instance_labels``, ``concept_estimator`` learns the concepts (by default, nearest neighbours).
-    Without them k-means finds ``n_concepts``, a number that "auto" chooses on the training bags.
-    ``estimator`` classifies the counts. The default is a forest, which can ask for exactly one keeper;
-    a linear model cannot. With ``shares`` it sees each concept's share of the bag, which is right wherever
-    a bag's size only says how many instances were measured.
+    Parameters
+    ----------
+    n_concepts : int or "auto"
+        Without instance labels, k-means finds this many concepts. "auto" chooses on the training bags.
+    concept_estimator : scikit-learn classifier or None
+        With instance labels, it learns the concepts. The default is nearest neighbours.
+    estimator : scikit-learn classifier or None
+        It classifies the counts. The default is a forest, which can ask for exactly one keeper, as a linear
+        model cannot.
+    shares : bool
+        Whether it sees each concept's share of the bag instead. That is right wherever a bag's size only says
+        how many instances were measured.
+    random_state : int, RandomState or None
+        The seed of whatever is drawn.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    class_weight : "balanced", dict or None
+        The weights of the classes, as in scikit-learn.
+    pos_label : label or None
+        The positive class. By default the names of the classes decide, or else the data.
 
+    Attributes
+    ----------
+    concepts_ : ndarray
+        The instance labels, or the numbers of the concepts found.
+    concept_estimator_, estimator_ : object
+        The two fitted stages.
+    classes_ : ndarray
+        The classes, sorted.
+    pos_label_ : label
+        The positive class.
+
+    References
+    ----------
+    Weidmann, Frank and Pfahringer, ECML 2003.
+
+    Examples
+    --------
     >>> from milcore.datasets import make_teams
     >>> teams = make_teams(random_state=0)
     >>> model = TwoStageClassifier(random_state=0).fit(teams, teams.labels, teams.instance_labels)
@@ -52,7 +84,27 @@ class TwoStageClassifier(BagClassifier):
         groups: ArrayLike | None = None,
         progress: Progress | None = None,
     ) -> Self:
-        """``instance_labels`` holds one array a bag, so scikit-learn slices it with the folds."""
+        """Learn the concepts, and then the classes from their counts.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+        y : array-like
+            One label for each bag.
+        instance_labels : sequence of arrays, optional
+            The concept of each instance, as one array for each bag, so that scikit-learn slices it with the
+            folds.
+        groups : array-like, optional
+            One value for each bag. Bags that share one are held out together. A BagSet brings its own.
+        progress : callable, optional
+            It is told the finished share, from 0 to 1, and may raise to stop the work.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+        """
         data = self._prepare(bags, y, groups, progress)
         known = check_per_instance(instance_labels, data.bags, "instance labels")
         rng = check_random_state(self.random_state)
@@ -70,11 +122,33 @@ class TwoStageClassifier(BagClassifier):
         return self
 
     def instance_concepts(self, bags: BagsLike) -> list[Array]:
-        """One array a bag: each instance's position in ``concepts_``."""
+        """Give each instance its concept.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+
+        Returns
+        -------
+        list of ndarray
+            For each bag, its instances' positions in ``concepts_``.
+        """
         return assign_concepts(self.concept_estimator_, self._scaled(bags))
 
     def concept_counts(self, bags: BagsLike) -> Array:
-        """Bags × concepts: what the second stage sees, as they are or as shares."""
+        """Count each bag's instances in each concept.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+
+        Returns
+        -------
+        ndarray of shape (bags, concepts)
+            The counts.
+        """
         return self._counts(self._scaled(bags))
 
     def _learn_concepts(self, instances: Array, labels: Array) -> None:
@@ -108,7 +182,7 @@ class TwoStageClassifier(BagClassifier):
         return class_scores(self.estimator_, self._vectors(self._counts(bags)))
 
     def _instance_scores(self, bags: Bags) -> list[Array]:
-        """How far the bag's score drops without the instance, which only lowers its concept's count."""
+        """Measure how far a bag's score drops without each instance, which only lowers one count."""
         concepts = assign_concepts(self.concept_estimator_, bags)
         counts = count_concepts(concepts, len(self.concepts_))
         owners, present = np.nonzero(counts)

@@ -89,7 +89,7 @@ class _NeighbourRule:
         return np.maximum(squared, 0, out=squared)
 
     def _least_error(self, shares: Array) -> int:
-        """Of settings × bags × classes, the setting with the least weighted squared error."""
+        """Choose the setting with the least weighted squared error, from settings × bags × classes."""
         return int((((shares - self._members) ** 2).sum(axis=2) @ self._weights).argmin())
 
 
@@ -117,7 +117,7 @@ class Parzen(_NeighbourRule):
         return np.arcsinh(self._log_odds(squared, np.array([self.bandwidth_]), np.float64)[0])
 
     def _log_odds(self, squared: Array, bandwidths: Array, precision: type) -> Array:
-        """Bandwidths × bags × classes: the logarithm of each class's sum over the largest sum."""
+        """Return bandwidths × bags × classes of the logarithm of each class's sum over the largest sum."""
         logs = np.empty((len(bandwidths), len(squared), self._members.shape[1]))
         for code, members in enumerate(self._members.T > 0):
             exponents = squared[:, members] / (-2 * bandwidths[0] ** 2)
@@ -147,7 +147,7 @@ class NearestNeighbours(_NeighbourRule):
         return np.log(self._shares(squared, self.k_)[-1])
 
     def _shares(self, squared: Array, most: int) -> Array:
-        """Each class's share of the vote for k = 1 to ``most``: k × bags × classes."""
+        """Return each class's share of the vote for k = 1 to ``most``: k × bags × classes."""
         nearest = np.argsort(squared, axis=1, kind="stable")[:, :most]
         votes = (self._members * self._weights[:, None])[nearest.T].cumsum(axis=0)
         gaps = np.sqrt(np.column_stack([squared[:, m > 0].min(axis=1) for m in self._members.T]))
@@ -199,7 +199,7 @@ class Ridge:
 
 
 def _leaves_residuals(kept: Array, n_bags: int) -> Array:
-    """For each penalty, whether the residuals spread over at least half of the directions that they could.
+    """Say for each penalty whether the residuals spread over at least half of their possible directions.
 
     ``kept`` is penalties × axes: the share of the targets that the fit leaves unexplained. A fit that passes
     through nearly every bag leaves a few directions only. Random labels can miss those, and then look learnt.
@@ -209,7 +209,10 @@ def _leaves_residuals(kept: Array, n_bags: int) -> Array:
 
 
 def _principal_axes(rows: Array) -> tuple[Array, Array]:
-    """The eigenvalues and eigenvectors of rowsᵀ rows. For long rows, the SVD finds the few that matter."""
+    """Return the eigenvalues and eigenvectors of rowsᵀ rows.
+
+    For long rows, the SVD finds the few that matter.
+    """
     if rows.shape[1] <= len(rows):
         return np.linalg.eigh(rows.T @ rows)
     _, singular, axes = np.linalg.svd(rows, full_matrices=False)

@@ -12,7 +12,7 @@ from scipy.linalg import eigh
 
 from milcore.bags import Array, Bags, Progress, bag_sizes, stack
 from milcore.distances import nearest_distances, pairwise_dial
-from milcore.distances.definitions import rank_weights
+from milcore.distances.definitions import blend, rank_weights
 from milcore.distances.ground import ground_distances
 from milcore.features import as_shares, assign_concepts, count_concepts, find_concepts, summarise
 
@@ -46,7 +46,7 @@ class Dial:
         return pairwise_dial(bags, other, positions=self.positions, n_jobs=self.n_jobs, progress=progress)
 
     def without_each(self, bags: Bags, wholes: Sequence[Array]) -> list[Array]:
-        """An estimate: each distance moves as its direction from the bag to the prototype does."""
+        """Estimate the smaller bags' distances by the change in their direction to the prototype."""
         sizes = bag_sizes(bags)
         nearest = nearest_distances(np.concatenate(bags), self.prototypes)
         tables = np.repeat(wholes, sizes, axis=1)
@@ -106,7 +106,7 @@ class Contrast:
         self._direction = directions[:, [np.abs(excess).argmax()]]
 
     def __call__(self, bags: Bags) -> Bags:
-        """How far along it each instance lies from its bag's mean."""
+        """Measure how far along the direction each instance lies from its bag's mean."""
         return _centre([bag @ self._direction for bag in bags])
 
 
@@ -115,13 +115,13 @@ def _centre(bags: Bags) -> Bags:
 
 
 def _spread(bags: Bags) -> Array:
-    """The covariance within bags, each bag counting alike."""
+    """Return the covariance within bags, each bag counting alike."""
     centred = np.concatenate([bag / np.sqrt(len(bag)) for bag in _centre(bags)])
     return centred.T @ centred / len(bags)
 
 
 def dial_without_each(bag: Array, others: Bags, position: float, ground: str = "euclidean") -> Array:
-    """Instances × others: the dial for the bag without each of its two or more instances.
+    """Measure the dial from the bag without each of its two or more instances to each of the others.
 
     >>> dial_without_each(np.array([[0.0], [4.0]]), [np.array([[1.0]])], 0).ravel()
     array([3., 1.])
@@ -135,12 +135,12 @@ def dial_without_each(bag: Array, others: Bags, position: float, ground: str = "
         fallen_back = np.where(table == first, second, first)
         back[:, column] = np.sort(fallen_back) @ rank_weights(len(other), position)
     fewer = ranked_without_each(np.sort(nearest, axis=0), rank_weights(len(bag) - 1, position))
-    there, u = np.take_along_axis(fewer, nearest.argsort(axis=0).argsort(axis=0), axis=0), max(position, 0)
-    return (1 - u) * (there + back) / 2 + u * np.maximum(there, back)
+    there = np.take_along_axis(fewer, nearest.argsort(axis=0).argsort(axis=0), axis=0)
+    return blend(there, back, position)
 
 
 def ranked_without_each(ranked: Array, weights: Array) -> Array:
-    """Weighted sums of sorted columns, without each row in turn. The rows after it move up by one."""
+    """Return weighted sums of sorted columns, without each row in turn. The rows after it move up by one."""
     ranked, sums = np.moveaxis(ranked, -2, -1), np.zeros_like(ranked)
     view = np.moveaxis(sums, -2, -1)
     view[..., 1:] += (weights * ranked[..., :-1]).cumsum(axis=-1)
@@ -149,7 +149,7 @@ def ranked_without_each(ranked: Array, weights: Array) -> Array:
 
 
 def summaries_without_each(bags: Bags, statistics: Sequence[str]) -> Array:
-    """A row for each instance: the "mean", "std", "min" or "max" of its bag without it."""
+    """Give each instance the "mean", "std", "min" or "max" of its bag without it."""
     (instances, starts), sizes = stack(bags), bag_sizes(bags)
     n, others = sizes.repeat(sizes)[:, None], np.maximum(sizes - 1, 1).repeat(sizes)[:, None]
 

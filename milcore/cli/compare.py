@@ -18,6 +18,7 @@ from milcore.evaluation import (
     comparison_table,
     describe_concepts,
     diagnose,
+    estimated_seconds,
     feasible_folds,
     sample_for,
 )
@@ -57,8 +58,11 @@ def run(args: argparse.Namespace, console: Console) -> None:
             f"{max(sizes.values()):,} random instances of each bag go to {', '.join(sizes)}, which would be "
             "slow on all. They may miss a rare population. --sample all switches this off."
         )
-    make_folds(data, n_folds)  # Labels that allow no folds are refused before anything is timed.
-    seconds = options.forecast_fits(models, data, n_folds * args.repeats, console, args.sample)
+    make_folds(data, n_folds)  # Labels that allow no folds are refused before the forecast.
+    seconds = {
+        name: estimated_seconds(name, data, n_folds * args.repeats, models[name].scale, args.sample)
+        for name in models
+    }
     slowest = max(seconds, key=seconds.__getitem__)
     console.forecast(
         sum(seconds.values()), f"The slowest is {slowest}. -c, --sample and --jobs can shorten it."

@@ -1,7 +1,6 @@
 """Options that several commands share: distances, sampling, and forecasting the work."""
 
 import argparse
-from collections.abc import Mapping
 from typing import Any
 
 from milcore import distances
@@ -9,9 +8,9 @@ from milcore.bags import BagSet
 from milcore.classify import CLASSIFIERS
 from milcore.classify.base import BagClassifier
 from milcore.cli.arguments import at_least
-from milcore.cli.console import LONG_SECONDS, Console
+from milcore.cli.console import Console
 from milcore.distances import DISTANCES, GROUNDS
-from milcore.evaluation import estimated_seconds, forecast_folds, sample_instances, sample_size
+from milcore.evaluation import sample_instances, sample_size
 from milcore.evaluation.samples import Sample
 from milcore.scaling import Scale
 
@@ -72,18 +71,6 @@ def sampled(data: BagSet, args: argparse.Namespace, console: Console) -> BagSet:
     if size := sample_size(data, args.sample):
         console.note(f"This uses {size:,} random instances of each bag.")
     return sample_instances(data, size)
-
-
-def forecast_fits(
-    models: Mapping[str, Any], data: BagSet, n_fits: int, console: Console, sample: Sample = None
-) -> dict[str, float]:
-    """Seconds for each registered classifier, timed on small pieces if a first guess says that it is slow."""
-    seconds = {}
-    for name, model in models.items():
-        seconds[name] = estimated_seconds(name, data, n_fits, model.scale, sample)
-        if seconds[name] > LONG_SECONDS and not console.quiet:
-            seconds[name] = forecast_folds(model, data, n_fits, sample)
-    return seconds
 
 
 def forecast_distances(data: BagSet, args: argparse.Namespace, console: Console) -> None:

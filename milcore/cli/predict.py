@@ -13,6 +13,7 @@ from milcore.evaluation import (
     concept_class,
     describe_agreement,
     doubt,
+    estimated_seconds,
     held_out_table,
     hold_out,
     instance_table,
@@ -49,8 +50,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
     console.note(*(f"Data check: {finding.message}" for finding in check_data(data)))
     data, new = options.sampled(data, args, console), options.sampled(new, args, console)
     model = options.classifier(args.classifier, args)
-    seconds = options.forecast_fits({args.classifier: model}, data, _FITS, console)
-    console.forecast(seconds[args.classifier], options.ADVICE)
+    console.forecast(estimated_seconds(args.classifier, data, _FITS, model.scale), options.ADVICE)
     with console.progress("Training") as progress:
         model.fit(data, data.labels, progress=progress)
     with console.progress("Calibrating") as progress:

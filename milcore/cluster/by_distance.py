@@ -27,23 +27,55 @@ _STARTS = 10
 
 @dataclass(eq=False, repr=False)
 class DistanceClustering(ClusterMixin, BagEstimator):
-    """Cluster bags under any bag distance, or from their matrix with ``metric="precomputed"``.
+    """Cluster bags under any bag distance, or from their matrix.
 
-    - "kmedoids" picks the ``n_clusters`` bags, ``medoids_``, to which all others are nearest in sum.
-    - "dbscan" joins core bags, which have ``min_bags`` bags (themselves included) within ``radius``.
-      ``core_`` marks them. A bag within reach of none is noise, −1. By default four bags in five are core.
-    - "optics" finds those clusters for every radius at once, as the valleys of ``reachability_[ordering_]``,
-      and cuts at ``radius``.
-    - "hierarchical" merges the nearest groups under ``linkage`` until ``n_clusters`` are left.
-      ``tree_`` is SciPy's linkage matrix.
+    Parameters
+    ----------
+    method : "kmedoids", "dbscan", "optics" or "hierarchical"
+        k-medoids picks the bags to which all others are nearest in sum. DBSCAN joins core bags, and a bag
+        within reach of none is noise. OPTICS finds those clusters for every radius at once, and cuts at
+        ``radius``. Hierarchical clustering merges the nearest groups.
+    metric : str or callable
+        A name in ``milcore.distances.DISTANCES``, a symmetric function of two arrays, or "precomputed".
+    n_clusters : int
+        The number of clusters, for "kmedoids" and "hierarchical".
+    radius, min_bags : float or None, int
+        A core bag has ``min_bags`` bags, itself included, within ``radius``. By default four bags in five are
+        core.
+    linkage : "average", "complete" or "single"
+        How "hierarchical" measures between groups.
+    metric_params : dict or None
+        The distance's parameters, as for :func:`milcore.distances.distance`.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    n_jobs : int or None
+        The number of workers, as in scikit-learn.
 
-    ``silhouettes_`` has one value a bag, and ``silhouette_`` is their mean, noise left out. It is NaN with
-    fewer than two clusters. ``metric_params`` go to :func:`milcore.distances.pairwise`.
+    Attributes
+    ----------
+    labels_ : ndarray
+        Each bag's cluster, from 0. Noise is −1.
+    n_clusters_ : int
+        The number of clusters found.
+    silhouettes_, silhouette_ : ndarray, float
+        Each bag's silhouette, and their mean without the noise. It is NaN with fewer than two clusters.
+    medoids_ : ndarray
+        For "kmedoids", the positions of the medoids.
+    core_, radius_ : ndarray, float
+        For "dbscan" and "optics", a mask of the core bags, and the radius in use.
+    ordering_, reachability_ : ndarray
+        For "optics", the clusters are the valleys of ``reachability_[ordering_]``.
+    tree_ : ndarray
+        For "hierarchical", SciPy's linkage matrix.
 
+    References
+    ----------
+    Schubert and Rousseeuw, "Fast and eager k-medoids clustering", Information Systems 101, 2021.
+
+    Examples
+    --------
     >>> DistanceClustering(n_clusters=2).fit_predict([[[0], [1]], [[1]], [[8], [9]], [[9]]])
     array([0, 0, 1, 1])
-
-    Schubert and Rousseeuw, "Fast and eager k-medoids clustering", Information Systems 101, 2021.
     """
 
     method: Method = "kmedoids"
@@ -58,7 +90,22 @@ class DistanceClustering(ClusterMixin, BagEstimator):
     n_jobs: int | None = None
 
     def fit(self, bags: BagsLike, y: Any = None, *, progress: Progress | None = None) -> Self:
-        """``y`` is ignored."""
+        """Find the clusters.
+
+        Parameters
+        ----------
+        bags : BagSet, sequence of arrays or ndarray
+            The bags, or with ``metric="precomputed"`` the matrix of their distances.
+        y : None
+            It is ignored.
+        progress : callable, optional
+            It is told the finished share, from 0 to 1, and may raise to stop the work.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+        """
         self._forget_fit()
         check_name(self.method, get_args(Method), "method")
         check_name(self.linkage, get_args(Linkage), "linkage")

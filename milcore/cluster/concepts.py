@@ -44,7 +44,7 @@ class InstanceModel:
         self._order = np.argsort(self._mixture.means_[:, 0], kind="stable")
 
     def after(self, rounds: int, instances: Array) -> "InstanceModel":
-        """As it stood after so many rounds of EM, given the instances that it was fitted to."""
+        """Return the mixture as it stood after so many rounds of EM on its own instances."""
         earlier = copy(self)
         with quiet_solver():
             mixture = clone(self._mixture).set_params(max_iter=rounds)
@@ -59,12 +59,12 @@ class InstanceModel:
         return Concepts(*(part[self._order] for part in parts))
 
     def memberships(self, instances: Array) -> Array:
-        """Instances × concepts of P(k | x)."""
+        """Return instances × concepts of P(k | x)."""
         batches = np.array_split(instances, 1 + len(instances) // _BATCH)
         shares = [self._mixture.predict_proba(self._unit.scaled(batch)) for batch in batches]
         return np.concatenate(shares)[:, self._order]
 
     def summaries(self, bags: Bags) -> Array:
-        """Bags × concepts of n_ok = Σ P(k | x) over the bag. A row sums to the bag's size."""
+        """Return bags × concepts of n_ok = Σ P(k | x) over the bag. A row sums to the bag's size."""
         instances, starts = stack(bags)
         return np.add.reduceat(self.memberships(instances), starts)

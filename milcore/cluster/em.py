@@ -55,7 +55,7 @@ class ClusterModel(Frozen):
         return ways + present * np.log(self.size_rates) + absent * np.log1p(-self.size_rates)
 
     def log_factors(self, summaries: Array, sizes: Array) -> tuple[Array, Array, Array]:
-        """The logarithms of W_c, P(|o| | c) and Π_k p_ck^n_ok, each as bags × clusters."""
+        """Return the logarithms of W_c, P(|o| | c) and Π_k p_ck^n_ok, each as bags × clusters."""
         concepts = summaries @ np.log(self.concept_distributions).T
         size = self.log_size_probabilities(sizes) if self.size_term else np.zeros_like(concepts)
         return np.broadcast_to(np.log(self.weights), concepts.shape), size, concepts
@@ -85,14 +85,14 @@ class Run(Frozen):
 
 
 def e_step(model: ClusterModel, summaries: Array, sizes: Array) -> Iteration:
-    """r_oc ∝ W_c P(o | c), and the log-likelihood Σ_o log Σ_c W_c P(o | c)."""
+    """Compute r_oc ∝ W_c P(o | c), and the log-likelihood Σ_o log Σ_c W_c P(o | c)."""
     joint = np.sum(model.log_factors(summaries, sizes), axis=0)
     total = np.logaddexp.reduce(joint, axis=1, keepdims=True)
     return Iteration(model, np.exp(joint - total), float(total.sum()))
 
 
 def m_step(posteriors: Array, summaries: Array, sizes: Array, size_law: SizeLaw) -> ClusterModel:
-    """W_c = Σ r_oc / N;  l_c = Σ r_oc |o| / (L Σ r_oc);  p_ck = Σ r_oc n_ok / Σ r_oc |o|."""
+    """Set W_c = Σ r_oc / N,  l_c = Σ r_oc |o| / (L Σ r_oc)  and  p_ck = Σ r_oc n_ok / Σ r_oc |o|."""
     posteriors = np.maximum(posteriors, 1e-300)  # An empty cluster then describes the average bag.
     members, instances, largest = posteriors.sum(axis=0), posteriors.T @ sizes, int(sizes.max())
     shares = np.maximum(posteriors.T @ summaries / instances[:, None], _MARGIN)

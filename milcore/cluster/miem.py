@@ -79,6 +79,10 @@ class MIEM(ClusterMixin, BagEstimator):
     trace_ : Trace
         The stages as they ran.
 
+    References
+    ----------
+    Kriegel, Pryakhin and Schubert, "An EM-approach for clustering multi-instance objects", PAKDD 2006.
+
     Examples
     --------
     >>> from milcore.datasets import make_concept_mixture
@@ -86,8 +90,6 @@ class MIEM(ClusterMixin, BagEstimator):
     >>> model.concept_distributions_.round(1)
     array([[0.2, 0. , 0.8],
            [0.1, 0.9, 0. ]])
-
-    Kriegel, Pryakhin and Schubert, "An EM-approach for clustering multi-instance objects", PAKDD 2006.
     """
 
     n_clusters: int | Literal["auto"] = 2
@@ -102,7 +104,22 @@ class MIEM(ClusterMixin, BagEstimator):
     n_jobs: int | None = None
 
     def fit(self, bags: BagsLike, y: Any = None, *, progress: Progress | None = None) -> Self:
-        """``y`` is ignored."""
+        """Find the concepts, and then the clusters.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+        y : None
+            It is ignored.
+        progress : callable, optional
+            It is told the finished share, from 0 to 1, and may raise to stop the work.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+        """
         checked = self._training_bags(bags)
         sizes = bag_sizes(checked)
         if len(checked) < 2:
@@ -153,19 +170,66 @@ class MIEM(ClusterMixin, BagEstimator):
         return self
 
     def predict(self, bags: BagsLike) -> Array:
+        """Give each bag its most probable cluster.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+
+        Returns
+        -------
+        ndarray of shape (bags,)
+            The clusters, from 0.
+        """
         return self.predict_proba(bags).argmax(axis=1)
 
     def predict_proba(self, bags: BagsLike) -> Array:
-        """Bags × clusters of P(c | o). Under a binomial, a bag larger than L counts as L."""
+        """Compute each bag's posterior P(c | o). Under a binomial, a bag larger than L counts as L.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+
+        Returns
+        -------
+        ndarray of shape (bags, clusters)
+            The posteriors.
+        """
         return self._expect(bags).posteriors.copy()
 
     def score(self, bags: BagsLike, y: Any = None) -> float:
-        """The mean log-likelihood of a bag. It compares only models with the same concepts and size term."""
+        """Say how well the model explains some bags.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+        y : None
+            It is ignored.
+
+        Returns
+        -------
+        float
+            The mean log-likelihood of a bag. It compares only models with the same concepts and size term.
+        """
         result = self._expect(bags)
         return result.log_likelihood / len(result.posteriors)
 
     def concept_probabilities(self, bags: BagsLike) -> list[Array]:
-        """For each bag, instances × concepts of P(k | x). Its column sums are the bag's summary vector."""
+        """Compute P(k | x) for each instance and concept.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+
+        Returns
+        -------
+        list of ndarray of shape (instances, concepts)
+            One table for each bag. Its column sums are the bag's summary vector.
+        """
         checked = self._new_bags(bags)
         return unstack(self._instance_model_.memberships(np.concatenate(checked)), checked)
 
@@ -176,7 +240,7 @@ class MIEM(ClusterMixin, BagEstimator):
 
 
 def _candidates(number: Any, what: str, most: int, available: int, of: str) -> range:
-    """The numbers of groups to try: the one given, or for "auto" all that the data allows up to ``most``."""
+    """List the numbers to try: the one given, or for "auto" all that the data allows up to ``most``."""
     if number == "auto":
         # With one member each, the groups would fit perfectly and say nothing.
         return range(1, min(most, available // 2) + 1)

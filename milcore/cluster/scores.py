@@ -26,13 +26,30 @@ class Agreement(Frozen):
 
 
 def agreement(clusters: ArrayLike, labels: ArrayLike) -> Agreement:
-    """Compare clusters with known labels. A bag marked as noise (−1) agrees with no class and no other bag.
+    """Compare clusters with known labels.
 
+    Parameters
+    ----------
+    clusters : array-like
+        Each bag's cluster. Noise, −1, agrees with no class and no other bag.
+    labels : array-like
+        Each bag's class.
+
+    Returns
+    -------
+    Agreement
+        The ``adjusted_rand`` index, the share of bags ``matched`` under the best pairing of clusters and
+        classes, and the ``counts`` of ``clusters`` × ``classes``.
+
+    References
+    ----------
+    Hubert and Arabie, "Comparing partitions", Journal of Classification 2, 1985.
+
+    Examples
+    --------
     >>> result = agreement([1, 1, 0, -1], ["a", "a", "b", "b"])
     >>> result.matched, round(result.adjusted_rand, 2)
     (0.75, 0.57)
-
-    Hubert and Arabie, "Comparing partitions", Journal of Classification 2, 1985.
     """
     found = np.asarray(clusters)
     known = check_labels(labels, len(found))
@@ -47,7 +64,7 @@ def agreement(clusters: ArrayLike, labels: ArrayLike) -> Agreement:
 
 
 def silhouettes(matrix: Array, clusters: Array) -> Array:
-    """Each bag's (b − a) / max(a, b): a is its mean distance to its own cluster, b to the nearest other.
+    """Give each bag (b − a) / max(a, b), from its mean distances to its own cluster and to the next.
 
     It is NaN for noise, and for every bag if there are fewer than two clusters.
     """

@@ -46,13 +46,13 @@ class Block:
 
     @cached_property
     def left(self) -> Array:
-        """A row (x, |x|², 1) for each instance, measured from the centre."""
+        """Return a row (x, |x|², 1) for each instance, measured from the centre."""
         centred = self.points - self.centre
         return np.column_stack([centred, np.einsum("ij,ij->i", centred, centred), np.ones(len(centred))])
 
     @cached_property
     def right(self) -> Array:
-        """A column (−2x, 1, |x|²) for each instance."""
+        """Return a column (−2x, 1, |x|²) for each instance."""
         right = np.empty(self.left.shape[::-1])
         np.multiply(self.left[:, :-2].T, -2, out=right[:-2])
         right[-2], right[-1] = 1, self.left[:, -2]
@@ -60,12 +60,12 @@ class Block:
 
     @cached_property
     def doubt(self) -> Array:
-        """For each instance, the squared distance below which a matrix product cannot be trusted."""
+        """Give each instance the squared distance below which a matrix product cannot be trusted."""
         return DOUBT * self.left[:, -2]
 
     @cached_property
     def cells(self) -> list[Array]:
-        """The instances in small groups that lie close together, from halving along the widest feature."""
+        """Group the instances into small cells, by halving along the widest feature."""
         cells = [np.arange(len(self.points))]
         while len(cells[-1]) > _CELL_SIZE:
             ordered = (c[self.points[c, np.ptp(self.points[c], axis=0).argmax()].argsort()] for c in cells)
@@ -84,13 +84,13 @@ def check_sides(bags: BagsLike, other: BagsLike | None) -> tuple[Bags, Bags | No
 
 
 def central_point(bags: Bags, ground: str) -> Array:
-    """A point amid the data, made of its own coordinates, so whole numbers stay whole and ties exact."""
+    """Find a point amid the data, made of its own coordinates, so that whole numbers and ties stay exact."""
     sample = prepare(np.array([bag[0] for bag in bags[:: 1 + len(bags) // 64]]), ground)
     return np.sort(sample, axis=0)[len(sample) // 2]
 
 
 def split(bags: Bags, ground: str, centre: Array, n_instances: int) -> list[Block]:
-    """Blocks of up to ``n_instances``, in order of bag size. A larger bag is a block of its own."""
+    """Stack the bags by size, in blocks of up to ``n_instances``. A larger bag is a block of its own."""
     sizes = bag_sizes(bags)
     groups: list[list[int]] = []
     room = 0
@@ -140,13 +140,13 @@ def tiled_matrix(
 
 
 def chunks(n_rows: int, n_columns: int, limit: int = TABLE_LIMIT) -> list[slice]:
-    """Runs of rows, each with no more than ``limit`` values."""
+    """Cut the rows into runs of no more than ``limit`` values."""
     step = max(1, limit // n_columns)
     return [slice(start, start + step) for start in range(0, n_rows, step)]
 
 
 def pair_sums(a: Block, b: Block, ground: str, transform: Callable[[Array], Array]) -> Array:
-    """Bags of a × bags of b: the sum of ``transform`` of the raw distances between their instances."""
+    """Sum ``transform`` of the raw distances between instances, for each bag of a and each of b."""
     by_instance = [
         np.add.reduceat(transform(raw_table(a, rows, b, ground)), b.starts, axis=1)
         for rows in chunks(len(a.points), len(b.points))
@@ -155,7 +155,7 @@ def pair_sums(a: Block, b: Block, ground: str, transform: Callable[[Array], Arra
 
 
 def raw_table(a: Block, rows: slice, b: Block, ground: str) -> Array:
-    """Raw distances from some of a's instances to all of b's, with every digit that subtraction gives."""
+    """Measure raw distances from some of a's instances to all of b's, as exactly as by subtraction."""
     points = a.points[rows]
     if ground == "manhattan" or points.shape[1] <= FEW_FEATURES:
         return raw_distances(points, b.points, ground)

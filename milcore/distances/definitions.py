@@ -4,6 +4,8 @@
 row minima are m(a, B), the distance from a to its nearest instance in B, and its column minima are m(b, A).
 """
 
+from typing import Any
+
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
@@ -43,12 +45,17 @@ def emd(d: Array) -> float:
 
 def dial(d: Array, t: float) -> float:
     there, back = (np.sort(m) @ rank_weights(len(m), t) for m in (d.min(axis=1), d.min(axis=0)))
-    u = max(t, 0)
-    return (1 - u) * (there + back) / 2 + u * max(there, back)
+    return blend(there, back, t)
+
+
+def blend(there: Any, back: Any, t: float) -> Any:
+    """Combine the dial's two directions: their mean, which above t = 0 moves to the larger."""
+    mean = (there + back) / 2
+    return mean if t <= 0 else (1 - t) * mean + t * np.maximum(there, back)
 
 
 def rank_weights(n: int, t: float) -> Array:
-    """The dial averages the k smallest (t ≤ 0) or largest (t > 0) of n sorted values, with these weights.
+    """Return the weights that average the k smallest (t ≤ 0) or largest (t > 0) of n sorted values.
 
     >>> rank_weights(5, -0.5)
     array([0.4, 0.4, 0.2, 0. , 0. ])

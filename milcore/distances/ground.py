@@ -30,7 +30,7 @@ GROUNDS = {
 
 
 def ground_distances(a: Array, b: Array, ground: str = "euclidean") -> Array:
-    """The distance from each row of ``a`` to each row of ``b``.
+    """Return the distance from each row of ``a`` to each row of ``b``.
 
     >>> ground_distances(np.array([[0.0, 0.0]]), np.array([[3.0, 4.0]]), "manhattan")
     array([[7.]])
@@ -39,7 +39,7 @@ def ground_distances(a: Array, b: Array, ground: str = "euclidean") -> Array:
 
 
 def prepare(points: Array, ground: str) -> Array:
-    """Cosine distance is half the squared distance between unit vectors, so exactly 0 for equal ones."""
+    """Turn points into unit vectors for cosine distance, which is then half their squared distance."""
     if ground != "cosine":
         return points
     lengths = np.linalg.norm(points, axis=1, keepdims=True)
@@ -52,7 +52,7 @@ def prepare(points: Array, ground: str) -> Array:
 
 
 def raw_distances(a: Array, b: Array, ground: str) -> Array:
-    """Between prepared points: values in the order of the ground distance, so minima can be taken first."""
+    """Measure between prepared points, in values that have the order of the ground distance."""
     return cdist(a, b, "cityblock" if ground == "manhattan" else "sqeuclidean")
 
 

@@ -27,16 +27,37 @@ def convolution_kernel(
     n_jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Array:
-    """K(A, B) = Σ over a in A and b in B of k(a, b), from each bag to each of ``other``, or between all bags.
+    """Compute K(A, B) = Σ over a in A and b in B of k(a, b) for each pair of bags. Nothing is scaled.
 
-    k is exp(−‖a − b‖² / (2 width²)) for "rbf" and a · b for "linear". ``normalise=True`` divides by
-    √(K(A, A) K(B, B)), and ``"size"`` by |A| |B|, as average link does. Nothing is scaled.
+    Parameters
+    ----------
+    bags, other : BagSet or sequence of arrays
+        The bags of the rows and of the columns. Without ``other``, both are ``bags``.
+    kernel : "rbf" or "linear"
+        k is exp(−‖a − b‖² / (2 width²)) or a · b.
+    width : float
+        The width of the RBF kernel.
+    normalise : bool or "size"
+        True divides by √(K(A, A) K(B, B)), and "size" by the product of the two sizes, as average link does.
+    n_jobs : int or None
+        The number of workers, as in scikit-learn.
+    progress : callable, optional
+        It is told the finished share, from 0 to 1, and may raise to stop the work.
 
+    Returns
+    -------
+    ndarray of shape (bags, other)
+        The kernel's values.
+
+    References
+    ----------
+    Gärtner, Flach, Kowalczyk and Smola, "Multi-instance kernels" (2002).
+
+    Examples
+    --------
     >>> convolution_kernel([[[1], [2]], [[4]]], kernel="linear")
     array([[ 9., 12.],
            [12., 16.]])
-
-    Reference: Gärtner, Flach, Kowalczyk and Smola, "Multi-instance kernels" (2002).
     """
     check_name(kernel, KERNELS, "kernel")
     if not isinstance(width, Real) or not 0 < float(width) < np.inf:
@@ -63,7 +84,7 @@ def convolution_kernel(
 
 
 def typical_distance(bags: Bags) -> float:
-    """The root mean square distance between two instances, which is the yardstick for widths."""
+    """Return the root mean square distance between two instances, which is the yardstick for widths."""
     instances = np.concatenate(bags)
     return float(np.sqrt(2 * (instances - instances[0]).var(axis=0).sum())) or 1.0
 

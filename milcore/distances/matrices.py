@@ -20,6 +20,7 @@ from milcore.bags import (
 )
 from milcore.distances.blocks import check_sides
 from milcore.distances.ground import GROUNDS
+from milcore.distances.nearest import pruning_pays
 from milcore.distances.parameters import Parameters, check_position
 from milcore.distances.registry import DistanceInfo, Metric, choose, distance_info
 from milcore.distances.tiles import dial_matrices
@@ -218,4 +219,6 @@ def estimated_seconds(bags: BagsLike, metric: Metric = "meanmin", ground: str = 
     per_feature = 8e-10 if ground == "manhattan" or not info.matrix else 8e-11
     per_pair = info.pair_seconds + (5e-8 if info.matrix else _CALL_SECONDS)
     seconds = over_pairs(sizes) * (2e-9 + per_feature * checked[0].shape[1]) + over_pairs(ones) * per_pair
+    if info.is_on_dial and pruning_pays(sizes.mean(), checked[0].shape[1]):
+        return seconds * min(1, 10 / sizes.mean() ** 0.5)
     return seconds + (8e-9 * over_pairs(sizes**1.2) if info.pair_seconds else 0)

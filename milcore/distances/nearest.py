@@ -21,8 +21,26 @@ _PAYS_FROM = {1: 80, 2: 250, 3: 2000}
 def nearest_distances(
     points: Array, bags: BagsLike, ground: str = "euclidean", *, progress: Progress | None = None
 ) -> Array:
-    """Points × bags: m(x, B), the distance from each point to the nearest instance of each bag.
+    """Measure m(x, B), the distance from each point to the nearest instance of each bag.
 
+    Parameters
+    ----------
+    points : array-like of shape (points, features)
+        The points x.
+    bags : BagSet or sequence of arrays
+        The bags, each of instances × features.
+    ground : str
+        A name in ``GROUNDS``.
+    progress : callable, optional
+        It is told the finished share, from 0 to 1, and may raise to stop the work.
+
+    Returns
+    -------
+    ndarray of shape (points, bags)
+        The distances.
+
+    Examples
+    --------
     >>> nearest_distances([[0, 0], [3, 0]], [[[3, 4], [9, 9]], [[0, 0]]])
     array([[5., 0.],
            [4., 3.]])
@@ -43,7 +61,7 @@ def nearest_distances(
 
 
 def block_size(bags: Bags) -> int:
-    """Instances in a block. Pruning wants many, so that its cells are small."""
+    """Choose the number of instances in a block. Pruning wants many, so that its cells are small."""
     n_features = bags[0].shape[1]
     if pruning_pays(bag_sizes(bags).mean(), n_features):
         return 16_384
@@ -51,7 +69,7 @@ def block_size(bags: Bags) -> int:
 
 
 def nearest(source: Block, target: Block, ground: str) -> Array:
-    """Target bags × source instances: how far each instance is from the nearest one in each bag."""
+    """Measure how far each source instance (column) is from the nearest one in each target bag (row)."""
     if _prunes(source, target):
         raw = pruned_nearest(source, target, ground)
     elif _shares_a_table(source, target, ground):
@@ -64,7 +82,7 @@ def nearest(source: Block, target: Block, ground: str) -> Array:
 
 
 def nearest_both_ways(a: Block, b: Block, ground: str) -> tuple[Array, Array]:
-    """``nearest`` from a to b and from b to a, with the work shared where that pays."""
+    """Return ``nearest`` from a to b and from b to a, with the work shared where that pays."""
     if a is b:
         one_way = np.zeros((1, len(a.points))) if len(a.sizes) == 1 else nearest(a, a, ground)
         return one_way, one_way
@@ -99,7 +117,7 @@ def _minima_by_bag(table: Array, rows: Block) -> Array:
 
 
 def _by_products(source: Block, target: Block) -> Array:
-    """A product a bag, then column minima. Rows that start on a cache line make both a third faster."""
+    """Take one product for each bag, and its column minima. Aligned rows make both a third faster."""
     n_points, n_features = source.points.shape
     right = np.pad(source.right, ((0, 0), (0, -n_points % 8)))
     width = right.shape[1]
@@ -117,7 +135,7 @@ def _by_products(source: Block, target: Block) -> Array:
 
 
 def _aligned(n_rows: int, n_columns: int) -> Array:
-    """An empty table that starts at a multiple of 64 bytes."""
+    """Return an empty table that starts at a multiple of 64 bytes."""
     memory = np.empty(n_rows * n_columns + 8)
     return memory[-memory.ctypes.data % 64 // 8 :][: n_rows * n_columns].reshape(n_rows, n_columns)
 
@@ -154,7 +172,7 @@ def pruning_pays(bag_size: float, n_features: int) -> bool:
 
 
 def pruned_nearest(source: Block, target: Block, ground: str) -> Array:
-    """Target bags × source instances: raw distances to the nearest instance.
+    """Measure the raw distance from each source instance (column) to each target bag (row).
 
     If a cell of instances lies within r of a point c, their nearest instances in a bag B all lie within
     m(c, B) + 2r of c, by the triangle inequality.

@@ -12,7 +12,7 @@ import numpy as np
 
 from milcore.bags import Array, Bags, bag_sizes
 from milcore.distances.blocks import SUM_BLOCK, Block, pair_sums, raw_table, tiled_matrix
-from milcore.distances.definitions import rank_weights
+from milcore.distances.definitions import blend, rank_weights
 from milcore.distances.ground import from_raw
 from milcore.distances.nearest import block_size, nearest_both_ways
 from milcore.distances.parameters import Parameters
@@ -84,12 +84,9 @@ def _dial_tile(a: Block, b: Block, positions: tuple[float, ...], ground: str) ->
     a_to_b, b_to_a = nearest_both_ways(a, b, ground)
     forward = _directed(a_to_b, a, positions)
     backward = forward if a is b else _directed(b_to_a, b, positions)
-    values = np.empty_like(backward)
-    for value, there, back, position in zip(values, forward, backward, positions, strict=True):
-        value[:] = (there.T + back) / 2
-        if position > 0:
-            value[:] = (1 - position) * value + position * np.maximum(there.T, back)
-    return values
+    return np.array(
+        [blend(there.T, back, t) for there, back, t in zip(forward, backward, positions, strict=True)]
+    )
 
 
 def _directed(nearest: Array, source: Block, positions: tuple[float, ...]) -> Array:

@@ -20,7 +20,7 @@ from milcore.evaluation.differences import (
 )
 from milcore.evaluation.dissimilarity import DialCurve, bag_map, dial_curve
 from milcore.evaluation.folds import feasible_folds, labelled, shuffled
-from milcore.evaluation.forecasts import estimated_seconds, forecast_folds
+from milcore.evaluation.forecasts import estimated_seconds
 from milcore.evaluation.models import concept_class, fit_copy, instance_scores, judge, positive_code
 from milcore.evaluation.predictions import (
     calibrated,

@@ -39,10 +39,41 @@ def compare(
     groups: ArrayLike | None = None,
     sample: Sample = None,
 ) -> Iterator[tuple[str, CrossValidation]]:
-    """Cross-validate each classifier on the same folds, and yield its name and result as it finishes.
+    """Cross-validate several classifiers on the same folds.
 
-    ``classifiers`` are names from ``CLASSIFIERS``, or a dictionary of your own names and estimators.
+    Parameters
+    ----------
+    classifiers : iterable of str, or dict
+        Names from ``CLASSIFIERS``, or your own names with their estimators.
+    bags : BagSet or sequence of arrays
+        The bags, each of instances × features.
+    labels : array-like, optional
+        One label for each bag. A BagSet brings its own.
+    n_folds, n_repeats : int
+        The number of stratified folds, and how often they are drawn.
+    random_state : int, RandomState or None
+        The seed of whatever is drawn.
+    pos_label : label, optional
+        The positive class.
+    instance_labels : sequence of arrays, optional
+        They go to a classifier that learns from them.
+    n_jobs : int or None
+        The number of workers, as in scikit-learn.
+    progress : callable, optional
+        It is told the finished share, from 0 to 1, and may raise to stop the work.
+    groups : array-like, optional
+        One value for each bag. Bags that share one are held out together. A BagSet brings its own.
+    sample : int, "auto" or None
+        A method whose cost grows with the square of the instances sees at most this many of each bag. "auto"
+        leaves about 30,000 in all.
 
+    Yields
+    ------
+    name, result : str, CrossValidation
+        Each classifier as it finishes.
+
+    Examples
+    --------
     >>> from milcore.datasets import make_concept
     >>> results = dict(compare(["minimax", "minmin-parzen"], make_concept(random_state=0)))
     >>> comparison_table(results)[["classifier", "as_good_as_best"]]
@@ -68,12 +99,21 @@ def compare(
 
 
 def comparison_table(results: Mapping[str, CrossValidation]) -> pd.DataFrame:
-    """One row a classifier, the best AUC first.
+    """Rank classifiers by their AUC, and test each against the best.
 
-    The columns are classifier, auc, standard_error, accuracy, seconds, p_value (against the best, from
-    ``corrected_t_test``) and as_good_as_best (not significantly worse, at the 5 % level). A p-value
-    is raised to the largest below it, so no method is marked worse while one behind it is not. If some method
-    saw only a sample of each bag, sample follows with its size.
+    A p-value is raised to the largest below it, so no method is marked worse while one behind it is not.
+
+    Parameters
+    ----------
+    results : dict
+        Each classifier's CrossValidation on the same folds, as from ``dict(compare(...))``.
+
+    Returns
+    -------
+    DataFrame
+        One row per classifier, with its auc, standard_error, accuracy, seconds, p_value (from a corrected
+        t-test) and as_good_as_best (not significantly worse, at the 5 % level). If some method saw only a
+        sample of each bag, sample follows with its size.
     """
     ranked = sorted(results.items(), key=lambda item: -item[1].auc)
     rows = []
@@ -96,7 +136,7 @@ def comparison_table(results: Mapping[str, CrossValidation]) -> pd.DataFrame:
 
 
 def corrected_t_test(differences: Array, n_folds: int) -> float:
-    """The two-sided p-value for the mean of paired differences, one a fold.
+    """Return the two-sided p-value for the mean of paired differences, one a fold.
 
     Folds share most of their training bags, so a plain t-test finds differences that are not there. Here
     t = mean / √(variance × (1 / n + test size / training size)).
@@ -114,18 +154,29 @@ def corrected_t_test(differences: Array, n_folds: int) -> float:
 
 @dataclass(frozen=True)
 class Answer:
-    """AUCs run from 0 to 1."""
+    """The winner of a comparison, which prints as words. AUCs run from 0 to 1.
+
+    Attributes
+    ----------
+    name : str
+        The winner.
+    measured : float
+        Its cross-validated AUC, which flatters it.
+    auc, low, high : float
+        What to expect on new bags, with the luck of having won taken off, and the 95 % interval.
+    beats_chance, beats_baseline : bool
+        Whether it is clearly better than guessing, and than the baseline.
+    baseline : float or None
+        The baseline's AUC, if it took part.
+    """
 
     name: str
     measured: float
-    """The winner's cross-validated AUC, which flatters it."""
     auc: float
-    """What to expect on new bags, with the luck of having won taken off."""
     low: float
     high: float
     beats_chance: bool
     baseline: float | None
-    """The baseline's AUC, if it took part."""
     beats_baseline: bool
 
     @property
@@ -154,19 +205,33 @@ class Answer:
 
 
 def best_method(results: Mapping[str, CrossValidation]) -> Answer:
-    """The winner among results from the same folds, with an AUC and a 95 % interval that allow for the pick.
+    """Name the winner of a comparison, and say what to expect of it on new bags.
 
     Noise like that between the folds is added to the AUCs to pick a winner, and subtracted to score it. The
     two sums are independent, so this score has no winner's luck in it. Only rivals within two standard errors
     of the winner take part, so worse methods leave the answer as it is.
 
+    Parameters
+    ----------
+    results : dict
+        Each classifier's CrossValidation on the same folds, as from ``dict(compare(...))``.
+
+    Returns
+    -------
+    Answer
+        The winner, with an AUC and a 95 % interval that allow for its having been picked.
+
+    References
+    ----------
+    Rasines and Young, "Splitting strategies for post-selection inference" (2023).
+
+    Examples
+    --------
     >>> from milcore.datasets import make_concept
     >>> from milcore.evaluation import compare
     >>> answer = best_method(dict(compare(["minmin-parzen", "mean"], make_concept(random_state=0))))
     >>> answer.name, answer.low > 0.85
     ('minmin-parzen', True)
-
-    Reference: Rasines and Young, "Splitting strategies for post-selection inference" (2023).
     """
     if not results:
         raise ValueError("There are no results to choose from.")
@@ -194,7 +259,7 @@ def best_method(results: Mapping[str, CrossValidation]) -> Answer:
 
 
 def chance_level(folds: Folds, n_methods: int = 1) -> float:
-    """The AUC that the best of several methods passes on about 1 in 20 shuffles of the labels, at most."""
+    """Return the AUC that the best of several methods passes on at most 1 in 20 shuffles of the labels."""
     errors = float(stats.norm.isf(SIGNIFICANCE / max(n_methods, _USUAL_TRIES)))
     return 0.5 + errors * _SHARED_TRAINING * sampling_error(0.5, folds)
 

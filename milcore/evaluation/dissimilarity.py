@@ -29,7 +29,10 @@ class DialCurve:
 
     @property
     def best_position(self) -> float:
-        """Where the curve peaks, midway among ties. It is picked on test folds, so its AUC flatters."""
+        """Return where the curve peaks, midway among ties.
+
+        It is picked on test folds, so its AUC flatters.
+        """
         peaks = np.flatnonzero(np.isclose(self.aucs, self.aucs.max(), rtol=0, atol=1e-12))
         return float(self.positions[peaks[len(peaks) // 2]])
 
@@ -49,10 +52,38 @@ def dial_curve(
     progress: Progress | None = None,
     groups: ArrayLike | None = None,
 ) -> DialCurve:
-    """What ``cross_validate`` gives for ``DissimilarityClassifier("dial")`` at each position.
+    """Cross-validate ``DissimilarityClassifier("dial")`` at many positions of the dial.
 
-    The default is 21 positions from −1 (minmin) through 0 (meanmin) to 1 (Hausdorff).
+    Parameters
+    ----------
+    bags : BagSet or sequence of arrays
+        The bags, each of instances × features.
+    labels : array-like, optional
+        One label for each bag. A BagSet brings its own.
+    positions : array-like, optional
+        By default they are 21, from −1 (minmin) through 0 (meanmin) to 1 (Hausdorff).
+    classifier, ground
+        As for :class:`milcore.classify.DissimilarityClassifier`.
+    scale : "auto", "standard" or None
+        Whether to standardise the features. "auto" does, unless they share one unit.
+    n_folds, n_repeats : int
+        The number of stratified folds, and how often they are drawn.
+    random_state : int, RandomState or None
+        The seed of whatever is drawn.
+    n_jobs : int or None
+        The number of workers, as in scikit-learn.
+    progress : callable, optional
+        It is told the finished share, from 0 to 1, and may raise to stop the work.
+    groups : array-like, optional
+        One value for each bag. Bags that share one are held out together. A BagSet brings its own.
 
+    Returns
+    -------
+    DialCurve
+        The ``aucs`` and ``standard_errors`` at the ``positions``, and the ``best_position``.
+
+    Examples
+    --------
     >>> from milcore.datasets import make_rotten_apples
     >>> dial_curve(make_rotten_apples(40, random_state=0), positions=[-1, -0.8, 0]).best_position
     -0.8
@@ -80,8 +111,20 @@ class BagMap:
 
 
 def bag_map(distances: ArrayLike) -> BagMap:
-    """The two principal components of dissimilarity space, where a bag is its row of the distance matrix.
+    """Place bags in a plane, by the first two principal components of their rows of distances.
 
+    Parameters
+    ----------
+    distances : array-like of shape (bags, bags)
+        The matrix, as from :func:`milcore.distances.pairwise`.
+
+    Returns
+    -------
+    BagMap
+        The ``points``, and the share of the variance ``explained`` by each axis.
+
+    Examples
+    --------
     >>> bag_map([[0, 1, 5], [1, 0, 5], [5, 5, 0]]).explained.round(2)
     array([0.98, 0.02])
     """

@@ -35,12 +35,12 @@ class Folds:
 
     @cached_property
     def counts(self) -> Array:
-        """The independent cases in each class: its groups, or else its bags."""
+        """Return the independent cases in each class: its groups, or else its bags."""
         return count_cases(self.codes, self.groups)
 
     @property
     def are_small(self) -> bool:
-        """Then the folds' AUCs can agree by luck, so their spread is no guide to the error."""
+        """Say whether a class has so few cases that the folds' AUCs can agree by luck."""
         return bool(self.counts.min() < 10)
 
     @property
@@ -53,7 +53,7 @@ class Folds:
 
 
 def labelled(bags: BagsLike, labels: ArrayLike | None = None, groups: ArrayLike | None = None) -> BagSet:
-    """Checked bags with their labels and groups. A BagSet brings those that are not given."""
+    """Return checked bags with their labels and groups. A BagSet brings those that are not given."""
     data = as_bag_set(bags)
     labels = check_labels(data.labels if labels is None else labels, len(data))
     return BagSet(data.bags, labels, data.ids, groups=data.groups if groups is None else np.asarray(groups))
@@ -66,7 +66,7 @@ def as_bag_set(bags: Any) -> BagSet:
 def make_folds(
     data: BagSet, n_folds: int = 10, n_repeats: int = 1, random_state: int | None = 0, pos_label: Any = None
 ) -> Folds:
-    """Without groups, the folds of ``RepeatedStratifiedKFold``. A DataError says why there are none."""
+    """Cut stratified folds that keep groups together, or raise a DataError that says why there are none."""
     classes, codes, positive = find_classes(check_labels(data.labels, len(data)), pos_label)
     names, counts = classes.tolist(), count_cases(codes, data.groups)
     fewest, unit = counts.min(), "bag" if data.groups is None else "group"
@@ -106,18 +106,31 @@ def count_cases(labels: ArrayLike, groups: Array | None) -> Array:
 
 
 def sampling_error(auc: float, folds: Folds) -> float:
-    """The standard error of an AUC from the number of groups or bags, averaged over the classes."""
+    """Return the standard error of an AUC from the number of groups or bags, averaged over the classes."""
     counts = folds.counts
     return float(np.mean([auc_error(max(auc, 1 - auc), count, counts.sum() - count) for count in counts]))
 
 
 def feasible_folds(data: BagSet, n_folds: int = 10) -> int:
-    """``n_folds``, or as many as the smallest class has bags or groups, and at least 2."""
+    """Return ``n_folds``, or as many as the smallest class has bags or groups, and at least 2."""
     return int(np.clip(count_cases(check_labels(data.labels, len(data)), data.groups).min(), 2, n_folds))
 
 
 def shuffled(data: BagSet, random_state: int) -> BagSet:
-    """The same bags with nothing to learn. Where each group has one class, it gets one again."""
+    """Deal the labels out at random, so that there is nothing to learn.
+
+    Parameters
+    ----------
+    data : BagSet
+        Labelled bags. Where each group has one class, it gets one again.
+    random_state : int
+        The seed.
+
+    Returns
+    -------
+    BagSet
+        The same bags with the shuffled labels.
+    """
     labels, rng = check_labels(data.labels, len(data)), np.random.default_rng(random_state)
     if data.groups is not None:
         _, first, group_of = np.unique(data.groups, return_index=True, return_inverse=True)

@@ -19,7 +19,7 @@ Outcome = tuple[Array, Array]
 
 
 def fit_copy(estimator: Any, data: BagSet, progress: Progress | None = None) -> Any:
-    """A fitted copy. Groups, instance labels and progress go to whatever part of it can use them."""
+    """Return a fitted copy. Groups, instance labels and progress go to whatever part of it can use them."""
     model = clone(estimator)
     if data.groups is not None and hasattr(last := last_step(model), "cv"):
         wanted = last.cv if isinstance(last.cv, int) else getattr(last.cv, "n_splits", 5)
@@ -29,7 +29,10 @@ def fit_copy(estimator: Any, data: BagSet, progress: Progress | None = None) -> 
 
 
 def judge(model: Any, bags: Bags) -> Outcome:
-    """Scores that compare across bags. With two classes they are opposite, and with more they sum to 1."""
+    """Return scores that compare across bags.
+
+    With two classes they are opposite, and with more they sum to 1.
+    """
     if isinstance(model, BagClassifier):
         return outcome_of(model._class_scores(model._scaled(bags)))
     two_classes = len(model.classes_) == 2
@@ -49,7 +52,7 @@ def outcome_of(class_scores: Array) -> Outcome:
 
 
 def chosen_model(model: Any) -> Any:
-    """What a search chose, or else the model itself."""
+    """Return what a search chose, or else the model itself."""
     return getattr(model, "best_estimator_", model)
 
 
@@ -74,7 +77,7 @@ def concept_class(model: Any) -> Any:
 
 
 def instance_scores(model: Any, bag: Array, code: int) -> Array:
-    """How much each instance speaks for the class at this position."""
+    """Measure how much each instance speaks for the class at this position."""
     model = chosen_model(model)
     if isinstance(model, Pipeline) and isinstance(chosen_model(model[-1]), BagClassifier):
         return instance_scores(model[-1], model[:-1].transform([bag])[0] if len(model) > 1 else bag, code)

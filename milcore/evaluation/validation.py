@@ -28,20 +28,41 @@ Measure = Callable[..., Array]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CrossValidation:
-    """One classifier's results on repeated stratified folds. AUCs and accuracy run from 0 to 1."""
+    """One classifier's results on repeated stratified folds. AUCs and accuracy run from 0 to 1.
+
+    Attributes
+    ----------
+    auc, standard_error, accuracy : float
+        The mean of the folds' AUCs, its standard error, and the share of bags called rightly.
+    fold_aucs : ndarray
+        One AUC for each fold, repeat after repeat. With over two classes, it is the mean of each class
+        against the rest.
+    scores, predictions : ndarray of shape (repeats, bags)
+        Each bag's score for the positive class, and its class, from the model that did not see it.
+    class_scores : ndarray of shape (repeats, bags, classes)
+        The same for every class.
+    error_rates : ndarray
+        For each bag, the share of repeats in which it got the wrong class.
+    roc : tuple of ndarray
+        The false and true positive rates of the mean curve.
+    folds : Folds
+        The ``classes``, and the training and test bags of each of the ``splits``.
+    seconds : float
+        The time that it took.
+    sample : int or None
+        The most instances of a bag that the method saw, if it did not see all.
+    pos_label, concept_class : label
+        The positive class and, where a one-sided method tried both, the one in which most folds found the
+        concept.
+    """
 
     folds: Folds
     fold_aucs: Array
-    """One a fold, repeat after repeat. With over two classes, the mean of each class against the rest."""
     class_scores: Array
-    """Repeats × bags × classes: each bag's scores from the model that did not see it."""
     predictions: Array
-    """Repeats × bags: the class that this model gave."""
     seconds: float
     sample: int | None = None
-    """The most instances of a bag that the method saw, if it did not see all."""
     concept_class: Any = None
-    """Where a one-sided method tried both classes, the one in which most folds found the concept."""
 
     def __repr__(self) -> str:
         figures = f"AUC {self.auc:.3f} ± {self.standard_error:.3f}, accuracy {self.accuracy:.3f}"
@@ -53,7 +74,7 @@ class CrossValidation:
 
     @property
     def standard_error(self) -> float:
-        """The deviation of the folds' AUCs over √(folds in one repeat). Repeats add no data.
+        """Return the deviation of the folds' AUCs over √(folds in one repeat). Repeats add no data.
 
         With fewer than 10 bags or groups in a class, it is at least the error that their numbers imply.
         """
@@ -70,17 +91,17 @@ class CrossValidation:
 
     @property
     def scores(self) -> Array:
-        """Repeats × bags: the held-out score for the positive class."""
+        """Return repeats × bags of held-out scores for the positive class."""
         return self.class_scores[:, :, self.folds.positive]
 
     @property
     def error_rates(self) -> Array:
-        """For each bag, the share of repeats in which it was given the wrong class."""
+        """Give each bag the share of repeats in which it got the wrong class."""
         return (self.predictions != self.folds.labels).mean(axis=0)
 
     @cached_property
     def roc(self) -> tuple[Array, Array]:
-        """False and true positive rates: the folds' curves averaged vertically, so the area is ``auc``.
+        """Average the folds' ROC curves vertically, so that the area is ``auc``.
 
         With more than two classes, the average is over each class against the rest as well.
         """
@@ -133,14 +154,45 @@ def cross_validate(
     groups: ArrayLike | None = None,
     sample: Sample = None,
 ) -> CrossValidation:
-    """Fit and test a classifier on repeated stratified folds. A BagSet brings its labels and groups.
+    """Fit and test a classifier on repeated stratified folds.
 
-    Bags of one of the ``groups`` stay together, in inner folds too. Without groups, the AUCs are those of
-    ``cross_val_score`` with ``RepeatedStratifiedKFold``. ``instance_labels`` go to a classifier that learns
-    from them. A distance-based classifier uses ``distances``, the square matrix of all bags, where it is
-    given, and then measures and scales nothing. A method whose cost grows with the square of the instances
-    sees at most ``sample`` of each bag.
+    Without groups, the AUCs are those of ``cross_val_score`` with ``RepeatedStratifiedKFold``.
 
+    Parameters
+    ----------
+    estimator : classifier
+        One of milcore's, or a scikit-learn pipeline or search that takes bags.
+    bags : BagSet or sequence of arrays
+        The bags, each of instances × features.
+    labels : array-like, optional
+        One label for each bag. A BagSet brings its own.
+    n_folds, n_repeats : int
+        The number of stratified folds, and how often they are drawn.
+    random_state : int, RandomState or None
+        The seed of whatever is drawn.
+    pos_label : label, optional
+        The positive class.
+    instance_labels : sequence of arrays, optional
+        They go to a classifier that learns from them.
+    distances : array-like of shape (bags, bags), optional
+        A distance-based classifier uses this matrix, and then measures and scales nothing.
+    n_jobs : int or None
+        The number of workers, as in scikit-learn.
+    progress : callable, optional
+        It is told the finished share, from 0 to 1, and may raise to stop the work.
+    groups : array-like, optional
+        One value for each bag. Bags that share one are held out together. A BagSet brings its own.
+    sample : int, "auto" or None
+        A method whose cost grows with the square of the instances sees at most this many of each bag. "auto"
+        leaves about 30,000 in all.
+
+    Returns
+    -------
+    CrossValidation
+        The AUC, the accuracy, and each bag's held-out scores.
+
+    Examples
+    --------
     >>> from milcore.classify import DissimilarityClassifier
     >>> from milcore.datasets import make_distribution
     >>> cross_validate(DissimilarityClassifier(), make_distribution(random_state=0)).auc > 0.99
@@ -165,7 +217,7 @@ def validate(
     n_jobs: int | None = None,
     progress: Progress | None = None,
 ) -> list[CrossValidation]:
-    """The loop behind every cross-validation. It gives one result, or one for each matrix of distances.
+    """Run the loop behind every cross-validation, for one result or one for each matrix of distances.
 
     Those are given as ``matrices``, or come from ``measure``: once, or in each fold if that scales the bags.
     """

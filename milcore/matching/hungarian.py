@@ -15,22 +15,37 @@ Pairs: TypeAlias = tuple[tuple[int, int], ...]
 
 @dataclass(frozen=True, eq=False)
 class Step(Frozen):
-    """The state after one step. Rows and columns count from 0, and always keep their original order."""
+    """The state after one step. Rows and columns count from 0, and always keep their original order.
+
+    Attributes
+    ----------
+    kind : str
+        "start", "rows", "columns", "cover", "adjust", "assign" or "permute".
+    matrix : ndarray
+        The matrix after the step.
+    lower_bound : float
+        No assignment costs less. At the end it is the optimum.
+    subtracted : tuple of float
+        For "rows" and "columns", the minimum of each.
+    covered_rows, covered_cols : tuple of int
+        The lines of a "cover".
+    delta : float or None
+        The smallest uncovered value. A "cover" with too few lines finds it, and the next "adjust" uses it.
+    pairs : tuple of (row, column)
+        The independent zeros found so far.
+    assignment : tuple of int or None
+        In the last two steps, the column of each row. ``matrix[:, assignment]`` has zeros on its diagonal.
+    """
 
     kind: Literal["start", "rows", "columns", "cover", "adjust", "assign", "permute"]
     matrix: Array
     lower_bound: float
-    """No assignment costs less. At the end it is the optimum."""
     subtracted: tuple[float, ...] = ()
-    """For "rows" and "columns": the minimum of each."""
     covered_rows: tuple[int, ...] = ()
     covered_cols: tuple[int, ...] = ()
     delta: float | None = None
-    """The smallest uncovered value: found by a "cover" with too few lines, and used by the next "adjust"."""
     pairs: Pairs = ()
-    """The independent zeros found so far, as (row, column)."""
     assignment: tuple[int, ...] | None = None
-    """In the last two steps, the column of each row. ``matrix[:, assignment]`` has zeros on its diagonal."""
 
     @property
     def n_lines(self) -> int:
@@ -38,7 +53,7 @@ class Step(Frozen):
 
     @property
     def times_covered(self) -> Array:
-        """For each cell, the number of lines through it: 0, 1 or 2."""
+        """Count the lines through each cell: 0, 1 or 2."""
         lines = np.zeros(self.matrix.shape, dtype=int)
         lines[list(self.covered_rows)] += 1
         lines[:, list(self.covered_cols)] += 1
@@ -53,11 +68,25 @@ def hungarian_steps(cost: ArrayLike) -> list[Step]:
     cover again. The lower bound is the sum of the minima, plus δ × (n − lines) for each adjustment.
     An infinite cost forbids its pair.
 
+    Parameters
+    ----------
+    cost : array-like of shape (n, n)
+        The costs.
+
+    Returns
+    -------
+    list of Step
+        Every step, from the start to the assignment.
+
+    References
+    ----------
+    Kuhn, "The Hungarian method for the assignment problem" (1955).
+
+    Examples
+    --------
     >>> steps = hungarian_steps([[1, 2, 3], [2, 4, 6], [3, 6, 9]])
     >>> steps[-1].assignment, steps[-1].lower_bound
     ((2, 1, 0), 10.0)
-
-    Reference: Kuhn, "The Hungarian method for the assignment problem" (1955).
     """
     table = _Table(cost)
     steps = [table.start(), table.reduce("rows"), table.reduce("columns"), table.cover()]
@@ -103,14 +132,28 @@ class _Table:
         return Step("adjust", self.matrix, self.bound, delta=delta, pairs=self.pairs)
 
     def _subtract(self, amounts: Array, noise: Array) -> None:
-        """What is zero on paper, such as 0.3 − 0.1 − 0.2, becomes exactly 0."""
+        """Subtract so that what is zero on paper, such as 0.3 − 0.1 − 0.2, becomes exactly 0."""
         self.noise, rest = np.maximum(self.noise, noise), self.matrix - amounts
         self.matrix = np.where(rest <= self.noise, 0.0, rest)
 
 
 def pad_to_square(cost: ArrayLike, penalty: ArrayLike = 0.0) -> Array:
-    """Add rows or columns that hold ``penalty``: one number, or one for each item of the longer side.
+    """Make a cost matrix square, by adding rows or columns of penalties.
 
+    Parameters
+    ----------
+    cost : array-like of shape (rows, columns)
+        The costs.
+    penalty : float or array-like
+        One number, or one for each item of the longer side.
+
+    Returns
+    -------
+    ndarray
+        The square matrix.
+
+    Examples
+    --------
     >>> pad_to_square([[1, 2]], penalty=[7, 8])
     array([[1., 2.],
            [7., 8.]])
@@ -151,14 +194,20 @@ def _check_solvable(cost: Array) -> None:
         rows, open_to = (
             ", ".join(str(at + 1) for at in each) for each in (sorted(set(range(n)) - set(covered)), columns)
         )
-        between = f"only column{'s' * (len(columns) > 1)} {open_to}" if columns else "no column"
+        between = f"only {plural('column', len(columns))} {open_to}" if columns else "no column"
         raise DataError(
-            f"No assignment exists: {between} may go with row{'s' * (n - len(covered) > 1)} {rows}."
+            f"No assignment exists: {between} may go with {plural('row', n - len(covered))} {rows}."
         )
 
 
+def plural(noun: str, count: int) -> str:
+    return noun if count == 1 else f"{noun}s"
+
+
 def _rounding_noise(cost: Array) -> Array:
-    """How far rounding may move each cell. A cell takes on the noise of whatever is subtracted from it.
+    """Measure how far rounding may move each cell.
+
+    A cell takes on the noise of whatever is subtracted from it.
 
     It is relative to the cell, so that one huge cost cannot wipe out the small ones. Whole numbers have none.
     """
@@ -168,7 +217,7 @@ def _rounding_noise(cost: Array) -> Array:
 
 
 def minimal_cover(zeros: Array, start: Pairs = ()) -> tuple[tuple[int, ...], tuple[int, ...], Pairs]:
-    """Covered rows, covered columns, and as many independent zeros, which prove that no fewer lines do.
+    """Find covering rows and columns, and as many independent zeros, which prove that no fewer do.
 
     König's construction: grow ``start`` to a maximum matching on the zeros. Then cover the columns that an
     alternating path from an unmatched row reaches, and the rows that none reaches.
@@ -187,7 +236,7 @@ def minimal_cover(zeros: Array, start: Pairs = ()) -> tuple[tuple[int, ...], tup
 def _alternating_paths(
     zeros: Array, column_of: dict[int, int]
 ) -> tuple[set[int], dict[int, int], int | None]:
-    """The rows reached, the row that each column was reached from, and an unmatched column if one was."""
+    """Find the rows reached, the row that reached each column, and perhaps an unmatched column."""
     row_of = {column: row for row, column in column_of.items()}
     waiting = deque(row for row in range(len(zeros)) if row not in column_of)
     rows = set(waiting)
@@ -205,10 +254,22 @@ def _alternating_paths(
 
 
 def cover_fault(matrix: ArrayLike, rows: Iterable[int], columns: Iterable[int]) -> str | None:
-    """Why these lines are no minimal cover of the zeros, or None if they are one. There may be several.
+    """Check that some lines are a minimal cover of a matrix's zeros. There may be several such covers.
 
-    Lines are given from 0. The message counts from 1, as on paper.
+    Parameters
+    ----------
+    matrix : array-like
+        The matrix.
+    rows, columns : iterable of int
+        The lines, counted from 0.
 
+    Returns
+    -------
+    str or None
+        What is wrong, with lines counted from 1 as on paper, or None for a minimal cover.
+
+    Examples
+    --------
     >>> cover_fault([[0, 0], [0, 5]], rows=[0], columns=[0])
     >>> cover_fault([[0, 0], [0, 5]], rows=[0], columns=[])
     'The zero in row 2, column 1 is not covered.'

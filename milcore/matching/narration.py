@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from milcore.matching.hungarian import Step
+from milcore.matching.hungarian import Step, plural
 
 _TERMS_SHOWN = 8
 
@@ -38,7 +38,7 @@ class Narration:
 
     @cached_property
     def decimals(self) -> int:
-        """All that the costs have, unless those are far more than it takes to tell them apart."""
+        """Count the costs' decimals, unless those are far more than it takes to tell them apart."""
         given = self.steps[0].matrix
         # The costs' differences are what the method works on, so they set the scale.
         cost, real = (each[np.isfinite(each)] for each in (given, given[: self.shape[0], : self.shape[1]]))
@@ -55,7 +55,7 @@ class Narration:
         return any(abs(round(cost, decimals) - cost) > 1e-14 * abs(cost) for cost in costs)
 
     def number(self, value: float) -> str:
-        """All values to the same decimals, except that only a true zero is written as 0."""
+        """Write all values to the same decimals, and only a true zero as 0."""
         decimals, exact = self.decimals, not self.is_rounded
         if value in (0, np.inf):
             return "×" if value else "0"
@@ -69,13 +69,13 @@ class Narration:
         return text.replace("-", "−")
 
     def names(self, axis: int) -> list[str]:
-        """The names of all rows (0) or columns (1). Padding is called w."""
+        """Return the names of all rows (0) or columns (1). Padding is called w."""
         real = (self.row_names, self.column_names)[axis] or [str(i + 1) for i in range(self.shape[axis])]
         extra = len(self.steps[0].matrix) - len(real)
         return [*real, *(["w"] if extra == 1 else [f"w{i + 1}" for i in range(extra)])]
 
     def sentence(self, index: int) -> str:
-        """What step ``index`` did. Rounded terms need not add up to the last digit, so their sums get ≈."""
+        """Say what a step did. Rounded terms need not add up to the last digit, so their sums get ≈."""
         step, number = self.steps[index], self.number
         n, bound = len(step.matrix), self.number(step.lower_bound)
         makes_bound = f"{'≈' if self.is_rounded else '='} {bound}"
@@ -120,7 +120,7 @@ class Narration:
         if step.delta is None:
             return f"It takes {lines} to cover the zeros, and n = {n}, so there is a full pairing of zeros."
         named = [
-            f"{side}{'s' * (len(chosen) > 1)} {', '.join(self.names(axis)[i] for i in chosen)}"
+            f"{plural(side, len(chosen))} {', '.join(self.names(axis)[i] for i in chosen)}"
             for axis, (side, chosen) in enumerate([("row", step.covered_rows), ("column", step.covered_cols)])
             if chosen
         ]
@@ -137,7 +137,7 @@ class Narration:
         if not alone:
             return ""
         side = "row" if self.shape[0] > self.shape[1] else "column"
-        listed = ("" if self.row_names else f"{side}{'s' * (len(alone) > 1)} ") + ", ".join(alone)
+        listed = ("" if self.row_names else f"{plural(side, len(alone))} ") + ", ".join(alone)
         return f"Left over: {listed if len(alone) <= _TERMS_SHOWN else _count(len(alone), side)}."
 
     def sum(self, values: Sequence[float]) -> str:
@@ -146,7 +146,7 @@ class Narration:
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"{number} {plural(noun, number)}"
 
 
 def steps_to_latex(
@@ -157,16 +157,32 @@ def steps_to_latex(
     column_names: Sequence[str] = (),
     standalone: bool = True,
 ) -> str:
-    r"""Every step's sentence and matrix, as a document for pdflatex. ``shape`` is that before padding.
+    r"""Write every step's sentence and matrix for pdflatex.
 
-    Without ``standalone`` it is the body alone, which needs graphicx and xcolor with its table option.
+    Parameters
+    ----------
+    steps : sequence of Step
+        A run, as from :func:`hungarian_steps`.
+    shape : tuple of int, optional
+        The shape of the costs before padding.
+    row_names, column_names : sequence of str, optional
+        By default rows and columns are numbered.
+    standalone : bool
+        False gives the body alone, which needs graphicx, and xcolor with its table option.
 
+    Returns
+    -------
+    str
+        The LaTeX source.
+
+    Examples
+    --------
     >>> from milcore.matching import hungarian_steps
     >>> steps_to_latex(hungarian_steps([[1, 2], [2, 4]])).count(r"\begin{tabular}")
     6
     """
     story = Narration(steps, shape or steps[0].matrix.shape, row_names, column_names)
-    parts = [_LEGEND + " Values are rounded for display only." * story.is_rounded]
+    parts = [f"{_LEGEND} Values are rounded for display only." if story.is_rounded else _LEGEND]
     for index, step in enumerate(steps):
         parts.append(
             "\\medskip\\noindent\\begin{minipage}{\\linewidth}\n"

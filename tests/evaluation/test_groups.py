@@ -20,7 +20,6 @@ from milcore.evaluation import (
     stratified_sample,
 )
 from milcore.evaluation.folds import feasible_folds, make_folds
-from milcore.evaluation.forecasts import forecast
 from milcore.evaluation.models import fit_copy
 from milcore.evaluation.samples import sample_instances, sample_size
 
@@ -98,15 +97,3 @@ def test_a_sample_of_instances_keeps_their_rows_and_spares_cheap_methods():
         None,
         300,
     )
-
-
-@pytest.mark.parametrize("power", [1, 2])
-def test_a_forecast_follows_the_cost_from_small_pieces(monkeypatch, power):
-    clock = [0.0]
-
-    def work(piece):
-        clock[0] += 0.05 + 300 * (piece.sizes.sum() / 500_000) ** power
-
-    monkeypatch.setattr("milcore.evaluation.forecasts.thread_time", lambda: clock[0])
-    assert 0.5 < forecast(work, BagSet(list(np.zeros((100, 5000, 1)))), 10) / 3000 < 2
-    assert clock[0] < 30

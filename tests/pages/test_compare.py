@@ -72,7 +72,7 @@ def test_a_direct_call_waits_for_the_whole_answer():
 
 
 def test_long_work_asks_first_and_offers_a_sample(monkeypatch):
-    monkeypatch.setattr("pages.common.forecasts.forecast_folds", lambda *_: 600.0)
+    monkeypatch.setattr("pages.scenes.compare.results.estimated_seconds", lambda *_: 600.0)
     app = open_page("compare", data="concept", m=7, bags=300, folds=20, repeats=10, classifiers="auto")
     assert "minutes" in app.warning[0].value
     assert "stratified sample" in app.button(key="use-sample").label

@@ -15,9 +15,9 @@ from milcore.evaluation import (
     comparison_table,
     cross_validate,
     diagnose,
+    estimated_seconds,
 )
 from pages.common.compute import Compute
-from pages.common.forecasts import seconds_for
 from pages.drawing.study import Study
 
 Results = dict[str, CrossValidation]
@@ -52,7 +52,10 @@ class Contest:
 
         def do_quickest(compute: Compute) -> None:
             n_fits, left = self.n_folds * self.n_repeats, [name for name in self.names if name not in results]
-            seconds = {name: seconds_for(self.study, compute, name, n_fits, self.sample) for name in left}
+            seconds = {
+                name: estimated_seconds(name, self.study.data, n_fits, self.study.scale, self.sample)
+                for name in left
+            }
             name = min(left, key=seconds.__getitem__)
             place = f"{len(results) + 1} of {len(self.names)}: {CLASSIFIERS[name].title}"
             self._validate(name, compute, f"Comparing classifiers ({place})", sum(seconds.values()))

@@ -12,6 +12,7 @@ from milcore.classify import CLASSIFIERS
 from milcore.evaluation import (
     CrossValidation,
     calibrated,
+    estimated_seconds,
     facing,
     held_out_table,
     nearest_bags,
@@ -20,7 +21,6 @@ from milcore.evaluation import (
 from pages.common import models
 from pages.common.compute import Compute
 from pages.common.data.sources import Source
-from pages.common.forecasts import seconds_for
 from pages.drawing.study import Study
 from pages.scenes.predict.figures import Predicted
 from pages.scenes.predict.reasons import Reasons, find_reasons, refit, training_bags_for
@@ -107,7 +107,7 @@ class Explanation:
 def train(study: Study, compute: Compute, classifier: str) -> Trained:
     """Fit and cross-validate a classifier. The result's study has the model's positive class."""
     estimator, title = _estimator(study, classifier), CLASSIFIERS[classifier].title
-    seconds = seconds_for(study, compute, classifier, 11) / 11
+    seconds = estimated_seconds(classifier, study.data, 11, study.scale) / 11
     model = models.fit(study, compute, title, estimator, seconds=11 * seconds)
     held_out = facing(models.held_out(study, compute, title, estimator, seconds=seconds), model)
     return Trained(replace(study, positive=model.pos_label_), classifier, held_out, model)
