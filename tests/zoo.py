@@ -91,7 +91,7 @@ _DRAW = """async ([data, position]) => {
             const turn = node.getAttribute("transform"), isUpright = /rotate\\(-90/.test(turn)
             const [x, y] = isUpright ? [0.24 * width, 1] : [1, 0.24 * height]
             const isSlanted = !isUpright && /rotate\\((?!0)/.test(turn)
-            const isLetter = node.parentNode.dataset.key?.endsWith(" letter")
+            const isLetter = node.parentNode.dataset?.key?.endsWith(" letter")
             const box = { left: left + x, right: right - x, top: top + y, bottom: bottom - y }
             return { ...box, words: node.textContent, width, isSlanted, isLetter }
         }).filter(({ width }) => width)
