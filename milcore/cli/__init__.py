@@ -55,9 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings(record=args.run is not dashboard.run) as caught:
             args.run(args, console)
         if any(warning.category.__name__ == "ConvergenceWarning" for warning in caught or ()):
-            console.note(
-                "A method stopped before it had fully converged, so its figures may be a little off."
-            )
+            console.note("A method stopped before it had converged, so its figures may be a little off.")
         console.print_notes()
     except KeyboardInterrupt:
         return 130

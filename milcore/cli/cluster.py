@@ -10,7 +10,7 @@ from milcore.cli.arguments import at_least
 from milcore.cli.console import Console
 from milcore.cluster import MIEM, DistanceClustering, agreement, describe_law
 from milcore.cluster.by_distance import NOISE
-from milcore.evaluation import class_names
+from milcore.evaluation.predictions import class_names
 from milcore.io.table import counted
 
 _DISTANCE = ("metric", "ground", "position", "penalty")
@@ -68,11 +68,7 @@ def _model(args: argparse.Namespace) -> MIEM | DistanceClustering:
     given = {name for names in _TAKES.values() for name in names if getattr(args, name) is not None}
     for name in sorted(given - set(_TAKES[args.method])):
         raise ValueError(f"--{name.replace('_', '-')} is not an option of --method {args.method}.")
-    shared: dict[str, Any] = {
-        "n_clusters": args.clusters or 2,
-        "scale": options.scale_option(args),
-        "n_jobs": args.jobs,
-    }
+    shared: Any = {"n_clusters": args.clusters or 2, "scale": options.scale_option(args), "n_jobs": args.jobs}
     if args.method == "miem":
         shared["size_term"] = False if args.no_size_term else "auto"
         return MIEM(n_concepts=args.concepts or 3, random_state=args.seed, **shared)

@@ -7,39 +7,21 @@ from contextlib import contextmanager
 import joblib
 import numpy as np
 
-from milcore.classify import CLASSIFIERS
-from milcore.classify.registry import USUAL
+from milcore.classify import CLASSIFIERS, USUAL
 from milcore.cli import options, reading
 from milcore.cli.arguments import at_least
 from milcore.cli.console import Console
-from milcore.evaluation import (
-    best_method,
-    compare,
-    comparison_table,
-    describe_concepts,
-    diagnose,
-    estimated_seconds,
-    feasible_folds,
-    sample_for,
-)
-from milcore.evaluation.folds import make_folds
-from milcore.io import check_data
-
-_CONNECT_SECONDS = 10
+from milcore.evaluation import best_method, compare, comparison_table, describe_concepts, diagnose
+from milcore.evaluation.folds import feasible_folds, make_folds
+from milcore.evaluation.forecasts import estimated_seconds
+from milcore.evaluation.samples import sample_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     reading.add_file(parser)
-    add = parser.add_argument
-    add(
-        "-c",
-        "--classifiers",
-        nargs="+",
-        choices=[*CLASSIFIERS, "all"],
-        default=USUAL,
-        metavar="NAME",
-        help=f"all, or any of {', '.join(CLASSIFIERS)} (default: {' '.join(USUAL)})",
-    )
+    add, choices = parser.add_argument, [*CLASSIFIERS, "all"]
+    names = f"all, or any of {', '.join(CLASSIFIERS)} (default: {' '.join(USUAL)})"
+    add("-c", "--classifiers", nargs="+", choices=choices, default=USUAL, metavar="NAME", help=names)
     add("--folds", type=at_least(2), help="default: 10, or as many as the smallest class allows")
     add("--repeats", type=at_least(1), default=1, help="how often to draw the folds (default: 1)")
     add("--scheduler", metavar="ADDRESS", help="run the folds on this Dask cluster, such as tcp://HOST:8786")
@@ -52,26 +34,19 @@ def run(args: argparse.Namespace, console: Console) -> None:
     n_folds = args.folds or feasible_folds(data)
     names = CLASSIFIERS if "all" in args.classifiers else args.classifiers
     models = {name: options.classifier(name, args) for name in names}
-    console.note(*(f"Data check: {finding.message}" for finding in check_data(data)))
     if sizes := {name: size for name in models if (size := sample_for(models[name], data, args.sample))}:
-        console.note(
-            f"{max(sizes.values()):,} random instances of each bag go to {', '.join(sizes)}, which would be "
-            "slow on all. They may miss a rare population. --sample all switches this off."
-        )
+        given = f"{max(sizes.values()):,} random instances of each bag go to {', '.join(sizes)}."
+        console.note(f"{given} They may miss a rare population. --sample all switches this off.")
     make_folds(data, n_folds)  # Labels that allow no folds are refused before the forecast.
-    seconds = {
-        name: estimated_seconds(name, data, n_folds * args.repeats, models[name].scale, args.sample)
-        for name in models
-    }
-    slowest = max(seconds, key=seconds.__getitem__)
-    console.forecast(
-        sum(seconds.values()), f"The slowest is {slowest}. -c, --sample and --jobs can shorten it."
-    )
+    n_fits = n_folds * args.repeats
+    seconds = {name: estimated_seconds(name, data, n_fits, scale, args.sample) for name in models}
+    slowest, total = max(seconds, key=seconds.__getitem__), sum(seconds.values())
+    console.forecast(total, f"The slowest is {slowest}. -c, --sample and --jobs can shorten it.")
     folds = {"n_folds": n_folds, "n_repeats": args.repeats, "random_state": args.seed}
     n_jobs = args.jobs or (-1 if args.scheduler else None)
     with _workers(args.scheduler), console.progress("Cross-validating") as progress:
         # Each method gets the share of the bar that it is expected to take.
-        marks = np.linspace(0, 1, len(models) + 1), np.cumsum([0, *seconds.values()]) / sum(seconds.values())
+        marks = np.linspace(0, 1, len(models) + 1), np.cumsum([0, *seconds.values()]) / total
 
         def paced(share: float) -> None:
             progress(float(np.interp(share, *marks)))
@@ -82,11 +57,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
     if not args.quiet:
         with console.progress("Finding the kind of problem") as progress:
             verdict = diagnose(data, scale=scale, results=results, sample=args.sample, progress=progress)
-        source = (
-            f"From {results[slowest].folds}. Finding the kind of problem takes some separate checks.".replace(
-                "×", "x"
-            )
-        )
+        source = f"From {results[slowest].folds}.".replace("×", "x")
         console.note(str(best_method(results)), f"{verdict} {verdict.next_step}", source)
 
 
@@ -99,5 +70,5 @@ def _workers(scheduler: str | None) -> Iterator[None]:
         from distributed import Client
     except ImportError:
         raise ValueError("--scheduler needs Dask. Install milcore with its extra: milcore[dask].") from None
-    with Client(scheduler, timeout=_CONNECT_SECONDS), joblib.parallel_config(backend="dask"):
+    with Client(scheduler, timeout="10s"), joblib.parallel_config(backend="dask"):
         yield

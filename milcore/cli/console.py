@@ -19,11 +19,12 @@ LONG_SECONDS = 20
 
 
 class Console:
+    """A command's outputs, which are checked before the work, since that may take long."""
+
     def __init__(self, args: argparse.Namespace) -> None:
         given = vars(args)
         self.output, self.quiet = args.output, given.get("quiet", False)
         self.notes: list[str] = []
-        # Checked before the work, which may take long.
         inputs = ("file", "new", "bag_table", "new_bag_table")
         taken = [Path(given[name]).resolve() for name in inputs if given.get(name)]
         for name in filter(None, map(given.get, ("output", "instances", "neighbours"))):
@@ -34,7 +35,7 @@ class Console:
             taken.append(path)
 
     def note(self, *notes: str) -> None:
-        """Notes wait for the end, so that a failure is one line alone."""
+        """Keep notes for the end, so that a failure is one line alone."""
         self.notes += filter(None, notes)
 
     def print_notes(self) -> None:
@@ -47,7 +48,7 @@ class Console:
             print(text, file=sys.stderr, flush=True)
 
     def forecast(self, seconds: float, advice: str) -> None:
-        """Before long work, the notes so far come out too, while there is still time to stop."""
+        """Announce long work, with the notes so far, while there is still time to stop."""
         if seconds > LONG_SECONDS:
             self.print_notes()
             self.tell(f"This will take about {_duration(seconds)} on one core. {advice}")
@@ -62,7 +63,7 @@ class Console:
             sys.stdout.buffer.flush()
 
     def write_table(self, table: pd.DataFrame, path: str | None = None) -> None:
-        """CSV, or aligned columns for someone at a terminal."""
+        """Write CSV, or aligned columns for someone at a terminal."""
         if path or self.output or not sys.stdout.isatty() or table.shape[1] > 12:
             self.write(table_to_csv(table), path)
         else:
@@ -71,7 +72,7 @@ class Console:
 
     @contextmanager
     def progress(self, label: str) -> Iterator[Progress]:
-        """A bar on a terminal. In a log, a line now and then once the work is long."""
+        """Show a bar on a terminal. In a log, write a line now and then once the work is long."""
         layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}"
         start = told = monotonic()
         with tqdm(total=1000, desc=label, bar_format=layout, leave=False, disable=self.quiet or None) as bar:

@@ -1,23 +1,20 @@
 """Write the matrix of distances between all bags."""
 
 import argparse
-import csv
 from collections.abc import Iterator
-from io import StringIO
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
+from pyarrow import csv
 
 from milcore.bags import Array
 from milcore.cli import options, reading
 from milcore.cli.console import Console
 from milcore.distances import pairwise, with_omega
-from milcore.io import table_to_csv
+from milcore.io.writing import guarded, table_to_csv
 from milcore.scaling import fit_scaling
 
-_VALUES_AT_ONCE = 200_000
+_ROWS_AT_ONCE = 250
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,12 +38,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
 
 
 def csv_pieces(matrix: Array, ids: list[str]) -> Iterator[bytes]:
-    """A few rows at a time. Arrow turns numbers into text about ten times as fast as pandas."""
-    yield (header := table_to_csv(pd.DataFrame(columns=["bag", *ids])))
-    _, *safe_ids = next(csv.reader(StringIO(header.decode("utf-8-sig"))))
-    for rows in np.array_split(np.arange(len(ids)), 1 + matrix.size // _VALUES_AT_ONCE):
-        cells = pa.array(matrix[rows].ravel()).cast(pa.string())
-        lines = pc.binary_join(pa.ListArray.from_arrays(np.arange(len(rows) + 1) * len(ids), cells), ",")
-        for row, line in zip(rows, lines.to_pylist(), strict=True):
-            quoted = safe_ids[row].replace('"', '""')
-            yield f'"{quoted}",{line}\n'.encode()
+    """Write a few rows at a time. Arrow turns numbers into text about ten times as fast as pandas."""
+    yield table_to_csv(pd.DataFrame(columns=["bag", *ids]))
+    for rows in (slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(ids), _ROWS_AT_ONCE)):
+        table = pa.table([list(map(guarded, ids[rows])), *matrix[rows].T.copy()], ["bag", *ids])
+        csv.write_csv(table, out := pa.BufferOutputStream(), csv.WriteOptions(include_header=False))
+        yield out.getvalue().to_pybytes()

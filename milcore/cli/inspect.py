@@ -7,7 +7,7 @@ import numpy as np
 
 from milcore.cli import reading
 from milcore.cli.console import Console
-from milcore.io import check_data, positive_class
+from milcore.io import positive_class
 from milcore.io.table import counted, listing
 
 
@@ -41,12 +41,8 @@ def run(args: argparse.Namespace, console: Console) -> None:
         lines.append(f"Bag table: {listing(data.bag_table, 8)}")
     if data.groups is not None:
         lines.append(f"Groups: {len(set(data.groups)):,}, by {data.group_column!r}")
-    findings = [finding.message for finding in check_data(data) if finding.message not in data.notes]
-    parts = {
-        "Plan": str(data.plan).splitlines(),
-        "Reading": data.notes,
-        "Data check": findings or ["Nothing found."],
-    }
+    found = reading.findings(data) or ["Nothing found."]
+    parts = {"Plan": str(data.plan).splitlines(), "Reading": data.notes, "Data check": found}
     for title, items in parts.items():
         lines += ["", f"{title}:", *(f"- {item}" for item in items)] if items else []
     console.write("".join(f"{line}\n" for line in lines).encode())

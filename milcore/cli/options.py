@@ -10,8 +10,7 @@ from milcore.classify.base import BagClassifier
 from milcore.cli.arguments import at_least
 from milcore.cli.console import Console
 from milcore.distances import DISTANCES, GROUNDS
-from milcore.evaluation import sample_instances, sample_size
-from milcore.evaluation.samples import Sample
+from milcore.evaluation.samples import Sample, sample_instances, sample_size
 from milcore.scaling import Scale
 
 ADVICE = "--sample N keeps N instances of each bag, which is quicker."
@@ -31,16 +30,12 @@ def distance_options(args: argparse.Namespace) -> tuple[str, dict[str, Any]]:
 
 
 def add_computing(parser: argparse.ArgumentParser, seed: bool = True, jobs: bool = True) -> None:
-    parser.add_argument(
-        "--scale",
-        choices=["auto", "standard", "none"],
-        default="auto",
-        help="auto, the default, standardises unless the features plainly share one unit",
-    )
+    add, auto = parser.add_argument, "auto, the default, standardises unless the features share one unit"
+    add("--scale", choices=["auto", "standard", "none"], default="auto", help=auto)
     if seed:
-        parser.add_argument("--seed", type=at_least(0), default=0, help="for folds and restarts (default: 0)")
+        add("--seed", type=at_least(0), default=0, help="for folds and restarts (default: 0)")
     if jobs:
-        parser.add_argument("-j", "--jobs", type=int, metavar="N", help="workers; -1 for one a core")
+        add("-j", "--jobs", type=int, metavar="N", help="workers; -1 for one a core")
 
 
 def scale_option(args: argparse.Namespace) -> Scale:
@@ -53,14 +48,9 @@ def classifier(name: str, args: argparse.Namespace) -> BagClassifier:
 
 
 def add_sample(parser: argparse.ArgumentParser, default: Sample = None) -> None:
-    parser.add_argument(
-        "--sample",
-        type=_size,
-        default=default,
-        metavar="N",
-        help="use N random instances of each bag, or all"
-        + (", for the methods that are slow on large bags (default: 30,000 in total)" if default else ""),
-    )
+    slow = ", for the methods that are slow on large bags (default: 30,000 in total)" if default else ""
+    about = f"use N random instances of each bag, or all{slow}"
+    parser.add_argument("--sample", type=_size, default=default, metavar="N", help=about)
 
 
 def _size(text: str) -> Sample:
@@ -71,6 +61,9 @@ def sampled(data: BagSet, args: argparse.Namespace, console: Console) -> BagSet:
     if size := sample_size(data, args.sample):
         console.note(f"This uses {size:,} random instances of each bag.")
     return sample_instances(data, size)
+
+
+
 
 
 def forecast_distances(data: BagSet, args: argparse.Namespace, console: Console) -> None:

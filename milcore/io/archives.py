@@ -88,6 +88,7 @@ def _path_of(source: Any, name: str) -> str:
 
 
 def name_of(source: Any) -> str:
+    """Return the name of a path or an open file, without its folder."""
     return Path(source if isinstance(source, str | PathLike) else str(getattr(source, "name", ""))).name
 
 

@@ -10,20 +10,19 @@ from itertools import islice
 import numpy as np
 
 from milcore.bags import DataError
-from milcore.io.delimited import Numbered, to_table
+from milcore.io.delimited import Numbered, Row, to_table
 from milcore.io.limits import Limits
 from milcore.io.names import signs
 from milcore.io.table import Table, unique_names
 
-_ATTRIBUTE = re.compile(
-    r"""@attribute\s+('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s{]+)\s*(.*)""", re.IGNORECASE
-)
+_ATTRIBUTE = re.compile(r"""(?i)@attribute\s+('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s{]+)\s*(.*)""")
 # Weka's tokens: quoted text, a comment, a brace or a word. Commas and white space only keep them apart.
 _TOKEN = re.compile(r"""'((?:[^'\\]++|\\.)*+)'?|"((?:[^"\\]++|\\.)*+)"?|%.*|([{}]|[^\s,%{}]+)""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 def read_arff(lines: Iterator[str], limits: Limits) -> Table:
+    """Read the lines into a long table, in which a relational file's rows count its instances."""
     stripped = ((number, line.strip()) for number, line in enumerate(lines, 1))
     meant = ((number, line) for number, line in stripped if line and not line.startswith("%"))
     outer, inner, at, nominal = _attributes(meant, limits)
@@ -48,7 +47,7 @@ def read_arff(lines: Iterator[str], limits: Limits) -> Table:
             for text in texts:
                 yield number, [*values[:at], *_values(text, len(inner), number)[0], *values[at + 1 :]]
 
-    table = to_table(rows(), names, limits).noting(*notes, categories=nominal)
+    table = to_table(rows(), names, limits).noting(*notes, categories=tuple(nominal))
     if at is None:
         return table
     after = names[at + len(inner) :]
@@ -58,13 +57,9 @@ def read_arff(lines: Iterator[str], limits: Limits) -> Table:
     return table.noting(rows=np.arange(1, len(table.rows) + 1), known_roles=roles, empty_bags=empty)
 
 
-def _attributes(
-    lines: Iterator[tuple[int, str]], limits: Limits
-) -> tuple[list[str], list[str], int | None, tuple[str, ...]]:
+def _attributes(lines: Iterator[tuple[int, str]], limits: Limits) -> tuple[Row, Row, int | None, Row]:
     """Return the outer names, those inside the relational attribute, its place, and the categories."""
-    outer: list[str] = []
-    inner: list[str] = []
-    nominal: tuple[str, ...] = ()
+    outer, inner, nominal = Row(), Row(), Row()
     at, current = None, outer
     for number, line in lines:
         if line.lower().startswith("@data"):
@@ -74,7 +69,7 @@ def _attributes(
         elif match := _ATTRIBUTE.match(line):
             current.append(_unescaped(match[1][1:-1]) if match[1][0] in "'\"" else match[1])
             if match[2].startswith("{") and match[2].replace(" ", "") != "{0,1}":
-                nominal += (current[-1],)
+                nominal.append(current[-1])
             limits.check_shape(0, len(current))
             if match[2].lower().startswith("relational"):
                 if at is not None or len(outer) == 1:
@@ -84,19 +79,17 @@ def _attributes(
 
 
 def _values(line: str, count: int, number: int) -> tuple[list[str], bool]:
-    """A row's values, with a missing one empty, and whether a weight follows them."""
+    """Return a row's values, with a missing one empty, and whether a weight follows them."""
     if line.startswith("{"):
         raise DataError(f"Line {number} is sparse ARFF. Convert it with Weka's SparseToNonSparse filter.")
     if any(mark in line for mark in "'\"%{?"):
         tokens = [token for token in islice(_TOKEN.finditer(line), count + 5) if token.lastindex]
-        values = [
-            "" if each[3] == "?" else each[3] or _unescaped(each[1] or each[2] or "") for each in tokens
-        ]
+        values = ["" if t[3] == "?" else t[3] or _unescaped(t[1] or t[2] or "") for t in tokens]
     else:
         values = line.replace(",", " ").split(maxsplit=count)
     weighted = values[-3::2] == ["{", "}"]
-    if len(values) - 3 * weighted != count:
-        amount = "more" if len(values) - 3 * weighted > count else "fewer"
+    if (found := len(values) - (3 if weighted else 0)) != count:
+        amount = "more" if found > count else "fewer"
         raise DataError(f"Line {number} has {amount} values than the {count} attributes that are declared.")
     return values[:count], weighted
 

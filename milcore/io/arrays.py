@@ -13,39 +13,32 @@ from milcore.io.limits import Limits, QuestionError, Reading
 from milcore.io.names import signs, words
 from milcore.io.table import Table, listing, matrix_table
 
-_EXPORT = (
-    "In MATLAB, export it as plain arrays with one row an instance: "
-    "save('bags.mat', 'features', 'labels', 'bag_ids', '-v7')."
-)
+Variables = dict[str, Any]
+
+_NO_BAGS = "Found no bags among the variables {}."
+_EXPORT = "In MATLAB, export plain arrays: save('bags.mat', 'features', 'labels', 'bag_ids', '-v7')."
 
 
 def read_matlab(content: bytes, how: Reading) -> Table:
-    from scipy.io import loadmat
-    from scipy.io.matlab import MatlabOpaque
+    """Read a file's variables, and the fields of its structures."""
+    from scipy.io import matlab
 
     if content.startswith(b"MATLAB 7.3"):
         raise DataError(f"This is a MATLAB 7.3 file, which SciPy cannot open. {_EXPORT}")
     _check_unpacked_size(content, how.limits)
-    found = {
-        name: value
-        for name, value in loadmat(io.BytesIO(content), spmatrix=False).items()
-        if name[:2] != "__"
-    }
-    plain = {name: value for name, value in found.items() if not isinstance(value, MatlabOpaque)}
-    for value in list(plain.values()):
-        if value.dtype.names and value.size == 1:
-            fields = {name: value[name].item() for name in value.dtype.names}
-            if {"data", "nlab", "ident"} <= fields.keys():
-                return _prtools(fields, how.limits)
-            plain |= fields
-    if table := _from_variables(plain, how.part, how.limits):
-        return table
-    if any(isinstance(value, MatlabOpaque) for value in found.values()):
-        raise DataError(f"The file holds a MATLAB class object, which SciPy cannot open. {_EXPORT}")
-    raise DataError(f"Found no bags among the MATLAB variables {listing(found)}. {_EXPORT}")
+    loaded = matlab.loadmat(io.BytesIO(content), spmatrix=False)
+    opaque = [name for name, value in loaded.items() if isinstance(value, matlab.MatlabOpaque)]
+    found = {name: value for name, value in loaded.items() if name[:2] != "__" and name not in opaque}
+    for value in [value for value in found.values() if value.dtype.names and value.size == 1]:
+        found |= {name: value[name].item() for name in value.dtype.names}
+    if {"data", "nlab", "ident"} <= found.keys():
+        return _prtools(found, how.limits)
+    cause = "The file holds a MATLAB class object, which SciPy cannot open." if opaque else ""
+    return _from_variables(found, how, f"{cause or _NO_BAGS.format(listing(found))} {_EXPORT}")
 
 
 def read_numpy(content: bytes, how: Reading) -> Table:
+    """Read one array or an archive of them, and never a pickle."""
     try:
         loaded = np.load(io.BytesIO(content), allow_pickle=False)
         found = {"data": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
@@ -53,51 +46,38 @@ def read_numpy(content: bytes, how: Reading) -> Table:
         if "allow_pickle" not in str(error):
             raise
         raise DataError("The file holds pickled objects, which could run code. Save plain arrays.") from None
-    if isinstance(loaded, np.ndarray) and loaded.ndim < 2:
-        raise DataError(f"The array has shape {loaded.shape}. Expected instances by features.")
-    if table := _from_variables(found, how.part, how.limits):
-        return table
-    raise DataError(f"Found no bags among the arrays {listing(found)}. Save features, labels and bag_ids.")
+    return _from_variables(found, how, _NO_BAGS.format(listing(found)) + " Save features and bag_ids.")
 
 
-def _from_variables(found: dict[str, Any], part: str | None, limits: Limits) -> Table | None:
-    def called(name: str, *wanted: str) -> bool:
-        return bool(set(words(name)).intersection(wanted))
-
-    labels = [n for n in found if ("label?" in signs(n) or called(n, "y")) and _is_flat(found[n])]
-    class_names = next((found[name] for name in labels if called(name, "name", "names")), None)
-    labels = [name for name in labels if not called(name, "name", "names")]
-    rest = {name: value for name, value in found.items() if name not in labels}
-    ids = [name for name in rest if ("bag" in signs(name) or name == "ids") and _is_flat(rest[name])]
-    matrices = [name for name in rest if name not in ids and rest[name].ndim == 2 and _is_flat(rest[name])]
-    holders = [name for name, value in rest.items() if not _is_flat(value)]
+def _from_variables(found: Variables, how: Reading, otherwise: str) -> Table:
+    flat = [name for name in found if _is_flat(found[name])]
+    labels = {name: found[name] for name in flat if "label?" in signs(name) or "y" in words(name)}
+    ids = [name for name in flat if name not in labels and ("bag" in signs(name) or name == "ids")]
+    matrices = [name for name in flat if name not in (*labels, *ids) and found[name].ndim == 2]
+    holders = [name for name in found if name not in flat]
     if ids and not holders:
-        holders = [name for name in matrices if called(name, "features", "x", "data")] or matrices
+        holders = [name for name in matrices if {"features", "x", "data"} & set(words(name))] or matrices
     if not holders and len(matrices) == len(found) == 1:
-        values = _dense(found[matrices[0]], limits)
+        values = _dense(found[matrices[0]], how.limits)
         return matrix_table(values, {}, [""] * values.shape[1])
     if not holders and len(matrices) > 2 and len({found[name].shape[1] for name in matrices}) == 1:
-        given = {name: found[name] for name in labels}
-        return _bag_list([found[name] for name in matrices], matrices, given, class_names, limits)
+        return _bag_list([found[name] for name in matrices], np.array(matrices), labels, how.limits)
     if not holders:
-        return None
-    if part not in holders and len(holders) > 1:
+        raise DataError(otherwise)
+    if how.part not in holders and len(holders) > 1:
         raise QuestionError(f"Several variables hold bags: {listing(holders)}.", "part", holders)
-    chosen = part if part and part in holders else holders[0]
+    chosen = str(how.part) if how.part in holders else holders[0]
     # The labels of train_bags are not test_labels.
     foreign = {word for name in holders for word in words(name)} - set(words(chosen))
-    given = {name: found[name] for name in labels if not called(name, *foreign)}
-    if _is_flat(found[chosen]):
-        table = _long_arrays(found[chosen], found[ids[0]], given, class_names, limits)
-    else:
-        table = _cell_array(found[chosen], found[ids[0]] if ids else None, given, class_names, limits)
+    labels = {name: value for name, value in labels.items() if foreign.isdisjoint(words(name))}
+    read = _long_arrays if chosen in flat else _cell_array
+    table = read(found[chosen], _vector(found[ids[0]], how.limits) if ids else None, labels, how.limits)
     return table.noting(parts=tuple(holders) if holders[1:] else ())
 
 
 def _check_unpacked_size(content: bytes, limits: Limits) -> None:
-    """Each variable is a zlib stream, which SciPy would unpack whatever its size."""
-    tag = struct.Struct("<II" if content[126:128] == b"IM" else ">II")
-    position, total = 128, 0
+    """Measure each variable's zlib stream, which SciPy would unpack whatever its size."""
+    tag, position, total = struct.Struct("<II" if content[126:128] == b"IM" else ">II"), 128, 0
     while position + tag.size <= len(content):
         kind, length = tag.unpack_from(content, position)
         start, position = position + tag.size, position + tag.size + length
@@ -106,95 +86,79 @@ def _check_unpacked_size(content: bytes, limits: Limits) -> None:
             limits.check_size(total)
 
 
-def _cell_array(cells: Array, ids: Any, labels: dict[str, Any], class_names: Any, limits: Limits) -> Table:
-    """A row a bag: its instances, its label, and perhaps a label for each instance. Or a 3-D array."""
+def _cell_array(cells: Array, ids: Any, labels: Variables, limits: Limits) -> Table:
+    """Read a 3-D array, or a row of cells for each bag: its instances, its label, and perhaps theirs."""
     if cells.ndim == 2 and len(cells) == 1 and (labels or all(np.size(cell) != 1 for cell in cells.flat)):
         cells = cells.T
     limits.check_count("bags", len(cells))
-    names = np.arange(1, len(cells) + 1) if ids is None else _vector(ids, "bag ids", len(cells))
-    if cells.ndim == 3:
-        return _bag_list(list(cells), names, labels, class_names, limits)
-    labels = {"label": cells[:, 1]} if cells.shape[1] > 1 else labels
-    table = _bag_list(list(cells[:, 0]), names, labels, class_names, limits)
-    if cells.shape[1] < 3:
-        return table
-    if [np.size(cell) for cell in cells[:, 2]] != [len(bag) for bag in cells[:, 0]]:
+    bags, *more = [cells] if cells.ndim == 3 else cells.T
+    names = np.arange(1, len(cells) + 1) if ids is None else ids
+    table = _bag_list(list(bags), names, {"label": more[0]} if more else labels, limits)
+    if len(more) > 1 and [np.size(cell) for cell in more[1]] != [len(bag) for bag in bags]:
         return table.noting("The third column of cells is not one label an instance, and is left out.")
-    return table.with_columns({"concept": np.concatenate([np.ravel(cell) for cell in cells[:, 2]])})
+    return table.with_columns({"concept": np.concatenate(more[1], axis=None)}) if more[1:] else table
 
 
-def _bag_list(bags: list[Any], ids: Any, labels: dict[str, Any], class_names: Any, limits: Limits) -> Table:
-    sizes = np.array([bag.shape[0] * (0 not in bag.shape) for bag in bags])
+def _bag_list(bags: list[Any], ids: Array, labels: Variables, limits: Limits) -> Table:
+    if len(ids) != len(bags):
+        raise DataError(f"There are {len(ids)} bag ids for {len(bags)} bags.")
+    sizes = np.array([0 if 0 in bag.shape else bag.shape[0] for bag in bags])
     width = bags[np.argmax(sizes > 0)].shape[-1]
     limits.check_matrix(sizes.sum(), width)
-    for name, bag, size in zip(ids, bags, sizes, strict=True):
-        if size and bag.shape[1:] != (width,):
-            raise DataError(f"Bag {name} has shape {bag.shape}. Expected instances by {width} features.")
-    columns = _label_columns(labels, class_names, {len(bags)})
-    repeated = {name: np.repeat(column, sizes) for name, column in columns.items()}
-    roles = {"bag": {"bag": np.repeat(ids, sizes)}, "label": repeated}
-    values = np.vstack([_dense(bag, limits) for bag, size in zip(bags, sizes, strict=True) if size])
-    return matrix_table(values, roles, empty_bags=tuple(map(str, np.array(ids)[sizes == 0])))
+    for i in [i for i in np.flatnonzero(sizes) if bags[i].shape[1:] != (width,)]:
+        raise DataError(f"Bag {ids[i]} has shape {bags[i].shape}. Expected instances by {width} features.")
+    columns = {name: each.repeat(sizes) for name, each in _label_columns(labels, {len(bags)}, limits).items()}
+    values = np.vstack([_dense(bags[i], limits) for i in np.flatnonzero(sizes)])
+    roles = {"bag": {"bag": ids.repeat(sizes)}, "label": columns}
+    return matrix_table(values, roles, empty_bags=tuple(map(str, ids[sizes == 0])))
 
 
-def _label_columns(variables: dict[str, Any], class_names: Any, lengths: set[int]) -> dict[str, Array]:
-    """Each variable, or each row or column of a matrix of several labels, that has one of these lengths."""
+def _label_columns(variables: Variables, lengths: set[int], limits: Limits) -> dict[str, Array]:
+    """Collect each variable, or each row or column of a matrix of several labels, of one of these lengths."""
+    named = [name for name in variables if {"name", "names"} & set(words(name))]
     columns = {}
-    for name, value in variables.items():
-        if sum(side > 1 for side in value.shape) < 2:
-            if np.prod(value.shape) in lengths:
-                columns[name] = _vector(value, "labels")
-        elif lengths.intersection(value.shape) and min(value.shape) <= 1000:
-            several = value.T if value.shape[0] in lengths else value
-            named = class_names is not None and class_names.size == several.shape[0]
-            titles = _vector(class_names, "names") if named else range(1, several.shape[0] + 1)
-            for row, title in enumerate(titles):
-                columns[f"{title}" if named else f"{name} {title}"] = _vector(several[[row]], "labels")
-    if variables and not columns:
+    for name, value in [pair for pair in variables.items() if pair[0] not in named]:
+        if np.prod(value.shape) == max(value.shape, default=0) and max(value.shape) in lengths:
+            columns[name] = _vector(value, limits)
+        elif lengths.intersection(value.shape) and 1 < min(value.shape) <= 1000:
+            rows = value.T if value.shape[0] in lengths else value
+            given = [_vector(variables[n], limits) for n in named if variables[n].size == rows.shape[0]]
+            titles = given[0] if given else [f"{name} {row + 1}" for row in range(rows.shape[0])]
+            columns |= {str(title): _vector(rows[[row]], limits) for row, title in enumerate(titles)}
+    if len(variables) > len(named) and not columns:
         raise DataError(f"Expected {min(lengths)} labels in {listing(variables)}, one for each bag.")
     return columns
 
 
-def _prtools(fields: dict[str, Any], limits: Limits) -> Table:
-    values, ident, names = _dense(fields["data"], limits), fields["ident"], fields["lablist"]
-    if "milbag" not in (ident.dtype.names or ()):
+def _prtools(fields: Variables, limits: Limits) -> Table:
+    if "milbag" not in (fields["ident"].dtype.names or ()):
         raise DataError("The PRTools data set has no bags: its ident has no field milbag.")
-    roles = {"bag": {"bag": _vector(ident["milbag"].item(), "bag ids", len(values))}, "label": {}}
     # PRTools numbers the classes from 1, with 0 for none. Of several label lists the first is used.
-    names = names.flat[0] if names.dtype == object else names
-    codes = fields["nlab"][:, 0].astype(int)
-    if codes.any():
-        roles["label"]["label"] = np.array([None, *_vector(names, "class names")], dtype=object)[codes]
-    return matrix_table(values, roles, labels_instances=True)
+    names, codes = fields["lablist"], fields["nlab"][:, 0].astype(int)
+    classes = _vector(names.flat[0] if names.dtype == object else names, limits) if codes.any() else []
+    labels = {"label": np.array([None, *classes], dtype=object)[codes]} if codes.any() else {}
+    ids = _vector(fields["ident"]["milbag"].item(), limits)
+    return _long_arrays(fields["data"], ids, labels, limits).noting(labels_instances=True)
 
 
-def _long_arrays(
-    features: Any, bag_ids: Any, labels: dict[str, Any], class_names: Any, limits: Limits
-) -> Table:
-    limits.check_shape(max(bag_ids.shape), 0)
-    ids = _vector(bag_ids, "bag ids")
-    if features.shape[0] != len(ids) and features.shape[1] == len(ids):
-        features = features.T
-    if features.shape[0] != len(ids):
+def _long_arrays(features: Any, ids: Any, labels: Variables, limits: Limits) -> Table:
+    if len(ids) not in features.shape:
         raise DataError(f"There are {len(ids)} bag ids for {features.shape[0]} rows of features.")
     (met, distinct), ranks = pd.factorize(ids), pd.factorize(ids, sort=True)[0]
-    scattered = ids.dtype != object and (np.diff(met) < 0).any()
-    columns = {}
-    for name, given in _label_columns(labels, class_names, {len(ids), len(distinct)}).items():
-        if len(given) == len(ids):
-            columns[name] = given
-        elif scattered or (given[met] == given[ranks]).all():
-            columns[name] = given[ranks]
+    scattered, columns = ids.dtype != object and (np.diff(met) < 0).any(), {}
+    for name, given in _label_columns(labels, {len(ids), len(distinct)}, limits).items():
+        if len(given) == len(ids) or scattered or (given[met] == given[ranks]).all():
+            columns[name] = given if len(given) == len(ids) else given[ranks]
         else:  # Nothing says which order one label a bag is in, so the user is asked.
             columns |= {f"{name} in file order": given[met], f"{name} in sorted order": given[ranks]}
-    return matrix_table(_dense(features, limits), {"bag": {"bag": ids}, "label": columns})
+    values = _dense(features if features.shape[0] == len(ids) else features.T, limits)
+    return matrix_table(values, {"bag": {"bag": ids}, "label": columns})
 
 
 def _is_flat(value: Any) -> bool:
-    """Anything but a 3-D array, or a cell array that holds matrices of instances."""
-    if value.dtype != object or value.size == 0:
-        return bool(value.ndim != 3)
-    return not any(np.ndim(cell) == 2 and np.prod(cell.shape) > 1 for cell in value.flat[:1000])
+    """Say whether it is neither a 3-D array nor a cell array that holds matrices of instances."""
+    cells = value.flat[:1000] if value.dtype == object else ()
+    return value.ndim != 3 and not any(np.ndim(cell) == 2 and np.prod(cell.shape) > 1 for cell in cells)
 
 
 def _dense(matrix: Any, limits: Limits) -> Array:
@@ -204,18 +168,13 @@ def _dense(matrix: Any, limits: Limits) -> Array:
     return np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix, dtype=float)
 
 
-def _vector(value: Any, what: str, length: int | None = None) -> Array:
-    """Numbers, a character matrix or cells of either, as one flat array."""
-    several = f"Expected a single row or column of {what}. Of several labels, export one at a time."
-    if sum(side > 1 for side in value.shape) > 1:
-        raise DataError(several)
+def _vector(value: Any, limits: Limits) -> Array:
+    """Turn numbers, a character matrix or cells of either into one flat array."""
+    limits.check_shape(np.prod(value.shape), 0)
     flat = (value.toarray() if hasattr(value, "toarray") else value).ravel()
-    if flat.dtype == object:
-        if any(np.size(cell) != 1 for cell in flat):
-            raise DataError(several)
-        flat = np.array([cell.item() for cell in flat])
-    if length is not None and len(flat) != length:
-        raise DataError(f"Expected {length} {what}, but found {len(flat)}.")
+    if len(flat) > max(value.shape) or (flat.dtype == object and any(np.size(cell) != 1 for cell in flat)):
+        raise DataError("Expected one id or label in each place. Of several labels, export one at a time.")
+    flat = np.array([np.asarray(cell).item() for cell in flat]) if flat.dtype == object else flat
     if flat.dtype.kind in "US":
         return np.char.strip(flat.astype(str)).astype(object)
-    return flat if flat.dtype.kind in "iu" else flat.astype(float)
+    return flat if flat.dtype.kind in "iuO" else flat.astype(float)

@@ -1,12 +1,14 @@
 """Applying a plan: from one table to bags, in the order of their first rows."""
 
 from dataclasses import replace
+from itertools import compress
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from milcore.bags import Array, BagSet, DataError, Truth
-from milcore.io.checks import WHOLE_BAG_FEATURES
+from milcore.io.checks import MESSAGES, whole_bag_features
 from milcore.io.columns import Column, is_copy_of
 from milcore.io.features import skewed
 from milcore.io.labels import bag_classes, coded, slip
@@ -14,7 +16,7 @@ from milcore.io.limits import QuestionError
 from milcore.io.matrix import feature_matrix, mend_gaps
 from milcore.io.proposal import NOT_CHOSEN, Proposal
 from milcore.io.roles import EMPTY, LABEL_COPY
-from milcore.io.table import FOLDER, counted, listing
+from milcore.io.table import FILE, FOLDER, counted, listing
 from milcore.plan import NUMBER, Plan
 
 
@@ -23,8 +25,8 @@ def assemble(proposal: Proposal) -> BagSet:
     if proposal.questions:
         raise proposal.questions[0]
     table, plan, bag = proposal.table, proposal.plan, proposal.table[proposal.ids]
-    notes = [*table.notes, *proposal.notes, *left_out_notes(plan).values()]
-    proposal = replace(proposal, notes=notes)
+    proposal = replace(proposal, notes=[*table.notes, *proposal.notes, *left_out_notes(plan).values()])
+    notes = proposal.notes
     if not plan.features:
         raise DataError(" ".join(["There is no column of numbers to use as a feature.", *notes]))
     made = [each.name for each in plan.features if each.kind != NUMBER]
@@ -39,39 +41,38 @@ def assemble(proposal: Proposal) -> BagSet:
         label = None
     if label:
         classes = bag_classes(proposal, label)
-        fault = (
-            f"{label.name!r} gives no known label to {listing(np.array(bag.distinct)[classes[:-1] < 0], 12)}"
-        )
+        fault = f"{label.name!r} gives no known label to {listing(compress(bag.distinct, classes < 0), 12)}"
         keep &= ~_dropped(proposal, keep & (classes[bag.groups] < 0), fault)
     values = feature_matrix(proposal)
     kept, members = _members(bag, keep & mend_gaps(proposal, values), notes)
     labels, class_names = coded(proposal, label.class_values[classes[kept]]) if label else (None, None)
     instances, ids = [values[rows] for rows in members], [bag.distinct[i] for i in kept]
-    about = _bag_table(proposal, kept) | _whole_bag_features(proposal, instances)
-    places = pd.MultiIndex(
-        levels=[bag.distinct, range(max(table.rows.max(), len(keep)) + 1)], codes=[bag.groups, table.rows]
-    )
-    if not places.is_unique:  # A bag spans several files, so rows are numbered through all of them.
-        places = places.set_codes(np.arange(1, len(keep) + 1), level=1)
+    names = [feature.name for feature in plan.features]
+    whole = whole_bag_features(instances, names) if sum(len(rows) > 1 for rows in members) >= 3 else {}
+    if whole := {name: column for name, column in whole.items() if name not in made}:
+        notes.append(MESSAGES["whole-bag feature"].format(listing(whole)))
+    about = _bag_table(proposal, kept) | whole
+    # Where a bag spans several files, rows are numbered through all of them.
+    is_repeated = FILE in table.names and bag.n_pairs(table[FILE]) > len(bag.distinct)
+    numbers = np.arange(1, len(keep) + 1) if is_repeated else table.rows
+    places = pd.MultiIndex(levels=[bag.distinct, range(numbers.max() + 1)], codes=[bag.groups, numbers])
     concepts = _concepts(proposal)
     data = BagSet(
         instances,
         labels,
         ids,
-        [feature.name for feature in plan.features],
+        names,
         None if concepts is None else [concepts[rows] for rows in members],
         Truth(class_names=class_names) if class_names else None,
-        [places.codes[1][rows].astype(int) for rows in members],
+        [numbers[rows] for rows in members],
         bag_table=pd.DataFrame(about) if about else None,
         groups=_groups(proposal, about, ids) if plan.group else None,
         plan=plan,
-        own_columns=_own_columns(proposal, about, places),
+        own_columns=_own_columns(proposal, set(about), places),
     )
     if not proposal.like and (proposed := skewed(data)):
         how = " or ".join(sorted(set(proposed.values()))[-2:])
-        notes.append(
-            f"Very skewed: {listing(proposed)}. A few values may decide all: try the transform {how}."
-        )
+        notes.append(f"Very skewed: {listing(proposed)}. A few values decide much: try the transform {how}.")
     object.__setattr__(data, "notes", tuple(notes))  # A copy would check every value again.
     return data
 
@@ -92,9 +93,7 @@ def _rows_with_a_bag(proposal: Proposal) -> Array:
     blank = bag.codes < 0
     # Merged cells are saved like this: each id once, on its bag's first row.
     if blank.any() and not blank[0] and (~blank).sum() == len(bag.distinct):
-        proposal.notes.append(
-            f"{counted(int(blank.sum()), 'row')} with no {bag.name!r} went to the bag above."
-        )
+        proposal.notes.append(f"{counted(blank.sum(), 'row')} with no {bag.name!r} went to the bag above.")
         return np.ones_like(blank)
     return ~_dropped(proposal, blank, f"{bag.name!r} is empty, so the row has no bag")
 
@@ -132,7 +131,7 @@ def _concepts(proposal: Proposal) -> Array | None:
     return concepts[codes] if codes.min() >= 0 else np.append(concepts.astype(str), "unknown")[codes]
 
 
-def _bag_table(proposal: Proposal, kept: Array) -> dict[str, pd.Series]:
+def _bag_table(proposal: Proposal, kept: Array) -> dict[str, Any]:
     """Collect the columns that describe whole bags and are no features."""
     table, plan, bag = proposal.table, proposal.plan, proposal.table[proposal.ids]
     # A nameless copy of the label says nothing more about a bag, and nor do folders named after the classes.
@@ -143,26 +142,13 @@ def _bag_table(proposal: Proposal, kept: Array) -> dict[str, pd.Series]:
     for column in [c for c in table.columns.values() if c.name in wanted and c.describes(bag)]:
         rows = np.full(len(bag.distinct) + 1, -1)
         rows[bag.groups[column.classes >= 0]] = np.flatnonzero(column.classes >= 0)
-        numbers = Column(column.name, column.cells.take(np.ma.masked_less(rows[kept], 0))).values(
-            plan.decimal
-        )
+        own = Column(column.name, column.cells.take(np.ma.masked_less(rows[kept], 0)))
         texts = pd.Series(column.class_values[column.per_bag(bag)[kept]].astype(str)).where(rows[kept] >= 0)
-        about[column.name] = numbers if column.is_numeric else texts
+        about[column.name] = own.values(plan.decimal) if column.is_numeric else texts
     return about
 
 
-def _whole_bag_features(proposal: Proposal, bags: list[Array]) -> dict[str, Array]:
-    """Collect the numbers that differ between bags, but never within one."""
-    firsts, features = np.array([bag[0] for bag in bags]), proposal.plan.features
-    same = (np.ptp(firsts, axis=0) > 0) & (sum(len(bag) > 1 for bag in bags) >= 3)
-    for bag in bags:
-        same &= (bag == bag[0]).all(axis=0)
-    if found := {features[j].name: firsts[:, j] for j in np.flatnonzero(same) if features[j].kind == NUMBER}:
-        proposal.notes.append(WHOLE_BAG_FEATURES.format(listing(found)))
-    return found
-
-
-def _groups(proposal: Proposal, about: dict[str, pd.Series], ids: list[str]) -> Array:
+def _groups(proposal: Proposal, about: dict[str, Any], ids: list[str]) -> Array:
     table, name, bag = proposal.table, str(proposal.plan.group), proposal.table[proposal.ids]
     if name not in about:
         where = slip(table, table[name], bag) if len(table[name].mixed_bags(bag)) else ""
@@ -171,23 +157,17 @@ def _groups(proposal: Proposal, about: dict[str, pd.Series], ids: list[str]) -> 
     groups = about[name]
     if (alone := groups.isna()).any():
         groups = np.where(alone, [f"bag {each}" for each in ids], groups.astype(str))
-        proposal.notes.append(
-            f"{counted(int(alone.sum()), 'bag')} with no {name!r} each became a group alone."
-        )
+        proposal.notes.append(f"{counted(alone.sum(), 'bag')} with no {name!r} each became a group alone.")
     amount = counted(len(set(groups)), "group")
     proposal.notes.append(f"Bags with the same {name!r} stay together in every fold: {amount}.")
     return np.asarray(groups)
 
 
-def _own_columns(
-    proposal: Proposal, about: dict[str, pd.Series], places: pd.MultiIndex
-) -> pd.DataFrame | None:
+def _own_columns(proposal: Proposal, about: set[str], places: pd.MultiIndex) -> pd.DataFrame | None:
     """Keep the columns of instances that the features do not repeat, for downloads."""
     table, plan = proposal.table, proposal.plan
     names = {name for name, why in plan.left_out if why != EMPTY} | set(plan.bag)
     names |= {each.column for each in plan.features if each.kind != NUMBER or each.transform}
     names -= {*about, proposal.ids}
-    own = {
-        name: table[name].values(plan.decimal) for name in table.names if name in names and table.has_header
-    }
-    return pd.DataFrame(own).set_axis(places) if own else None
+    own = {name: table[name].values(plan.decimal) for name in table.names if name in names}
+    return pd.DataFrame(own).set_axis(places) if own and table.has_header else None

@@ -78,16 +78,12 @@ def reused_names(table: Table, bag: Column) -> QuestionError | None:
     n_blocks, n_names = bag.blocks[-1] + 1, len(bag.distinct)
     for other in [c for c in table.columns.values() if c.has_meaning and c.is_discrete]:
         n_pairs, changes = bag.n_pairs(other), np.diff(other.groups)[np.diff(bag.blocks) == 0]
-        follows = (
-            np.count_nonzero(changes) <= n_blocks / 10 and n_blocks - n_pairs <= (n_blocks - n_names) / 5
-        )
+        follows = (changes != 0).sum() <= n_blocks / 10 and n_blocks - n_pairs <= (n_blocks - n_names) / 5
         tells_apart = other.name == FILE or (follows and bag.is_in_blocks and not other.called("label?"))
         if tells_apart and n_pairs > max(n_names, len(other.distinct)):
             again = bag.distinct[bag.groups[np.argmax(np.diff(bag.groups) < 0) + 1]]
-            cause = (
-                f"In {bag.name!r}, names such as {again!r} return in separate blocks of rows, which "
-                f"{other.name!r} tells apart. The two give {n_pairs:,} bags, and the first alone {n_names:,}."
-            )
+            cause = f"In {bag.name!r}, names such as {again!r} return in separate blocks of rows, which "
+            cause += f"{other.name!r} tells apart. With it there are {n_pairs:,} bags, not {n_names:,}."
             return QuestionError(cause, "bag", [[bag.name, other.name], bag.name, other.name])
     return None
 

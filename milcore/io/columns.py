@@ -29,7 +29,7 @@ _MOST_GRADES = 5
 
 
 class Column:
-    """Each property is worked out when first asked for, since most columns are plainly features."""
+    """A column's cells. Each property is worked out when first asked for, since most columns are features."""
 
     def __init__(self, name: str, cells: pa.ChunkedArray, of_bags: bool = False) -> None:
         self.name, self.cells, self.of_bags = name, cells, of_bags
@@ -192,9 +192,8 @@ class Column:
         if self.is_numeric and not any(re.match(r"0\d|\d{16}", text) for text in self.sample):
             numbers = pd.Series(parse_numbers(self.cells, mark))
             if not any(map(is_word, self.cells.filter(numbers.isna().to_numpy()).cast("string").to_pylist())):
-                return (
-                    numbers.astype(int) if ((numbers % 1 == 0) & (numbers.abs() < 2**53)).all() else numbers
-                )
+                is_whole = ((numbers % 1 == 0) & (numbers.abs() < 2**53)).all()
+                return numbers.astype(int) if is_whole else numbers
         return pd.Series(self.texts)
 
 

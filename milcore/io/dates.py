@@ -41,15 +41,12 @@ def read_days(table: Table, name: str, dayfirst: bool | None) -> Array:
     for form in ("ISO8601", None, "mixed"):
         rest = np.isnan(days) & (~is_swapped & (texts.str.len() > 5)).to_numpy()
         with warnings.catch_warnings(action="ignore"):
-            times = pd.to_datetime(
-                texts[rest], format=form, dayfirst=bool(dayfirst), errors="coerce", utc=True
-            )
+            times = pd.to_datetime(texts[rest], "coerce", bool(dayfirst), utc=True, format=form)
         days[rest] = (times - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
     for bad in np.flatnonzero(np.isnan(days) & ~texts.str.casefold().isin(MISSING))[:1]:
         order = f" with the {'day' if dayfirst else 'month'} first" if is_swapped[bad] else ""
-        raise DataError(
-            f"{table.cell(int(np.argmax(table[name].codes == bad)), name)}, which is not a date{order}."
-        )
+        where = table.cell(int(np.argmax(table[name].codes == bad)), name)
+        raise DataError(f"{where}, which is not a date{order}.")
     return np.append(days, np.nan)[table[name].codes]
 
 

@@ -13,24 +13,22 @@ import pyarrow.compute as pc
 
 from milcore.bags import DataError
 from milcore.io.limits import Limits
-from milcore.io.names import names_a_role, plain, signs
+from milcore.io.names import names_a_role, signs
 from milcore.io.numbers import is_number, is_word
-from milcore.io.table import Table, counted, listing, unique_names
-
-_SAMPLE_CHARACTERS = 20_000
+from milcore.io.table import Table, listing, unique_names
 
 Row = list[str]
 Numbered = tuple[int, Row]
 
-_HEAD_ROWS = 200
-_CHUNK_CELLS = 200_000
+_HEAD_ROWS, _SAMPLE_CHARACTERS, _CHUNK_CELLS = 200, 20_000, 200_000
 _COMMENT = re.compile(r"#(?!\d)|//|%|```")
 _RULE = re.compile(r"(?=.*[-=_*]{3})[-=_*+|: ]*+")
 _TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average|median|count|min|max|sd|std|stdev):?", re.IGNORECASE)
 
 
 def read_delimited(lines: Iterator[str], limits: Limits) -> Table:
-    head = list(islice(lines, 200))
+    """Read text whose cells stand between commas, semicolons, tabs, bars or spaces."""
+    head = list(islice(lines, _HEAD_ROWS))
     separator = _separator(head)
     return grid_table(_rows(chain(head, lines), separator, limits), limits, separator)
 
@@ -77,24 +75,39 @@ def grid_table(rows: Iterable[Numbered], limits: Limits, separator: str) -> Tabl
     header = [] if at is None else head[at][1]
     headed = _under_headings(head[at - 1][1], header) if at else header
     header_rows = [at, at - 1] if at and headed != header else [at]
-    skipped = [number for i, (number, _) in enumerate(head[:start]) if i not in header_rows]
     names = _column_names(headed, [row for _, row in head[start:]])
-    remarked: list[int] = []
-    inside = _within(chain(head[start:], filled), names, separator, remarked)
-    body = _data_rows(inside, header, len(names), skipped)
-    table = to_table(body, unique_names(names), limits)
-    used = [j for j, name in enumerate(names) if name or table.cells[j].null_count < len(table.rows)]
-    notes = []
-    if skipped:
-        n_rows = counted(len(skipped), "row")
-        notes.append(f"Skipped {n_rows} of titles, comments or totals: row {listing(skipped)}.")
-    if remarked:
-        notes.append(f"Ignored text beside the table in row {listing(remarked)}.")
-    return table.noting(*notes, cells=table.cells.select(used), has_header=bool(header), separator=separator)
+    skipped, remarked, last = [head[i][0] for i in range(start) if i not in header_rows], [], 0
+
+    def body() -> Iterator[Numbered]:
+        nonlocal last
+        above = ""
+        for number, row in chain(head[start:], filled):
+            if row == header or _is_comment(row):
+                skipped.append(number)
+                continue
+            if len(row) > len(names):
+                _check_remark(number, row, names, separator)
+                remarked.append(number)
+            # Totals and footnotes are those that no data follows. Twice running, "Total" is a bag.
+            is_note = len(row) <= 2 < len(names) and (number > last + 1 or (len(row) == 1 and " " in row[0]))
+            if not last or not (is_note or (_TOTAL.fullmatch(row[0].strip()) and row[0] != above)):
+                last = number
+            above = row[0]
+            yield number, row
+
+    table = to_table(body(), names, limits)
+    cells = table.cells[: (table.rows <= last).sum()]
+    used = [j for j, name in enumerate(names) if name or cells[j].null_count < len(cells)]
+    notes = [f"Ignored text beside the table in row {listing(remarked)}."] if remarked else []
+    if skipped := [*skipped, *table.rows[len(cells) :]]:
+        notes.append(f"Skipped titles, comments or totals in row {listing(skipped)}.")
+    return Table(
+        cells.select(used), table.rows[: len(cells)], tuple(notes), bool(header), separator=separator
+    )
 
 
 def _filled(rows: Iterable[Numbered], limits: Limits) -> Iterator[Numbered]:
-    """The rows that hold something, without their empty last cells."""
+    """Yield the rows that hold something, without their empty last cells."""
     for number, row in rows:
         while row and not row[-1].strip():
             row.pop()
@@ -129,79 +142,49 @@ def _column_names(header: Row, body: list[Row]) -> Row:
     return [header[0].lstrip("# ") or header[0], *header[1:]]
 
 
-def _within(rows: Iterable[Numbered], names: Row, separator: str, remarked: list[int]) -> Iterator[Numbered]:
-    """Cut off remarks to the right. In text, only an empty cell tells them from a stray separator."""
-    width = len(names)
-    cause = "A column may lack its name, or a value may hold the separator and need quotes."
-    if width == 2 and "label?" in signs(names[1]):
-        cause = "Bags seem to have several labels. Give each label a column of yes and no, and choose one."
-    for number, row in rows:
-        if len(row) > width and not _is_comment(row):
-            if row[width].strip() and (separator or is_number(row[width])):
-                raise DataError(
-                    f"Row {number} has {len(row)} cells, but the table has {width} columns. {cause}"
-                )
-            remarked.append(number)
-            del row[width:]
-        yield number, row
-
-
-def _data_rows(rows: Iterable[Numbered], header: Row, width: int, skipped: list[int]) -> Iterator[Numbered]:
-    held: dict[int, Row] = {}  # These are totals or footnotes only if no data follows them.
-    last_number, last_id = 0, ""
-    for number, row in rows:
-        is_note = len(row) <= 2 < width and (number > last_number + 1 or (len(row) == 1 and " " in row[0]))
-        if row == header or _is_comment(row):
-            skipped.append(number)
-        elif last_number and (is_note or (_TOTAL.fullmatch(row[0].strip()) and row[0] != last_id)):
-            if not is_note and row[0] == held.get(number - 1, [""])[0]:
-                last_id = row[0]  # Twice running, "Total" is a bag.
-                yield from [*held.items(), (number, row)]
-                held = {}
-            else:
-                held[number] = row
-        else:
-            yield from held.items()
-            yield number, row
-            held, last_number, last_id = {}, number, row[0]
-    skipped += held
+def _check_remark(number: int, row: Row, names: Row, separator: str) -> None:
+    """Refuse a row that is too long. In text, only an empty cell tells a remark from a stray separator."""
+    if (beyond := row[len(names)].strip()) and (separator or is_number(beyond)):
+        cause = "A column may lack its name, or a value may hold the separator and need quotes."
+        if len(names) == 2 and "label?" in signs(names[1]):
+            cause = "Bags seem to have several labels. Give each label a yes-or-no column, and choose one."
+        raise DataError(f"Row {number} has {len(row)} cells, but the table has {len(names)} columns. {cause}")
 
 
 def _is_comment(row: Row) -> bool:
-    """An id may start with any mark, but then its row holds numbers."""
+    """Say whether a row is a comment or a rule. An id may start with any mark, but its row holds numbers."""
     marked = _COMMENT.match(row[0]) or _RULE.fullmatch(row[0])
     return bool(marked) and not any(is_number(cell.strip()) for cell in row[1:])
 
 
 def to_table(rows: Iterator[Numbered], names: list[str], limits: Limits) -> Table:
+    """Collect rows as columns of text, a chunk at a time. Rows are cut or padded to the number of names."""
     numbers: list[int] = []
-    chunks, ids = [], set()
-    bag = next((name for name in names if plain(name) in ("bag", "bagid")), None)
-    while chunk := list(islice(rows, max(200, _CHUNK_CELLS // len(names)))):
+    chunks, ids, width, names = [], set(), len(names), unique_names(names)
+    while chunk := list(islice(rows, max(200, _CHUNK_CELLS // width))):
         numbers += [number for number, _ in chunk]
         limits.check_count("instances", len(numbers))
-        chunks.append(_to_columns([row for _, row in chunk], names))
-        if bag is not None:  # Too many bags are refused now, and not after the rest of a long file.
-            ids.update(chunks[-1][bag].drop_null().unique().to_pylist())
+        even = (row if len(row) == width else (row + [""] * width)[:width] for _, row in chunk)
+        cells = blank_as_null(pa.array(list(chain.from_iterable(even)), pa.string()))
+        by_column = cells.take(np.arange(len(cells)).reshape(-1, width).T.ravel())
+        chunks.append(pa.table([by_column.slice(j * len(chunk), len(chunk)) for j in range(width)], names))
+        # Too many bags are refused now, and not after the rest of a long file.
+        for name in [name for name in names if "bag" in signs(name)][:1]:
+            ids.update(chunks[-1][name].drop_null().unique().to_pylist())
             limits.check_count("bags", len(ids))
     if not chunks:
         raise DataError("The file has no rows of data. Expected one row an instance, with numbers in it.")
     return Table(pa.concat_tables(chunks), np.array(numbers))
 
 
-def _to_columns(rows: list[Row], names: list[str]) -> pa.Table:
-    width = len(names)
-    flat: Row = []
-    for row in rows:
-        flat += row if len(row) == width else row + [""] * (width - len(row))
-    cells = pc.utf8_trim_whitespace(pa.array(flat, pa.string()))
-    cells = pc.if_else(pc.equal(cells, ""), None, cells)
-    by_column = cells.take(np.arange(len(flat)).reshape(-1, width).T.ravel())
-    return pa.table([by_column.slice(j * len(rows), len(rows)) for j in range(width)], names=names)
+def blank_as_null(texts: pa.Array) -> pa.Array:
+    """Trim the cells, and make the empty ones null."""
+    trimmed = pc.utf8_trim_whitespace(texts)
+    return pc.if_else(pc.equal(trimmed, ""), None, trimmed)
 
 
 def find_header(rows: Sequence[Row]) -> tuple[int | None, int]:
-    """The positions of the header, if there is one, and of the first row of data.
+    """Find the positions of the header, if there is one, and of the first row of data.
 
     >>> find_header([["Tablets"], ["batch", "mass", "size"], ["", "mg", "mm"], ["A", "5", "3"]])
     (1, 3)
@@ -230,7 +213,7 @@ def find_header(rows: Sequence[Row]) -> tuple[int | None, int]:
         return numbers > n_words(row) and (is_full(row) or len(row) >= width)
 
     def has_role(i: int) -> bool:
-        """This finds a header whose other names are numbers, as wavelengths are."""
+        """Say whether a row names a role, as a header does even where its other names are wavelengths."""
         named = [j for j, cell in enumerate(rows[i]) if len(cell) < 30 and names_a_role(cell)]
         below = [row for row in rows[i + 1 : i + 4] if row != rows[i]]
         return any(all(_cell(row, j) != rows[i][j] for row in below) for j in named)

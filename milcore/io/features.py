@@ -25,9 +25,7 @@ def features_of(
     numeric = {n for n in names if (table[n].is_numeric or table[n].is_empty) and n not in table.categories}
     given = dict.fromkeys(numeric, transform) if isinstance(transform, str) else transform or {}
     # With no header, features are f1, f2, ... wherever the bag and label columns stand.
-    numbered = {
-        n: f"f{j}" for j, n in enumerate(names, 1) if not table.has_header and n.startswith("column ")
-    }
+    numbered = {n: f"f{j}" for j, n in enumerate(names, 1) if not table.has_header and n[:7] == "column "}
     sources = {title: name for name, title in numbered.items()}
     transforms = {sources.get(name) or table.find(name): how for name, how in given.items() if how}
     for name, how in transforms.items():
@@ -35,18 +33,11 @@ def features_of(
             raise DataError(f"Unknown transform {how!r}. Choose log, arcsinh, or the like of arcsinh/150.")
         if name not in numeric:
             raise DataError(f"The column {name!r} is no feature of numbers, so it takes no {how}.")
+    kind = DAYS_BEFORE if plan.as_of else DAYS_IN_BAG
     for name in names:
-        column, title, kind = (
-            table[name],
-            numbered.get(name, name),
-            DAYS_BEFORE if plan.as_of else DAYS_IN_BAG,
-        )
-        if name in transforms:
-            how = (
-                "log1p"
-                if transforms[name] == "log" and 0 in parse_numbers(column.cells)
-                else transforms[name]
-            )
+        column, title = table[name], numbered.get(name, name)
+        if how := transforms.get(name, ""):
+            how = "log1p" if how == "log" and 0 in parse_numbers(column.cells) else how
             yield Feature(f"{title} ({how})", name, transform=how)
         elif name in numeric or column.is_date:
             yield Feature(title, name) if name in numeric else Feature(f"{title} ({kind})", name, kind)
@@ -82,10 +73,8 @@ def find_decimal_mark(table: Table, plan: Plan, otherwise: str | None) -> str | 
         hundreds = table.separator != "," and ((with_point >= 100) & (with_point % 1 == 0)).any()
         if column in with_commas or table.separator == ";" or hundreds:
             for row in np.flatnonzero(abs(with_point - parse_numbers(column.cells, ",")) > 0)[:1].tolist():
-                doubt = (
-                    f"{table.cell(row, column.name)}, where the mark may be for decimals or for thousands."
-                )
-                raise QuestionError(doubt, "decimal", ".,")
+                doubt = "where the mark may be for decimals or for thousands"
+                raise QuestionError(f"{table.cell(row, column.name)}, {doubt}.", "decimal", ".,")
     return otherwise
 
 

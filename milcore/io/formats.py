@@ -21,7 +21,7 @@ from milcore.bags import DataError
 from milcore.io.archives import zip_form
 from milcore.io.arff import read_arff
 from milcore.io.arrays import read_matlab, read_numpy
-from milcore.io.delimited import grid_table, read_delimited
+from milcore.io.delimited import blank_as_null, grid_table, read_delimited
 from milcore.io.limits import Limits, Reading
 from milcore.io.sparse_text import is_sparse_text, read_sparse_text
 from milcore.io.table import Table, listing, matrix_table, unique_names
@@ -57,6 +57,7 @@ def parse(content: bytes, how: Reading) -> Table | Sheets:
 
 
 def read_text(content: bytes, how: Reading) -> Table:
+    """Read ARFF, sparse or delimited text."""
     from charset_normalizer import from_bytes
 
     # With next to nothing to judge as prose, what counts is that the whole decodes. Judged in full, UTF-8
@@ -64,10 +65,8 @@ def read_text(content: bytes, how: Reading) -> Table:
     guess = partial(from_bytes, steps=1, chunk_size=1, threshold=10, preemptive_behaviour=False)
     encoding = how.encoding or getattr(guess(content, cp_isolation=_ENCODINGS).best(), "encoding", "utf-8")
     try:
-        meant = (
-            line.strip("\ufeff \t") for line in content[:100_000].decode(encoding, "ignore").splitlines()
-        )
-        head = [line[:1000] for line in meant if line and line[0] not in "%#"][:20]
+        top = (line.strip("\ufeff \t") for line in content[:100_000].decode(encoding, "ignore").splitlines())
+        head = [line[:1000] for line in top if line and line[0] not in "%#"][:20]
         reader = read_arff
         if not "".join(head).lower().startswith("@relation"):
             check_extent(content, how.limits)
@@ -93,6 +92,7 @@ def check_extent(content: bytes, limits: Limits) -> None:
 
 
 def read_lines(content: bytes, encoding: str) -> Iterator[str]:
+    """Decode a line at a time, so that the whole text is never held twice."""
     for number, line in enumerate(io.TextIOWrapper(io.BytesIO(content), encoding), 1):
         if "\0" in line:
             raise DataError(f"Row {number} holds a NUL byte. Save a table as CSV, or name its encoding.")
@@ -118,16 +118,15 @@ def read_fcs(content: bytes, how: Reading) -> Table:
 
 
 def read_parquet(content: bytes, how: Reading) -> Table:
+    """Read flat columns, once the file's own account of its size is within the limits."""
     from pyarrow.parquet import ParquetFile
 
     file, limits = ParquetFile(pa.BufferReader(content)), how.limits
     about, fields = file.metadata, file.schema_arrow
-    limits.check_count("instances", about.num_rows)
     limits.check_matrix(about.num_rows, about.num_columns)
     limits.check_size(sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups)))
     limits.check_size(about.num_rows * sum(column.length for column in file.schema))
-    nested = [field.name for field in fields if pa.types.is_nested(field.type)]
-    if nested:
+    if nested := [field.name for field in fields if pa.types.is_nested(field.type)]:
         raise DataError(f"The column {listing(nested)} holds lists. Give each feature a column of its own.")
     # Text is read as a dictionary, so that one long value repeated in every row is measured unexpanded.
     packed = ParquetFile(pa.BufferReader(content), read_dictionary=fields.names).read(use_threads=False)
@@ -150,12 +149,9 @@ def read_frame(frame: pd.DataFrame, limits: Limits) -> Table:
 def _typed_table(columns: list[pa.ChunkedArray], names: list[str], has_header: bool = True) -> Table:
     names = ["index" if name.startswith("__index_level_") else name for name in names]
     cells = pa.table([_plain(column) for column in columns], names=unique_names(names))
-    declared = tuple(compress(cells.column_names, map(_is_coded, columns)))
+    coded = [pa.types.is_dictionary(c.type) and pa.types.is_integer(c.type.value_type) for c in columns]
+    declared = tuple(compress(cells.column_names, coded))
     return Table(cells, np.arange(1, len(cells) + 1), has_header=has_header, categories=declared)
-
-
-def _is_coded(column: pa.ChunkedArray) -> bool:
-    return pa.types.is_dictionary(column.type) and pa.types.is_integer(column.type.value_type)
 
 
 def _expanded_size(chunk: pa.Array) -> int:
@@ -173,37 +169,25 @@ def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
         return pa.chunked_array([pa.array(column.to_numpy().astype(float), from_pandas=True)])
     if isinstance(column.type, pa.BaseExtensionType):  # Such as UUIDs.
         column = pa.array([None if cell is None else str(cell) for cell in column.to_pylist()], pa.string())
-    text = pc.utf8_trim_whitespace(pc.cast(column, pa.string()))
-    return pa.chunked_array(pc.if_else(pc.equal(text, ""), None, text))
+    return pa.chunked_array(blank_as_null(column.cast(pa.string())))
 
 
 def read_workbook(content: bytes, how: Reading) -> Sheets:
-    limits, program = how.limits, Path(__file__).with_name("sheet_to_csv.py")
-    command = [sys.executable, "-P", str(program), str(300_000_000 + 4 * limits.n_bytes), how.part or ""]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
-        assert process.stdin and process.stdout and process.stderr
-        try:
-            with process.stdin:
-                process.stdin.write(content)
-            names, text = process.stdout.readline(), process.stdout.read(limits.n_bytes + 1)
-            limits.check_size(len(text))
-            complaint = process.stderr.read().decode(errors="replace").strip()
-            failed = process.wait()
-        finally:
-            process.kill()
-    if failed and re.search("memory|limit exceeded", complaint, re.IGNORECASE):
-        raise limits.error("megabytes")
-    if failed:
+    """Read the visible sheets, and a hidden one that is asked for, through a process with capped memory."""
+    command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_to_csv.py")), how.part or ""]
+    done = subprocess.run(
+        [*command, str(how.limits.n_bytes)], input=content, capture_output=True, check=False
+    )
+    complaint = done.stderr.decode(errors="replace").strip()
+    if done.returncode and re.search("memory|limit exceeded", complaint, re.IGNORECASE):
+        raise how.limits.error("megabytes")
+    if done.returncode:
         raise DataError(f"The workbook cannot be opened ({complaint.rpartition(': ')[2]}).")
 
-    def read(sheet: bytes) -> Table:
-        rows = csv.reader(io.TextIOWrapper(io.BytesIO(sheet), "utf-8", newline=""))
-        return grid_table(enumerate(rows, 1), limits, "")
+    def read(text: str) -> Table:
+        return grid_table(enumerate(csv.reader(io.StringIO(text, newline="")), 1), how.limits, "")
 
-    sheets = dict(zip(json.loads(names), text.split(b"\0")[:-1], strict=True))
-    filled = {name: sheet for name, sheet in sheets.items() if sheet} or sheets
-    return {name: (len(sheet), partial(read, sheet)) for name, sheet in filled.items()}
+    return {name: (len(text), partial(read, text)) for name, text in json.loads(done.stdout).items()}
 
 
 class Format(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -44,18 +45,16 @@ def one_table(tables: Tables, bag: str | Sequence[str] | None = None, pattern: s
         table, names = _with_ids(table, names, pattern), []
     unused = list(others)
     for name, sheet in (tables.sheets or others).items():
-        match = (
-            _best_match(table, sheet)
-            if tables.sheets or len(sheet.rows) <= 2 * tables.how.limits.bags
-            else None
-        )
-        is_short = match and len(sheet.rows) < (100 if match.usable else 2) * len(match.ids.distinct)
-        is_plausible = match and is_short and match.named and match.share > 1 / 3 and match.ids.repeats
-        if match and (is_plausible or (match.share and len(tables.sheets) == 1)):
+        if not tables.sheets and len(sheet.rows) > 2 * tables.how.limits.bags:
+            continue
+        match = _best_match(table, sheet)
+        is_short = len(sheet.rows) < (100 if match.usable else 2) * len(match.ids.distinct)
+        is_plausible = is_short and match.named and match.share > 1 / 3 and match.ids.repeats
+        if is_plausible or (match.share and len(tables.sheets) == 1):
             tables.how.limits.check_size(sheet.cells.nbytes / len(sheet.rows) * len(table.rows) / 4)
             table = _joined(table, sheet, match, "the bag table" if tables.sheets else repr(name))
             unused = [other for other in unused if other != name]
-    if tables.sheets and match and not table.spare:
+    if tables.sheets and not table.spare:
         such = f"such as {listing(match.ids.distinct, 3)}. Its columns are {listing(sheet.names, 12)}"
         raise DataError(f"No column of the bag table holds the bags' ids, {such}.")
     if unused:
@@ -99,9 +98,7 @@ def _best_match(table: Table, sheet: Table) -> Match:
         sheet = _with_ids(sheet, table.given_bag, None)
     bags = bag_candidates(table, table.columns.values())
     keys = [sheet[name] for name in dict.fromkeys([*sheet.names[:50], sheet.names[-1]])]
-    pairs = [
-        (ids, key) for ids in bags + [table[name] for name in table.of_bags if name == FOLDER] for key in keys
-    ]
+    pairs = list(product([*bags, *(table[name] for name in table.of_bags if name == FOLDER)], keys))
     pairs += [(table[own], key) for key in keys if (own := table.get(key.name)) and table[own].is_discrete]
     matches = []
     for ids, key in pairs or [(table[table.names[0]], keys[0])]:

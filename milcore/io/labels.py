@@ -33,9 +33,8 @@ def bag_classes(proposal: Proposal, label: Column) -> Array:
     if len(mixed := label.mixed_bags(bag)):
         where = f"Labels differ within {counted(len(mixed), 'bag')}: {listing(np.take(bag.distinct, mixed))}."
         if plan.mixed_labels != "any" and not table.labels_instances:
-            cause = (
-                f'{where} {slip(table, label, bag)} Mend the file, or choose "positive if any instance is".'
-            )
+            advice = 'Mend the file, or choose "positive if any instance is".'
+            cause = f"{where} {slip(table, label, bag)} {advice}"
             raise QuestionError(cause, "mixed_labels", ["any"], label=False)
         if (positive := plan.positive or plain_positive(classes)) is None:
             raise QuestionError(f"{where} Say which is the positive class.", "positive", map(str, classes))
@@ -74,7 +73,7 @@ def coded(proposal: Proposal, labels: Array) -> tuple[Array, tuple[str, str] | N
     """Split a quantity, or single out the positive class. Labels that become 0 and 1 get names too."""
     plan, classes = proposal.plan, np.unique(labels)
     if plan.split is not None:
-        if np.isnan(numbers := as_numbers(labels, plan.decimal)).any():
+        if np.isnan(numbers := parse_numbers(pa.chunked_array([labels]), plan.decimal)).any():
             raise DataError(f"The label {plan.label!r} is not all numbers, so it cannot be split at one.")
         below, above = (f"{plan.label} {sign} {plan.split:g}" for sign in "≤>")
         return (numbers > plan.split).astype(int), (below, above)
@@ -85,10 +84,6 @@ def coded(proposal: Proposal, labels: Array) -> tuple[Array, tuple[str, str] | N
     rest = str(classes[1 - wanted]) if len(classes) == 2 else f"not {name}"
     proposal.notes.append(f"The positive class {name!r} is label 1, and {rest!r} is label 0.")
     return (labels == classes[wanted]).astype(int), (rest, name)
-
-
-def as_numbers(labels: Array, mark: str | None) -> Array:
-    return parse_numbers(pa.chunked_array([labels]), mark)
 
 
 def find_class(classes: Array, wanted: Any) -> int:

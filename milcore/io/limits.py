@@ -18,13 +18,12 @@ class QuestionError(DataError):
 
     def __init__(self, cause: str, option: str = "", choices: Iterable[Any] = (), **also: Any) -> None:
         super().__init__(cause)
-        self.option, self.answers = (
-            option,
-            [*((option, choice) for choice in list(choices)[:8]), *also.items()],
-        )
+        self.option = option
+        self.answers = [*((option, choice) for choice in list(choices)[:8]), *also.items()]
 
     @property
     def cause(self) -> str:
+        """The message without the argument to type."""
         return str(self.args[0])
 
     def __str__(self) -> str:
@@ -35,8 +34,17 @@ class QuestionError(DataError):
 
 @dataclass(frozen=True)
 class Limits:
-    """A file past any of these is refused. Size is counted after decompression.
+    """How much the files of one study may hold together. More is refused, under the limit's name.
 
+    Parameters
+    ----------
+    megabytes : float
+        The size after decompression. A packed or sparse number counts as eight bytes.
+    instances, bags, features : int
+        The most of each.
+
+    Examples
+    --------
     >>> Limits(bags=50_000)
     Limits(megabytes=200, instances=500000, bags=50000, features=5000)
     """
@@ -59,12 +67,12 @@ class Limits:
             raise self.error(what)
 
     def check_shape(self, n_rows: int, n_columns: int) -> None:
-        """An early check, with room for titles and for columns that will not be features."""
+        """Check early, with room for titles and for columns that will not be features."""
         self.check_count("instances", n_rows - 1000)
         self.check_count("features", n_columns - 100)
 
     def check_matrix(self, n_rows: int, n_columns: int) -> None:
-        """For numbers that are stored sparse or packed, and take eight bytes each once unpacked."""
+        """Check numbers that are stored sparse or packed, and take eight bytes each once unpacked."""
         self.check_shape(n_rows, n_columns)
         self.check_size(8 * n_rows * n_columns)
 

@@ -22,11 +22,9 @@ def feature_matrix(proposal: Proposal) -> Array:
     """Return rows by features, with NaN wherever there is a gap or no finite number."""
     table, plan = proposal.table, proposal.plan
     values = np.empty((len(table.rows), len(plan.features)), order="F")
-    for position, feature in enumerate(plan.features):
+    for j, feature in enumerate(plan.features):
         make = {NUMBER: _numbers, CATEGORY: _category}.get(feature.kind, _days)
-        values[:, position] = (
-            gaps_in(table[feature.column]) if feature.kind == GAP else make(proposal, feature)
-        )
+        values[:, j] = gaps_in(table[feature.column]) if feature.kind == GAP else make(proposal, feature)
     return values
 
 
@@ -57,9 +55,7 @@ def _category(proposal: Proposal, feature: Feature) -> Array:
     known = {key(value) for each in siblings for value in (each.category, each.against) if value}
     rare = [value for value in column.class_values.tolist() if key(value) not in known]
     if rare and feature is siblings[0] and not column.is_yes_or_no:
-        proposal.notes.append(
-            f"In {column.name!r}, these rare or new categories have no feature: {listing(rare)}."
-        )
+        proposal.notes.append(f"Rare or new categories of {column.name!r} get no feature: {listing(rare)}.")
     is_filled = plan.missing == "fill" or (plan.encode and plan.missing == "error")
     is_it = [key(value) == key(feature.category) for value in column.class_values]
     return np.append(is_it, 0 if is_filled else np.nan)[column.classes]
@@ -83,23 +79,22 @@ def mend_gaps(proposal: Proposal, values: Array) -> Array:
     """Fill the gaps in place, or refuse them. Return which rows are then complete."""
     table, plan, like, gaps = proposal.table, proposal.plan, proposal.like, np.isnan(values)
     positions, complete = np.flatnonzero(gaps.any(axis=0)).tolist(), np.asarray(~gaps.any(axis=1))
+    if not positions:
+        return complete
     found = pd.DataFrame({plan.features[j].column: gaps[:, j] for j in positions})
     # Where gaps are encoded, a mistyped number is still no gap.
     refused = found.apply(lambda rows: rows & ~gaps_in(table[rows.name])) if plan.encode else found
     is_refused = plan.missing == "error" and refused.any(axis=None)
     counts = (refused if is_refused else found).sum().loc[lambda counts: counts > 0]
-    each = ", ".join(f"{name!r}: {count:,}" for name, count in counts[:8].items())
-    each += ", ..." if len(counts) > 8 else ""
+    each = ", ".join(f"{name!r}: {count:,}" for name, count in counts.nlargest(8).items())
     amount = f"{counted(int(counts.sum()), 'missing or unusable value')} ({each})"
     if is_refused:
         row, position = divmod(int(refused.to_numpy().argmax()), refused.shape[1])
         cause = f"{table.cell(row, refused.columns[position])}. In all, {amount}."
         also = {} if like or plan.encode is not None else {"encode": True}
         raise QuestionError(cause, "missing", ["drop", "fill"], **also)
-    if not positions or plan.missing == "drop":
-        proposal.notes += (
-            [f"Dropped {counted(int((~complete).sum()), 'row')} with {amount}."] if positions else []
-        )
+    if plan.missing == "drop":
+        proposal.notes.append(f"Dropped {counted(int((~complete).sum()), 'row')} with {amount}.")
         return complete
     known = np.concatenate(like.bags) if like else values
     for j in positions:

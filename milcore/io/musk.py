@@ -19,18 +19,32 @@ URLS = {
 # Bags, positive bags, instances and features, as published.
 COUNTS = {1: (92, 47, 476, 166), 2: (102, 39, 6598, 166)}
 
-_MOST_BYTES = 20_000_000
-_TIMEOUT_SECONDS = 20
+_MOST_BYTES, _TIMEOUT_SECONDS = 20_000_000, 20
 
 
 def fetch_musk(
     version: int = 1, *, cache_dir: str | Path | None = None, progress: Progress | None = None
 ) -> BagSet:
-    """Musk1 or Musk2: molecules as bags of their shapes, labelled 1 if they smell of musk.
+    """Fetch Musk1 or Musk2, whose molecules are bags of their shapes, labelled 1 if they smell of musk.
 
-    The first call downloads the archive, checks its counts and keeps it in ``cache_dir``, by default
-    ``$MILCORE_CACHE`` or else ``~/.cache/milcore``. Offline, a DataError says where to get it.
+    The first call downloads the archive and checks its counts. Offline, a DataError says where to get it.
 
+    Parameters
+    ----------
+    version : {1, 2}
+        Which of the two sets.
+    cache_dir : path, optional
+        Where the archive is kept, by default ``$MILCORE_CACHE`` or else ``~/.cache/milcore``.
+    progress : callable, optional
+        It is told the share that has been downloaded.
+
+    Returns
+    -------
+    BagSet
+        92 or 102 bags, with 166 features.
+
+    References
+    ----------
     Dietterich, Lathrop and Lozano-Pérez (1997), "Solving the multiple instance problem with axis-parallel
     rectangles", Artificial Intelligence 89.
     """
@@ -50,6 +64,7 @@ def fetch_musk(
 
 
 def cache_path(version: int, cache_dir: str | Path | None = None) -> Path:
+    """Say where a version's archive is kept."""
     folder = Path(cache_dir or os.environ.get("MILCORE_CACHE") or "~/.cache/milcore")
     return folder.expanduser() / f"musk+version+{version}.zip"
 
@@ -58,23 +73,19 @@ def _download(version: int, cached: Path, progress: Progress | None) -> bytes:
     content = bytearray()
     try:
         with urlopen(URLS[version], timeout=_TIMEOUT_SECONDS) as response:
-            total = response.length or _MOST_BYTES
             while len(content) <= _MOST_BYTES and (block := response.read(1 << 16)):
                 content += block
                 if progress:
-                    progress(min(1.0, len(content) / total))
+                    progress(len(content) / (len(content) + (response.length or 0)))
     except (OSError, HTTPException) as error:
-        raise DataError(
-            f"Musk{version} could not be downloaded ({getattr(error, 'reason', error)}). "
-            f"Get {URLS[version]} on another machine, then upload that zip, read it with read_bags, "
-            f"or put it in {cached.parent}."
-        ) from error
+        cause = f"Musk{version} could not be downloaded ({getattr(error, 'reason', error)})."
+        advice = f"Get {URLS[version]} elsewhere. Then upload that zip, or put it in {cached.parent}."
+        raise DataError(f"{cause} {advice}") from error
     return bytes(content)
 
 
 def _checked(content: bytes, version: int) -> BagSet:
-    wrong = f"What {URLS[version]} sent is not Musk{version}."
-    archive = BytesIO(content)
+    wrong, archive = f"What {URLS[version]} sent is not Musk{version}.", BytesIO(content)
     archive.name = f"musk+version+{version}.zip"
     try:
         data = read_bags(archive)
@@ -83,7 +94,5 @@ def _checked(content: bytes, version: int) -> BagSet:
     positive = 0 if data.labels is None else int((data.labels == 1).sum())
     counts = (len(data), positive, int(data.sizes.sum()), data.n_features)
     if counts != COUNTS[version]:
-        raise DataError(
-            f"{wrong} Its bags, positive bags, instances and features number {counts}, not {COUNTS[version]}."
-        )
+        raise DataError(f"{wrong} Its bags, positive bags, instances and features number {counts}.")
     return replace(data, notes=())

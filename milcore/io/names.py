@@ -70,4 +70,5 @@ def signs(name: str) -> set[str]:
 
 
 def names_a_role(name: str) -> bool:
+    """Say whether a cell with this text would head a column of bags or labels."""
     return bool(signs(name) & {"bag", "label"}) or ("bag?" in signs(name) and plain(name).isalpha())

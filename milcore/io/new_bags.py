@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from milcore.bags import BagSet, DataError, Truth
 from milcore.classes import positive_class
@@ -14,8 +15,9 @@ from milcore.io.bag_role import bag_candidates
 from milcore.io.columns import class_key
 from milcore.io.dates import last_date
 from milcore.io.joining import one_table, places_among
-from milcore.io.labels import NOT_KNOWN, as_numbers
+from milcore.io.labels import NOT_KNOWN
 from milcore.io.limits import DEFAULT_LIMITS, Limits, QuestionError, Reading
+from milcore.io.numbers import parse_numbers
 from milcore.io.proposal import NOT_CHOSEN, Proposal, propose, settle_roles
 from milcore.io.sources import Sources, Tables, read_tables
 from milcore.io.stacking import as_one_bag, holds_bags, instances_of
@@ -73,14 +75,11 @@ def read_new_bags(
     [array([[3., 1.]])]
     """
     tables = read_tables(path, Reading(part, encoding or (like.plan or Plan()).encoding, limits), bag_table)
-    return assemble_new(
-        propose_like(tables, like, bag, missing, as_of=as_of, decimal=decimal, dayfirst=dayfirst)
-    )
+    given = {"missing": missing, "as_of": as_of, "decimal": decimal, "dayfirst": dayfirst}
+    return assemble_new(propose_like(tables, like, bag, **given))
 
 
-def propose_like(
-    tables: Tables, like: BagSet, bag: Any = None, missing: Missing = "error", **given: Any
-) -> Proposal:
+def propose_like(tables: Tables, like: BagSet, bag: Any = None, **given: Any) -> Proposal:
     """Make the one table, and fit the training data's plan to it."""
     before, alone = like.plan or Plan(), instances_of(tables)[0]
     if bag is None and alone.has_header and before.bag and all(map(alone.get, before.bag)):
@@ -88,28 +87,21 @@ def propose_like(
     pattern = before.bag_pattern if bag == before.bag else None
     table, features = _matching_features(tables, one_table(tables, bag, pattern), like)
     kinds, as_of = {feature.kind for feature in features}, given.get("as_of")
-    if as_of and DAYS_BEFORE not in kinds:
+    if not (has_cut_off := DAYS_BEFORE in kinds) and as_of:
         raise DataError("The training data was read with no cut-off, so the new bags take none either.")
-    own: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-    own |= {"label": before.label and table.get(before.label) if table.has_header else None, "group": False}
-    own |= {
-        "missing": before.missing if missing == "error" else missing,
-        "encode": before.encode or GAP in kinds,
-    }
-    usual: dict[str, Any] = {
-        "as_of": before.as_of if DAYS_BEFORE in kinds else None,
-        "decimal": None,
-        "concept": False,
-    }
-    plan = replace(before, features=features, bag_pattern=pattern, part=tables.how.part, **(usual | own))
-    proposal = Proposal(table, plan, tables.how.limits, like=like)
+    label = before.label and table.get(before.label) if table.has_header else None
+    proposal = Proposal(table, replace(before, features=features, label=label), tables.how.limits, like=like)
+    proposal.decide(bag_pattern=pattern, part=tables.how.part, group=False, concept=False, decimal=None)
+    proposal.decide(as_of=before.as_of if has_cut_off else None, encode=before.encode or GAP in kinds)
+    proposal.decide(**{name: value for name, value in given.items() if value not in (None, "error")})
+    plan = proposal.plan
     with proposal.asking():
         proposal.table = table if bag else _with_other_bags(proposal, before, bag is False, tables.name)
         free = settle_roles(proposal, plan.columns)
         proposal.questions = [question for question in proposal.questions if question.option != "label"]
         proposal.decide(left_out=tuple((name, NOT_CHOSEN) for name in free))
     proposal.settle_notation(before.decimal)
-    if DAYS_BEFORE in kinds and not as_of and not proposal.questions:
+    if has_cut_off and not as_of and not proposal.questions:
         last = last_date(table, proposal.plan)
         doubt = f"Dates count the days before a cut-off, and these run on to {last}. What is their own?"
         proposal.questions += [QuestionError(doubt, "as_of", [last])] if last > (plan.as_of or "") else []
@@ -150,21 +142,16 @@ def _with_other_bags(proposal: Proposal, before: Plan, by_file: bool, name: str)
     table, columns = proposal.table, set(proposal.plan.columns)
     # A column that had another role in training has none here.
     others = {*before.bag, before.group, *dict(before.left_out)} - {FILE} if table.has_header else set()
-    table = table.noting(
-        set_aside={n: NOT_CHOSEN for n in table.names if n in others} | dict(table.set_aside)
-    )
+    table = table.noting(set_aside={n: NOT_CHOSEN for n in table.names if n in others} | {**table.set_aside})
     free = [c for c in table.columns.values() if c.name not in {*columns, proposal.plan.label}]
     found, whole = bag_candidates(table, free), as_one_bag(table, name)
-    doubted = [
-        c.name for c in found or free if found or (c.is_discrete and c.repeats and len(c.distinct) > 1)
-    ]
+    doubted = found or [c for c in free if c.is_discrete and c.repeats and len(c.distinct) > 1]
     if by_file or not doubted or (before.bag == (FILE,) and not (found and holds_bags(whole))):
         return whole.noting(known_roles={**whole.known_roles, "bag": (FILE,)})
     if len(before.bag) > 1 or not found:
         lacking = listing(column for column in before.bag if not table.get(column))
-        raise QuestionError(
-            f"The file lacks the bag column {lacking}".rstrip() + ".", "bag", [*doubted, False]
-        )
+        cause = f"The file lacks the bag column {lacking}." if lacking else "No column plainly names a bag."
+        raise QuestionError(cause, "bag", [*(column.name for column in doubted), False])
     return table
 
 
@@ -185,11 +172,8 @@ def assemble_new(proposal: Proposal) -> BagSet:
     if labels is None and n_known:
         about[KNOWN_LABEL] = pd.Series(known, dtype=object)
     names = like.truth.class_names if like.truth and labels is not None else None
-    described: dict[str, Any] = {
-        "truth": Truth(class_names=names) if names else None,
-        "bag_table": about if about.size else None,
-    }
-    return replace(data, labels=labels, notes=(*notes, *cautions(data, like)), **described)
+    truth, notes = Truth(class_names=names) if names else None, [*notes, *cautions(data, like)]
+    return replace(data, labels=labels, truth=truth, notes=(*notes,), bag_table=about if about.size else None)
 
 
 def _known_labels(proposal: Proposal, like: BagSet, ids: list[str]) -> list[Any]:
@@ -208,7 +192,7 @@ def _known_labels(proposal: Proposal, like: BagSet, ids: list[str]) -> list[Any]
     by_key = dict.fromkeys(NOT_KNOWN) | by_key
     rest = 0 if names and names[0] == f"not {names[1]}" else None
     found: dict[str, set[Any]] = {name: set() for name in bag.distinct}
-    numbers = as_numbers(np.array([text for _, text in pairs], str), plan.decimal)
+    numbers = parse_numbers(pa.chunked_array([[text for _, text in pairs]], pa.string()), plan.decimal)
     for (name, text), number in zip(pairs, numbers.tolist(), strict=True):
         if plan.split is None and like.labels.dtype.kind != "f":
             found[name].add(by_key.get(text.casefold(), by_key.get(class_key(text), rest)))
@@ -223,14 +207,9 @@ def cautions(new: BagSet, like: BagSet) -> list[str]:
     """List reasons to doubt predictions for these bags: they are not new, or are unlike any training bag."""
     known, found = {bag.tobytes() for bag in like.bags}, []
     if seen := sum(bag.tobytes() in known for bag in new.bags):
-        found.append(
-            f"The training data holds {seen:,} of the {counted(len(new), 'bag')} too. "
-            "Getting those right says nothing about new ones."
-        )
+        found.append(f"The training data holds {seen:,} of the {counted(len(new), 'bag')}, which is no test.")
     training, values = np.concatenate(like.bags), np.concatenate(new.bags)
     outside = (values < training.min(axis=0)) | (values > training.max(axis=0))
     if far := [like.feature_names[i] for i in np.flatnonzero(outside.mean(axis=0) > _MOSTLY)]:
-        found.append(
-            f"Nearly all values of {listing(far)} lie outside the training range. Is the unit the same?"
-        )
+        found.append(f"Nearly all values of {listing(far)} lie outside the training range. Check the unit.")
     return found

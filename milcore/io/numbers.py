@@ -35,7 +35,7 @@ def is_word(cell: str | None) -> bool:
 
 
 def common_unit(cells: Iterable[str]) -> str | None:
-    """The one unit that stands beside the number in every cell that is more than a number.
+    """Return the one unit that stands beside the number in every cell that is more than a number.
 
     >>> common_unit(["5 mg", "n/a", "7.5 mg"]), common_unit(["5 mg", "2 g"])
     ('mg', None)

@@ -58,9 +58,8 @@ class Proposal:
             raise DataError("A cut-off needs a column of dates among the features, and there is none.")
         self.decide(as_of=plan.as_of and cut_off(plan.as_of))
         with self.asking():
-            self.decide(
-                dayfirst=date_order(self.table, plan.dates) if plan.dayfirst is None else plan.dayfirst
-            )
+            if plan.dayfirst is None:
+                self.decide(dayfirst=date_order(self.table, plan.dates))
         with self.asking():
             self.decide(decimal=plan.decimal or find_decimal_mark(self.table, plan, usual_mark))
         if self.plan.decimal == "," and not plan.decimal:
@@ -128,9 +127,8 @@ def settle_roles(proposal: Proposal, features: list[str]) -> list[str]:
     if bags := bag_candidates(table, free):
         free.remove(bag := bags[0])
         # Of the columns that name a bag together, one may well be its group, as a patient with visits is.
-        settle(
-            "label", roles.label_candidates(table, [c for c in free if c.name not in table.given_bag], bag)
-        )
+        columns = [c for c in free if c.name not in table.given_bag]
+        settle("label", roles.label_candidates(table, columns, bag))
     with proposal.asking():
         if not table.given_bag:
             check_bag(table, bags, "label" in chosen or bool(proposal.questions))
@@ -152,20 +150,18 @@ def _not_features(proposal: Proposal, free: list[str]) -> dict[str, str]:
     """Give the reason for each column that is left out."""
     table, plan = proposal.table, proposal.plan
     bag, label = table[proposal.ids], table.columns.get(plan.label or "")
-    reasons = {name: roles.why_no_feature(table, table[name], bag, label, plan.encode) for name in free}
+    reasons = {name: roles.why_left_out(table, table[name], bag, label, plan.encode) for name in free}
     reasons |= {name: roles.OTHER_LABEL for name in table.known_roles.get("label", ()) if name in free}
     if all(reasons.values()):  # The only feature may well separate the classes.
         reasons = {name: "" if why == roles.LABEL_COPY else why for name, why in reasons.items()}
     rest = [table[name] for name in free if not reasons[name]]
     for column in [c for c in rest if len(rest) > 1 and c.is_numeric and c.called("word", "clock")]:
-        if roles.only_rises(column, bag):
-            # A few times at which all bags were measured are the axis of a curve, and no leak.
-            is_axis = len(rest) == 2 and 4 * len(column.distinct) <= len(column.codes)
-            is_axis |= len(list(Feature.readings(column.name))) > 1  # A download's dates are meant.
-            if column.called("clock") and not is_axis:
-                reasons[column.name] = CLOCK
-            elif not is_axis:
-                proposal.notes.append(
-                    f"{column.name!r} only rises within each bag. If it is a clock, leave it out."
-                )
+        # A download's dates are meant, and a few times at which all bags were measured are a curve's axis.
+        is_axis = len(rest) == 2 and 4 * len(column.distinct) <= len(column.codes)
+        if is_axis or len(list(Feature.readings(column.name))) > 1 or not roles.only_rises(column, bag):
+            continue
+        if column.called("clock"):
+            reasons[column.name] = CLOCK
+        else:
+            proposal.notes.append(f"{column.name!r} only rises within each bag, as a clock would.")
     return {name: why for name, why in reasons.items() if why}

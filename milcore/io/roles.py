@@ -34,9 +34,8 @@ def label_candidates(table: Table, columns: list[Column], bag: Column) -> list[C
     found = prefer(found, lambda c: c.n_classes < 5 or not any(o is not c and o.describes(c) for o in found))
     found = [c for i, c in enumerate(found) if not any(is_copy_of(c.classes, o.classes) for o in found[:i])]
     # Labels of instances may yet make one for each bag.
-    return found + [
-        c for c in named if c.is_yes_or_no or (not found and c.called("label") and c.n_classes < 6)
-    ]
+    few = [] if found else [c for c in named if c.called("label") and c.n_classes < 6]
+    return found + [c for c in named if c.is_yes_or_no or c in few]
 
 
 def _looks_like_label(table: Table, column: Column, bag: Column) -> bool:
@@ -59,9 +58,8 @@ def group_candidates(columns: list[Column], bag: Column, label: Column | None) -
     found = [c for c in found if c.describes(bag, but_for_slips=True) and 2 < c.n_classes < n_bags]
     # A "group" with few values is a treatment.
     named = [c for c in found if c.called("group") and (plain(c.name) != "group" or c.n_classes > 5)]
-    small = [
-        c for c in found if c in named or (c.n_classes >= max(5, n_bags / 20) and not c.called("label?"))
-    ]
+    least = max(5, n_bags / 20)
+    small = [c for c in found if c in named or (c.n_classes >= least and not c.called("label?"))]
     telling = [c for c in small if label and _shares_labels(c, bag, label)]
     sure = [c for c in telling if not c.is_numeric or c.is_contiguous or c.called("id", "group")]
     ids = [c for c in small if plain(c.name).endswith("id") and c.called("id") and c.n_classes >= n_bags / 6]
@@ -83,9 +81,7 @@ def _shares_labels(group: Column, bag: Column, label: Column) -> bool:
     return bool(alike >= 0.85 * pairs > 0 and bdtrc(alike - 1, pairs, chance) < 0.02)
 
 
-def why_no_feature(
-    table: Table, column: Column, bag: Column, label: Column | None, encode: bool | None
-) -> str:
+def why_left_out(table: Table, column: Column, bag: Column, label: Column | None, encode: bool | None) -> str:
     """Give the reason that a column is no feature, or nothing if it is one."""
     name, is_text = column.name, not column.is_numeric or column.name in table.categories
     if name in table.set_aside or column.is_empty:
@@ -150,8 +146,6 @@ def only_rises(column: Column, bag: Column, least: int = 20) -> bool:
 
 
 def _copies_label(column: Column, label: Column, bag: Column) -> bool:
-    if len(set(column.sample)) > 20 or not label.has_few_values(20) or label.n_classes < 2:
-        return False
-    if len(bag.distinct) < max(ENOUGH_BAGS, 2 * label.n_classes) or len(set(column.sample)) > label.n_classes:
-        return False
-    return is_copy_of(parse_numbers(column.cells)[label.classes >= 0], label.classes[label.classes >= 0])
+    n_bags, known = len(bag.distinct), label.classes >= 0
+    could = max(2, len(set(column.sample))) <= label.n_classes <= min(20, n_bags / 2)
+    return could and n_bags >= ENOUGH_BAGS and is_copy_of(column.classes[known], label.classes[known])

@@ -14,7 +14,7 @@ _PAIR = re.compile(r"\d+:[^:]+")
 
 
 def is_sparse_text(lines: list[str]) -> bool:
-    """With commas it takes two pairs in a line, since one may be a time of day."""
+    """Tell sparse text by its first lines. With commas it takes two pairs, since one may be a time of day."""
     pairs = [line.replace(",", " ").split()[3:20] for line in lines]
     if all(_PAIR.fullmatch(pair) for each in pairs for pair in each) and max(map(len, pairs), default=0) > 1:
         return True
@@ -22,9 +22,9 @@ def is_sparse_text(lines: list[str]) -> bool:
 
 
 def read_sparse_text(lines: Iterator[str], limits: Limits) -> Table:
-    """Feature ``index`` becomes the column ``f<index>``. Whatever a line does not list is 0."""
+    """Make feature ``index`` the column ``f<index>``. Whatever a line does not list is 0."""
     numbers, heads, counts, fixed = [], [], [], True
-    indices, entries = array("l"), array("d")
+    indices, entries = array("I"), array("d")
     for number, line in enumerate(lines, 1):
         fields = line.partition("#")[0].replace(",", " ").split(maxsplit=limits.features + 4)
         if not fields:
@@ -36,23 +36,20 @@ def read_sparse_text(lines: Iterator[str], limits: Limits) -> Table:
             instance, bag, label = head
             for field in pairs:
                 index, value = field.split(":")
-                if not index.isdigit():
-                    raise ValueError(index)
                 indices.append(min(int(index), limits.features + 1))
                 entries.append(float(value))
-        except ValueError:
-            raise DataError(
-                f"Row {number} has {quoted(field)}. Expected instance:bag:label and then index:value pairs."
-            ) from None
+        except (ValueError, OverflowError):
+            expected = "Expected instance:bag:label and then index:value pairs."
+            raise DataError(f"Row {number} has {quoted(field)}. {expected}") from None
         numbers.append(number)
         heads.append((instance, bag, label))
         counts.append(len(pairs))
         limits.check_count("instances", len(numbers))
         limits.check_size(8 * len(entries))
     first, last = min(1, min(indices, default=1)), max(indices, default=0)
-    limits.check_count("features", last - first + 1)
-    limits.check_matrix(len(numbers), last - first + 1)
-    values = np.zeros((len(numbers), last - first + 1))
+    limits.check_count("features", width := last - first + 1)
+    limits.check_matrix(len(numbers), width)
+    values = np.zeros((len(numbers), width))
     values[np.repeat(np.arange(len(numbers)), counts), np.array(indices) - first] = entries
     first_three = np.array(heads, dtype=object).T
     roles = {"bag": {"bag": first_three[1]}, "label": {"label": first_three[2]}}

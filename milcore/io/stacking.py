@@ -32,9 +32,7 @@ def instances_of(tables: Tables) -> tuple[Table, dict[str, Table]]:
     alike: dict[object, dict[str, Table]] = defaultdict(dict)
     for name, table in read.items():
         alike[name == part or frozenset(table.names)][name] = table
-    *others, main = sorted(alike.values(), key=lambda set_: (part in set_, sum(sizes[n] for n in set_))) or [
-        {}
-    ]
+    *others, main = sorted(alike.values() or [{}], key=lambda own: (part in own, sum(sizes[n] for n in own)))
     notes, usual = [], {name for table in main.values() for name in table.names}
     for name, found in tables.parts.items():
         is_sibling = name not in main and len(main) > 1 and _is_named_like(name, list(main))
@@ -83,9 +81,7 @@ def _with_file_names(table: Table, tables: dict[str, Table]) -> Table:
     if len({path.name for path in paths}) == 1:  # Where all files have one name, the folder is the id.
         paths = [path.parent for path in paths]
     ways = [[stem(str(path), depth) for path in paths] for depth in (1, 2, 3)]
-    added: dict[str, list[str]] = {
-        FILE: next((ids for ids in ways if len(set(ids)) == len(ids)), list(tables))
-    }
+    added = {FILE: next((ids for ids in ways if len(set(ids)) == len(ids)), list(tables))}
     if len(set(folders := [path.parent.name or "." for path in paths])) > 1:
         added[FOLDER] = folders
     files = np.repeat(np.arange(len(tables)), [len(each.rows) for each in tables.values()])
@@ -112,9 +108,8 @@ def holds_bags(table: Table) -> bool:
         is_named = bag.called("bag", "bag?") and plain(bag.name) != "name"
         # A few values that every file has are categories of instances, such as the types of cells.
         is_category = len(bag.distinct) <= min(5, n_pairs / 2) and n_files > FEW_FILES
-        if n_files < n_pairs < len(table.rows) and (
-            is_known or is_named or (bag.is_in_blocks and not is_category)
-        ):
+        is_bag = is_known or is_named or (bag.is_in_blocks and not is_category)
+        if is_bag and n_files < n_pairs < len(table.rows):
             return True
     return False
 

@@ -23,15 +23,24 @@ POSITIVE_COLUMN = "positive class"
 
 # Text that already starts with apostrophes gets one more, so that reading can always take one off.
 _FORMULA = r"'*(?:\s*[=+\-@]|[\t\r])"
-_NEEDS_GUARD = re.compile(_FORMULA)
 GUARD = re.compile(f"^'(?={_FORMULA})")
 
 
 def table_to_csv(frame: pd.DataFrame) -> bytes:
-    """The table as UTF-8 CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+    """Write a table as UTF-8 CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
 
-    The index is written too, unless it is only unnamed row numbers.
+    Parameters
+    ----------
+    frame : DataFrame
+        Its index is written too, unless that is only unnamed row numbers.
 
+    Returns
+    -------
+    bytes
+        They start with a byte-order mark if any text is outside ASCII.
+
+    Examples
+    --------
     >>> print(table_to_csv(pd.DataFrame({"bag": ["=1+1"], "score": [-0.5]})).decode(), end="")
     "bag","score"
     "'=1+1",-0.5
@@ -40,16 +49,28 @@ def table_to_csv(frame: pd.DataFrame) -> bytes:
         frame = frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
     safe = frame.set_axis(range(frame.shape[1]), axis=1)
     for position in safe.select_dtypes(exclude=["number", "bool"]):
-        safe[position] = safe[position].astype(object).map(_guarded)
-    header = [_guarded(str(name)) for name in frame.columns]
+        safe[position] = safe[position].astype(object).map(guarded)
+    header = [guarded(str(name)) for name in frame.columns]
     text = safe.to_csv(index=False, header=header, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     # Excel garbles accents unless a byte-order mark says that they are UTF-8.
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
 def bags_to_csv(data: BagSet) -> bytes:
-    """The bags as a long table, one row an instance, which ``read_bags`` reads back unchanged.
+    """Write bags as a long table, one row an instance, which ``read_bags`` reads back unchanged.
 
+    Parameters
+    ----------
+    data : BagSet
+        Its file's own columns, such as ids and dates, follow the features, and its bag table comes last.
+
+    Returns
+    -------
+    bytes
+        CSV, as ``table_to_csv`` writes it.
+
+    Examples
+    --------
     >>> print(bags_to_csv(BagSet([[[0, 1], [2, 3]]], labels=["yes"])).decode(), end="")
     "bag","label","x1","x2"
     "1","yes",0.0,1.0
@@ -63,8 +84,7 @@ def bags_to_csv(data: BagSet) -> bytes:
         first["label"] = np.array(names, dtype=object)[data.labels] if names else data.labels
         last |= {POSITIVE_COLUMN: np.full(len(data), names[1])} if names and len(names) == 2 else {}
     bags = np.repeat(np.arange(len(data)), data.sizes)
-    before = pd.DataFrame({name: values[bags] for name, values in first.items()})
-    after = pd.DataFrame({name: values[bags] for name, values in last.items()})
+    before, after = (pd.DataFrame({name: each[name][bags] for name in each}) for each in (first, last))
     if data.instance_labels is not None:
         before["concept"] = np.concatenate(data.instance_labels)
     features = pd.DataFrame(np.concatenate(data.bags), columns=data.feature_names)
@@ -112,7 +132,7 @@ def _marked_columns(data: BagSet) -> dict[str, Any]:
         elif name not in data.feature_names:
             mistakable = pd.to_numeric(column, errors="coerce").notna().any() or data.labels is None
             mistakable |= names_a_role(name) or "concept" in signs(name)
-            columns[name + WHOLE_BAG_MARK * bool(mistakable)] = column.to_numpy()
+            columns[name + WHOLE_BAG_MARK if mistakable else name] = column.to_numpy()
     if data.groups is not None and data.group_column is None:
         columns["group" + GROUP_MARK] = data.groups
     return columns
@@ -123,25 +143,21 @@ def check_writable(path: str | Path) -> None:
     target = Path(path) if _is_stream(path) else Path(path).resolve()
     if target.is_dir() or not target.parent.is_dir():
         raise ValueError(f"Cannot write {path}: expected a file's name in a folder that exists.")
-    if target.exists() and not os.access(target, os.W_OK):
-        raise ValueError(f"Cannot write {path}: it is read-only.")
-    if not _is_stream(path):
-        try:
-            (draft := _sibling(target)).touch(exist_ok=False)
-            draft.unlink()
-        except OSError as error:
-            raise ValueError(f"Cannot write {path}: {error.strerror}.") from None
+    places = [target] if _is_stream(path) else [target, target.parent]
+    if any(place.exists() and not os.access(place, os.W_OK) for place in places):
+        raise ValueError(f"Cannot write {path}: it or its folder is read-only.")
 
 
 @contextmanager
 def whole_file(path: str | Path) -> Iterator[BinaryIO]:
-    """A file to write, which takes its place only once it is complete."""
+    """Open a file to write, which takes its place only once it is complete."""
     if _is_stream(path):
         with Path(path).open("wb") as file:
             yield file
         return
     target = Path(path).resolve()
-    draft = _sibling(target)
+    # Unlike a temporary file, a draft beside the target gets the folder's usual permissions.
+    draft = target.with_name(f".milcore-{token_hex(8)}.tmp")
     try:
         with draft.open("xb") as file:
             yield file
@@ -152,15 +168,11 @@ def whole_file(path: str | Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
-def _sibling(target: Path) -> Path:
-    """Name a draft beside the file. Unlike a temporary file, it gets the folder's usual permissions."""
-    return target.with_name(f".milcore-{token_hex(8)}.tmp")
-
-
 def _is_stream(path: str | Path) -> bool:
-    """A pipe or a device cannot be replaced."""
+    """Say whether this is a pipe or a device, which cannot be replaced."""
     return (Path(path).exists() and not Path(path).is_file()) or str(path) in ("/dev/stdout", "/dev/stderr")
 
 
-def _guarded(cell: Any) -> Any:
-    return f"'{cell}" if isinstance(cell, str) and _NEEDS_GUARD.match(cell) else cell
+def guarded(cell: Any) -> Any:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and re.match(_FORMULA, cell) else cell

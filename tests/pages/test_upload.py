@@ -65,6 +65,10 @@ def back_to_upload(app):
     healthy(app.run())
 
 
+def n_bags(app):
+    return len(app.session_state["_view"].last_run.study.data)
+
+
 def is_offered(app):
     return any(button.key == "use-upload" for button in app.button)
 
@@ -77,8 +81,8 @@ def test_a_spreadsheet_needs_one_click(upload):
         "yes",
     ]
     assert "Tablet [left out]" in app.dataframe[0].value
-    assert "80 bags" in sentences(app)[0] and every_fact(app)["n_bags"] != 80
-    assert use(app).n_features == 5 and every_fact(app)["n_bags"] == 80
+    assert "80 bags" in sentences(app)[0] and n_bags(app) != 80
+    assert use(app).n_features == 5 and n_bags(app) == 80
 
 
 def test_the_file_stays_open_for_second_thoughts(upload):
@@ -96,7 +100,7 @@ def test_a_bad_file_leaves_the_current_data(upload):
     back_to_upload(app)
     upload("bag,x\na,1\nb,2,3\n", "bad.csv", app)
     assert "Row 3 has 3 cells" in app.error[0].value
-    assert every_fact(app)["n_bags"] == 80 and not is_offered(app)
+    assert n_bags(app) == 80 and not is_offered(app)
 
 
 @pytest.mark.filterwarnings("ignore:Left out")
@@ -150,10 +154,10 @@ def test_musk_is_fetched_on_request_only(monkeypatch, tmp_path):
         assert server.requests == []
         content, server.content = server.content, b""
         healthy(app.button(key="musk1").click().run())
-        assert "could not be downloaded" in app.warning[0].value and every_fact(app)["n_bags"] != 92
+        assert "could not be downloaded" in app.warning[0].value and n_bags(app) != 92
         server.content = content
         healthy(app.button(key="musk1").click().run())
-        assert every_fact(app.switch_page("pages/data.py").run())["n_bags"] == 92
+        assert n_bags(app.switch_page("pages/data.py").run()) == 92
 
 
 def put(app, key, folder, files):
