@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import joblib
 import numpy as np
@@ -56,7 +57,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
     console.note(describe_concepts(results))
     if not args.quiet:
         with console.progress("Finding the kind of problem") as progress:
-            verdict = diagnose(data, scale=scale, results=results, sample=args.sample, progress=progress)
+            # With the labels given, the verdict does not repeat what the data check has said.
+            known: Any = {"scale": scale, "results": results, "sample": args.sample}
+            verdict = diagnose(data, data.labels, progress=progress, **known)
         source = f"From {results[slowest].folds}.".replace("×", "x")
         console.note(str(best_method(results)), f"{verdict} {verdict.next_step}", source)
 

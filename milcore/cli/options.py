@@ -63,9 +63,6 @@ def sampled(data: BagSet, args: argparse.Namespace, console: Console) -> BagSet:
     return sample_instances(data, size)
 
 
-
-
-
 def forecast_distances(data: BagSet, args: argparse.Namespace, console: Console) -> None:
     metric, params = distance_options(args)
     console.forecast(distances.estimated_seconds(data, metric, params.get("ground", "euclidean")), ADVICE)

@@ -1,46 +1,19 @@
 """Cross-validation, the comparison of classifiers, predictions, and what differs between bags."""
 
-from milcore.evaluation.comparison import (
-    SIGNIFICANCE,
-    Answer,
-    best_method,
-    compare,
-    comparison_table,
-    describe_concepts,
-)
-from milcore.evaluation.differences import (
-    ASPECTS,
-    Populations,
-    bag_aspects,
-    feature_table,
-    find_populations,
-    has_classes,
-    outlier_table,
-    population_table,
-)
+from milcore.evaluation.comparison import Answer, best_method, compare, comparison_table, describe_concepts
+from milcore.evaluation.differences import feature_table, outlier_table, population_table
 from milcore.evaluation.dissimilarity import DialCurve, bag_map, dial_curve
 from milcore.evaluation.folds import feasible_folds, labelled, shuffled
 from milcore.evaluation.forecasts import estimated_seconds
 from milcore.evaluation.models import concept_class, fit_copy, instance_scores, judge, positive_code
 from milcore.evaluation.predictions import (
-    calibrated,
-    can_calibrate,
-    class_names,
-    decide,
-    describe_agreement,
-    doubt,
-    facing,
-    farthest_out,
     held_out_table,
     hold_out,
     instance_table,
     nearest_bags,
     prediction_table,
-    row_numbers,
-    scored_instances,
-    value_range,
 )
-from milcore.evaluation.samples import sample_for, sample_instances, sample_size, stratified_sample
+from milcore.evaluation.samples import sample_instances, sample_size, stratified_sample
 from milcore.evaluation.validation import CrossValidation, cross_validate, shares_matrix
 from milcore.evaluation.verdict import Verdict, diagnose
 

@@ -12,8 +12,9 @@ from milcore.classify.training import is_quantity
 from milcore.cluster.populations import cluster_instances
 from milcore.evaluation.comparison import SIGNIFICANCE
 from milcore.evaluation.folds import as_bag_set
-from milcore.evaluation.predictions import class_names
+from milcore.evaluation.predictions import class_names, written
 from milcore.features import as_shares, count_concepts
+from milcore.plan import Feature, Plan
 from milcore.scaling import fit_scaling
 
 ASPECTS = ("mean", "spread", "low tail", "high tail")
@@ -23,7 +24,7 @@ _MOST_EXACT_CASES, _MOST_EXACT_PAIRS = 8, 50
 
 
 def class_p_values(values: Array, data: BagSet) -> Array:
-    """For each column of bags × values, the p-value of a rank test that some class differs from the rest.
+    """Test by ranks, for each column of bags × values, whether some class differs from the rest.
 
     A group counts once, by its mean. If most groups hold both sides, they are compared within each group.
     """
@@ -31,9 +32,8 @@ def class_p_values(values: Array, data: BagSet) -> Array:
     groups = np.arange(len(data)) if data.groups is None else data.groups
     p_values: list[ArrayLike] = []
     for code in range(len(classes) if len(classes) > 2 else 1):
-        inside, outside = (
-            pd.DataFrame(values[side]).groupby(groups[side]).mean() for side in (codes == code, codes != code)
-        )
+        sides = (codes == code, codes != code)
+        inside, outside = (pd.DataFrame(values[side]).groupby(groups[side]).mean() for side in sides)
         both = inside.index.intersection(outside.index)
         if 2 * len(both) > min(len(inside), len(outside)):
             gaps = (inside.loc[both] - outside.loc[both]).to_numpy()
@@ -44,7 +44,7 @@ def class_p_values(values: Array, data: BagSet) -> Array:
 
 
 def _rank_test(inside: Array, outside: Array) -> Array:
-    """Mann and Whitney's test for each column.
+    """Apply Mann and Whitney's test to each column.
 
     Where most cases share one value, its normal approximation makes a discovery of a single odd case. There,
     Fisher's exact test on who has another value must agree.
@@ -75,7 +75,7 @@ def _signed_rank_test(gaps: Array) -> float:
 
 
 def holm(p_values: Array) -> Array:
-    """The p-values corrected for their number, so that the chance of any false claim is at most the level.
+    """Correct p-values for their number, so that the chance of any false claim is at most the level.
 
     >>> holm(np.array([0.04, 0.01, 0.5]))
     array([0.08, 0.03, 0.5 ])
@@ -86,11 +86,12 @@ def holm(p_values: Array) -> Array:
 
 
 def has_classes(data: BagSet) -> bool:
+    """Say whether the labels are two classes or more, and no quantity."""
     return data.labels is not None and len(np.unique(data.labels)) > 1 and not is_quantity(data.labels)
 
 
 def bag_aspects(data: BagSet) -> Array:
-    """Bags × features × ``ASPECTS``."""
+    """Measure the bags, as an array of bags × features × ``ASPECTS``."""
     rows = []
     for bag in data:
         ranked, count = np.sort(bag, axis=0), int(np.ceil(_TAIL * len(bag)))
@@ -100,41 +101,71 @@ def bag_aspects(data: BagSet) -> Array:
 
 
 def feature_table(data: BagSet) -> pd.DataFrame:
-    """One row a feature, the one that differs most first: feature, its position, aspect and strength.
+    """Rank the features by how much they differ between the classes, or else between the bags.
 
-    With classes, the aspect is the one that tells them apart best, strength is its AUC over the bags, higher
-    names the class in which it is largest, and p_adjusted follows. Without, strength is the share of the
-    feature's variance that lies between the bags' means.
+    Parameters
+    ----------
+    data : BagSet
+        The bags, with or without labels.
+
+    Returns
+    -------
+    DataFrame
+        One row a feature: feature, its position, aspect and strength. With classes, the aspect is the one
+        that tells them apart best, strength is its AUC over the bags, and higher names the class in which it
+        is largest. p_adjusted follows, and then each class's mean of its bags' means, whatever the aspect.
+        Without classes, strength is the share of the feature's variance that lies between the bags' means.
+
+    Examples
+    --------
+    >>> from milcore.datasets import make_distribution
+    >>> feature_table(make_distribution(40, random_state=0))["higher"].tolist()
+    [0, 0]
     """
     aspects = bag_aspects(data)
     table = pd.DataFrame({"feature": data.feature_names, "position": range(data.n_features)})
     if not has_classes(data):
         between, within = aspects[:, :, 0].var(axis=0), (aspects[:, :, 1] ** 2).mean(axis=0)
-        varies = np.ptp(aspects[:, :, 0], axis=0) > 0
-        table = table.assign(aspect="mean", strength=varies * between / np.maximum(between + within, 1e-300))
+        between[np.ptp(aspects[:, :, 0], axis=0) == 0] = 0
+        table = table.assign(aspect="mean", strength=between / np.maximum(between + within, 1e-300))
         return table.sort_values("strength", ascending=False, kind="stable", ignore_index=True)
     classes, codes, counts = np.unique(np.asarray(data.labels), return_inverse=True, return_counts=True)
-    ranks = stats.rankdata(aspects, axis=0)
-    aucs = np.array(
-        [(ranks[codes == c].mean(axis=0) - (n + 1) / 2) / (len(data) - n) for c, n in enumerate(counts)]
-    )
-    strengths = 0.5 + np.abs(aucs - 0.5).max(axis=0)
-    p_values = class_p_values(aspects.reshape(len(data), -1), data)
-    best = np.arange(data.n_features), p_values.reshape(strengths.shape).argmin(axis=1)
-    table = table.assign(
-        aspect=np.array(ASPECTS)[best[1]],
-        strength=strengths[best],
-        higher=classes[aucs.argmax(axis=0)[best]],
-        p_adjusted=holm(p_values).reshape(strengths.shape)[best],
-    )
+    ranks, counts = stats.rankdata(aspects, axis=0), counts[:, None, None]
+    mean_ranks = np.array([ranks[codes == code].mean(axis=0) for code in range(len(classes))])
+    aucs = (mean_ranks - (counts + 1) / 2) / (len(data) - counts)
+    p_values = class_p_values(aspects.reshape(len(data), -1), data).reshape(ranks.shape[1:])
+    best = np.arange(data.n_features), p_values.argmin(axis=1)
+    table = table.assign(aspect=np.take(ASPECTS, best[1]), strength=0.5 + abs(aucs - 0.5).max(axis=0)[best])
+    table["higher"] = classes[aucs.argmax(axis=0)[best]]
+    table["p_adjusted"] = holm(p_values.ravel()).reshape(p_values.shape)[best]
+    table = table.join(_by_class(aspects[:, :, 0], data, "mean"))
     return table.sort_values(["p_adjusted", "strength"], ascending=[True, False], ignore_index=True)
 
 
-def outlier_table(data: BagSet) -> pd.DataFrame:
-    """One row a bag: bag, outlier_score and its reason, the feature's position (−1 for size), its aspect.
+def _by_class(values: Array, data: BagSet, title: str) -> pd.DataFrame:
+    """Average each column of bags × values within the classes, which become the columns."""
+    means = pd.DataFrame(values).groupby(np.asarray(data.labels)).mean().T
+    return means.set_axis([f"{title}: {name}" for name in class_names(means.columns, data)], axis=1)
 
-    The score is the bag's largest distance from the median bag, in robust standard deviations, over its size
-    and each aspect of each feature.
+
+def outlier_table(data: BagSet) -> pd.DataFrame:
+    """Score each bag by its largest distance from the median bag, in robust standard deviations.
+
+    Parameters
+    ----------
+    data : BagSet
+        Its bags are compared in their size, and in the mean, spread and tails of each feature.
+
+    Returns
+    -------
+    DataFrame
+        One row a bag: bag, outlier_score, its reason in the file's units, and the position (−1 for size) and
+        aspect of the feature in which it stands out most.
+
+    Examples
+    --------
+    >>> outlier_table(BagSet([[[1]], [[2]], [[3]], [[40]]]))["reason"][3]
+    'The mean of x1 is 40, against a usual 2.5.'
     """
     aspects = bag_aspects(data)
     values = np.column_stack([aspects.reshape(len(data), -1), np.log(data.sizes)])
@@ -143,20 +174,26 @@ def outlier_table(data: BagSet) -> pd.DataFrame:
     robust, plain = stats.median_abs_deviation(values, scale="normal"), values.std(axis=0)
     spread = np.where(robust > 0, np.maximum(robust, plain / 3), plain)
     scores = np.abs(values - usual) / np.where(spread > 1e-9 * np.abs(values).max(), spread, np.inf)
-    names = [f"The {aspect} of {name}" for name in data.feature_names for aspect in ASPECTS] + ["Its size"]
     values[:, -1], usual[-1], worst = data.sizes, np.median(data.sizes), scores.argmax(axis=1)
-    return pd.DataFrame(
-        {
-            "bag": data.ids,
-            "outlier_score": scores.max(axis=1),
-            "reason": [
-                f"{names[j]} is {values[i, j]:.4g}, against a usual {usual[j]:.4g}."
-                for i, j in enumerate(worst)
-            ],
-            "position": np.where(worst < len(names) - 1, worst // len(ASPECTS), -1),
-            "aspect": np.array(ASPECTS)[worst % len(ASPECTS)],
-        }
-    )
+    positions = np.where(worst < len(usual) - 1, worst // len(ASPECTS), -1)
+
+    def reason(bag: int, j: int) -> str:
+        name, feature = aspect_of(data, positions[bag], ASPECTS[j % len(ASPECTS)])
+        own, others = map(written, feature.undo([values[bag, j], usual[j]]))
+        return f"The {name} is {own}, against a usual {others}."
+
+    table = pd.DataFrame({"bag": data.ids, "outlier_score": scores.max(axis=1)})
+    table["reason"] = [reason(bag, j) for bag, j in enumerate(worst)]
+    return table.assign(position=positions, aspect=np.take(ASPECTS, worst % len(ASPECTS)))
+
+
+def aspect_of(data: BagSet, position: int, aspect: str) -> tuple[str, Feature]:
+    """Name an aspect of a feature, or a bag's size for −1, and give what turns it into the file's unit."""
+    feature = (data.plan or Plan()).feature(data.feature_names[position])
+    if position < 0 or aspect == "spread" or not feature.transform:
+        return f"{aspect} of {feature.name}" if position >= 0 else "number of instances", Feature("", "")
+    # The mean of logarithms is no mean once they are undone.
+    return f"{'typical value' if aspect == 'mean' else aspect} of {feature.column}", feature
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,12 +213,26 @@ class Populations:
 def population_table(
     data: BagsLike, *, n_populations: int | None = None, random_state: int = 0
 ) -> pd.DataFrame:
-    """One row a population of similar instances, the one that differs most between the classes first.
+    """Find populations of similar instances, and rank them by how much their shares differ.
 
-    The columns are population, its mean under each feature's name, its mean share of a bag, that share in
-    each class, and p_adjusted. Without labels the last two are left out, and the population whose share
-    varies most between bags comes first. The labels play no part in finding the populations.
+    Parameters
+    ----------
+    data : BagSet or sequence of matrices
+        Its labels play no part in finding the populations.
+    n_populations : int, optional
+        By default the data decides.
+    random_state : int
+        The seed of the mixture.
 
+    Returns
+    -------
+    DataFrame
+        One row a population: population, its mean under each feature's name, its mean share of a bag, that
+        share in each class, and p_adjusted. Without labels the last two are left out, and the population
+        whose share varies most between bags comes first.
+
+    Examples
+    --------
     >>> from milcore.datasets import make_rotten_apples
     >>> first = population_table(make_rotten_apples(random_state=0)).iloc[0]
     >>> print(round(first["x1"], -1), first["p_adjusted"] < 0.001)
@@ -191,7 +242,7 @@ def population_table(
 
 
 def find_populations(data: BagSet, n_populations: int | None = None, random_state: int = 0) -> Populations:
-    """Classes can differ within one population, as in its spread. If only that shows, list its parts."""
+    """Find the populations. Where classes differ only within one, as in its spread, list its parts."""
     points = fit_scaling(data.bags).scaled(np.concatenate(data.bags))
     whole, parts = cluster_instances(points, n_populations, random_state)
     if whole.max() == parts.max() or not has_classes(data):
@@ -201,17 +252,14 @@ def find_populations(data: BagSet, n_populations: int | None = None, random_stat
 
 
 def _described(data: BagSet, members: Array, n_tries: int) -> Populations:
-    """The p-values allow for ``n_tries`` ways of dividing the instances."""
-    instances = np.concatenate(data.bags)
-    count = members.max() + 1
+    """Tabulate the populations, with p-values that allow for ``n_tries`` ways of dividing the instances."""
+    instances, count = np.concatenate(data.bags), members.max() + 1
     shares = as_shares(count_concepts(unstack(members, data.bags), count))
     figures = pd.DataFrame({"share": shares.mean(axis=0)})
     if has_classes(data):
-        by_class = pd.DataFrame(shares).groupby(np.asarray(data.labels)).mean()
-        figures[[f"share: {name}" for name in class_names(by_class.index, data)]] = by_class.T.to_numpy()
-        p_values = class_p_values(shares, data)
-        figures["p_adjusted"] = holm(n_tries * p_values)
-        order = np.lexsort((by_class.min() / by_class.max(), p_values))
+        by_class, p_values = _by_class(shares, data, "share"), class_p_values(shares, data)
+        figures = figures.join(by_class).assign(p_adjusted=holm(n_tries * p_values))
+        order = np.lexsort((by_class.min(axis=1) / by_class.max(axis=1), p_values))
     else:
         order = np.argsort(-shares.var(axis=0) / shares.mean(axis=0), kind="stable")
     means = pd.DataFrame(instances).groupby(members).mean().to_numpy()[order]

@@ -16,11 +16,26 @@ _MOST_INSTANCES, _SMALLEST_SAMPLE = 30_000, 20
 
 
 def stratified_sample(data: BagSet, n_bags: int, random_state: int | None = 0, at_least: int = 10) -> BagSet:
-    """About ``n_bags`` random bags in their original order, with the classes in their original shares.
+    """Draw random bags, and keep their order and the shares of their classes.
 
-    A rare class keeps ``at_least`` bags, or all that it has, so that it can still be cross-validated.
-    A group is taken whole or not at all.
+    Parameters
+    ----------
+    data : BagSet
+        A group of its bags is taken whole or not at all.
+    n_bags : int
+        About how many to keep.
+    random_state : int, optional
+        The seed.
+    at_least : int
+        A rare class keeps so many bags, or all that it has, so that it can still be cross-validated.
 
+    Returns
+    -------
+    BagSet
+        It is ``data`` itself if that is small enough.
+
+    Examples
+    --------
     >>> from milcore.datasets import make_concept
     >>> np.bincount(stratified_sample(make_concept(100), 30).labels)
     array([15, 15])
@@ -43,7 +58,7 @@ def stratified_sample(data: BagSet, n_bags: int, random_state: int | None = 0, a
 
 
 def sample_size(data: BagSet, sample: Sample) -> int | None:
-    """The most instances that a bag keeps, or None if no bag loses any."""
+    """Return the most instances that a bag keeps, or None if no bag loses any."""
     if sample == "auto":
         large = data.sizes.sum() > _MOST_INSTANCES
         sample = max(_MOST_INSTANCES // len(data), _SMALLEST_SAMPLE) if large else None
@@ -53,7 +68,7 @@ def sample_size(data: BagSet, sample: Sample) -> int | None:
 
 
 def sample_instances(data: BagSet, size: int | None, random_state: int | None = 0) -> BagSet:
-    """The same bags, with at most ``size`` random instances each, in their original order."""
+    """Return the same bags, with at most ``size`` random instances each, in their original order."""
     if size is None:
         return data
     rng = np.random.default_rng(random_state)
@@ -62,12 +77,10 @@ def sample_instances(data: BagSet, size: int | None, random_state: int | None = 
     def pick(arrays: list[Array] | None) -> Any:
         return arrays and [array[rows] for array, rows in zip(arrays, kept, strict=True)]
 
-    return replace(
-        data, bags=pick(data.bags), instance_labels=pick(data.instance_labels), rows=pick(data.rows)
-    )
+    return replace(data, **{name: pick(getattr(data, name)) for name in ("bags", "instance_labels", "rows")})
 
 
 def sample_for(estimator: Any, data: BagSet, sample: Sample) -> int | None:
-    """Only the methods that set instances against instances get a sample."""
+    """Return the ``sample_size`` for a method that sets instances against instances, and None for others."""
     size = sample_size(data, sample)
     return size if isinstance(estimator, DistanceBasedClassifier | MILES | DiverseDensity) else None

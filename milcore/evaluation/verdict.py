@@ -17,33 +17,24 @@ from milcore.evaluation.folds import Folds, feasible_folds, labelled, make_folds
 from milcore.evaluation.samples import Sample, sample_size, stratified_sample
 from milcore.evaluation.validation import CrossValidation, validate
 from milcore.io.checks import confounders
-from milcore.io.table import listing
 from milcore.scaling import Scale
 
 Kind = Literal["concept", "between", "distribution", "nothing", "too few"]
+Results = Mapping[str, CrossValidation]
 
-# A headline and a next step for each kind.
-_WORDS: dict[Kind, tuple[str, str]] = {
-    "concept": (
-        "This looks like a concept problem.",
-        "Look at the instances that decide: predictions name their rows.",
-    ),
-    "between": (
-        "This looks like something between a concept and a distribution problem.",
-        "Look for a population of instances whose share differs between the classes.",
-    ),
-    "distribution": (
-        "This looks like a distribution problem.",
-        "Look at which features differ between the classes, in their mean or their spread.",
-    ),
-    "nothing": (
-        "Found nothing: there is no sign of a concept or of different distributions.",
-        "Check the labels, or measure other features.",
-    ),
-    "too few": (
-        "There are too few bags to tell what kind of problem this is.",
-        "Collect more independent bags, above all of the smallest class.",
-    ),
+_HEADLINES = {
+    "concept": "This looks like a concept problem.",
+    "between": "This looks like something between a concept and a distribution problem.",
+    "distribution": "This looks like a distribution problem.",
+    "nothing": "Found nothing: there is no sign of a concept or of different distributions.",
+    "too few": "There are too few bags to tell what kind of problem this is.",
+}
+_NEXT_STEPS = {
+    "concept": "Look at the instances that decide: predictions name their rows.",
+    "between": "Look for a population of instances whose share differs between the classes.",
+    "distribution": "Look at which features differ between the classes, in their mean or their spread.",
+    "nothing": "Check the labels, or measure other features.",
+    "too few": "Collect more independent bags, above all of the smallest class.",
 }
 _MOST_BAGS = 1000
 # Where luck can pass the first AUC, "nothing" could hide a useful signal. Past the second, no kind can lead.
@@ -67,7 +58,19 @@ class Probe:
 
 @dataclass(frozen=True)
 class Verdict:
-    """What kind of problem the data looks like, and the measurements that say so."""
+    """What kind of problem the data looks like, and the measurements that say so.
+
+    Attributes
+    ----------
+    kind : {"concept", "between", "distribution", "nothing", "too few"}
+        The answer, which ``headline`` puts in a sentence and ``next_step`` follows with advice.
+    reason : str
+        The measurements, in words.
+    concept, between, distribution : Probe
+        The best ``method`` and its ``auc``, among those that look at one, a few and all instances of a bag.
+    chance : float
+        The AUC that the best method has to pass. Labels drawn at random rarely do.
+    """
 
     kind: Kind
     reason: str
@@ -75,15 +78,14 @@ class Verdict:
     between: Probe
     distribution: Probe
     chance: float
-    """The AUC that the best method has to pass. Labels drawn at random rarely do."""
 
     @property
     def headline(self) -> str:
-        return _WORDS[self.kind][0]
+        return _HEADLINES[self.kind]
 
     @property
     def next_step(self) -> str:
-        return _WORDS[self.kind][1]
+        return _NEXT_STEPS[self.kind]
 
     def __str__(self) -> str:
         return f"{self.headline} {self.reason}"
@@ -95,7 +97,7 @@ def diagnose(
     *,
     scale: Scale = "auto",
     groups: ArrayLike | None = None,
-    results: Mapping[str, CrossValidation] | None = None,
+    results: Results | None = None,
     sample: Sample = "auto",
     progress: Progress | None = None,
 ) -> Verdict:
@@ -103,8 +105,30 @@ def diagnose(
 
     minmin and Diverse Density look at one instance of a bag, the dial between minmin and meanmin at a few,
     and meanmin and the mean at all. So do Hausdorff and minimax, unless they succeed where the bulk of each
-    bag says little. With the ``results`` of ``compare``, the folds are theirs and their AUCs count too.
+    bag says little.
 
+    Parameters
+    ----------
+    bags : BagSet or sequence of matrices
+        Of more than 1,000, a sample is used.
+    labels, groups : array-like, optional
+        By default those of the ``BagSet``, and the reason then warns of a column that explains its labels.
+    scale : {"auto", "standard", None}
+        How each method scales the features.
+    results : dict of CrossValidation, optional
+        What ``compare`` gave. The folds are then theirs, and their AUCs count too.
+    sample : int, "auto" or None
+        The most instances of a bag that slow methods see.
+    progress : callable, optional
+        It is told the finished share of the work.
+
+    Returns
+    -------
+    Verdict
+        It prints as its headline and its reason.
+
+    Examples
+    --------
     >>> from milcore.datasets import make_concept, make_distribution
     >>> diagnose(make_concept(40, 7, 0)).kind, diagnose(make_distribution(80, 0.7, 0)).kind
     ('concept', 'distribution')
@@ -118,25 +142,21 @@ def diagnose(
     folds = next((result.folds for result in shared.values()), folds)
     size = sample_size(data, sample)
     others = [Probe(title_of(name), result.auc) for name, result in results.items()]
-    concept, between, distribution = (
-        replace(probe, is_cited=not others or str(probe) in map(str, others))
-        for probe in _probes(data, folds, scale, size, shared, progress)
-    )
+    found = _probes(data, folds, shared, scale, progress, sample=size)
+    probes = [replace(probe, is_cited=not others or str(probe) in map(str, others)) for probe in found]
     chance = chance_level(folds, len(results))
-    kind, reason = _weigh(concept, between, distribution, others, chance, folds)
-    if isinstance(bags, BagSet) and labels is None and kind != "nothing" and (other := confounders(bags)):
-        reason += f" But {listing(other)} predicts the label by itself, and may be the real cause."
+    kind, reason = _weigh(probes, others, chance, folds)
+    if isinstance(bags, BagSet) and labels is None and kind != "nothing":
+        reason += "".join(f" But {finding.message}" for finding in confounders(bags))
     if data is not whole:
         reason += f" This is from a sample of {len(data):,} bags."
     if size:
         reason += f" Distances are from {size:,} random instances of each bag."
-    return Verdict(kind, reason, concept, between, distribution, chance)
+    return Verdict(kind, reason, probes[0], probes[1], probes[2], chance)
 
 
-def _weigh(
-    concept: Probe, between: Probe, distribution: Probe, others: list[Probe], chance: float, folds: Folds
-) -> tuple[Kind, str]:
-    leader = _best(concept, between, distribution)
+def _weigh(probes: list[Probe], others: list[Probe], chance: float, folds: Folds) -> tuple[Kind, str]:
+    (concept, between, distribution), leader = probes, _best(*probes)
     best, noise = _best(*others, leader), sampling_error(leader.auc, folds)
     few = f"With {folds.counts.min():,} {folds.unit}s in the smallest class"
     if best.auc > chance > _HOPELESS:
@@ -147,10 +167,8 @@ def _weigh(
     if leader.auc <= chance and best.auc - leader.auc > noise:
         return "between", f"There is a signal, {best}, but distances between bags show only {leader}."
     if between.auc - max(concept.auc, distribution.auc) > noise:
-        return "between", (
-            f"A few instances of each bag give {between}. A single one gives {concept}, "
-            f"and whole bags give {distribution}."
-        )
+        rest = f"A single one gives {concept}, and whole bags give {distribution}."
+        return "between", f"A few instances of each bag give {between}. {rest}"
     both = f"One instance of each bag gives {concept}, and whole bags give {distribution}"
     if abs(concept.auc - distribution.auc) <= noise:
         if chance > _BLIND:
@@ -160,12 +178,7 @@ def _weigh(
 
 
 def _probes(
-    data: BagSet,
-    folds: Folds,
-    scale: Scale,
-    sample: int | None,
-    known: Mapping[str, CrossValidation],
-    progress: Progress | None,
+    data: BagSet, folds: Folds, known: Results, scale: Scale, progress: Progress | None, sample: int | None
 ) -> tuple[Probe, Probe, Probe]:
     def probe(name: str, bags: BagSet = data, step: Progress | None = None) -> Probe:
         if name in known and bags is data:
@@ -176,9 +189,8 @@ def _probes(
     model = DissimilarityClassifier("dial", scale=scale)
     measure = partial(pairwise_dial, positions=list(POSITIONS))
     dial = validate(model, data, folds, measure=measure, sample=sample, progress=part(progress, 0, 0.5))
-    minmin, *few, meanmin, hausdorff = (
-        Probe(f"{name} + Parzen", result.auc) for name, result in zip(POSITIONS.values(), dial, strict=True)
-    )
+    titles = [f"{name} + Parzen" for name in POSITIONS.values()]
+    minmin, *few, meanmin, hausdorff = map(Probe, titles, (result.auc for result in dial))
     concept, between = _best(minmin, probe("diverse-density", step=part(progress, 0.5, 1))), _best(*few)
     # Hausdorff and minimax respond to a wider distribution, and to one outlier too. Which is it here?
     extremes = _best(hausdorff, probe("minimax"))

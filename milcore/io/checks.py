@@ -73,7 +73,7 @@ def check_data(data: BagSet) -> list[Finding]:
     found["possible group"] = [str(n) for n, c in about.items() if data.groups is None and _may_group(c)]
     findings = [Finding(k, MESSAGES[k].format(listing(v)), tuple(v)) for k, v in found.items() if v]
     findings += [*_duplicates(data), *_scales(instances.std(axis=0)[varies], names[varies].tolist())]
-    return [*findings, *_sizes(data), *_twins(data), *_confounders(data, about)]
+    return [*findings, *_sizes(data), *_twins(data), *confounders(data)]
 
 
 def whole_bag_features(bags: list[Array], names: list[str]) -> dict[str, Array]:
@@ -83,13 +83,6 @@ def whole_bag_features(bags: list[Array], names: list[str]) -> dict[str, Array]:
     for bag in bags:
         same &= (bag == bag[0]).all(axis=0)
     return {names[j]: firsts[:, j] for j in np.flatnonzero(same)}
-
-
-def confounders(data: BagSet) -> list[str]:
-    """Name the columns of the bag table that predict the label, and are neither features nor the group."""
-    used = [*data.feature_names, data.group_column]
-    about = pd.DataFrame(data.bag_table).drop(columns=used, errors="ignore")
-    return [finding.columns[0] for finding in _confounders(data, about)]
 
 
 def doubtful_positive(data: BagSet) -> str | None:
@@ -166,13 +159,15 @@ def _separation(values: Array, labels: Array) -> tuple[float, Any, float, float]
     return (best[0], *best[2:]) if results and (best := max(results))[0] >= _TELLING_AUC else None
 
 
-def _confounders(data: BagSet, about: pd.DataFrame) -> Iterator[Finding]:
+def confounders(data: BagSet) -> Iterator[Finding]:
+    """Look for columns of the bag table that predict the label, and are neither features nor the group."""
     from scipy.stats.contingency import association, chi2_contingency
 
     if data.labels is None or len(np.unique(data.labels)) > min(50, len(data) / 2):
         return
     groups = np.arange(len(data)) if data.groups is None else data.groups
-    for name, column in about.items():
+    about, used, figures = pd.DataFrame(data.bag_table), {*data.feature_names, data.group_column}, {}
+    for name, column in about.drop(columns=list(used), errors="ignore").items():
         # A patient's samples are one piece of evidence, and not several.
         cases = pd.DataFrame({"value": column, "label": data.labels, "group": groups})
         cases = cases.dropna().drop_duplicates()
@@ -181,11 +176,15 @@ def _confounders(data: BagSet, about: pd.DataFrame) -> Iterator[Finding]:
         significant = testable and chi2_contingency(counts).pvalue < _SIGNIFICANCE
         is_number = pd.api.types.is_numeric_dtype(column)
         found = _separation(cases["value"].to_numpy(float), cases["label"].to_numpy()) if is_number else None
-        if found or (significant and association(counts) >= _TELLING_ASSOCIATION):
-            # Among values that are not ordered, the figure is how often a value's commonest class is right.
-            right = f"is right for {counts.max(axis=1).sum():,} of {counts.sum():,}"
-            figure = f"gives an AUC of {100 * found[0]:.0f}" if found else right
-            yield Finding("confounder", f"{name!r} predicts the label by itself: it {figure}.", (str(name),))
+        if found:
+            figures[str(name)] = f"AUC {100 * found[0]:.0f}"
+        elif significant and association(counts) >= _TELLING_ASSOCIATION:
+            # This is how often the commonest class of a value is the right one.
+            figures[str(name)] = f"right for {counts.max(axis=1).sum():,} of {counts.sum():,}"
+    if names := tuple(figures):
+        first = f"{names[0]!r} predicts the label by itself ({figures[names[0]]})"
+        others = ", ".join(f"{name!r} ({figures[name]})" for name in names[1:])
+        yield Finding("confounder", f"{first}; also {others}." if others else f"{first}.", names)
 
 
 def _may_group(column: pd.Series) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from milcore.evaluation import feature_table, find_populations, outlier_table
+from milcore.evaluation import feature_table, outlier_table
+from milcore.evaluation.differences import find_populations
 from pages.common.doubts import misleading
 from pages.common.script import script
 from pages.drawing.study import Study

@@ -7,8 +7,8 @@ from scipy import stats
 from benchmarks.trust import MARKERS, patients
 from milcore import BagSet
 from milcore.datasets import make_distribution
-from milcore.evaluation import feature_table, find_populations, outlier_table, population_table
-from milcore.evaluation.differences import class_p_values
+from milcore.evaluation import feature_table, outlier_table, population_table
+from milcore.evaluation.differences import class_p_values, find_populations
 from pages.drawing.study import make_study
 from pages.scenes.explore.features import best_axes
 from pages.scenes.explore.words import describe_population, headline
@@ -95,7 +95,7 @@ def test_odd_bags_score_highest_and_say_why():
     table = outlier_table(BagSet(bags))
     assert set(table.nlargest(2, "outlier_score").index) == {7, 9}
     assert table["reason"][7].startswith("The mean of x3") and table["reason"][9].startswith(
-        "Its size is 4000"
+        "The number of instances is 4,000"
     )
 
 

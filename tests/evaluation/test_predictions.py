@@ -16,14 +16,8 @@ from sklearn.preprocessing import StandardScaler
 from milcore import BagSet, DataError, read_bags
 from milcore.classify import CLASSIFIERS, AggregateClassifier, DissimilarityClassifier
 from milcore.distances import pairwise
-from milcore.evaluation import (
-    cross_validate,
-    describe_agreement,
-    instance_table,
-    nearest_bags,
-    prediction_table,
-)
-from milcore.evaluation.predictions import held_out_table
+from milcore.evaluation import cross_validate, instance_table, nearest_bags, prediction_table
+from milcore.evaluation.predictions import describe_agreement, held_out_table
 from milcore.features import BagSummary, PerInstance
 from milcore.io import read_new_bags
 from pages.scenes.predict.reasons import find_reasons, refit, training_bags_for
@@ -165,6 +159,17 @@ def test_a_tenfold_typo_is_flagged_with_its_row():
     new.bags[1][3, 1] *= 10
     flags = prediction_table(AggregateClassifier().fit(known, known.labels), new, known)["out_of_range"]
     assert np.flatnonzero(flags != "").tolist() == [1] and flags[1].startswith("row 10: x2 is ")
+
+
+def test_one_extreme_cell_among_500_matters_only_if_it_changes_the_class():
+    rng = np.random.default_rng(0)
+    known = BagSet([rng.normal(bag % 2, 1, (500, 2)) for bag in range(20)], [0, 1] * 10)
+    new = BagSet([rng.normal(0, 1, (500, 2)) for _ in range(3)])
+    new.bags[0][7, 0], new.bags[1][7, 0], new.bags[2][:50, 0] = 30, 30_000, -30
+    table = prediction_table(AggregateClassifier("mean").fit(known, known.labels), new, known)
+    assert table["prediction"].tolist() == [0, 1, 0]
+    assert [told.split(",")[0] for told in table["out_of_range"]][:2] == ["", "row 508: x1 is 30"]
+    assert table["out_of_range"][2].startswith("row 1001: x1 is -30")
 
 
 def test_partly_labelled_bags_are_judged_where_they_can_be():

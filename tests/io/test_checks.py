@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from milcore import BagSet
 from milcore.datasets import make_distribution
@@ -58,8 +59,10 @@ def test_a_column_that_predicts_the_label_is_named():
     slips = rng.random(60) < 0.15
     table = {"run": np.where(DATA.labels ^ slips, "a", "b"), "site": rng.choice(["x", "y", "z"], 60)}
     table |= {"age": rng.normal(50 + 20 * DATA.labels, 10), "weight": rng.normal(size=60)}
-    findings = check_data(replace(DATA, bag_table=pd.DataFrame(table)))
-    assert [(each.kind, *each.columns) for each in findings] == [("confounder", "run"), ("confounder", "age")]
+    (finding,) = check_data(replace(DATA, bag_table=pd.DataFrame(table)))
+    assert (finding.kind, finding.columns) == ("confounder", ("run", "age"))
+    assert f"by itself (right for {60 - slips.sum()} of 60)" in finding.message
+    assert f"'age' (AUC {100 * roc_auc_score(DATA.labels, table['age']):.0f})" in finding.message
 
 
 def test_a_column_that_might_be_a_group():

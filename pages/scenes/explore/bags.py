@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from milcore.bags import Array, BagSet
-from milcore.evaluation import ASPECTS, bag_aspects, outlier_table
+from milcore.evaluation import outlier_table
+from milcore.evaluation.differences import ASPECTS, bag_aspects
 from milcore.scaling import fit_scaling
 from pages.drawing.axes import Axes
 from pages.drawing.cards import describe_bag, draw_legend

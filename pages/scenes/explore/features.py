@@ -5,7 +5,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from milcore.bags import Array, BagSet
-from milcore.evaluation import ASPECTS, SIGNIFICANCE
+from milcore.evaluation.differences import ASPECTS, SIGNIFICANCE
 from pages.drawing.axes import Axes
 from pages.drawing.figure import Frame
 from pages.drawing.shapes import Panel, drawing

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from milcore.bags import Array
-from milcore.evaluation import Populations, feature_table, find_populations
+from milcore.evaluation import feature_table
+from milcore.evaluation.differences import Populations, find_populations
 from pages.common.compute import Compute
 from pages.common.doubts import misleading
 from pages.common.page import Page, Scene

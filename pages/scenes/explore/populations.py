@@ -3,7 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from milcore.evaluation import SIGNIFICANCE, Populations
+from milcore.evaluation.differences import SIGNIFICANCE, Populations
 from pages.drawing.figure import Frame
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study

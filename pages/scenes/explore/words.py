@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from milcore.bags import Array, BagSet
-from milcore.evaluation import SIGNIFICANCE, Populations, has_classes
+from milcore.evaluation.differences import SIGNIFICANCE, Populations, has_classes
 from pages.drawing.study import Study
 
 # A profile names the features that lie at least this many standard deviations from the mean.

@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.metrics import confusion_matrix, precision_recall_curve
 
 from milcore.bags import Array, BagSet
-from milcore.evaluation import class_names, row_numbers, scored_instances
+from milcore.evaluation.predictions import class_names, row_numbers, scored_instances
 from pages.drawing.bags import instance_traces, plane_figure, truth_traces
 from pages.drawing.figure import Figure, figure, line, markers, padded_ranges, rings, segments
 from pages.drawing.shapes import Panel, drawing

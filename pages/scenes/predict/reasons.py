@@ -6,17 +6,8 @@ from typing import Any
 import numpy as np
 
 from milcore.bags import Array, BagSet, Progress
-from milcore.evaluation import (
-    CrossValidation,
-    decide,
-    farthest_out,
-    fit_copy,
-    instance_scores,
-    judge,
-    labelled,
-    positive_code,
-    value_range,
-)
+from milcore.evaluation import CrossValidation, fit_copy, instance_scores, judge, labelled, positive_code
+from milcore.evaluation.predictions import decide, stray
 
 _MOST_DECIDING = 6
 # Scoring a bag's instances can take one prediction an instance, so a larger bag is scored only once.
@@ -74,8 +65,9 @@ def find_reasons(
     code = positive_code(model) if len(model.classes_) == 2 else own
     sign = 1 if code == own else -1
     scores = current = instance_scores(model, bag, code)
-    if training and (stray := farthest_out(bag, *value_range(training))):
-        return Reasons(scores, stray=stray[0])
+    known = np.concatenate(training.bags) if training else bag
+    if place := stray(model, bag, known.min(axis=0), known.max(axis=0)):
+        return Reasons(scores, stray=place[0])
     kept, removed = np.arange(len(bag)), []
     for step in range(min(_MOST_DECIDING, len(bag) // 2)):
         if progress:

@@ -11,13 +11,12 @@ from milcore.bags import Array
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import (
     CrossValidation,
-    calibrated,
     estimated_seconds,
-    facing,
     held_out_table,
     nearest_bags,
     prediction_table,
 )
+from milcore.evaluation.predictions import calibrated, facing
 from pages.common import models
 from pages.common.compute import Compute
 from pages.common.data.sources import Source

@@ -8,7 +8,7 @@ import pandas as pd
 from markupsafe import Markup
 from sklearn.metrics import brier_score_loss
 
-from milcore.evaluation import describe_agreement, doubt
+from milcore.evaluation.predictions import describe_agreement, doubt
 from pages.drawing.text import coloured, counted, number, sentence
 from pages.drawing.theme import Style
 from pages.scenes.predict.figures import Predicted, percent
