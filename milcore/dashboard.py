@@ -17,6 +17,8 @@ def load(module: str) -> ModuleType:
     if "pages" not in sys.modules:
         spec: Any = spec_from_file_location("pages", APP_FOLDER / "pages" / "__init__.py")
         sys.modules["pages"] = module_from_spec(spec)
+    if Path(sys.modules["pages"].__file__ or "").parent != APP_FOLDER / "pages":
+        raise ImportError("Another module called 'pages' is imported. Rename it, as milcore needs that name.")
     return import_module(module)
 
 
@@ -29,10 +31,11 @@ def show(page: str, data: Any = None, *, scene: str | None = None, **settings: A
     ----------
     page : str
         A page's name in the dashboard's address, such as "distances", "matching", "emdd" or "miem".
-    data : BagSet or sequence of arrays, optional
-        Your bags. By default the scene shows its own example.
+    data : BagSet, sequence of arrays or str, optional
+        Your bags, or a data set's name in the address, such as "countries". By default the scene shows its
+        own example.
     scene : str, optional
-        The scene's name in the address, such as "steps". By default it is the page's first.
+        The scene's name in the address, such as "steps". By default it is the one that the page opens on.
     **settings
         Any settings of the page's links, such as ``start=(3, 6)`` or ``frame=4``. Bags and frames count from
         1. A distance, such as ``metric``, may also be a function of two arrays.
@@ -55,5 +58,5 @@ def show(page: str, data: Any = None, *, scene: str | None = None, **settings: A
     """
     from milcore.bags import BagSet
 
-    bags = data if data is None or isinstance(data, BagSet) else BagSet(data)
+    bags = data if isinstance(data, BagSet | str | None) else BagSet(data)
     return load("pages.kit.notebook").show(page, bags, scene, settings)

@@ -4,18 +4,21 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from markupsafe import escape
 
-from milcore.bags import BagSet
+from milcore.bags import BagSet, DataError, check_name
+from milcore.distances import DISTANCES
 from pages.common.compute import Compute
+from pages.common.data.generators import GENERATORS
 from pages.common.data.sources import UPLOAD, Source
 from pages.common.packing import packed_stage
-from pages.common.settings import as_texts
+from pages.common.settings import as_text, rules_of
 from pages.kit.standalone import standalone_page
 from pages.scenes import PAGE_NAMES, page_named
 
 # The frame keeps each cell's scripts, styles and keys to itself.
-_FRAME = '<iframe title="{}" srcdoc="{}" style="width: 100%; height: 640px; border: 0"></iframe>'
+_FRAME = '<iframe title="{}" srcdoc="{}" style="width: 100%; height: 600px; border: 0"></iframe>'
 
 
 @dataclass(frozen=True)
@@ -44,23 +47,32 @@ class Shown:
         return _FRAME.format(escape(self.title), self.html.replace("&", "&amp;").replace('"', "&quot;"))
 
 
-def show(name: str, data: BagSet | None, scene_name: str | None, given: dict[str, Any]) -> Shown:
-    """Call a scene directly, on a user's bags or on its example."""
-    if name not in PAGE_NAMES:
-        raise ValueError(f"There is no page {name!r}. Choose from {', '.join(PAGE_NAMES)}.")
-    page, compute = page_named(name), Compute()
-    scenes = [scene.name for scene in page.scenes]
-    if scene_name not in (None, *scenes):
-        raise ValueError(f"The page {name!r} has no scene {scene_name!r}. Choose from {', '.join(scenes)}.")
-    functions = {setting: value for setting, value in given.items() if callable(value)}
-    texts = as_texts({setting: value for setting, value in given.items() if setting not in functions})
-    texts |= {"scene": scene_name or ""} | ({} if data is None else {"data": UPLOAD})
-    upload = None if data is None else Source(data, "Your data", "", private=True)
+def show(name: str, data: BagSet | str | None, scene_name: str | None, given: dict[str, Any]) -> Shown:
+    """Call a scene directly, on a user's bags, on a data set of the dashboard's, or on its example."""
+    page, compute = page_named(check_name(name, PAGE_NAMES, "page")), Compute()
+    texts, upload = {}, None
+    if scene_name is not None:
+        texts["scene"] = check_name(scene_name, [scene.name for scene in page.scenes], "scene")
+    if isinstance(data, BagSet):
+        texts["data"], upload = UPLOAD, Source(data, "Your data", "", private=True)
+    elif data is not None:
+        texts["data"] = check_name(data, GENERATORS, "data set")
+    rules, functions = rules_of(page.settings), {}
+    for setting, value in given.items():
+        choices = rules[check_name(setting, sorted(rules), "setting")].one_of
+        if callable(value) and choices and choices.options is DISTANCES:
+            functions[setting] = value
+        elif value is not None:
+            texts[setting] = as_text(np.asarray(value).tolist())
     study, settings = page.open(texts, compute, upload, strict=True)
+    if scene_name not in (None, settings.scene):
+        suited = ", ".join(scene.name for scene in page.scenes_for(study, settings))
+        raise DataError(f"The scene {scene_name!r} does not apply to this data. Choose from {suited}.")
     screen = page.screen(study, replace(settings, **functions), compute)
     title = f"{page.title}: {page.scene(settings.scene).title}"
     if not screen.frames:
         raise ValueError(f"“{title}” has no picture.")
-    stage = packed_stage(screen, settings.scene)
-    stage["position"] = screen.position(settings)
-    return Shown(title, dict(screen.facts), standalone_page(title, "cell.js", stage, stage["needs"]))
+    stage = packed_stage(screen, settings.scene) | {"position": screen.position(settings)}
+    return Shown(
+        title, dict(screen.facts), standalone_page(title, "cell.js", stage, stage["needs"], lean=True)
+    )

@@ -31,16 +31,18 @@ _PAGE = """<!doctype html>
 """
 _IMPORT = re.compile(r'(?:(?<=from ")|(?<=import ")|(?<=import\("))\./([\w.]+)')
 _UNUSED_FONTS = re.compile(r"@font-face\{[^}]*(Source Code|Source Serif|Material)[^}]*\}")
+_RARE_FONTS = re.compile(r"@font-face\{[^}]*(KaTeX_(Cal|Fra|Sans|Scr|Typ)|BoldItalic|VF-Italic)[^}]*\}")
 
 
-def standalone_page(title: str, module: str, content: Any, needs: Collection[str]) -> str:
+def standalone_page(title: str, module: str, content: Any, needs: Collection[str], lean: bool = False) -> str:
     """Return a page that runs a module of the browser folder on some content.
 
-    ``needs`` names the libraries that its stages need, of which Plotly is by far the larger.
+    ``needs`` names the libraries that its stages need, of which Plotly is by far the larger. A ``lean``
+    page lacks the fonts that only a lecturer's own text may need.
     """
     return _PAGE.format(
         title=escape(title),
-        fonts=_fonts(),
+        fonts=_fonts(lean),
         styles=style_sheet("stage", "guide", "offline"),
         module=module,
         modules=orjson.dumps({"imports": _modules(module)}).decode(),
@@ -61,12 +63,13 @@ def _modules(first: str) -> dict[str, str]:
     return found
 
 
-def _fonts() -> str:
+def _fonts(lean: bool) -> str:
     """Return Streamlit's style sheet, which is KaTeX's and the text's font."""
+    sheet = _UNUSED_FONTS.sub("", STREAMLIT_STYLES.read_text("utf-8"))
     return re.sub(
         r"url\((\.\./[^)]+)\)",
         lambda found: f"url({_url('font/woff2', (STREAMLIT_STYLES.parent / found[1]).read_bytes())})",
-        _UNUSED_FONTS.sub("", STREAMLIT_STYLES.read_text("utf-8")),
+        _RARE_FONTS.sub("", sheet) if lean else sheet,
     )
 
 

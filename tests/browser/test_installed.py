@@ -60,6 +60,10 @@ def test_an_installed_package_serves_the_dashboard(repository, tmp_path, origin,
         "mil",
     ]
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    (elsewhere / "pages").mkdir()
+    scene = "import milcore; milcore.show('emdd', milcore.read_bags('mine.csv')).save('scene.html')"
+    check(home / "bin" / "python", "-c", scene, cwd=elsewhere, env=environment)
+    assert "<title>EM-DD" in (elsewhere / "scene.html").read_text("utf-8")
     with subprocess.Popen(command, cwd=elsewhere, env=environment, stdout=subprocess.DEVNULL) as server:
         try:
             address = f"http://127.0.0.1:{port}/mil"
