@@ -4,23 +4,36 @@ import streamlit as st
 
 from milcore.distances import DISTANCES, GROUNDS
 from pages.common.distance import BOTH_NAMES
-from pages.common.settings import LAST_FRAME
 from pages.kit.computing.compute import compute
 from pages.kit.layout.page import control_row, details, open_page, prose
 from pages.kit.layout.takeaway import take_away
-from pages.kit.settings import controls, view
+from pages.kit.settings import controls
 from pages.kit.settings.distance_controls import choose_distance, choose_pair
 from pages.kit.stage import play
 from pages.scenes.distances.matrices import RULES
 from pages.scenes.distances.metric import overview
-from pages.scenes.distances.page import CASES, PAGE
+from pages.scenes.distances.page import CASES, PAGE, two_sided
+from pages.scenes.distances.problems import classes_to_set_apart
 
 study, settings = open_page(PAGE)
 if settings.scene == "pair":
     with control_row():
-        choose_distance(settings, setter=lambda metric: view.update(metric=metric, frame=LAST_FRAME))
+        choose_distance(settings)
         choose_pair(study, settings.pair(study))
-        controls.undo_button(study, settings)
+elif settings.scene in ("separation", "why") and len(study.classes) > 2:
+    names = {
+        str(label): study.styles[study.classes.index(label)].name for label in classes_to_set_apart(study)
+    }
+    with control_row():
+        apart = str(two_sided(study, settings, compute).positive)
+        controls.select("apart", "Set apart", names, apart, width=220)
+        others = {"*": "all other classes"} | {label: name for label, name in names.items() if label != apart}
+        controls.select(
+            "against", "from", others, settings.against if settings.against in others else "*", width=220
+        )
+elif settings.scene == "alike":
+    with control_row():
+        controls.select_bag(study, settings.a and settings.pair(study)[0], "a", "Find a bag", width=260)
 elif settings.scene == "matrices":
     with control_row():
         controls.select("left", "On the left", BOTH_NAMES, settings.left, width=220)

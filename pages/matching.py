@@ -28,12 +28,11 @@ else:
         choose_pair(study, (pair.a, pair.b))
         choose_ground(settings)
         choose_penalty(settings)
-        controls.undo_button(study, settings)
     screen = play(PAGE, study, settings)
-    with prose("rounding"):
-        controls.toggle(
-            "round", "Round the costs first, so that every sum can be checked by hand", settings.round
-        )
+    if settings.scene != "result":
+        with prose("rounding"):
+            label = "Round the costs first, so that every sum can be checked by hand"
+            controls.toggle("round", label, settings.round)
     take_away(study, screen)
 
 with details("Formula, penalty and cost"):

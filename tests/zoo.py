@@ -84,7 +84,7 @@ _DRAW = """async ([data, position]) => {
     const faults = []
     for (const figure of main.querySelectorAll(".mil-figure")) {
         const frame = figure.getBoundingClientRect()
-        const nodes = [...figure.querySelectorAll("text")].filter((node) => node.textContent.trim())
+        const nodes = [...figure.querySelectorAll("text:not(.modebar *)")].filter((node) => node.textContent.trim())
         const texts = nodes.map((node) => {
             // A text's box includes the room above and below its letters.
             const { left, right, top, bottom, width, height } = node.getBoundingClientRect()
@@ -107,7 +107,8 @@ _DRAW = """async ([data, position]) => {
             }
         })
     }
-    const number = main.textContent.match(/\\b\\d+(\\.\\d+)?e[-−+]\\d+/)
+    const written = [...main.querySelectorAll("p, text, td, .mil-note")].map((node) => node.textContent)
+    const number = written.join(" ").match(/\\b\\d+(\\.\\d+)?e[-−+]\\d+/)
     return number ? [...faults, `number: ${number[0]}`] : faults
 }"""
 

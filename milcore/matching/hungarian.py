@@ -1,7 +1,7 @@
 """The Hungarian method for the assignment problem, recorded step by step."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 from milcore.bags import Array, DataError, Frozen
 
 Pairs: TypeAlias = tuple[tuple[int, int], ...]
+Lines: TypeAlias = tuple[Sequence[int], Sequence[int]]
+"""Covered rows, and covered columns."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,7 @@ class Step(Frozen):
         return lines
 
 
-def hungarian_steps(cost: ArrayLike) -> list[Step]:
+def hungarian_steps(cost: ArrayLike, *, covers: Mapping[int, Lines] | None = None) -> list[Step]:
     """Find the cheapest one-to-one assignment of a square matrix's rows to its columns.
 
     Subtract each row's minimum, then each column's. Cover the zeros with the fewest lines. With fewer than n,
@@ -72,6 +74,9 @@ def hungarian_steps(cost: ArrayLike) -> list[Step]:
     ----------
     cost : array-like of shape (n, n)
         The costs.
+    covers : dict of int to (rows, columns), optional
+        Covers to go on from in place of the method's own, by their step's position in the run. Several may
+        be minimal, and each leads to the optimum. One that is not raises a DataError that says why.
 
     Returns
     -------
@@ -88,10 +93,12 @@ def hungarian_steps(cost: ArrayLike) -> list[Step]:
     >>> steps[-1].assignment, steps[-1].lower_bound
     ((2, 1, 0), 10.0)
     """
-    table = _Table(cost)
-    steps = [table.start(), table.reduce("rows"), table.reduce("columns"), table.cover()]
+    table, given = _Table(cost), dict(covers or {})
+    steps = [table.start(), table.reduce("rows"), table.reduce("columns"), table.cover(given.pop(3, None))]
     while steps[-1].n_lines < len(table.matrix):
-        steps += [table.adjust(steps[-1]), table.cover()]
+        steps += [table.adjust(steps[-1]), table.cover(given.pop(len(steps) + 1, None))]
+    if given:
+        raise DataError(f"Step {min(given)} of this run is no cover.")
     assignment = tuple(column for _, column in table.pairs)
     last = Step("assign", table.matrix, table.bound, pairs=table.pairs, assignment=assignment)
     return [*steps, last, replace(last, kind="permute")]
@@ -117,8 +124,12 @@ class _Table:
         self.bound += float(minima.sum())
         return Step(kind, self.matrix, self.bound, tuple(minima.ravel().tolist()))
 
-    def cover(self) -> Step:
+    def cover(self, given: Lines | None) -> Step:
         rows, columns, self.pairs = minimal_cover(self.matrix == 0, self.pairs)
+        if given is not None:
+            if fault := cover_fault(self.matrix, *given):
+                raise DataError(fault)
+            rows, columns = (tuple(sorted(set(lines))) for lines in given)
         uncovered = np.delete(np.delete(self.matrix, rows, axis=0), columns, axis=1)
         delta = float(uncovered.min()) if uncovered.size else None
         return Step("cover", self.matrix, self.bound, (), rows, columns, delta, self.pairs)

@@ -61,7 +61,7 @@ class Narration:
             return "×" if value else "0"
         text = f"{value:.{decimals}f}"
         if float(text) == 0:
-            text = "0" if exact else f"{value:.1g}"
+            text = "0" if exact else np.format_float_positional(value, 1, fractional=False)
         elif decimals > 8 or abs(value) >= 1e16:
             text = f"{value:.6g}"
         elif exact and decimals:

@@ -5,8 +5,8 @@ from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
-from milcore.bags import Array
-from milcore.distances import DISTANCES, GROUNDS, estimated_seconds, pairwise, with_omega
+from milcore.bags import Array, BagSet
+from milcore.distances import DISTANCES, GROUNDS, distance_info, estimated_seconds, pairwise, with_omega
 from pages.common.compute import Compute
 from pages.common.settings import Between, OneOf, Position, Settings, index_of
 from pages.drawing.matrix import class_sorted
@@ -30,18 +30,27 @@ Metric: TypeAlias = Annotated[str, OneOf(DISTANCES)]
 class ChosenDistance:
     """A distance with its parameters, as the library's functions and classifiers take them."""
 
-    metric: str
+    metric: Any
+    """A name, or in a notebook a function of two arrays."""
     params: dict[str, Any]
 
     def on(self, study: Study) -> "ChosenDistance":
         """Add the study's ω, which the bare functions need and an estimator finds for itself."""
         return ChosenDistance(self.metric, with_omega(self.metric, self.params, study.bags))
 
+    def seconds(self, data: BagSet) -> float:
+        """Forecast the time for the distances between all these bags."""
+        return estimated_seconds(data, self.metric, self.ground)
+
+    @property
+    def ground(self) -> str:
+        return self.params.get("ground", "euclidean")
+
     @property
     def title(self) -> str:
-        if self.metric == "dial":
+        if "position" in self.params:
             return f"dial at {number(self.params['position'])}"
-        return METRIC_TITLES[self.metric]
+        return distance_info(self.metric).title
 
     @property
     def code(self) -> str:
@@ -61,12 +70,8 @@ class DistanceSettings(Settings):
     def distance(self, metric: str | None = None) -> ChosenDistance:
         """Return the chosen distance, or another one, with the position or penalty that it takes."""
         metric = metric or self.metric
-        params: dict[str, Any] = {"ground": self.ground}
-        if metric == "dial":
-            params["position"] = self.position
-        if metric == "matching" and self.penalty is not None:
-            params["penalty"] = self.penalty
-        return ChosenDistance(metric, params)
+        params = {name: getattr(self, name, None) for name in distance_info(metric).parameters}
+        return ChosenDistance(metric, {name: value for name, value in params.items() if value is not None})
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,6 @@ class PairSettings(Settings):
 
 def distance_matrix(study: Study, compute: Compute, chosen: ChosenDistance) -> Array:
     """Measure the distances between all the study's scaled bags."""
-    seconds = estimated_seconds(study.data, chosen.metric, chosen.params["ground"])
+    seconds = chosen.seconds(study.data)
     label, chosen = f"Measuring {chosen.title} between all bags", chosen.on(study)
     return compute(label, pairwise, study.bags, metric=chosen.metric, seconds=seconds, **chosen.params)

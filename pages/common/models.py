@@ -7,7 +7,6 @@ from sklearn.base import clone
 
 from milcore.bags import Array, BagSet, Progress
 from milcore.classify import CLASSIFIERS
-from milcore.distances import estimated_seconds
 from milcore.evaluation import CrossValidation, cross_validate, feasible_folds, labelled, shares_matrix
 from pages.common.compute import Compute, Result
 from pages.common.distance import ChosenDistance, distance_matrix
@@ -69,7 +68,7 @@ def held_out(
     if distance and study.scale is None and shares_matrix(estimator):
         more["distances"] = distance_matrix(study, compute, distance)
     elif distance:
-        seconds = estimated_seconds(study.data, distance.metric, distance.params["ground"])
+        seconds = distance.seconds(study.data)
     folds, label = _folds(study, labels), f"Cross-validating {title}"
     seconds *= folds["n_folds"]
     return compute(label, cross_validate, estimator, study.data, labels, seconds=seconds, **folds, **more)

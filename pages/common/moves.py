@@ -42,6 +42,27 @@ def choosing(clash: Callable[[str, str], bool] = lambda *_: False) -> Move:
     return choose
 
 
+def pairing(clash: Callable[[str, str], bool]) -> Move:
+    """Do as ``choosing`` does, and join two ends such as "pair.0.x" and "pair.x.2" into "pair.0.2".
+
+    >>> pairing(same_parts(0))(Settings(moves=("pair.0.x",)), Pointer(id="pair.x.2")).moves
+    ('pair.0.2',)
+    """
+
+    def choose(settings: Settings, event: Pointer) -> Settings:
+        new, ends = str(event.id), [move for move in settings.moves if ".x" in move]
+        rest = tuple(move for move in settings.moves if move not in ends)
+        for old in ends:
+            if new.count(".x") == 1 and same_parts(0)(old, new) and old.endswith(".x") != new.endswith(".x"):
+                parts = zip(old.split("."), new.split("."), strict=False)
+                new = ".".join(later if earlier == "x" else earlier for earlier, later in parts)
+        if ".x" in new:
+            return replace(settings, moves=rest if new in ends else (*rest, new))
+        return choosing(clash)(replace(settings, moves=rest), replace(event, id=new))
+
+    return choose
+
+
 def same_parts(*positions: int) -> Callable[[str, str], bool]:
     """Make choices such as "best.3.1" clash if they agree in these parts, counted from 0."""
     return lambda old, new: all(

@@ -80,6 +80,7 @@ def _pooled(frames: Sequence[Frame]) -> dict[str, Any]:
             "footnote": frame.footnote,
             "formula": frame.formula,
             "label": frame.label,
+            "minor": frame.is_minor,
             "figures": [*map(pack, frame.figures)],
         }
         for frame in frames

@@ -98,7 +98,7 @@ class Page(Generic[S]):
         """
         is_example = "data" not in texts
         is_made_up = is_example or (texts["data"] in GENERATORS and texts["data"] not in REAL)
-        scene = self.scene(texts.get("scene") or ("" if is_made_up else self.answer)).name
+        scene = self.scene(texts.get("scene") or ("" if is_made_up or "frame" in texts else self.answer)).name
         usual = self.example(scene) if is_example else {}
         if (
             not is_made_up

@@ -33,6 +33,8 @@ class Frame:
     """One line of LaTeX, under the picture. It never holds a user's text."""
     hint: str = ""
     """What the visitor can click or drag. It follows the sentence wherever Python is there to answer."""
+    is_minor: bool = False
+    """Whether Next, Back and Play pass over it. The scrubber and a link still reach it."""
 
     @property
     def footnote(self) -> str:

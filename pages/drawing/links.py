@@ -1,5 +1,6 @@
 """Two bags, and the links that make up the distance between them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
@@ -15,7 +16,7 @@ from pages.drawing.rulers import Ruler
 from pages.drawing.shapes import DOTS, Box, Options, Panel
 from pages.drawing.study import Study
 from pages.drawing.text import number
-from pages.drawing.theme import BAG_A, BAG_B, INK, MUTED, Style
+from pages.drawing.theme import BAG_A, BAG_B, INDIGO, INK, MUTED, Style, fade
 
 MOST_LINKS = 2500
 MOST_NAMED = 9
@@ -46,7 +47,7 @@ class Pair:
         on_a, on_b = map(
             self.study.plane.project, explanation.ends(self.study.bags[self.a], self.study.bags[self.b])
         )
-        from_b = np.array([[link.direction == "b_to_a"] for link in explanation.links])
+        from_b = np.array([link.direction == "b_to_a" for link in explanation.links], bool)[:, None]
         return np.where(from_b, on_b, on_a), np.where(from_b, on_a, on_b)
 
     def route(self, start: Array, end: Array) -> list[Array]:
@@ -97,6 +98,15 @@ def pair_panel(pair: Pair, around: Array, width: float = 470) -> tuple[Panel, Ax
     return panel, axes
 
 
+def offer_ends(panel: Panel, pair: Pair, axes: Axes, kind: str, moves: Collection[str]) -> None:
+    """Let the student choose a link by its two ends, for ``moves.pairing``. The first end gets a ring."""
+    for side, bag in enumerate((pair.a, pair.b)):
+        for position, place in enumerate(axes(pair.study.points[bag])):
+            choice = f"{kind}.x.{position}" if side else f"{kind}.{position}.x"
+            colour, name = fade(INDIGO, float(choice in moves)), instance_name(side, position)
+            panel.dot(f"end {side} {position}", place, 14, colour, hollow=True, choice=choice, tip=name)
+
+
 def _coordinates(study: Study, bag: int, position: int) -> str:
     return ", ".join(map(Ruler.written, study.rulers, study.points[bag][position]))
 
@@ -127,6 +137,8 @@ def draw_links(
 
     ``only`` keeps to one direction.
     """
+    if not explanation.links:
+        return
     links, (starts, ends) = explanation.links, map(axes, pair.ends(explanation))
     stride, heaviest = -(-len(links) // MOST_LINKS), max(link.weight for link in links)
     shown = [at for at in range(0, len(links), stride) if only in ("", links[at].direction)]

@@ -8,7 +8,7 @@ import numpy as np
 from milcore.bags import Array
 from pages.drawing.figure import Figure, Trace, figure, markers, rings, segments
 from pages.drawing.study import Study
-from pages.drawing.text import number, plain
+from pages.drawing.text import number, plain, text_width
 from pages.drawing.theme import INK, PAPER, RED, SHADES, Style
 
 # More rows than this would be thinner than a pixel.
@@ -16,13 +16,13 @@ _MOST_ROWS = 300
 
 
 def class_sorted(study: Study) -> Array:
-    """The bags along a matrix's sides, class by class. A large set shows evenly spaced ones."""
+    """Return the bags along a matrix's sides, class by class. A large set shows evenly spaced ones."""
     order = np.argsort(np.argsort(study.class_order)[study.codes], kind="stable")
     return order[np.linspace(0, len(order) - 1, min(len(order), _MOST_ROWS)).round().astype(int)]
 
 
 def cell_at(study: Study, x: float, y: float) -> tuple[int, int]:
-    """The row's and the column's bag under a click on ``matrix_figure``."""
+    """Return the row's and the column's bag under a click on ``matrix_figure``."""
     order = class_sorted(study)
     row, column = np.clip([round(y), round(x)], 0, len(order) - 1)
     return int(order[row]), int(order[column])
@@ -36,15 +36,24 @@ def matrix_figure(
     similarity: bool = False,
     **layout: Any,
 ) -> Figure:
-    """A bags × bags matrix sorted by class. Alike bags get the strongest shade."""
+    """Plot a bags × bags matrix sorted by class. Alike bags get the strongest shade."""
     order = class_sorted(study)
     shown = matrix[np.ix_(order, order)]
     # A few extreme pairs, and the diagonal, would otherwise take up the whole colour scale.
     others = shown[~np.eye(len(order), dtype=bool)] if len(order) > 1 else shown
     low, high = np.percentile(others, [1, 98] if len(order) > 10 else [0, 100])
-    bar: dict[str, Any] = {"thickness": 10, "outlinewidth": 0, "xpad": 4, "tickfont": {"size": 12}}
+    bar: dict[str, Any] = {
+        "thickness": 10,
+        "len": 0.6,
+        "outlinewidth": 0,
+        "xpad": 4,
+        "tickfont": {"size": 12},
+    }
     if high > low:
-        ends = ["≤" * int(low > shown.min()) + number(low), "≥" * int(high < shown.max()) + number(high)]
+        ends = [
+            ("≤" if low > shown.min() else "") + number(low),
+            ("≥" if high < shown.max() else "") + number(high),
+        ]
         bar |= {"tickvals": [low, high], "ticktext": ends}
     traces: list[Trace] = [
         {
@@ -67,10 +76,21 @@ def matrix_figure(
         row, column = (np.flatnonzero(order == bag)[0] for bag in pair)
         traces.append(rings([column, row], RED, 14, cliponaxis=False))
     styles = [study.styles[codes[int(edge + 0.5)]] for edge in edges[:-1]]
+    roomy = [
+        text_width(style.name[:24], 13) <= 330 * share
+        for style, share in zip(styles, np.diff(edges) / len(order), strict=True)
+    ]
+    notes = (
+        [] if all(roomy) else [f"The blocks are, in order: {', '.join(each.name for each in styles[:12])}."]
+    )
     axis = {
         "tickvals": (edges[:-1] + edges[1:]) / 2,
-        "ticktext": [f'<span style="color:{s.colour}"><b>{plain(s.name, 14)}</b></span>' for s in styles],
-        "showticklabels": len(styles) <= 8,
+        # A class with a thin band would write over its neighbours' names.
+        "ticktext": [
+            f'<span style="color:{style.colour}"><b>{plain(style.name, 24)}</b></span>' if is_roomy else ""
+            for style, is_roomy in zip(styles, roomy, strict=True)
+        ],
+        "tickangle": 0,
         "showgrid": False,
         "constrain": "domain",
     }
@@ -80,7 +100,7 @@ def matrix_figure(
         xaxis={**axis, "range": [edges[0], edges[-1]]},
         yaxis={**axis, "range": [edges[-1], edges[0]], "tickangle": -90},
         **{"x": f"{len(order)} of the {len(matrix):,} bags" if len(order) < len(matrix) else "", **layout},
-    )
+    ) | {"notes": notes}
 
 
 def bag_markers(
@@ -90,7 +110,7 @@ def bag_markers(
     codes: Array | None = None,
     size: float = 9,
 ) -> list[Trace]:
-    """One point a bag, coloured by class or by the given groups. A picked point's id is its bag."""
+    """Plot each bag as a point, coloured by class or by the given groups. A picked point's id is its bag."""
     order = study.class_order if styles is None else range(len(styles))
     styles, codes = styles or study.styles, study.codes if codes is None else codes
     traces = []
@@ -111,6 +131,14 @@ def bag_markers(
 
 
 def named_rings(xy: Array, names: Sequence[str], colour: str = INK) -> Trace:
-    """Rings with a short name above each, such as A and B."""
+    """Plot rings with a short name above each, such as A and B."""
     text = [f"<b>{plain(name)}</b>" for name in names]
-    return rings(xy, colour, 17, mode="markers+text", text=text, textposition="top center", cliponaxis=False)
+    return rings(
+        xy,
+        colour,
+        17,
+        mode="markers+text",
+        text=text,
+        textposition=["top center", "bottom center"][: len(names)],
+        cliponaxis=False,
+    )

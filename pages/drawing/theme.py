@@ -38,6 +38,8 @@ PLUM = _colour("100,30,90", "185,110,175")
 BAG_A, BAG_B = GREEN, PURPLE
 """Two chosen bags, which may be of the same class."""
 
+SHADE = "rgb(132,120,240)"
+"""The colour of a shaded image, which suits both themes."""
 SHADES = [[0, _colour("250,250,253", "20,23,32")], [1, _colour("52,40,120", "208,200,255")]]
 """A colour scale from the page's own tone to the strongest contrast."""
 

@@ -70,7 +70,8 @@ def migrate_link(page: str, settings: Mapping[str, str]) -> tuple[str, dict[str,
 
 def migrate_view(page: str, old: Mapping[str, str]) -> tuple[str, dict[str, str]]:
     """Return today's page and settings for those of a link, a view file or a lesson's step."""
-    if page not in _EXAMPLES:
+    # The first release had neither of these data sets.
+    if page not in _EXAMPLES or old.get("data") in ("ink", "countries"):
         return page, {name: value for name, value in old.items() if name != "section"}
     new = {name: value for name, value in old.items() if name not in _OLD_NAMES}
     has_no_place = not {"scene", "frame"} & old.keys()

@@ -11,7 +11,7 @@ from pages.drawing.text import sentence
 from pages.kit.layout.messages import md
 from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import view
-from pages.scenes.distances.properties import TITLES
+from pages.scenes.distances.metric import TITLES
 from pages.teaching.errata import CONVENTIONS, ERRATA
 
 _COLUMNS = ("The lecture", "The paper", "milcore", "Meaning")

@@ -40,6 +40,11 @@ def two_bags(random_state: int = 0) -> BagSet:
     return BagSet([a, b], ids=["A", "B"])
 
 
+def lopsided(random_state: int = 0) -> BagSet:
+    """All of A lies near B, but half of B lies far from A. The Manhattan means are 1 and 4."""
+    return BagSet([np.array([[2, 2], [3, 3]]), np.array([[2, 3], [3, 1], [8, 6], [8, 3]])], ids=["A", "B"])
+
+
 def letters(random_state: int = 0) -> BagSet:
     """A to D each have an instance near (7, 7), and E to G have none."""
     bags = [

@@ -68,6 +68,9 @@ GENERATORS = {
         (_bags(20), _SIZE, replace(_SEPARATION, default=3.0)),
     ),
     "two-bags": Generator("A and B", "Small: two bags", examples.two_bags, "Two bags on squared paper.", ()),
+    "lopsided": Generator(
+        "Lopsided A and B", "Small: a lopsided pair", examples.lopsided, "A lies within B.", ()
+    ),
     "letters": Generator(
         "Lettered bags",
         "Small: seven lettered bags",

@@ -74,16 +74,24 @@ export class Player {
     const [turner, asking] = [walk.talk ?? walk.turner, walk.talk?.asking]
     const beyond = position >= last && !asking && !this.knobs?.canSlide(1) && turner?.beyond(1)
     Object.assign(this.scrubber, { min: first, max: last, value: position })
+    const presses = (end) => 1 + content.frames.slice(first + 1, end + 1).filter((frame) => !frame.minor).length
     this.toggle.hidden = this.scrubber.hidden = this.label.hidden = first === last
-    this.scrubber.ariaValueText = this.label.textContent = content.frames[position].label || `${position - first + 1} / ${last - first + 1}`
+    this.scrubber.ariaValueText = this.label.textContent = content.frames[position].label || `${presses(position)} / ${presses(last)}`
     this.back.disabled = position <= first && !turner?.beyond(-1) && !walk.talk?.screen.question
     this.next.disabled = position >= last && !beyond && !asking && !this.knobs?.canSlide(1)
     this.onward.textContent = asking ? "Answer" : (beyond && (walk.talk ? "Next scene" : beyond)) || "Next"
     walk.talk?.refresh()
   }
 
+  // The next frame in this direction that is no minor one.
+  beside(from, change) {
+    let position = from + change
+    while (position > this.first && position < this.last && this.stage.content.frames[position].minor) position += change
+    return position
+  }
+
   step(change) {
-    const position = this.stage.position + change
+    const position = this.beside(this.stage.position, change)
     if (this.knobs?.slide(change)) return true
     if (change > 0 ? position > this.last : position < this.first) return false
     this.seek(position)
@@ -112,9 +120,9 @@ export class Player {
       if (position >= this.last) return this.seek(position)
       walk.talk?.moved()
       this.stage.go(position)
-      this.timer = setTimeout(proceed, 1000 * this.pace, position + 1)
+      this.timer = setTimeout(proceed, 1000 * this.pace, this.beside(position, 1))
     }
-    proceed(this.stage.position < this.last ? this.stage.position + 1 : this.first)
+    proceed(this.stage.position < this.last ? this.beside(this.stage.position, 1) : this.first)
   }
 
   interrupt() {

@@ -46,14 +46,14 @@ def select_many(
     st.multiselect(label, list(options), list(values), options.__getitem__, **bind(name, values) | widget)
 
 
-def select_bag(study: Study, bag: int, name: str = "bag", label: str = "Bag", **widget: Any) -> None:
-    """Draw a menu of the study's bags, with the one at the index ``bag`` chosen."""
+def select_bag(study: Study, bag: int | None, name: str = "bag", label: str = "Bag", **widget: Any) -> None:
+    """Draw a menu of the study's bags, with the one at the index ``bag`` chosen, if any."""
 
     def title(number: int) -> str:
         own = study.names[number - 1]
         return f"{own} ({study.style_of(number - 1).name})" if study.classes else own
 
-    bound = bind(name, bag + 1, title=title(bag + 1)) | widget
+    bound = (bind(name, None) if bag is None else bind(name, bag + 1, title=title(bag + 1))) | widget
     st.selectbox(label, range(1, len(study.data) + 1), bag, title, **bound)
 
 

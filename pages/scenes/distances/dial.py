@@ -60,7 +60,7 @@ def dial_frames(
         for t, each in zip(POSITIONS.tolist(), explanations, strict=True)
     }
     chart.knob("slider", "position", "Position t", (60, 402, 520, 44), titles, POSITIONS[chosen])
-    words = describe(f"At t = {number(POSITIONS[chosen])} the distance", "dial", explanations[chosen])
+    words = describe(f"At t = {number(POSITIONS[chosen])} the distance", explanations[chosen])
     if curve:
         words = sentence(
             "Over all bags the {} peaks at <b>{:.0f}, at t = {}</b>, against {:.0f} for minmin and {:.0f} "
@@ -99,7 +99,7 @@ def _bars(explanations: Sequence[Explanation], at: int) -> Panel:
         links = sorted((link for link in every if link.direction == direction), key=lambda link: link.length)
         ranks = np.linspace(0, len(links) - 1, min(len(links), _MOST_BARS)).round().astype(int)
         left, pitch = 50 + 275 * side, 250 / len(ranks)
-        some = f" ({len(ranks)} of {len(links):,})" * (len(ranks) < len(links))
+        some = f" ({len(ranks)} of {len(links):,})" if len(ranks) < len(links) else ""
         panel.text(
             f"from {side}",
             (left, 14),
@@ -108,6 +108,7 @@ def _bars(explanations: Sequence[Explanation], at: int) -> Panel:
             colour,
             "start",
             bold=True,
+            room=265,
         )
         for place, link in enumerate(links[rank] for rank in ranks):
             counts = bool({(link.a, link.b, direction), (link.a, link.b, "both")} & counting)
@@ -151,13 +152,14 @@ def _chart(explanations: Sequence[Explanation], curve: DialCurve | None) -> Pane
             fill=fade(INDIGO, 0.15),
         )
         panel.path("chance", axes([[-1.04, 50], [1.04, 50]]), MUTED, 1.2, dashed=True)
-        panel.text("chance", axes([-1, 50]) - (0, 12), "chance", 15, MUTED, "start")
+        panel.notes.append("The dashed line is chance.")
         peak = axes([curve.best_position, heights.max()])
         panel.dot("peak", peak, 9, Style("", INK, "star"))
-        panel.text("peak", peak - (0, 22), "peak", 17, INK, halo=True)
+        panel.text("peak", peak - (0, 19), "peak", 17, INK, halo=True)
     panel.path("curve", points, INDIGO, 3)
     for at, point in enumerate(points):
         panel.dot("here", point, 9, RED, when=("position", at))
         words = f"{heights[at]:.0f}" if curve else number(heights[at])
-        panel.text("here", point + (0, 26), words, 22, RED, bold=True, halo=True, when=("position", at))
+        place = (np.clip(point[0], 95, 565), point[1] + (26 if point[1] < 325 else -42))
+        panel.text("here", place, words, 22, RED, bold=True, halo=True, when=("position", at))
     return panel

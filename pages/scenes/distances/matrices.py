@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from markupsafe import Markup
 
 from milcore.bags import Array
@@ -10,19 +11,23 @@ from milcore.evaluation import CrossValidation
 from pages.common.compute import Compute
 from pages.common.distance import ChosenDistance
 from pages.common.models import held_out
-from pages.drawing.figure import Frame, figure
+from pages.drawing.crowding import spread
+from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
+from pages.drawing.groups import map_figure
 from pages.drawing.matrix import bag_markers, matrix_figure, named_rings
 from pages.drawing.study import Study
 from pages.drawing.text import sentence
 
 RULES = {"parzen": "Parzen", "knn": "k-NN", "ridge": "Ridge"}
-_BARE = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True}
 
 
-def tested(study: Study, compute: Compute, side: ChosenDistance, rule: str) -> CrossValidation:
+def tested(
+    study: Study, compute: Compute, side: ChosenDistance, rule: str, labels: Array | None = None
+) -> CrossValidation:
+    """Cross-validate a classifier in the distance's dissimilarity space."""
     model = DissimilarityClassifier(side.metric, rule, scale=study.scale, **side.params)
-    return held_out(study, compute, side.title, model, distance=side)
+    return held_out(study, compute, side.title, model, labels, distance=side)
 
 
 def matrix_frames(
@@ -33,7 +38,7 @@ def matrix_frames(
     places: Sequence[Array],
     results: Sequence[CrossValidation],
 ) -> list[Frame]:
-    """Without labels there are no ``results``."""
+    """Draw the matrices, the maps, and the matrices again with their ``results``, if there are any."""
     scores = [f": AUC {100 * each.auc:.0f} ± {100 * each.standard_error:.0f}" for each in results] or ["", ""]
 
     def tables(titles: Sequence[str]) -> list[dict]:
@@ -43,15 +48,13 @@ def matrix_frames(
         ]
 
     maps = [
-        figure(
+        map_figure(
+            xy,
             [*bag_markers(study, xy, size=11), named_rings(xy[list(pair)], "AB")],
             title=side.title,
-            equal=True,
-            xaxis=_BARE,
-            yaxis=_BARE,
-            uirevision=side.code,
+            uirevision=side.title,
         )
-        for side, xy in zip(sides, places, strict=True)
+        for side, xy in zip(sides, (spread(xy, (np.ptp(xy) or 1) / 30, np.inf) for xy in places), strict=True)
     ]
     frames = [
         Frame(

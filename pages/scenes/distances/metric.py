@@ -1,7 +1,7 @@
 """Is it a metric? Each property on a few bags: a counter-example, or the worst case in the current data."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from markupsafe import Markup
@@ -24,14 +24,23 @@ from pages.drawing.links import Pair, draw_links
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study, make_study
 from pages.drawing.text import coloured, number, sentence
-from pages.drawing.theme import BAG_A, BAG_B, FAINT, GOLD, GREEN, INDIGO, INK, MUTED, RED, Style, fade
-from pages.scenes.distances.properties import STATEMENTS, TITLES
+from pages.drawing.theme import FAINT, GREEN, INDIGO, INK, MUTED, RED, fade
+from pages.scenes.distances.triangle import LOOKS, START, puzzle
 
-MOST_BAGS = 200
+TITLES = {
+    "symmetry": "Symmetry",
+    "reflexivity": "Reflexivity",
+    "identity": "Identity",
+    "triangle": "Triangle inequality",
+}
+STATEMENTS = {
+    "symmetry": "d(A, B) = d(B, A)",
+    "reflexivity": "d(A, A) = 0",
+    "identity": "d(A, B) = 0 only if A = B",
+    "triangle": "d(A, C) ≤ d(A, B) + d(B, C)",
+}
+_MOST_BAGS = 200
 _CASES = {"symmetry": "pairs", "reflexivity": "bags", "identity": "pairs", "triangle": "triples"}
-# Outlines of rising size, so that bags which share a point all stay visible.
-_LOOKS = (Style("A", BAG_A, "square"), Style("B", BAG_B, "circle"), Style("C", GOLD, "diamond"))
-_SOUND_EXAMPLE = [[[1, 1], [2, 4]], [[4, 3], [5, 6]], [[8, 2], [9, 5]]]
 
 
 @dataclass(frozen=True)
@@ -47,18 +56,21 @@ class Trial:
 
 
 def search(study: Study, chosen: ChosenDistance, progress: Progress) -> dict[str, Violations]:
-    searched = np.sort(np.random.default_rng(0).permutation(len(study.bags))[:MOST_BAGS])
-    found = find_violations(
-        [study.bags[bag] for bag in searched], chosen.metric, progress=progress, **chosen.on(study).params
-    )
+    """Look for violations among evenly spaced bags, and name them by their positions in the study."""
+    stride = search_stride(study)
+    found = find_violations(study.bags[::stride], chosen.metric, progress=progress, **chosen.on(study).params)
     return {
-        name: Violations(each.checked, each.count, tuple(searched[list(each.worst)].tolist()))
-        for name, each in found.items()
+        name: replace(each, worst=tuple(stride * at for at in each.worst)) for name, each in found.items()
     }
 
 
+def search_stride(study: Study) -> int:
+    """Return how far apart the searched bags are, so that there are not too many."""
+    return -(-len(study.data) // _MOST_BAGS)
+
+
 def try_properties(study: Study, chosen: ChosenDistance, worst: Mapping[str, Violations]) -> dict[str, Trial]:
-    """On the ``worst`` cases of the study where it has some, and otherwise on small examples."""
+    """Try each property on the study's ``worst`` case if it has one, and otherwise on a small example."""
     trials = {}
     for name, verdict in metric_properties(chosen.metric, **chosen.params).items():
         if name in worst and worst[name].count:
@@ -70,7 +82,7 @@ def try_properties(study: Study, chosen: ChosenDistance, worst: Mapping[str, Vio
                 + "."
             )
         else:
-            own = make_study(BagSet(verdict.bags or np.array(_SOUND_EXAMPLE)), scale=None)  # type: ignore[arg-type]
+            own = make_study(BagSet(verdict.bags or np.reshape(START, (3, -1, 2))), scale=None)  # type: ignore[arg-type]
             bags, broken, note = tuple(range(len(own.bags))), bool(verdict.bags), verdict.note
             params = chosen.params
         found = [
@@ -81,29 +93,29 @@ def try_properties(study: Study, chosen: ChosenDistance, worst: Mapping[str, Vio
 
 
 def metric_frames(
-    chosen: ChosenDistance, trials: Mapping[str, Trial], found: Mapping[str, Violations]
+    chosen: ChosenDistance,
+    trials: Mapping[str, Trial],
+    found: Mapping[str, Violations],
+    places: Sequence[float],
 ) -> list[Frame]:
-    ground = GROUNDS[chosen.params["ground"]]
+    """Draw the question, with three bags at these places to drag, and then each property's trial."""
+    ground = GROUNDS[chosen.ground]
     flaw = "" if ground.is_metric else f" Its ground distance, {ground.title}, is itself no metric."
-    ask = sentence(
+    words = sentence(
         "A metric obeys four rules, and search indexes rely on them. <b>Does {}?</b>{}", chosen.title, flaw
     )
+    board, verdict = puzzle(chosen, places, trials["triangle"].holds)
+    figure = drawing([_checklist(trials, found, 0), *board], "Four rules, and three bags to try the last on")
     frames = [
         Frame(
-            ask,
-            [
-                drawing(
-                    [_checklist(trials, found, 0), *_pictures("triangle", trials["triangle"], None)],
-                    "Four rules",
-                )
-            ],
+            verdict or words, [figure], hint="Drag the points to make the direct way longer than the detour."
         )
     ]
     for count, (name, trial) in enumerate(trials.items(), 1):
         words = _comparison(name, trial)
         if count == len(trials):
             is_metric = all(each.holds for each in trials.values())
-            on_all = " on all data" * ("penalty" in chosen.params)
+            on_all = " on all data" if "penalty" in chosen.params else ""
             words += sentence(
                 " <b>{} is {}.</b>", chosen.title, "a metric" if is_metric else f"not a metric{on_all}"
             )
@@ -113,14 +125,14 @@ def metric_frames(
 
 
 def _digits(trial: Trial) -> int:
-    """Enough to tell the two sides of a narrow inequality apart."""
+    """Return enough digits to tell the two sides of a narrow inequality apart."""
     *others, last = (each.value for each in trial.distances)
     return next((digits for digits in range(3, 12) if number(last, digits) != number(sum(others), digits)), 3)
 
 
 def _comparison(name: str, trial: Trial) -> Markup:
     terms = [
-        sentence("d({}, {})", *(coloured(_LOOKS[role].name, _LOOKS[role].colour) for role in pair))
+        sentence("d({}, {})", *(coloured(LOOKS[role].name, LOOKS[role].colour) for role in pair))
         for pair in COMPARED[name]
     ]
     values = [each.value for each in trial.distances]
@@ -137,7 +149,7 @@ def _comparison(name: str, trial: Trial) -> Markup:
             "{} = {}, {} {} = {}.", terms[0], written[0], "but" if broken else "and", terms[1], written[1]
         )
     elif name == "reflexivity":
-        told = sentence("A bag lies {} from itself{}.", written[0], ", not 0" * broken)
+        told = sentence("A bag lies {} from itself{}.", written[0], ", not 0" if broken else "")
     else:
         told = sentence("These bags differ, {} {} = {}.", "yet" if broken else "and", terms[0], written[0])
     return sentence(
@@ -151,7 +163,12 @@ def _checklist(trials: Mapping[str, Trial], found: Mapping[str, Violations], cou
         top, is_known = 10 + 108 * row, row < count
         is_open = row == count - 1
         panel.box(
-            name, (4, top, 366, 98), fade(INDIGO, 0.1 * is_open), INDIGO if is_open else FAINT, 1.5, corner=8
+            name,
+            (4, top, 366, 98),
+            fade(INDIGO, 0.1 if is_open else 0),
+            INDIGO if is_open else FAINT,
+            1.5,
+            corner=8,
         )
         panel.text(name, (18, top + 22), TITLES[name], 21, INK, "start", bold=True)
         panel.text(f"{name} rule", (18, top + 50), STATEMENTS[name], 19, INK, "start")
@@ -169,16 +186,16 @@ def _checklist(trials: Mapping[str, Trial], found: Mapping[str, Violations], cou
                 15,
                 MUTED,
                 "start",
-                tip=f"Among {MOST_BAGS} bags at most.",
+                tip=f"Among {_MOST_BAGS} bags at most.",
             )
     return panel
 
 
-def _pictures(name: str, trial: Trial, ground: str | None) -> list[Panel]:
-    """One for each distance that the property compares. Without a ground distance, the bags alone."""
-    study, compared = trial.study, COMPARED[name] if ground else [(0, 1, 2)]
+def _pictures(name: str, trial: Trial, ground: str) -> list[Panel]:
+    """Draw a panel for each distance that the property compares."""
+    study, compared = trial.study, COMPARED[name]
     width = min(810 / len(compared), 520)
-    pairs = [Pair(study, trial.bags[i], trial.bags[j], ground or "") for i, j in COMPARED[name]]
+    pairs = [Pair(study, trial.bags[i], trial.bags[j], ground) for i, j in COMPARED[name]]
     ends = [side for pair, each in zip(pairs, trial.distances, strict=True) for side in pair.ends(each)]
     around, panels = np.vstack([*(study.points[bag] for bag in trial.bags), *ends]), []
     for place, roles in enumerate(compared):
@@ -191,20 +208,22 @@ def _pictures(name: str, trial: Trial, ground: str | None) -> list[Panel]:
             _draw_bag(
                 panel, axes(study.points[bag]), role, f"trial {place} {role}", 1 if role in roles else 0.2
             )
-        if ground:
-            draw_links(
-                panel, pairs[place], axes, trial.distances[place], name=f"trial {place} link", width=2.2
-            )
-            title = "d({}, {}) = {}".format(
-                *("ABC"[role] for role in roles), number(trial.distances[place].value, _digits(trial))
-            )
-            panel.text(f"trial {place}", (width / 2, 44), title, 25, INK, bold=True)
+        draw_links(panel, pairs[place], axes, trial.distances[place], name=f"trial {place} link", width=2.2)
+        value = number(trial.distances[place].value, _digits(trial))
+        panel.text(
+            f"trial {place}",
+            (width / 2, 44),
+            f"d({'ABC'[roles[0]]}, {'ABC'[roles[1]]}) = {value}",
+            25,
+            bold=True,
+        )
         panels.append(panel)
-    return panels + [Panel(810 - width * len(compared), 0)] * (len(compared) == 1)
+    return panels if len(compared) > 1 else [*panels, Panel(810 - width, 0)]
 
 
 def _draw_bag(panel: Panel, places: np.ndarray, role: int, key: str, opacity: float) -> None:
-    look, (distinct, counts) = _LOOKS[role], np.unique(places.round(1), axis=0, return_counts=True)
+    # The outlines grow from A to C, so that bags which share a point all stay visible.
+    look, (distinct, counts) = LOOKS[role], np.unique(places.round(1), axis=0, return_counts=True)
     if len(distinct) > 30:
         panel.cloud(key, distinct[:3000], 2.5, look.colour, opacity=opacity)
         return
@@ -220,19 +239,11 @@ def _draw_bag(panel: Panel, places: np.ndarray, role: int, key: str, opacity: fl
         )
         if few:
             words = f"{count:,} × {look.name}" if count > 1 else look.name
-            panel.text(
-                f"{key} {position}",
-                place + (0, (26, -28, 52)[role] - 22 * (role == 2)),
-                words,
-                18,
-                look.colour,
-                bold=True,
-                opacity=opacity,
-            )
+            panel.label(f"{key} {position}", place, words, 18, look.colour, 17, opacity=opacity)
 
 
 def overview(choices: Sequence[ChosenDistance]) -> str:
-    """A Markdown table."""
+    """Tabulate the distances' properties and costs in Markdown."""
     titles = " | ".join(TITLES.values())
     lines = [f"| Distance | {titles} | Cost of a pair |", "|---" * (len(TITLES) + 2) + "|"]
     for choice in choices:

@@ -1,32 +1,48 @@
 """Which distance between bags separates the classes, and what each is made of."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated
 
 import pandas as pd
 
-from milcore.distances import DISTANCES, estimated_seconds
+from milcore.bags import Array
+from milcore.distances import DISTANCES
 from milcore.evaluation import bag_map, feasible_folds
 from pages.common.compute import Compute
 from pages.common.distance import ChosenDistance, DistanceSettings, Metric, PairSettings, distance_matrix
 from pages.common.models import held_out_code
-from pages.common.moves import drag_instance
+from pages.common.moves import pairing, what_if
 from pages.common.page import Page, Scene, class_problem
-from pages.common.screen import Pointer, Screen, csv_download
-from pages.common.settings import PLOT_SETTINGS, SOURCE_SETTINGS, OneOf, ResetBy
+from pages.common.screen import Download, Pointer, Screen, csv_download
+from pages.common.settings import PLOT_SETTINGS, SOURCE_SETTINGS, OneOf, ResetBy, index_of
 from pages.drawing.links import Pair
 from pages.drawing.matrix import cell_at
 from pages.drawing.study import Study
-from pages.scenes.distances import dial, matrices, metric, pair, problems, separation, why
+from pages.scenes.distances import (
+    alike,
+    dial,
+    matrices,
+    metric,
+    pair,
+    problems,
+    separation,
+    tasks,
+    triangle,
+    why,
+)
 
 CASES = {"example": "Small examples", "data": "The worst cases in the data"}
 _FEWEST_TO_TEST = 40
 _MAPS_FRAME = 2
+_SEPARATION_CONTROLS = ("left", "right", "crowd", "gap", "dot", "apart", "against")
 
 
 @dataclass(frozen=True)
 class DistancesSettings(DistanceSettings, PairSettings):
+    """The settings of the Distances page."""
+
     metric: Metric = "minmin"
     left: Metric = "minmin"
     right: Metric = "meanmin"
@@ -35,69 +51,117 @@ class DistancesSettings(DistanceSettings, PairSettings):
     crowd: float = 8
     gap: float = 3
     """The sliders of the page's own two problems."""
-    dot: Annotated[tuple[int, ...], ResetBy(*SOURCE_SETTINGS, *PLOT_SETTINGS)] = ()
+    dot: Annotated[tuple[int, ...], ResetBy(*SOURCE_SETTINGS, *PLOT_SETTINGS, "against")] = ()
     """The row, the column and the bag of the dot that was clicked."""
+    apart: Annotated[str, ResetBy(*SOURCE_SETTINGS)] = ""
+    against: Annotated[str, ResetBy(*SOURCE_SETTINGS)] = ""
+    """Among more than two classes: the one to set apart, and the one to tell it from, if not all."""
     check: Annotated[str, OneOf(DISTANCES)] = ""
     """The distance whose properties are checked, if it is not ``metric``."""
     case: Annotated[str, OneOf(CASES)] = "example"
+    three: tuple[float, ...] = triangle.START
+    """The coordinates of the three bags on which the student tries the triangle inequality."""
 
     @property
     def sides(self) -> list[ChosenDistance]:
-        return [self.distance(self.left), self.distance(self.right)]
+        """The two distances to compare. A function of the user's own stands on the left."""
+        return [self.distance(None if callable(self.metric) else self.left), self.distance(self.right)]
+
+
+def two_sided(study: Study, settings: DistancesSettings, compute: Compute) -> Study:
+    """Return the study in which the class to set apart is positive."""
+    return problems.set_apart(
+        study, settings.apart or settings.positive, settings.against, settings.sides[1], compute
+    )
 
 
 def separate(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
     """Set the bags out on one axis for each of two distances, and count those on the right side of a cut."""
     rows, sides = _labelled_problems(study, settings, compute), settings.sides
     cells = [[separation.cell_of(row, side, compute) for side in sides] for row in rows]
+
+    def tested(own: Study, compute: Compute) -> list[float]:
+        labels = own.is_positive if len(own.classes) > 2 else None
+        return [matrices.tested(own, compute, side, settings.rule, labels).auc for side in sides]
+
     aucs = [
-        [matrices.tested(row.study, compute, side, settings.rule).auc for side in sides]
+        compute.without_waiting(partial(tested, row.study)) or []
         if len(row.study.data) >= _FEWEST_TO_TEST
         else []
         for row in rows
     ]
-    right = [
-        [int(cell.separations[row.position].right.sum()) for cell in own]
-        for row, own in zip(rows, cells, strict=True)
-    ]
+    found = [[cell.separations[row.position] for cell in own] for row, own in zip(rows, cells, strict=True)]
     pick = separation.read_pick(settings.dot, rows, sides, compute)
     return Screen(
         separation.separation_frames(rows, sides, cells, aucs, pick),
-        {"right": right},
+        {
+            "right": [[int(each.right.sum()) for each in own] for own in found],
+            "balanced": [[each.score for each in own] for own in found],
+        },
         _auc_code(study, settings),
-        remark=_remark(study),
         on_pick=_pick_dot,
+    )
+
+
+def alike_bags(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
+    """Map the bags, order their matrix by similarity, and show one bag's nearest and farthest."""
+    problem, sides = problems.own_problem(study, compute), settings.sides
+    shown = problem.study
+    found = [
+        compute("Ordering the bags", alike.likeness, distance_matrix(shown, compute, side), shown.data)
+        for side in sides
+    ]
+    wanted = settings.a and study.data.ids[index_of(settings.a, len(study.data))]
+    bag = (
+        shown.data.ids.index(wanted)
+        if wanted in shown.data.ids
+        else int(found[1].matrix.sum(axis=1).argmin())
+    )
+    nearest = csv_download(
+        "Each bag's nearest", "nearest.csv", partial(alike.nearest_table, shown, sides, found)
+    )
+    return Screen(
+        [alike.alike_frame(shown, sides, found, bag, problem.sampled)],
+        {"nearest": [shown.data.ids[each.ranked(bag)[0]] for each in found], "trend": found[1].trend},
+        _auc_code(study, settings),
+        downloads=[nearest, *_matrix_downloads(shown, sides, [each.matrix for each in found])],
+        on_pick=lambda settings, event: replace(
+            settings, a=study.data.ids.index(shown.data.ids[event.id]) + 1
+        ),
     )
 
 
 def two_bags(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
     """Work one distance out on two bags, link by link."""
-    (a, b), chosen = settings.pair(study), settings.distance().on(study)
-    seconds = estimated_seconds(study.data[[a, b]], chosen.metric, settings.ground)
-    working = compute(
-        "Finding the links", pair.work_out, study.bags[a], study.bags[b], chosen, seconds=seconds
-    )
+    (a, b), chosen = settings.pair(study), settings.distance()
+
+    def worked(own: Study) -> pair.Working:
+        bags, seconds = (own.bags[a], own.bags[b]), chosen.seconds(own.data[[a, b]])
+        return compute("Finding the links", pair.work_out, *bags, chosen.on(own), seconds=seconds)
+
+    working, before = worked(study), study.before and worked(study.before)
     facts = {"value": working.chosen.value, "links": len(working.chosen.links)}
     around = Pair(compute.settled(study), a, b).points
-    return Screen(
-        pair.pair_frames(Pair(study, a, b, settings.ground), around, working, chosen),
+    screen = Screen(
+        pair.pair_frames(Pair(study, a, b, settings.ground), around, working, before, chosen, settings),
         facts | {name: each.value for name, each in working.three.items()},
         _pair_code(study, settings),
         pace=3.5,
-        on_drag=drag_instance(study),
+        on_choose=pairing(tasks.clash),
     )
+    return what_if(screen, study, settings, (a, b))
 
 
 def reason(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
     """Set the links of a positive pair beside those of a mixed pair."""
     rows = _labelled_problems(study, settings, compute)
     cases = [compute("Finding the links", why.typical_case, row, settings.ground) for row in rows]
-    return Screen(why.why_frames(cases), code=_pair_code(study, settings), remark=_remark(study), pace=3.5)
+    return Screen(why.why_frames(cases), code=_pair_code(study, settings), pace=3.5)
 
 
 def all_bags(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
     """Show two distances between all bags, as matrices and as maps."""
-    sides, ids = settings.sides, pd.Index(study.data.ids, name="bag")
+    sides = settings.sides
     tested = [] if class_problem(study) else sides
     results = [matrices.tested(study, compute, side, settings.rule) for side in tested]
     tables = [distance_matrix(study, compute, side) for side in sides]
@@ -111,12 +175,7 @@ def all_bags(study: Study, settings: DistancesSettings, compute: Compute) -> Scr
         matrices.matrix_frames(study, settings.pair(study), sides, tables, places, results),
         {f"{name}_auc": each.auc for name, each in zip(separation.SIDES, results, strict=False)},
         _auc_code(study, settings),
-        downloads=[
-            csv_download(
-                f"{side.title} matrix", f"distances-{name}.csv", partial(pd.DataFrame, table, ids, ids)
-            )
-            for name, side, table in zip(separation.SIDES, sides, tables, strict=True)
-        ],
+        downloads=_matrix_downloads(study, sides, tables),
         pace=2.5,
         on_click=pick_cell,
         on_pick=lambda settings, event: replace(settings, a=event.id + 1),
@@ -144,9 +203,8 @@ print(dial_aucs)"""
 def is_it_a_metric(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
     """Try the four properties of a metric, on small examples or on the worst cases in the data."""
     chosen, from_data = settings.distance(settings.check), settings.case == "data"
-    share = min(1, metric.MOST_BAGS / len(study.data))
-    seconds = 2 * share**2 * estimated_seconds(study.data, chosen.metric, settings.ground)
-    found = {}
+    stride, found = metric.search_stride(study), {}
+    seconds = 2 * chosen.seconds(study.data) / stride**2
     if from_data or seconds < 1:
         found = compute("Searching for violations", metric.search, study, chosen, seconds=seconds)
     trials = compute(
@@ -154,28 +212,36 @@ def is_it_a_metric(study: Study, settings: DistancesSettings, compute: Compute) 
     )
     facts = {f"{name}_violations": each.count for name, each in found.items()}
     return Screen(
-        metric.metric_frames(chosen, trials, found),
+        metric.metric_frames(chosen, trials, found, settings.three),
         {"fails": [name for name, trial in trials.items() if not trial.holds], **facts},
         f"""from milcore.distances import find_violations
-found = find_violations(bags[:{metric.MOST_BAGS}], {chosen.on(study).code})
+found = find_violations(bags[::{stride}], {chosen.on(study).code})
 triangle_violations = found["triangle"].count
 print(found)""",
+        on_drag=lambda settings, event: replace(settings, three=triangle.dragged(settings.three, event)),
     )
 
 
 def _labelled_problems(study: Study, settings: DistancesSettings, compute: Compute) -> list[problems.Problem]:
-    sliders = (settings.crowd, settings.gap)
-    if class_problem(study):
-        return problems.small_problems(20, 0, sliders, compute)
     changed = (settings.edits, settings.size, settings.spread, settings.separation, settings.sample)
     if settings.data in ("one-decides", "all-decide") and not any(changed) and not study.scale:
-        return problems.small_problems(len(study.data), study.seed, sliders, compute)
-    return [problems.own_problem(study, compute)]
+        return problems.small_problems(len(study.data), study.seed, (settings.crowd, settings.gap), compute)
+    return [problems.own_problem(two_sided(study, settings, compute), compute)]
 
 
-def _remark(study: Study) -> str:
-    problem = class_problem(study)
-    return problem and f"{problem} So these are the page's own two problems."
+def _matrix_downloads(
+    study: Study, sides: Sequence[ChosenDistance], tables: Sequence[Array]
+) -> list[Download]:
+    ids = pd.Index(study.data.ids, name="bag")
+    return [
+        csv_download(f"{side.title} matrix", f"distances-{name}.csv", partial(pd.DataFrame, table, ids, ids))
+        for name, side, table in zip(separation.SIDES, sides, tables, strict=True)
+    ]
+
+
+def _has_classes(study: Study, settings: DistancesSettings) -> bool:
+    """Tell whether some class can be set apart. Each scene of the page's own example brings its own data."""
+    return settings.is_example or bool(problems.classes_to_set_apart(study))
 
 
 def _pick_dot(settings: DistancesSettings, event: Pointer) -> DistancesSettings:
@@ -211,17 +277,35 @@ PAGE = Page(
     "Distances",
     DistancesSettings,
     scenes=[
-        Scene("separation", "Separation", separate),
+        Scene("separation", "Separation", separate, applies=_has_classes, revealed_by=_SEPARATION_CONTROLS),
         Scene(
-            "pair", "Two bags", two_bags, {"data": "two-bags", "metric": "hausdorff", "ground": "manhattan"}
+            "alike",
+            "Alike bags",
+            alike_bags,
+            {"data": "countries"},
+            applies=lambda study, settings: settings.is_example or len(study.data) > 2,
         ),
-        Scene("why", "Why", reason),
-        Scene("matrices", "Matrices", all_bags),
+        Scene(
+            "pair",
+            "Two bags",
+            two_bags,
+            {"data": "two-bags", "metric": "hausdorff", "ground": "manhattan"},
+            revealed_by=("metric",),
+        ),
+        Scene("why", "Why", reason, applies=_has_classes),
+        Scene("matrices", "Matrices", all_bags, applies=_has_classes),
         Scene("dial", "The dial", turn_dial, {"data": "apples", "bags": 60, "size": 20, "position": -0.8}),
         Scene("metric", "Is it a metric?", is_it_a_metric),
     ],
     presets={
-        "Small and by hand": {"data": "one-decides"},
+        "Two problems, two distances": {"data": "one-decides"},
+        "Handwritten 3s and 8s: minmin fails": {"data": "ink"},
+        "meanmin's two directions differ": {
+            "data": "lopsided",
+            "scene": "pair",
+            "metric": "meanmin",
+            "ground": "manhattan",
+        },
         "Concept-15: minmin wins": {"data": "concept", "m": 15, "seed": 1, "b": 13},
         "Distribution-0.75: meanmin wins": {"data": "distribution", "alpha": 0.75, "metric": "meanmin"},
         "Rotten apples: in between": {"data": "apples", "metric": "dial", "position": -0.6},

@@ -1,32 +1,37 @@
 """Two bags: the table of distances between their instances, and what each distance keeps of it."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
-from milcore.bags import Array, BagSet, DataError
-from milcore.distances import DISTANCES, GROUNDS, Explanation, explain, ground_distances
+from milcore.bags import Array, DataError
+from milcore.distances import DISTANCES, GROUNDS, Explanation, distance_info, explain, ground_distances
 from pages.common.distance import BOTH_NAMES, ChosenDistance
+from pages.common.settings import Settings
 from pages.drawing.axes import Axes
 from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
-from pages.drawing.links import LOOKS, Pair, draw_links, instance_name, pair_panel
+from pages.drawing.links import LOOKS, Pair, draw_links, instance_name, offer_ends, pair_panel
 from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import make_study
-from pages.drawing.text import coloured, counted, number, sentence, tinted
-from pages.drawing.theme import BAG_A, BAG_B, FAINT, GOLD, INDIGO, INK, MUTED, fade
+from pages.drawing.text import coloured, counted, latex_number, number, sentence, tinted
+from pages.drawing.theme import BAG_A, BAG_B, FAINT, GOLD, INDIGO, INK, MUTED, SHADE, fade
+from pages.scenes.distances.tasks import TASKS, Task, mean_formula
 
 _THREE = ("minmin", "meanmin", "hausdorff")
 _MOST_WRITTEN, _MOST_SHADED = 8, 120
 _MOST_PAIRS = 1_000_000
 _A, _B = coloured("A", BAG_A), coloured("B", BAG_B)
-_SHADE = "rgb(132,120,240)"
 
 
 @dataclass(frozen=True)
 class Working:
+    """The ground distances of two bags, and the links of three usual distances and the chosen one."""
+
     table: Array
     """Of the first instances alone, where bags are large."""
     three: Mapping[str, Explanation]
@@ -39,6 +44,7 @@ class Working:
 
 
 def work_out(a: Array, b: Array, chosen: ChosenDistance) -> Working:
+    """Work out the distances, and for small bags in the plane those with an outlier too."""
     working = _work_out(a, b, chosen)
     both = np.vstack([a, b])
     if both.shape[1] != 2 or len(b) < 2 or max(len(a), len(b)) > _MOST_WRITTEN:
@@ -48,131 +54,85 @@ def work_out(a: Array, b: Array, chosen: ChosenDistance) -> Working:
 
 
 def _work_out(a: Array, b: Array, chosen: ChosenDistance) -> Working:
-    ground = chosen.params["ground"]
-    if chosen.metric in ("meanmean", "matching", "emd") and len(a) * len(b) > _MOST_PAIRS:
+    if (
+        not distance_info(chosen.metric).is_on_dial
+        and len(a) * len(b) > _MOST_PAIRS
+        and chosen.metric != "centroid"
+    ):
         raise DataError(
             f"{chosen.title} weighs all {len(a) * len(b):,} pairs of these bags' instances, too many to "
-            f"draw. "
-            "Choose smaller bags or another distance."
+            "draw. Choose smaller bags or another distance."
         )
-    three = {metric: explain(a, b, metric, ground=ground) for metric in _THREE}
-    table = ground_distances(a[:_MOST_SHADED], b[:_MOST_SHADED], ground)
+    three = {metric: explain(a, b, metric, ground=chosen.ground) for metric in _THREE}
+    table = ground_distances(a[:_MOST_SHADED], b[:_MOST_SHADED], chosen.ground)
     return Working(table, three, three.get(chosen.metric) or explain(a, b, chosen.metric, **chosen.params))
 
 
-def pair_frames(pair: Pair, around: Array, working: Working, chosen: ChosenDistance) -> list[Frame]:
-    """``around`` are the points that the axes fit."""
+def pair_frames(
+    pair: Pair,
+    around: Array,
+    working: Working,
+    before: Working | None,
+    chosen: ChosenDistance,
+    settings: Settings,
+) -> list[Frame]:
+    """Draw the steps. The axes fit the points ``around``, and ``before`` is the working without the edits."""
     plane, axes = pair_panel(pair, around)
     three, (there, back) = working.three, map(working.minima, ("a_to_b", "b_to_a"))
+    values = {metric: number(each.value) for metric, each in three.items()}
 
     def frame(
         words: Markup, links: Explanation | None, stage: int, formula: str = "", only: str = ""
     ) -> Frame:
-        picture = plane.copy()
+        task = TASKS.get(stage) if max(pair.sizes) <= _MOST_WRITTEN else None
+        if task and (answer := task.answer(working.table, settings)):
+            words, links, formula = answer
+            stage, only = 1, ""
+        picture, table = plane.copy(), _table(pair, working, stage, None if stage in (3, 4) else links, task)
         if links:
             draw_links(picture, pair, axes, links, only)
         elif stage:
-            _draw_all_links(picture, pair, axes)
-        lit = None if stage in (3, 4) else links
-        known = dict(list(three.items())[: (0, 0, 1, 1, 1, 2, 3, 3)[stage]])
-        panels = [picture, _table(pair, working, stage, lit), _values(known, chosen, working, links, stage)]
-        return Frame(
-            words,
-            [drawing(panels, "Two bags, the table of their distances, and the results")],
-            formula=formula,
-        )
+            _draw_all_links(picture, pair, axes, task)
+        if task:
+            offer_ends(picture, pair, axes, task.kind, settings.moves)
+        panels = [picture, table, _values(working, before, chosen, links, stage)]
+        figure = drawing(panels, "Two bags, the table of their distances, and the results")
+        return Frame(words, [figure], formula=formula, hint=task.hint if task else "")
 
-    def mean(values: Array, name: str, colour: str) -> str:
-        terms = [_latex(value) for value in values]
-        written = " + ".join(terms if len(terms) <= 6 else [*terms[:3], r"\dots", terms[-1]])
-        return tinted(
-            rf"\text{{{name}}} = \frac{{{written}}}{{{len(values)}}} = {_latex(values.mean())}", colour
-        )
+    def named(metric: str, template: str, stage: int, formula: str = "") -> Frame:
+        words = sentence(template, term(BOTH_NAMES[metric], DISTANCES[metric].title), values[metric])
+        return frame(words, three[metric], stage, formula or _formula(metric, three[metric]))
 
-    values = {metric: number(each.value) for metric, each in three.items()}
-    halves = f"{tinted(_latex(there.mean()), BAG_A)} + {tinted(_latex(back.mean()), BAG_B)}"
-    ruler = {"manhattan": "along the grid", "euclidean": "in a straight line"}.get(pair.ground, "")
-    shorter = " Links use all features, so they look shorter here." * bool(pair.study.plane.note)
+    halves = f"{tinted(latex_number(there.mean()), BAG_A)} + {tinted(latex_number(back.mean()), BAG_B)}"
+    ruler = {"manhattan": " along the grid", "euclidean": " in a straight line"}.get(pair.ground, "")
+    ask = "We know how far apart two points are. <b>How far apart are bag {} and bag {}?</b>"
+    measure = "Measure from every instance of {} to every instance of {}{}: {}. Which should count?"
+    rows = "Or let each instance of {} point to its nearest in {}: the smallest cell of each row."
+    columns = "And each instance of {} to its nearest in {}: the smallest cell of each column."
     last = frame(
-        describe(chosen.title, chosen.metric, working.chosen),
-        working.chosen,
-        7,
-        _formula(chosen.metric, working.chosen),
+        describe(chosen.title, working.chosen), working.chosen, 7, _formula(chosen.metric, working.chosen)
     )
     return [
+        frame(sentence(ask, _A, _B), None, 0),
         frame(
-            sentence(
-                "We know how far apart two points are. <b>How far apart are bag {} and bag {}?</b>", _A, _B
-            ),
-            None,
-            0,
-        ),
-        frame(
-            sentence(
-                "Measure from every instance of {} to every instance of {} {}: {}. Which should count?{}",
-                _A,
-                _B,
-                ruler,
-                counted(pair.sizes[0] * pair.sizes[1], "link"),
-                shorter,
-            ),
+            sentence(measure, _A, _B, ruler, counted(pair.sizes[0] * pair.sizes[1], "link")),
             None,
             1,
             rf"d(a, b) = {GROUNDS[pair.ground].formula}",
         ),
-        frame(
-            sentence(
-                "<b>{}</b> keeps only the shortest link, the smallest cell: <b>{}</b>.",
-                term(BOTH_NAMES["minmin"], "minmin"),
-                values["minmin"],
-            ),
-            three["minmin"],
-            2,
-            _formula("minmin", three["minmin"]),
-        ),
-        frame(
-            sentence(
-                "Or let each instance of {} point to its nearest in {}: the smallest cell of each row.",
-                _A,
-                _B,
-            ),
-            three["meanmin"],
-            3,
-            mean(there, "mean from A", BAG_A),
-            "a_to_b",
-        ),
-        frame(
-            sentence(
-                "And each instance of {} to its nearest in {}: the smallest cell of each column.", _B, _A
-            ),
-            three["meanmin"],
-            4,
-            mean(back, "mean from B", BAG_B),
-            "b_to_a",
-        ),
-        frame(
-            sentence(
-                "<b>{}</b> is the mean of those two means: <b>{}</b>. Every instance has a say.",
-                term(BOTH_NAMES["meanmin"], "meanmin"),
-                values["meanmin"],
-            ),
-            three["meanmin"],
+        named("minmin", "<b>{}</b> keeps only the shortest link, the smallest cell: <b>{}</b>.", 2),
+        frame(sentence(rows, _A, _B), three["meanmin"], 3, mean_formula(there.tolist(), 0), "a_to_b"),
+        frame(sentence(columns, _B, _A), three["meanmin"], 4, mean_formula(back.tolist(), 1), "b_to_a"),
+        named(
+            "meanmin",
+            "<b>{}</b> is the mean of those two means: <b>{}</b>. Every instance has a say.",
             5,
-            rf"\text{{meanmin}}(A, B) = \frac{{{halves}}}{{2}} = {_latex(three['meanmin'].value)}",
+            rf"\text{{meanmin}}(A, B) = \frac{{{halves}}}{{2}} = {latex_number(three['meanmin'].value)}",
         ),
-        frame(
-            sentence(
-                "<b>{}</b> keeps only the longest of those arrows: <b>{}</b>.",
-                term("Hausdorff"),
-                values["hausdorff"],
-            ),
-            three["hausdorff"],
-            6,
-            _formula("hausdorff", three["hausdorff"]),
-        ),
+        named("hausdorff", "<b>{}</b> keeps only the longest of those arrows: <b>{}</b>.", 6),
         *_outlier_frames(pair, working, chosen),
         replace(
-            last, hint="Drag an instance far away: which values follow?" * (pair.study.data.n_features == 2)
+            last, hint="Drag an instance: which values follow?" if pair.study.data.n_features == 2 else ""
         ),
     ]
 
@@ -181,10 +141,9 @@ def _outlier_frames(pair: Pair, working: Working, chosen: ChosenDistance) -> lis
     if working.with_outlier is None:
         return []
     moved, after = working.with_outlier
-    two = BagSet(
-        [pair.study.bags[pair.a], moved], ids=["A", "B"], feature_names=pair.study.data.feature_names
-    )
-    pair = Pair(make_study(two, None), 0, 1, pair.ground)
+    study = pair.study
+    two = replace(study.data[[pair.a, pair.b]], bags=[study.data.bags[pair.a], study.scaling.unscaled(moved)])
+    pair = Pair(replace(study, data=two, bags=[study.bags[pair.a], moved], unedited=None), 0, 1, pair.ground)
     picture, axes = pair_panel(pair, pair.points)
     links = after.three["hausdorff"]
     draw_links(picture, pair, axes, links)
@@ -198,68 +157,66 @@ def _outlier_frames(pair: Pair, working: Working, chosen: ChosenDistance) -> lis
         for name, old, new in ((name, working.three[name].value, after.three[name].value) for name in _THREE)
     ]
     words = sentence("Make {} an outlier: {}, {}, and {}.", coloured("b₁", BAG_B), *changes)
-    panels = [picture, _table(pair, after, 6, links), _values(after.three, chosen, after, None, 6)]
+    panels = [picture, _table(pair, after, 6, links), _values(after, working, chosen, None, 6)]
     return [Frame(words, [drawing(panels, "The same bags, with one instance far away")])]
 
 
-def _latex(value: float) -> str:
-    return number(value).replace("−", "-").replace(",", "{,}")
+def _formula(metric: Any, explanation: Explanation) -> str:
+    name = "f" if callable(metric) else rf"\text{{{DISTANCES[metric].title}}}"
+    return f"{name}(A, B) = {explanation.formula}"
 
 
-def _formula(metric: str, explanation: Explanation) -> str:
-    return rf"\text{{{DISTANCES[metric].title}}}(A, B) = {explanation.formula}"
-
-
-def describe(title: str, metric: str, explanation: Explanation) -> Markup:
-    links = explanation.links
+def describe(title: str, explanation: Explanation) -> Markup:
+    """Say what a distance is made of, as far as its links tell."""
+    links, how = explanation.links, Markup()
     from_a, from_b = (sum(link.direction == side for link in links) for side in ("a_to_b", "b_to_a"))
-    how = {
-        "minmin": "the length of the one shortest link",
-        "hausdorff": f"the way from {'A' if from_a else 'B'}'s most isolated instance to the other bag",
-        "meanmean": f"the mean of all {counted(len(links), 'link')}",
-        "centroid": "the length of the link between their means",
-        "emd": f"the cost of moving one onto the other along {counted(len(links), 'link')}",
-        "matching": f"the sum of {counted(len(links) - from_a - from_b, 'pair')} and "
-        f"{counted(from_a + from_b, 'penalty', 'penalties')}",
-    }
-    is_even = np.isclose(sum(link.weight for link in links if link.direction == "a_to_b"), 0.5)
-    two_means = sentence(
-        "{} of two means, one over {} and one over {}",
-        "the mean" if is_even else "a weighted mean",
-        coloured(f"{counted(from_a, 'link')} from A", BAG_A),
-        coloured(f"{from_b:,} from B", BAG_B),
-    )
-    if metric == "dial" and len(links) == 1:
-        metric = "minmin" if links[0].direction == "both" else "hausdorff"
-    return sentence(
-        "<b>{}</b> is <b>{}</b>: {}.", title, number(explanation.value, 4), how.get(metric, two_means)
-    )
+    if len(links) == 1 and links[0].a is None:
+        how = sentence(": the length of the link between their means")
+    elif len(links) == 1:
+        far = f"the way from {'A' if from_a else 'B'}'s most isolated instance to the other bag"
+        how = sentence(": {}", far if from_a + from_b else "the length of one link")
+    elif {link.weight for link in links} == {1}:
+        pairs, alone = (
+            counted(len(links) - from_a - from_b, "pair"),
+            counted(from_a + from_b, "penalty", "penalties"),
+        )
+        how = sentence(": the sum of {} and {}", pairs, alone)
+    elif from_a + from_b:
+        is_even = np.isclose(sum(link.weight for link in links if link.direction == "a_to_b"), 0.5)
+        means = coloured(f"{counted(from_a, 'link')} from A", BAG_A), coloured(f"{from_b:,} from B", BAG_B)
+        how = sentence(
+            ": {} of two means, over {} and {}", "the mean" if is_even else "a weighted mean", *means
+        )
+    elif links:
+        is_even = len({link.weight for link in links}) == 1
+        how = sentence(": {} of {:,} links", "the mean" if is_even else "a weighted mean", len(links))
+    return sentence("<b>{}</b> is <b>{}</b>{}.", title, number(explanation.value, 4), how)
 
 
-def _draw_all_links(panel: Panel, pair: Pair, axes: Axes) -> None:
+def _draw_all_links(panel: Panel, pair: Pair, axes: Axes, task: Task | None) -> None:
     a, b = (axes(pair.study.points[bag][:40]) for bag in (pair.a, pair.b))
-    if max(pair.sizes) > _MOST_WRITTEN:
+    if task is None:
         routes = [[*pair.route(start, end), (np.nan, np.nan)] for start in a for end in b]
         panel.path("all links", routes, fade(MUTED, 0.2), 1)
         return
-    for row, column in np.ndindex(len(a), len(b)):
-        cell = f"cell {row} {column}"
-        panel.path(
-            f"all {cell}",
-            pair.route(a[row], b[column]),
-            fade(MUTED, 0.55),
-            2,
-            delay=_turn(row, column, pair),
-            group=cell,
-        )
+    # Where links cross, a click goes to the shorter one, which lies on top.
+    for row, column in sorted(
+        np.ndindex(len(a), len(b)), key=lambda cell: -math.dist(a[cell[0]], b[cell[1]])
+    ):
+        cell, route = f"cell {row} {column}", pair.route(a[row], b[column])
+        panel.path(f"all {cell}", route, fade(MUTED, 0.55), 2, delay=_turn(row, column, pair), group=cell)
+        for part, (start, end) in enumerate(pairwise(route)):
+            panel.line(f"{cell} {part}", start, end, "transparent", 10, group=cell, **task.offer(row, column))
 
 
 def _turn(row: int, column: int, pair: Pair) -> float:
-    """When a link appears, and its cell with it."""
+    """Return the seconds until a link appears, and its cell with it."""
     return 2 * (row * pair.sizes[1] + column) / (pair.sizes[0] * pair.sizes[1])
 
 
-def _table(pair: Pair, working: Working, stage: int, lit: Explanation | None) -> Panel:
+def _table(
+    pair: Pair, working: Working, stage: int, lit: Explanation | None, task: Task | None = None
+) -> Panel:
     panel, table = Panel(440), working.table
     written = max(pair.sizes) <= _MOST_WRITTEN
     rows, columns = table.shape
@@ -271,21 +228,23 @@ def _table(pair: Pair, working: Working, stage: int, lit: Explanation | None) ->
             "table",
             (*corner, *(cell * (columns, rows))),
             1 - table / (table.max() or 1),
-            _SHADE,
+            SHADE,
             smooth=False,
         )
-        cut = f", the first {_MOST_SHADED} of each" * (max(pair.sizes) > _MOST_SHADED)
+        cut = f", the first {_MOST_SHADED} of each" if max(pair.sizes) > _MOST_SHADED else ""
         panel.text("table title", (52, 40), f"A's instances by B's{cut}; strong is near", 15, MUTED, "start")
     for row, column in np.ndindex(table.shape if written else (0, 0)):
         place, name = corner + cell * (column, row), f"cell {row} {column}"
-        panel.box(name, (*place, *cell), "none", FAINT, 1.2, corner=0, group=name)
+        offer = task.offer(row, column) if task else {}
+        panel.box(name, (*place, *cell), "none", FAINT, 1.2, corner=0, group=name, **offer)
         if stage:
             panel.text(
                 name,
                 place + cell / 2,
                 number(float(table[row, column])),
                 size,
-                delay=_turn(row, column, pair) * (stage == 1),
+                room=cell[0] - 4,
+                delay=_turn(row, column, pair) if stage == 1 else 0,
             )
     for side, direction in enumerate(("a_to_b", "b_to_a")):
         colour, along = LOOKS[side].colour, 1 - side
@@ -300,7 +259,9 @@ def _table(pair: Pair, working: Working, stage: int, lit: Explanation | None) ->
             place = np.where(np.arange(2) == along, middle, margin)
             if written:
                 key = f"least {side} {(link.a, link.b)[side]}"
-                panel.text(key, place, number(link.length), size, colour, bold=True, origin=middle)
+                panel.text(
+                    key, place, number(link.length), size, colour, bold=True, origin=middle, room=cell[0] - 2
+                )
                 if stage in (3 + side, 5):
                     inset = 3 + 5 * side
                     panel.box(
@@ -334,35 +295,21 @@ def _light_cells(panel: Panel, lit: Explanation, corner: Array, cell: Array, sha
 
 
 def _values(
-    known: Mapping[str, Explanation],
-    chosen: ChosenDistance,
-    working: Working,
-    shown: Explanation | None,
-    stage: int,
+    working: Working, before: Working | None, chosen: ChosenDistance, shown: Explanation | None, stage: int
 ) -> Panel:
-    panel = Panel(290, 340)
-    listed = {**dict.fromkeys(_THREE), **known} | ({chosen.metric: working.chosen} if stage == 7 else {})
-    for row, (metric, explanation) in enumerate(listed.items()):
-        top, is_shown = 60 + 70 * row, explanation is not None and explanation is shown
-        panel.box(
-            f"value {metric}",
-            (4, top, 280, 60),
-            fade(INDIGO, 0.13 * is_shown),
-            INDIGO if is_shown else FAINT,
-            1.5,
-            corner=8,
-        )
-        panel.text(
-            f"name {metric}", (14, top + 30), BOTH_NAMES[metric], 19, INK if explanation else MUTED, "start"
-        )
-        value = number(explanation.value) if explanation else "?"
-        panel.text(
-            f"value {metric}",
-            (274, top + 30),
-            value,
-            30 if len(value) < 6 else 20,
-            INK if explanation else FAINT,
-            "end",
-            bold=True,
-        )
+    """List the values that are known by this stage. After an edit all are, each with its earlier one."""
+    panel, known = Panel(290, 340), 3 if before else (0, 0, 1, 1, 1, 2, 3, 3)[stage]
+    listed, earlier = ({**each.three, chosen.metric: each.chosen} for each in (working, before or working))
+    for row, (metric, explanation) in enumerate(listed.items() if stage == 7 else working.three.items()):
+        top, is_known = 60 + 70 * row, row < known or stage == 7
+        paint = (fade(INDIGO, 0.13), INDIGO) if explanation is shown else (fade(INDIGO, 0), FAINT)
+        panel.box(f"value {row}", (4, top, 280, 60), *paint, 1.5, corner=8)
+        title, value = BOTH_NAMES.get(metric, chosen.title), number(explanation.value) if is_known else "?"
+        panel.text(f"name {row}", (14, top + 30), title, 19, INK if is_known else MUTED, "start", room=180)
+        place = (274, top + (22 if before else 30))
+        panel.text(f"value {row}", place, value, 30, INK if is_known else FAINT, "end", bold=True, room=78)
+        if before:
+            panel.text(
+                f"was {row}", (274, top + 48), f"was {number(earlier[metric].value)}", 15, MUTED, "end"
+            )
     return panel

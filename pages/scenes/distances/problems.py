@@ -2,22 +2,30 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
+from milcore.bags import BagSet
 from milcore.distances import pairwise
 from milcore.evaluation import sample_instances, sample_size, stratified_sample
 from pages.common.compute import Compute
 from pages.common.data import examples
+from pages.common.distance import ChosenDistance, distance_matrix
 from pages.drawing.study import ScaledBags, Study, make_study
+from pages.scenes.distances.cut import separation
 
 _MOST_BAGS, _SAMPLED_BAGS = 600, 300
 _MOST_TO_FOLLOW_THE_HAND = 40
 _CANDIDATES = 10
+_FEWEST_TO_PROPOSE = 10
+"""The bags of a smaller class may lie together by luck."""
 
 
 @dataclass(frozen=True)
 class Problem:
+    """Labelled bags, in one version for each position of a slider if they have one."""
+
     title: str
     studies: Mapping[int, Study]
     """By the slider's position."""
@@ -63,7 +71,7 @@ def _draw(make: str, n_bags: int, value: float, seed: int) -> Study:
 
 
 def typical_pairs(study: Study, ground: str) -> list[tuple[int, int]]:
-    """Two positive bags, and the first of them with a bag of another class.
+    """Return two positive bags, and the first of them with a bag of another class.
 
     Their minmin and meanmin lie nearest the medians of such pairs, among the first few bags.
     """
@@ -87,19 +95,56 @@ def typical_pairs(study: Study, ground: str) -> list[tuple[int, int]]:
 
 
 def own_problem(study: Study, compute: Compute) -> Problem:
-    shown = compute("Taking a sample", _within_reach, study)
-    left_out = [
-        f"{len(shown.data)} of the {len(study.data):,} bags" * (len(shown.data) < len(study.data)),
-        f"at most {shown.data.sizes.max():,} instances each"
-        * int(shown.data.sizes.max() < study.data.sizes.max()),
+    """Take the visitor's bags, or as many of them and of their instances as can be measured quickly."""
+    shown, left_out = compute("Taking a sample", _within_reach, study), []
+    if len(shown.data) < len(study.data):
+        left_out.append(f"{len(shown.data)} of the {len(study.data):,} bags")
+    if shown.data.sizes.max() < study.data.sizes.max():
+        left_out.append(f"at most {shown.data.sizes.max():,} instances of each bag")
+    return Problem(
+        study.title, {0: shown}, sampled=f"A random sample: {', '.join(left_out)}." if left_out else ""
+    )
+
+
+def classes_to_set_apart(study: Study) -> list[Any]:
+    """Return the classes that have two bags, and two others to be told from."""
+    counts = np.bincount(study.codes)
+    return [
+        label
+        for label, count in zip(study.classes, counts, strict=False)
+        if 2 <= count <= len(study.data) - 2
     ]
-    sampled = f"A random sample: {', '.join(filter(None, left_out))}" * (shown.key != study.key)
-    return Problem(study.title, {0: shown}, sampled=sampled)
+
+
+def set_apart(study: Study, apart: str, against: str, side: ChosenDistance, compute: Compute) -> Study:
+    """Make the class named ``apart`` the positive one, and keep beside it the class ``against``, or all.
+
+    Among more than two classes and with none named, it is the one that the distance sets apart best.
+    """
+    offered = {str(label): label for label in classes_to_set_apart(study)}
+    if len(study.classes) == 2:
+        return study
+    if apart not in offered:
+        shown = own_problem(study, compute).study
+        matrix = distance_matrix(shown, compute, side)
+
+        def merit(label: Any) -> tuple[bool, float]:
+            found = separation(matrix, members := shown.data.labels == label)
+            return members.sum() >= _FEWEST_TO_PROPOSE, found.score - found.by_chance
+
+        apart = str(max(classes_to_set_apart(shown), key=merit))
+    study = replace(study, positive=offered[apart])
+    if against == apart or against not in offered:
+        return study
+    return _with_data(study, study.data[study.is_positive | (study.data.labels == offered[against])])
 
 
 def _within_reach(study: Study) -> Study:
     data = study.data
     if len(data) > _MOST_BAGS:
         data = stratified_sample(data, _SAMPLED_BAGS, study.seed)
-    data = sample_instances(data, sample_size(data, "auto"), study.seed)
+    return _with_data(study, sample_instances(data, sample_size(data, "auto"), study.seed))
+
+
+def _with_data(study: Study, data: BagSet) -> Study:
     return study if data is study.data else replace(study, data=data, bags=ScaledBags(data, study.scaling))

@@ -2,24 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from typing import Any, cast
 
 import numpy as np
 from markupsafe import Markup
+from scipy.stats import mode
 
-from milcore.bags import Progress
-from milcore.distances import Explanation, estimated_seconds, explain, pairwise
+from milcore.distances import Explanation, distance_info, explain
 from pages.common.compute import Compute
 from pages.common.data.examples import two_bags
-from pages.common.distance import BOTH_NAMES, ChosenDistance
+from pages.common.distance import BOTH_NAMES, ChosenDistance, distance_matrix
 from pages.drawing.axes import Axes
-from pages.drawing.cards import describe_bag, draw_frame, draw_instances, some_of_each
+from pages.drawing.cards import describe_bag, draw_card, draw_frame, draw_instances, some_of_each
+from pages.drawing.crowding import swarm
 from pages.drawing.figure import Frame
 from pages.drawing.links import Pair, draw_links, small_pair
-from pages.drawing.rulers import round_ticks, tick_labels
-from pages.drawing.shapes import HEIGHT, Panel, drawing
+from pages.drawing.rulers import Ruler
+from pages.drawing.shapes import HEIGHT, Box, Panel, drawing
 from pages.drawing.study import Study, make_study
-from pages.drawing.text import coloured, sentence, shortened
+from pages.drawing.text import coloured, counted, number, sentence
 from pages.drawing.theme import FAINT, GREEN, INDIGO, INK, MUTED, POSITIVE, fade
 from pages.scenes.distances.cut import Separation, separation
 from pages.scenes.distances.problems import Problem, typical_pairs
@@ -27,18 +29,9 @@ from pages.scenes.distances.problems import Problem, typical_pairs
 SIDES = ("left", "right")
 _LEFT, _CELL, _INSET = 280, 460, 18
 _MOST_PARTNERS = 10
+_MOST_BANDS = 6
 _GLYPH = Pair(make_study(two_bags(), None), 0, 1)
-_KEEPS = {
-    "minmin": "keeps only the shortest link between two bags",
-    "meanmin": "averages every instance's link to its nearest in the other bag",
-    "hausdorff": "keeps the longest link to a nearest instance",
-    "meanmean": "averages all links",
-    "centroid": "links the two means",
-    "matching": "pairs instances one to one",
-    "dial": "averages a share of the links to nearest instances",
-    "emd": "moves one bag onto the other",
-}
-_EMPTY, _LINKS, _DOTS, _CUT = range(4)
+_BAGS, _LINKS, _DOTS, _CUT = range(4)
 
 
 @dataclass(frozen=True)
@@ -53,25 +46,26 @@ class Cell:
 
 
 def cell_of(problem: Problem, side: ChosenDistance, compute: Compute) -> Cell:
-    seconds = estimated_seconds(problem.study.data, side.metric, side.params["ground"])
-    return compute(f"Measuring {side.title}", _measure, problem, side, seconds=seconds)
-
-
-def _measure(problem: Problem, side: ChosenDistance, progress: Progress) -> Cell:
+    """Measure one problem under one distance."""
     separations = {
-        position: separation(
-            pairwise(each.bags, metric=side.metric, progress=progress, **side.on(each).params),
-            each.is_positive,
-        )
+        position: compute("Cutting", separation, distance_matrix(each, compute, side), each.is_positive)
         for position, each in problem.studies.items()
     }
-    a, b = typical_pairs(problem.study, side.params["ground"])[0]
-    bags, params = problem.study.bags, side.on(problem.study).params
-    return Cell(separations, (a, b), explain(bags[a], bags[b], side.metric, **params))
+    study = problem.study
+    a, b = compute("Choosing two bags", typical_pairs, study, side.ground)[0]
+    return Cell(separations, (a, b), _explained(study, a, b, side, compute))
+
+
+def _explained(study: Study, a: int, b: int, side: ChosenDistance, compute: Compute) -> Explanation:
+    return compute(
+        "Finding the links", explain, study.bags[a], study.bags[b], side.metric, **side.on(study).params
+    )
 
 
 @dataclass(frozen=True)
 class Pick:
+    """The dot that was clicked, and its bag's links to some positive bags."""
+
     row: int
     column: int
     bag: int
@@ -81,23 +75,18 @@ class Pick:
 def read_pick(
     setting: Sequence[int], problems: Sequence[Problem], sides: Sequence[ChosenDistance], compute: Compute
 ) -> Pick | None:
-    """The setting holds a row, a column and a bag, from 1. The links go to the first other positive bags."""
-    try:
-        row, column, bag = (part - 1 for part in setting)
-        study, side = problems[row].study, sides[column]
-        own = study.bags[range(len(study.bags)).index(bag)]
-    except (ValueError, IndexError):
+    """Read a row, a column and a bag, from 1. The links go to the first other positive bags."""
+    if len(setting) != 3 or min(setting) < 1 or setting[0] > len(problems) or setting[1] > 2:
         return None
-    partners = [other for other in np.flatnonzero(study.is_positive).tolist() if other != bag][
-        :_MOST_PARTNERS
-    ]
+    row, column, bag = (part - 1 for part in setting)
+    study = problems[row].study
+    if bag >= len(study.data):
+        return None
+    partners = [other for other in np.flatnonzero(study.is_positive).tolist() if other != bag]
     links = {
-        other: compute(
-            "Finding the links", explain, own, study.bags[other], side.metric, **side.on(study).params
-        )
-        for other in partners
+        other: _explained(study, bag, other, sides[column], compute) for other in partners[:_MOST_PARTNERS]
     }
-    return Pick(row % len(problems), column % 2, bag, links)
+    return Pick(row, column, bag, links)
 
 
 def separation_frames(
@@ -107,7 +96,7 @@ def separation_frames(
     aucs: Sequence[Sequence[float]],
     pick: Pick | None,
 ) -> list[Frame]:
-    """``aucs`` are cross-validated, by row and column. A row of too few bags has none."""
+    """Draw the steps. ``aucs`` are cross-validated, by row and column. A row of too few bags has none."""
     study, height = problems[0].study, 260 if len(problems) > 1 else HEIGHT
     lefts = [
         _picked(problem, sides[pick.column], pick, height)
@@ -115,85 +104,77 @@ def separation_frames(
         else _cards(problem, row, height)
         for row, problem in enumerate(problems)
     ]
-    made: dict[tuple[int, int, int], Panel] = {}
+    found = [
+        [cell.separations[each.position] for cell in own] for each, own in zip(problems, cells, strict=True)
+    ]
+
+    @cache
+    def cell(row: int, column: int, stage: int) -> Panel:
+        return _cell(
+            problems[row], sides[column], cells[row][column], (row, column, stage), height, aucs[row], pick
+        )
 
     def frame(words: Markup, *stages: int, hint: str = "") -> Frame:
         panels = []
-        for row, column in np.ndindex(len(problems), 2):
-            at = (row, column, stages[2 * row + column])
-            if at not in made:
-                made[at] = _cell(
-                    problems[row], sides[column], cells[row][column], at, height, aucs[row], pick
-                )
-            panels += [lefts[row]] * (column == 0) + [made[at]]
-        return Frame(
-            words, [drawing(panels, "For each problem and distance, the bags as dots on one axis")], hint=hint
-        )
-
-    def counts(row: int) -> list[int]:
-        return [int(cell.separations[problems[row].position].right.sum()) for cell in cells[row]]
+        for row, left in enumerate(lefts):
+            panels += [left, cell(row, 0, stages[2 * row]), cell(row, 1, stages[2 * row + 1])]
+        label = "For each problem and distance, the bags as dots on one axis"
+        return Frame(words, [drawing(panels, label)], hint=hint)
 
     def outcome(row: int) -> Markup:
-        (worse, fewer), (better, more) = sorted(
-            zip(sides, counts(row), strict=True), key=lambda pair: pair[1]
+        (worse, other), (better, best) = sorted(
+            zip(sides, found[row], strict=True), key=lambda pair: pair[1].score
         )
-        if more == fewer:
-            return sentence("both get {} of {:,} bags right", more, len(study.data))
-        return sentence(
-            "<b>{}</b> gets {} of {:,} bags right, and {} {}",
-            better.title,
-            more,
-            len(study.data),
-            worse.title,
-            fewer,
-        )
+        if best.score == other.score:
+            return sentence("both get {}", _score(study, best.score))
+        told = better.title, _score(study, best.score), worse.title, _score(study, other.score, briefly=True)
+        return sentence("<b>{}</b> gets {}, and {} {}", *told)
 
-    positive = coloured(shortened(study.styles[study.class_order[0]].name, 24), POSITIVE)
-    told = [each for side in sides for each in (side.title, _KEEPS[side.metric])]
-    chance = cells[0][0].separations[problems[0].position].by_chance
+    names = [coloured(study.styles[code].name, study.styles[code].colour) for code in study.class_order]
+    versus = sentence("{} from {}", names[0], names[1] if len(names) == 2 else "the other classes")
+    told = [each for side in sides for each in (side.title, distance_info(side.metric).summary)]
+    chance = _score(study, max(each.by_chance for each in found[0]), briefly=True)
     ask = "Two problems, and two distances." if len(problems) > 1 else "Each card is a bag."
+    placed = "Now each dot is a whole bag, placed by its mean {} distance to the other bags of the class {}."
+    cut = "The best cut gets <b>{}</b>. It is chosen on these very bags, so random labels would get about {}."
     frames = [
-        frame(
-            sentence("{} <b>Which distance tells the {} bags from the others?</b>", ask, positive),
-            *[_EMPTY] * 4,
-        ),
-        frame(sentence("<b>{}</b> {}. <b>{}</b> {}.", *told), *[_LINKS] * 4),
-        frame(
-            sentence(
-                "Now each dot is a whole bag, placed by its mean {} distance to the other {} bags.",
-                sides[0].title,
-                positive,
-            ),
-            _DOTS,
-            _LINKS,
-            _LINKS,
-            _LINKS,
-        ),
-        frame(
-            sentence(
-                "The best cut gets <b>{} of {:,} bags right</b>. It is chosen on these very bags, so "
-                "even random labels would get about {}.",
-                counts(0)[0],
-                len(study.data),
-                chance,
-            ),
-            _CUT,
-            _LINKS,
-            _LINKS,
-            _LINKS,
-        ),
+        frame(sentence("{} <b>Which distance tells {}?</b>", ask, versus), *[_BAGS] * 4),
+        frame(sentence("<b>{}:</b> {} <b>{}:</b> {}", *told), *[_LINKS] * 4),
+        frame(sentence(placed, sides[0].title, names[0]), _DOTS, *[_LINKS] * 3),
+        frame(sentence(cut, _score(study, found[0][0].score), chance), _CUT, *[_LINKS] * 3),
     ]
     hint = "Click a dot to see its links."
     if len(problems) == 1:
         words = sentence(
-            "With the best cut on these bags, {}. Chance would give about {}.", outcome(0), chance
+            "Telling {} by the best cut, {}. Chance would give about {}.", versus, outcome(0), chance
         )
+        for side, each in zip(sides, found[0], strict=True):
+            if side.metric == "minmin" and not each.places.any():
+                words += " minmin is 0 throughout, since the bags share points."
         return [*frames, frame(words, _CUT, _CUT, hint=hint)]
     first = sentence("Where one instance decides, {}. <b>And where all instances decide?</b>", outcome(0))
-    flips = np.diff([counts(0), counts(1)]).prod() < 0
-    moral = "<b>The winner flips:</b> a distance must look at the instances that matter. " * int(flips)
+    flips = np.diff([[each.score for each in own] for own in found]).prod() < 0
+    moral = "<b>The winner flips:</b> a distance must look at the instances that matter. " if flips else ""
     last = sentence("Where all decide, {}. " + moral + "Cuts are the best on the bags shown.", outcome(1))
     return [*frames, frame(first, _CUT, _CUT, _LINKS, _LINKS), frame(last, *[_CUT] * 4, hint=hint)]
+
+
+def distance_menu(panel: Panel, column: int, side: ChosenDistance) -> None:
+    """Head a column with the menu of distances, to which a function of the user's own is added."""
+    own = side.title if callable(side.metric) else side.metric
+    label = f"Distance on the {SIDES[column]}"
+    panel.knob("menu", SIDES[column], label, (8, 1, 226, 33), {own: own} | BOTH_NAMES, own)
+
+
+def _is_even(study: Study) -> bool:
+    return 2 * study.is_positive.sum() == len(study.data)
+
+
+def _score(study: Study, score: float, briefly: bool = False) -> str:
+    """Write a score as a count only where both sides are equally large, since otherwise that misleads."""
+    if _is_even(study):
+        return f"{score * len(study.data):,.0f}" + ("" if briefly else f" of {len(study.data):,} bags right")
+    return f"{score:.0%}" + ("" if briefly else " balanced accuracy")
 
 
 def _when(problem: Problem, position: int) -> Any:
@@ -201,8 +182,8 @@ def _when(problem: Problem, position: int) -> Any:
 
 
 def _left_panel(problem: Problem, height: float, title: str) -> Panel:
-    panel = Panel(_LEFT, height)
-    panel.text(f"{problem.setting} title", (4, 13), shortened(title, 28), 20, INK, "start", bold=True)
+    panel = Panel(_LEFT, height, notes=[problem.sampled])
+    panel.text(f"{problem.setting} title", (4, 13), title, 20, INK, "start", bold=True)
     if problem.setting:
         value = list(problem.values)[problem.position]
         panel.knob("slider", problem.setting, problem.label, (2, height - 56, 250, 40), problem.values, value)
@@ -210,47 +191,33 @@ def _left_panel(problem: Problem, height: float, title: str) -> Panel:
 
 
 def _cards(problem: Problem, row: int, height: float) -> Panel:
-    panel = _left_panel(problem, height, problem.title)
-    whole = np.vstack([each.xy for each in problem.studies.values()])
+    count, total = len(some_of_each(problem.study, 6)), len(problem.study.data)
+    panel = _left_panel(
+        problem, height, problem.title if problem.setting else f"{count} of the {total:,} bags"
+    )
+    whole = Axes.around(np.vstack([each.xy for each in problem.studies.values()]), (0, 0, 1, 1), margin=0.1)
     for position, study in problem.studies.items():
-        bags, when = some_of_each(study, 6), _when(problem, position)
-        for place, bag in enumerate(bags):
-            across, down = divmod(place, 3)
-            box = (
-                (4 + 84 * down, 32 + 86 * across, 78, 78)
-                if problem.setting
-                else (4 + 130 * across, 34 + 130 * down, 122, 122)
-            )
-            axes = Axes.around(whole, box, margin=0.06)
+        for place, bag in enumerate(some_of_each(study, 6)):
+            (across, down), own = divmod(place, 3), cast(Any, {"id": (row, 0, bag), "prefix": f"{row} "})
+            if not problem.setting:
+                box, colour = (4 + 138 * across, 50 + 140 * down, 116, 116), study.style_of(bag).colour
+                panel.text(
+                    f"name {place}", (box[0], box[1] - 11), study.names[bag], 15, colour, "start", room=134
+                )
+                draw_card(panel, study, bag, whole.moved(box), 4, group=f"{row} {bag}", **own)
+                continue
+            axes, truth = whole.moved((4 + 84 * down, 32 + 86 * across, 78, 78)), study.data.truth
             if position == problem.position:
-                draw_frame(panel, study, bag, box, 2.5, f"{row} ", group=f"{row} {bag}", id=(row, 0, bag))
-                truth = study.data.truth
-                if truth and truth.concept_means is not None and len(truth.concept_means) == 1:
-                    panel.dot(
-                        f"spot {row} {bag}", axes(study.draw(truth.concept_means)[0]), 7, INDIGO, hollow=True
-                    )
-            draw_instances(
-                panel,
-                study,
-                bag,
-                axes,
-                box[2] / 30,
-                prefix=f"{row} ",
-                group="",
-                tip="",
-                id=(row, 0, bag),
-                **when,
-            )
-    if not problem.setting:
-        total = len(problem.study.data)
-        shown = f"{len(bags)} of the {total:,} bags" if len(bags) < total else f"all {total} bags"
-        panel.text("shown", (4, 436), shown, 15, MUTED, "start")
+                draw_frame(panel, study, bag, axes.box, 2.5, group=f"{row} {bag}", **own)
+                if truth and truth.concept_means is not None:
+                    panel.dot(f"spot {row} {bag}", axes(truth.concept_means[0]), 7, INDIGO, hollow=True)
+            draw_instances(panel, study, bag, axes, 2.6, group="", tip="", **own, **_when(problem, position))
     return panel
 
 
 def _picked(problem: Problem, side: ChosenDistance, pick: Pick, height: float) -> Panel:
     study = problem.study
-    panel = _left_panel(problem, height, f"Bag {study.names[pick.bag]}'s links")
+    panel = _left_panel(problem, height, f"The links of bag {study.names[pick.bag]}")
     box = (4, 32, 246, 164) if problem.setting else (4, 34, 252, 330)
     axes = Axes.around(np.vstack([study.points[bag] for bag in (pick.bag, *pick.links)]), box)
     draw_frame(
@@ -264,7 +231,7 @@ def _picked(problem: Problem, side: ChosenDistance, pick: Pick, height: float) -
         opacity=0.5,
     )
     for other, explanation in pick.links.items():
-        pair = Pair(study, pick.bag, other, side.params["ground"])
+        pair = Pair(study, pick.bag, other, side.ground)
         if len(explanation.links) == 1:
             draw_links(panel, pair, axes, explanation, name=f"behind {other}", width=1.3)
         else:
@@ -276,7 +243,12 @@ def _picked(problem: Problem, side: ChosenDistance, pick: Pick, height: float) -
     if not problem.setting:
         others = int(study.is_positive.sum() - study.is_positive[pick.bag])
         panel.text(
-            "shown", (4, 384), f"to {len(pick.links)} of {others:,} other positive bags", 15, MUTED, "start"
+            "shown",
+            (4, 384),
+            f"to {len(pick.links)} of the {others:,} bags it is measured against",
+            15,
+            MUTED,
+            "start",
         )
     return panel
 
@@ -293,73 +265,52 @@ def _cell(
     (row, column, stage), panel = at, Panel(_CELL, height)
     name, box = f"cell {row} {column}", (8, 38, _CELL - 16, height - (82 if problem.setting else 104))
     if row == 0:
-        panel.knob(
-            "menu",
-            SIDES[column],
-            f"Distance on the {SIDES[column]}",
-            (8, 1, 226, 33),
-            BOTH_NAMES,
-            side.metric,
-        )
+        distance_menu(panel, column, side)
         glyph = Axes.around(_GLYPH.points, (242, 0, 44, 36))
         for bag, colour in enumerate((MUTED, FAINT)):
             panel.cloud(f"glyph {column} {bag}", glyph(_GLYPH.study.points[bag]), 2.6, colour)
-        starts, ends = map(
-            glyph,
-            _GLYPH.ends(explain(_GLYPH.study.bags[0], _GLYPH.study.bags[1], side.metric, **side.params)),
-        )
-        panel.path(f"glyph {column}", np.stack([starts, ends, np.nan * ends], axis=1), INK, 1.6)
+        if distance_info(side.metric).links:
+            a, b = _GLYPH.study.bags
+            starts, ends = map(glyph, _GLYPH.ends(explain(a, b, side.metric, **side.params)))
+            panel.path(f"glyph {column}", np.stack([starts, ends, np.nan * ends], axis=1), INK, 1.6)
     else:
-        panel.text(f"{name} title", (12, 19), BOTH_NAMES[side.metric], 19, INK, "start", bold=True)
+        panel.text(
+            f"{name} title", (12, 19), BOTH_NAMES.get(side.metric, side.title), 19, INK, "start", bold=True
+        )
     if stage < _CUT:
         panel.box(name, box, fade(MUTED, 0.07), corner=6)
-    if stage == _EMPTY:
-        panel.text(f"{name} open", (_CELL / 2, box[1] + box[3] / 2), "?", 54, FAINT, bold=True)
-    elif stage == _LINKS:
-        _draw_example(panel, problem, side, cell, name, box)
-    else:
-        for position, found in cell.separations.items():
-            _draw_dots(panel, problem.studies[position], found, at, box, pick, _when(problem, position))
+    if stage < _DOTS:
+        _draw_example(panel, problem, side, cell, name, box, stage == _LINKS)
+        return panel
+    for position, found in cell.separations.items():
+        _draw_dots(panel, problem.studies[position], found, at, box, pick, _when(problem, position))
+    study = problem.study
+    title = f"mean distance to the other bags of “{study.styles[study.class_order[0]].name}”"
+    panel.text(f"{name} axis", (_CELL / 2, box[1] + box[3] + 30), title, 15, MUTED)
     if stage == _CUT and aucs:
-        tested = f"full classifier on unseen bags: AUC {100 * aucs[column]:.0f}"
-        panel.text(
-            f"{name} auc",
-            (_CELL - 14, 52),
-            tested,
-            16,
-            INK,
-            "end",
-            halo=True,
-            tip="It uses the distances to all training bags. 50 is chance.",
+        words, tip = (
+            f"on unseen bags: AUC {100 * aucs[column]:.0f}",
+            "A classifier on all distances. 50 is chance.",
         )
-    if stage >= _DOTS:
+        place = (_CELL - 14, 52) if problem.setting else (_CELL / 2, height - 12)
         panel.text(
-            f"{name} axis",
-            (_CELL / 2, box[1] + box[3] + 30),
-            "mean distance to the other positive bags",
-            15,
-            MUTED,
+            f"{name} auc", place, words, 17, INK, "end" if problem.setting else "middle", halo=True, tip=tip
         )
-        panel.text(f"{name} sample", (_CELL / 2, height - 12), problem.sampled, 15, MUTED)
     return panel
 
 
 def _draw_example(
-    panel: Panel, problem: Problem, side: ChosenDistance, cell: Cell, name: str, box: Any
+    panel: Panel, problem: Problem, side: ChosenDistance, cell: Cell, name: str, box: Box, is_linked: bool
 ) -> None:
-    a, b = cell.pair
-    pair, wide = Pair(problem.study, a, b, side.params["ground"]), 230 if problem.setting else 300
+    pair, wide = Pair(problem.study, *cell.pair, side.ground), 230 if problem.setting else 300
     axes = small_pair(panel, pair, (box[0] + 6, box[1] + 5, wide, box[3] - 10), f"{name} pair")
-    draw_links(panel, pair, axes, cell.example, name=f"{name} link", width=2)
-    count = len(cell.example.links)
-    lines = (
-        "two positive",
-        "bags:",
-        f"{count:,} link{'s' * (count > 1)}",
-        "counts" if count == 1 else "count",
-    )
+    count, lines = len(cell.example.links), ["two bags of", "one class:", "how far", "apart?"]
+    if is_linked:
+        draw_links(panel, pair, axes, cell.example, name=f"{name} link", width=2)
+        lines[2:] = [counted(count, "link"), "counts" if count == 1 else "count"] if count else []
+        lines.append(f"= {number(cell.example.value)}")
     for line, words in enumerate(lines):
-        place = (box[0] + wide + 22, box[1] + box[3] / 2 - 36 + 24 * line)
+        place = (box[0] + wide + 22, box[1] + box[3] / 2 - 42 + 24 * line)
         panel.text(
             f"{name} says {line}", place, words, 19, INK if line > 1 else MUTED, "start", bold=line > 1
         )
@@ -370,52 +321,64 @@ def _draw_dots(
     study: Study,
     found: Separation,
     at: tuple[int, int, int],
-    box: Any,
+    box: Box,
     pick: Pick | None,
     when: Any,
 ) -> None:
     (row, column, stage), (left, top, width, height) = at, box
-    name, n = f"cell {row} {column}", len(found.places)
-    axes = Axes.around(
-        np.column_stack([found.places] * 2), (left + _INSET, top, width - 2 * _INSET, height), False, 0.02
-    )
-
-    def x_of(place: Any) -> Any:
-        return axes(np.stack([place, place], axis=-1))[..., 0]
-
-    ticks = round_ticks(axes.low[0], axes.high[0])
-    for tick, words in zip(ticks, tick_labels(ticks), strict=True):
-        panel.text(f"{name} tick {words}", (x_of(tick), top + height + 12), words, 14, MUTED, **when)
-    radius, lanes = (8.0, 3) if n <= 30 else (5.0, 5) if n <= 120 else (3.0, 9)
-    radius *= 1 if when or height < 200 else 1.35
-    xs = x_of(found.places)
-    for band, members in enumerate((np.flatnonzero(study.is_positive), np.flatnonzero(~study.is_positive))):
-        # Neighbours take turns among a few lanes, so that they do not hide each other.
-        for rank, bag in enumerate(members[np.argsort(xs[members])].tolist()):
-            place = (
-                xs[bag],
-                top + height * (0.28 + 0.46 * band + 0.39 * ((rank % lanes + 0.5) / lanes - 0.5)),
+    name, n, both = f"cell {row} {column}", len(found.places), np.column_stack([found.places] * 2)
+    axes = Axes.around(both, (left + _INSET, top, width - 2 * _INSET, height), False, 0.02)
+    axes.note_outliers(panel, both, "bag")
+    xs, cut = axes(both)[:, 0], axes([found.cut] * 2)[0]
+    for tick, words in zip(
+        *Ruler().ticks(max(axes.low[0], min(found.places.min(), 0)), axes.high[0], 4), strict=True
+    ):
+        panel.text(f"{name} tick {words}", (axes([tick] * 2)[0], top + height + 12), words, 14, MUTED, **when)
+    bands = {study.styles[code].name: study.codes == code for code in study.class_order}
+    if not _is_even(study):
+        panel.notes.append("Balanced accuracy is the mean of both sides' shares of right bags.")
+    if len(bands) > _MOST_BANDS:
+        bands = {next(iter(bands)): study.is_positive, "other classes": ~study.is_positive}
+    # The small problems' cards name their classes, and leave no room to do so here.
+    tall, head = height / len(bands), 0 if height < 200 else 20
+    for band, (title, is_member) in enumerate(bands.items()):
+        members = np.flatnonzero(is_member)[np.argsort(xs[is_member])]
+        radius = 7 if n <= 30 else 5 if n <= 120 else 3.5
+        heights = (
+            swarm(xs[members], radius, (tall - head) / 2 - radius) + top + tall * band + (tall + head) / 2
+        )
+        if head:
+            words = (
+                f"“{title}”: {found.right[members].sum()} of {len(members)} right" if stage == _CUT else title
             )
-            own: Any = {
-                "id": (row, column, bag),
-                "group": f"{row} {bag}",
-                "tip": describe_bag(study, bag),
-                **when,
-            }
-            born = {"delay": 0.4 * rank / len(members)}
-            panel.dot(f"{name} dot {bag}", place, radius, study.style_of(bag), **own | born)
-            if stage == _CUT and not found.right[bag] and n <= 120:
-                panel.dot(f"{name} wrong {bag}", place, radius + 4, INK, hollow=True, opacity=0.75, **when)
+            colour, place = study.style_of(members[0]).colour, (left + width - 8, top + tall * band + 13)
+            panel.text(f"{name} band {band}", place, words, 16, colour, "end", halo=True, **when)
+        for rank, bag in enumerate(members.tolist()):
+            place = (xs[bag], heights[rank])
+            own: Any = {"id": (row, column, bag), "group": f"{row} {bag}", "tip": describe_bag(study, bag)}
+            delay = 0.4 * rank / len(members)
+            panel.dot(f"{name} dot {bag}", place, radius, study.style_of(bag), delay=delay, **own, **when)
+            if stage == _CUT and not found.right[bag] and n <= 40:
+                panel.dot(f"{name} wrong {bag}", place, radius + 3, INK, hollow=True, opacity=0.75, **when)
             if pick and (pick.row, pick.bag) == (row, bag):
                 panel.dot(f"{name} picked", place, radius + 7, INDIGO, hollow=True, **when)
-    axes.note_outliers(panel, np.column_stack([found.places] * 2), "bag")
+        value, count = mode(found.places[members])
+        if count * radius > tall - head:
+            place = (axes([value] * 2)[0], top + tall * band + (tall + head) / 2)
+            panel.label(f"{name} tied {band}", place, f"{count} at {number(value)}", 15, INK, 12, **when)
     if stage == _CUT:
-        right = int(found.right.sum())
-        is_good = right - found.by_chance >= 0.8 * (n - found.by_chance) and right > found.by_chance
-        panel.box(name, box, fade(GREEN if is_good else MUTED, 0.1 if is_good else 0.07), corner=6, **when)
-        cut = x_of(found.cut)
+        is_good = found.score - found.by_chance >= 0.8 * (1 - found.by_chance) > 0
+        panel.box(name, box, fade(GREEN, 0.1) if is_good else fade(MUTED, 0.07), corner=6, **when)
         panel.path(f"{name} cut", [(cut, top), (cut, top + height)], INK, 2, dashed=True, **when)
-        words = f"{right:,} of {n:,} right"
+        words = f"{found.right.sum():,} of {n:,} right" if _is_even(study) else f"{found.score:.0%} balanced"
         panel.text(
-            f"{name} count", (_CELL - 10, 19), words, 21, GREEN if is_good else INK, "end", bold=True, **when
+            f"{name} count",
+            (_CELL - 10, 19),
+            words,
+            21,
+            GREEN if is_good else INK,
+            "end",
+            bold=True,
+            room=158,
+            **when,
         )

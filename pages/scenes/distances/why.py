@@ -102,15 +102,16 @@ def _moral(case: Case) -> Markup:
         elif by_all > 1.4 * by_one:
             lesson = "Most links differ, and the shortest misses that."
     told = (coloured("minmin", GOLD), _against(case.shortest), coloured("meanmin", INDIGO), _against(means))
-    factors = f" That is a factor of {by_one:.1f} against {by_all:.1f}." * bool(np.isfinite(by_one + by_all))
+    factors = f" That is a factor of {by_one:.1f} against {by_all:.1f}."
+    if not np.isfinite(by_one + by_all):
+        factors = ""
     return sentence("{} gives {}, and {} {}.{} <b>{}</b>", *told, factors, lesson)
 
 
 def _panel(case: Case, side: int, stage: int) -> Panel:
     pair, links, panel = case.pairs[side], case.links[side].links, Panel(600)
     styles = [pair.study.style_of(bag) for bag in (pair.a, pair.b)]
-    names = [shortened(style.name, 16) for style in styles]
-    title = f"Two {names[0]} bags, ■ and ●" if side == 0 else f"One {names[0]} ■, one {names[1]} ●"
+    title = f"■ {styles[0].name} with ● {styles[1].name}"
     panel.text(f"title {side}", (12, 22), title, 23, INK, "start", bold=True)
     box = (12, 56, 280, 280) if stage >= _BARS else (110, 46, 395, 395)
     axes = small_pair(panel, pair, box, f"pair {side}", (styles[0].colour, styles[1].colour))
@@ -122,7 +123,7 @@ def _panel(case: Case, side: int, stage: int) -> Panel:
     longest = max(link.length for each in case.links for link in each.links) or 1
     left, floor, pitch, tall = 318, 400, 262 / len(shown), 330 / longest
     if len(shown) < len(links):
-        panel.text(f"thinned {side}", (580, 22), f"{len(shown)} of {len(links):,} links", 15, MUTED, "end")
+        panel.notes.append(f"The bars show {len(shown)} evenly spaced links of each pair.")
     for rank, at in enumerate(shown):
         is_lit = stage >= _SHORTEST and links[at].length <= case.shortest[side]
         colour, key, x = GOLD if is_lit else MUTED, f"link {side} {at}", left + pitch * (rank + 0.5)
@@ -134,7 +135,7 @@ def _panel(case: Case, side: int, stage: int) -> Panel:
             [starts[at], ends[at]],
             GOLD if is_lit else FAINT,
             4 if is_lit else 1.5,
-            layer=1 + 1.2 * is_lit,
+            layer=2.2 if is_lit else 1,
         )
         top = (x, floor - max(tall * links[at].length, 1))
         panel.line(

@@ -1,6 +1,7 @@
 """An assignment problem and its run, from two bags or from a typed matrix."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,8 @@ import numpy as np
 from milcore.bags import Array, DataError
 from milcore.distances import Explanation, Link, matching_costs
 from milcore.matching import Narration, hungarian_steps, pad_to_square, parse_matrix
+from milcore.matching.hungarian import Pairs
+from pages.common.covers import run_with_covers
 from pages.drawing.links import instance_name
 from pages.drawing.study import Study
 
@@ -17,6 +20,8 @@ LARGEST = 32
 
 @dataclass(frozen=True)
 class Problem:
+    """A table of costs or gains, with the run of the Hungarian method on it."""
+
     story: Narration
     given: Array
     """Padded. These are the costs, or the gains that the costs were made from."""
@@ -24,13 +29,13 @@ class Problem:
     """For gains: the largest, from which each was subtracted."""
     omega: tuple[float, ...] | None = None
 
-    def total(self, pairs: tuple[tuple[int, int], ...]) -> float:
+    def total(self, pairs: Pairs) -> float:
         return float(sum(self.given[pair] for pair in pairs))
 
     def is_padding(self, row: int, column: int) -> bool:
         return row >= self.story.shape[0] or column >= self.story.shape[1]
 
-    def as_links(self, pairs: tuple[tuple[int, int], ...]) -> Explanation:
+    def as_links(self, pairs: Pairs) -> Explanation:
         rows, columns = self.story.shape
         links = [
             Link(
@@ -44,8 +49,22 @@ class Problem:
         ]
         return Explanation(self.total(pairs), tuple(links), "", self.omega)
 
-    def greedy_pairs(self) -> tuple[tuple[int, int], ...]:
-        """The cheapest free pair of real instances first, and whatever is left over last."""
+    def with_covers(self, covers: Mapping[int, Sequence[Sequence[int]]]) -> "Problem":
+        """Return the problem with a run that goes on from the student's covers."""
+        steps = run_with_covers(self.story.steps[0].matrix, covers) if covers else self.story.steps
+        return replace(self, story=replace(self.story, steps=steps))
+
+    def formula(self, pairs: Pairs) -> str:
+        """Write the sum of these cells in LaTeX."""
+        terms, total = (
+            self.story.sum([self.given[pair] for pair in pairs]),
+            self.story.number(self.total(pairs)),
+        )
+        written = f"{terms} {'≈' if self.story.is_rounded else '='} {total}" if len(pairs) > 1 else terms
+        return written.replace("−", "-").replace("…", r"\dots")
+
+    def greedy_pairs(self) -> Pairs:
+        """Take the cheapest free pair of real instances first, and whatever is left over last."""
         free, pairs = set(np.ndindex(self.given.shape)), []
         while free:
             row, column = min(free, key=lambda cell: (self.is_padding(*cell), self.given[cell], cell))
@@ -55,10 +74,10 @@ class Problem:
 
 
 def small_pair(study: Study) -> tuple[int, int]:
-    """Two small bags, of unequal size if possible."""
+    """Return two small bags, of unequal size if possible."""
     sizes = study.data.sizes
     first = int(np.abs(sizes - 5).argmin())
-    misfit = np.abs(sizes - 6) + 3.0 * (sizes == sizes[first])
+    misfit = np.abs(sizes - 6) + np.where(sizes == sizes[first], 3.0, 0.0)
     misfit[first] = np.inf
     return first, int(misfit.argmin())
 

@@ -1,6 +1,6 @@
 """The Hungarian method, with its steps numbered as in the lecture."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,13 +9,16 @@ from markupsafe import Markup
 
 from milcore.bags import Array
 from milcore.matching import Step
+from milcore.matching.hungarian import Pairs
+from pages.common.settings import Settings
+from pages.drawing.cost_table import Table
 from pages.drawing.figure import Frame
 from pages.drawing.links import Pair, draw_links, pair_panel
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import coloured, sentence
 from pages.drawing.theme import BAG_A, BAG_B, GOLD, GREEN, INDIGO, INK, MUTED, RED, fade
+from pages.scenes.matching.attempts import OwnPairing, cover_attempt
 from pages.scenes.matching.problem import Problem
-from pages.scenes.matching.table import Table
 
 _RECIPE = (
     "Measure all pairs",
@@ -26,11 +29,16 @@ _RECIPE = (
     "With n lines, pair up the zeros",
     "With fewer, adjust and go to 5",
 )
+_LONG_RUN = 20
+"""With more frames than this, Next moves by rounds."""
+_FIRST_COVER = 3
 _LINES = {"start": 2, "rows": 3, "columns": 4, "cover": 5, "assign": 6, "permute": 6, "adjust": 7}
 
 
 @dataclass(frozen=True)
 class Moment:
+    """What one frame of the run shows."""
+
     words: Markup
     table: Table
     line: int
@@ -42,21 +50,43 @@ class Moment:
 
 
 def run_frames(
-    problem: Problem, pair: Pair | None = None, around: Array | None = None
+    problem: Problem, settings: Settings, pair: Pair | None = None, around: Array | None = None
 ) -> tuple[list[Frame], list[Moment]]:
     """Return the frames, and the moment of the run that each shows."""
     steps, frames, moments = problem.story.steps, [], list(_moments(problem, pair is not None))
     plane = pair_panel(pair, pair.points if around is None else around, 420) if pair else None
-    for moment in moments:
-        step = steps[moment.state]
-        panels = [moment.table.panel, _recipe(problem, moment)]
+    for position, moment in enumerate(moments):
+        words, table, hint, pairs = moment.words, moment.table, "", Pairs()
+        step, index = steps[moment.state], moment.state + 1
+        if position == 0 and table.is_written:
+            own, hint = OwnPairing.of(problem, settings), "Click cells to try."
+            table.offer_cells("pair", problem.story.shape)
+            if own.pairs:
+                words, table, pairs = own.verdict(), own.table("Your pairing"), own.pairs
+        elif moment.is_step and step.kind in ("columns", "adjust") and table.is_written:
+            attempt = cover_attempt(problem, index, settings)
+            words, table = attempt or (words, table)
+            table.offer_lines(f"row.{index}", f"column.{index}")
+            hint = "" if attempt else "Click the heads of as few rows and columns as cover all zeros."
+        panels = [table.panel, _recipe(problem, moment)]
         if pair and plane:
             panels.insert(0, plane[0].copy())
-            if step.assignment:
-                draw_links(panels[0], pair, plane[1], problem.as_links(step.pairs))
-        label = f"{_RECIPE[moment.line - 1]}: the matrix"
-        frames.append(Frame(moment.words, [drawing(panels, label)], formula=moment.formula))
+            draw_links(panels[0], pair, plane[1], problem.as_links(step.pairs if step.assignment else pairs))
+        figure = drawing(panels, f"{_RECIPE[moment.line - 1]}: the matrix")
+        is_minor = len(moments) > _LONG_RUN and _is_within_a_round(steps, moment.state)
+        if len(moments) > _LONG_RUN and step.kind == "cover" and moment.state > _FIRST_COVER and not is_minor:
+            words = sentence(
+                "After adjusting until a new line is needed: {}", problem.story.sentence(moment.state)
+            )
+        frames.append(Frame(words, [figure], formula=moment.formula, hint=hint, is_minor=is_minor))
     return frames, moments
+
+
+def _is_within_a_round(steps: Sequence[Step], state: int) -> bool:
+    """Tell whether a step only leads up to a cover that needs more lines than the one before."""
+    if steps[state].kind == "cover" and state > _FIRST_COVER:
+        return steps[state].n_lines == steps[state - 2].n_lines
+    return steps[state].kind == "adjust"
 
 
 def _moments(problem: Problem, of_bags: bool) -> Iterator[Moment]:
@@ -71,7 +101,7 @@ def _moments(problem: Problem, of_bags: bool) -> Iterator[Moment]:
     if story.shape[0] != story.shape[1] or problem.top is not None:
         lead = "The table holds the length of every link." if of_bags else f"These are the {kind}."
         goal = "smallest" if problem.top is None else "largest"
-        words = sentence("{} <b>Pick cells, no two in a row or column, with the {} sum.</b>", lead, goal)
+        words = sentence("{} <b>Which cells, no two in a row or column, have the {} sum?</b>", lead, goal)
         yield Moment(words, table(problem.given, f"The {kind}", padded=False, zeros=False), 1, 0, False)
     words = sentence("{}", story.sentence(0))
     if problem.top is not None:
@@ -81,7 +111,7 @@ def _moments(problem: Problem, of_bags: bool) -> Iterator[Moment]:
             story.number(problem.top),
         )
     elif story.shape[0] == story.shape[1]:
-        words = sentence("<b>Pick one cell in each row and each column, with the smallest sum.</b> {}", words)
+        words = sentence("<b>Which cells, one in each row and column, have the smallest sum?</b> {}", words)
     yield Moment(words, table(first.matrix, "The costs", zeros=False), 2, 0)
     for state, (before, step) in enumerate(pairwise(story.steps), 1):
         if step.kind in ("rows", "columns") and any(step.subtracted):
@@ -109,11 +139,10 @@ def _minima(problem: Problem, before: Step, state: int, axis: int) -> Moment:
 def _told(problem: Problem, state: int) -> Markup:
     story, step = problem.story, problem.story.steps[state]
     if step.kind == "adjust":
-        crossing = sentence(", and {}", coloured("add it where two lines cross", RED)) * bool(
-            (story.steps[state - 1].times_covered == 2).any()
-        )
+        crosses = (story.steps[state - 1].times_covered == 2).any()
+        crossing = sentence(", and {}", coloured("add it where two lines cross", RED)) if crosses else ""
         taken = coloured(f"Subtract {story.number(step.delta or 0)} from every uncovered cell", GREEN)
-        why = "That makes a new zero. It only shifts whole rows and columns, so again no ranking changes."
+        why = "That makes a new zero, and changes no ranking."
         return sentence("{}{}. {}", taken, crossing, why)
     if step.kind == "cover" and step.delta is None:
         return sentence(
@@ -159,17 +188,15 @@ def _outcome(problem: Problem, of_bags: bool) -> Moment:
         table.mark(f"taken {row}", row, column, GOLD)
     total, greedy = (story.number(problem.total(each)) for each in (pairs, problem.greedy_pairs()))
     name = "matching distance" if of_bags else "lowest cost" if problem.top is None else "highest gain"
-    against = (f", where greedy paid {greedy}" if greedy != total else ", which greedy found too") * of_bags
+    against = f", where greedy paid {greedy}" if greedy != total else ", which greedy found too"
     words = sentence(
         "In the first table the same cells give the {}: <b>{}</b>{}. {}",
         name,
         total,
-        against,
+        against if of_bags else "",
         story.left_over(),
     )
-    terms = story.sum([problem.given[pair] for pair in pairs])
-    formula = f"{terms} {'≈' if story.is_rounded else '='} {total}".replace("−", "-").replace("…", r"\dots")
-    return Moment(words, table, 6, len(story.steps) - 1, formula=formula)
+    return Moment(words, table, 6, len(story.steps) - 1, formula=problem.formula(pairs))
 
 
 def _recipe(problem: Problem, moment: Moment) -> Panel:
