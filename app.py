@@ -6,6 +6,7 @@ from pages.kit import internals
 from pages.kit.layout.server import MIDDLEWARE, ROUTES, lifespan
 from pages.kit.layout.sitemap import SECTIONS
 from pages.teaching.shell import report_failure, run_page
+from pages.teaching.talks import thumbnails
 
 
 def main() -> None:
@@ -16,7 +17,8 @@ def main() -> None:
 
 internals.keep_everything_local()
 # Without st.App, a deep link that is the server's first request would skip the navigation.
-app = st.App(main, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan, on_script_error=report_failure)
+routes = [*ROUTES, thumbnails.ROUTE]
+app = st.App(main, routes=routes, middleware=MIDDLEWARE, lifespan=lifespan, on_script_error=report_failure)
 
 if __name__ == "__main__":
     if internals.is_serving():

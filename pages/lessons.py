@@ -11,7 +11,7 @@ from pages.kit.settings import view
 from pages.teaching.lessons import run as lesson_run
 from pages.teaching.lessons import shelf as lesson_shelf
 from pages.teaching.lessons.shelf import BUNDLED, LECTURE
-from pages.teaching.talks.buttons import offline_button
+from pages.teaching.talks.widgets import offline_button
 
 course = view.kept(lesson_run.Course)
 finished = course.finished

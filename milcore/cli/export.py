@@ -11,6 +11,7 @@ from milcore.dashboard import load
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="TALK", help="lecture, another bundled lesson, or a talk's file")
     parser.add_argument("--data", metavar="DIR", help="the folder of the data files that its steps name")
+    parser.add_argument("--notes", action="store_true", help="the lecturer's copy, which prints the notes")
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
@@ -19,4 +20,4 @@ def run(args: argparse.Namespace, console: Console) -> None:
     if args.data:
         os.environ["MILCORE_DATA"] = args.data
     with console.progress("Drawing the steps") as progress:
-        console.write(load("pages.teaching.talks.offline").export(args.file, progress))
+        console.write(load("pages.teaching.talks.offline").export(args.file, progress, args.notes))

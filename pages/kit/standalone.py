@@ -43,7 +43,7 @@ def standalone_page(title: str, module: str, content: Any, needs: Collection[str
     return _PAGE.format(
         title=escape(title),
         fonts=_fonts(lean),
-        styles=style_sheet("stage", "guide", "offline"),
+        styles=style_sheet("stage", "guide", "slide", "offline"),
         module=module,
         modules=orjson.dumps({"imports": _modules(module)}).decode(),
         content=_packed(orjson.dumps(content, default=str)),

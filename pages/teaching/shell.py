@@ -27,9 +27,10 @@ def run_page(page: st.Page) -> None:
     st.html(_STYLES[view.get("present") == "1"])
     progress = ProgressBar()
     view.run().waiting = progress.show
-    with lesson_panel():
+    with lesson_panel() as shows_page:
         try:
-            page.run()
+            if shows_page:
+                page.run()
             finish_pending()
         except PageStop:
             pass

@@ -1,12 +1,13 @@
 // A talk's bar: title, caption, outline and the question to the hall. The dashboard and the offline file share it.
 import { element, icon } from "./dom.js"
 import { advance, hold, walk } from "./keys.js"
+import { drawSlide } from "./slide.js"
 import { stored } from "./storage.js"
 
 const LIST = "M9 6h11M9 12h11M9 18h11M4 6h.01M4 12h.01M4 18h.01"
 
 export class Guide {
-  // `go` takes a place: a screen's position, and whether to enter it from its end.
+  // `go` takes a place: a step's position, and whether to enter it from its end.
   constructor(parent, go) {
     this.go = go
     this.root = element("div", "mil-talk", parent)
@@ -18,6 +19,7 @@ export class Guide {
     this.count = element("span", "", this.tool("Outline", LIST, () => this.openOutline()))
     this.caption = element("p", "mil-caption", this.root)
     this.question = element("div", "mil-question", this.root, { ariaLive: "polite" })
+    this.slide = element("div", "", this.root)
     this.dialog = element("dialog", "mil-outline", this.root, { ariaLabel: "Outline" })
     this.dialog.onclick = ({ target }) => target === this.dialog && this.dialog.close()
     this.heading = element("h3", "", this.dialog)
@@ -41,6 +43,8 @@ export class Guide {
     this.count.textContent = `${screen.index + 1} / ${outline.steps.length}`
     this.root.style.setProperty("--done", `${(100 * (screen.index + 1)) / outline.steps.length}%`)
     this.caption.innerHTML = screen.caption
+    this.slide.replaceChildren()
+    if (screen.slide) drawSlide(this.slide, screen.slide)
     walk.guide = this
     this.refresh()
   }
@@ -64,7 +68,7 @@ export class Guide {
   }
 
   get hasSlid() {
-    return this.player?.knobs?.moved.length > 0
+    return this.player?.stage.knobs?.moved.length > 0
   }
 
   step(change) {
@@ -108,14 +112,15 @@ export class Guide {
     this.heading.textContent = this.outline.title
     this.list.replaceChildren()
     let section
-    for (const [index, { title, part, place }] of this.outline.steps.entries()) {
+    for (const [index, { title, part, optional }] of this.outline.steps.entries()) {
       if (part || !section) section = element("section", "", this.list)
       if (part) element("h4", "", section, { textContent: part })
-      const onclick = () => (this.dialog.close(), hold("guide"), walk.player?.interrupt(), this.go(place))
+      const onclick = () => (this.dialog.close(), hold("guide"), walk.player?.interrupt(), this.go([index, false]))
       const entry = element("button", "", section, { onclick, autofocus: index === this.screen.index })
       entry.ariaCurrent = index === this.screen.index
       element("i", "", entry, { textContent: index + 1 })
       entry.append(title)
+      if (optional) element("small", "", entry, { textContent: "optional" })
     }
     this.dialog.showModal()
   }

@@ -1,8 +1,6 @@
 // Sliders and menus inside a drawing. Shapes marked `when` a knob has some value follow it with no round trip.
 import { element, svgElement } from "./dom.js"
 
-const SLIDER_STEPS = 5
-
 export class Knobs {
   knobs = new Map()
 
@@ -45,26 +43,9 @@ export class Knobs {
     output.textContent = kind === "menu" ? titles[position] : `${label}: ${titles[position]}`
   }
 
-  // With no Python to hear it, the one key takes a slider through a few of its positions.
+  // The slider that moves with no Python to hear it.
   get slider() {
     return [...this.knobs.values()].find(({ isLocal, setting }) => isLocal && setting.kind === "slider")
-  }
-
-  get stops() {
-    const { titles, position } = this.slider.setting
-    const spread = Array.from({ length: SLIDER_STEPS }, (_, stop) => Math.round((stop * (titles.length - 1)) / (SLIDER_STEPS - 1)))
-    return [...new Set([position, ...spread])]
-  }
-
-  canSlide(change) {
-    return this.stops[Math.max(this.stops.indexOf(this.slider.position), 0) + change] !== undefined
-  }
-
-  slide(change) {
-    if (!this.canSlide(change)) return false
-    this.slider.position = this.stops[Math.max(this.stops.indexOf(this.slider.position), 0) + change]
-    this.redraw()
-    return true
   }
 
   redraw() {
@@ -79,10 +60,6 @@ export class Knobs {
 
   reset() {
     for (const knob of this.knobs.values()) knob.position = knob.setting.position
-  }
-
-  slideToEnd() {
-    while (this.slide(1));
   }
 
   create(setting) {

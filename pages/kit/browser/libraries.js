@@ -15,10 +15,11 @@ export function needKatex() {
   return (loading.katex ??= window.katex ?? import("./katex.js").then((module) => (window.katex = module.default)))
 }
 
-const FORMULAS = { throwOnError: false, strict: false, trust: ({ command }) => command === "\\htmlStyle" }
+const OURS = { trust: ({ command }) => command === "\\htmlStyle" }
 
 // Streamlit's style sheet is for an older KaTeX than its script, whose class names have gained a prefix.
-export function typeset(latex) {
-  const html = katex.renderToString(`\\displaystyle ${latex}`, FORMULAS)
+// A lecturer's formula gets `options` that trust it with nothing.
+export function typeset(latex, options = OURS) {
+  const html = katex.renderToString(`\\displaystyle ${latex}`, { throwOnError: false, strict: false, ...options })
   return html.replace(/\bkatex-(?!html|mathml|error)/g, "")
 }

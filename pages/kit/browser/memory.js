@@ -2,9 +2,12 @@
 import { Outbox } from "./outbox.js"
 import { stored } from "./storage.js"
 
+const LONG = 50_000
+
 const outbox = new Outbox()
 // `known` is the shared text as this tab last read or wrote it, and `given` as Python last gave it.
 let visit, known, given
+let emptied = 0
 
 export function show({ data, parentElement, setStateValue }) {
   outbox.connect(parentElement, setStateValue, data.heard)
@@ -12,11 +15,21 @@ export function show({ data, parentElement, setStateValue }) {
   else {
     visit = data.visit
     const earlier = [(known = stored("localStorage", "memory")), stored("sessionStorage", "memory")]
-    if (data.isAwaited || earlier.some(Boolean)) outbox.send({ kind: "recall", id: earlier })
+    // Recalling costs a second run of the page, so nothing is sent that Python has already.
+    const isNews = [data.forAllTabs, data.forThisTab].some((text, at) => earlier[at] && earlier[at] !== text)
+    if (data.isAwaited || isNews) outbox.send({ kind: "recall", id: earlier })
   }
   if (outbox.events.length) return
   stored("sessionStorage", "memory", data.forThisTab)
-  if (data.forAllTabs !== given) known = stored("localStorage", "memory", (given = data.forAllTabs))
+  if (data.forAllTabs === given) return
+  stored("localStorage", "memory", (given = data.forAllTabs))
+  known = stored("localStorage", "memory")
+  if (known !== given && JSON.parse(given).talk) outbox.send({ kind: "full" })
+  // Streamlit repeats a component's last message with every action, and a talk's pictures make it long.
+  else if (outbox.count > emptied && given.length > LONG) {
+    emptied = outbox.count
+    setStateValue("log", { client: outbox.client, events: [] })
+  }
 }
 
 // Otherwise this tab's next change would undo that of another.

@@ -11,18 +11,20 @@ const SWIPE_PIXELS = 70
 hold("guide")
 const { content, startPlotly } = await openPackage()
 const { outline, screens, contents, glossary } = content
-const needsPlotly = (screen) => screen.stage.needs.includes("plotly")
+const needsPlotly = (screen) => screen.stage?.needs.includes("plotly")
 
+// A lesson's task has two screens. The key goes on within a step, and then to the next that is not optional.
 screens.forEach((screen, position) => {
-  for (const [name, change] of [["previous", -1], ["next", 1]]) {
-    const other = screens[position + change]
-    if (other) screen[name] = { title: other.title, place: [position + change, change < 0] }
-  }
+  const isOnTheWay = (other) => other.index === screen.index || !outline.steps[other.index].optional
+  const [previous, next] = [screens.slice(0, position).findLast(isOnTheWay), screens.slice(position + 1).find(isOnTheWay)]
+  if (previous) screen.previous = { title: previous.title, place: [previous.index, true, previous.name] }
+  if (next) screen.next = { title: next.title, place: [next.index, false, next.name] }
 })
-outline.steps.forEach((step, index) => (step.place = [screens.findIndex((screen) => screen.index === index), false]))
+const named = (name) => screens.find((screen) => screen.name === name)
+const opening = screens.find((screen) => !outline.steps[screen.index].optional) ?? screens[0]
 
 const main = document.querySelector("main")
-const guide = new Guide(main, ([position, atEnd]) => open(screens[position], atEnd ? Infinity : 0, true))
+const guide = new Guide(main, ([index, atEnd, name = `${index + 1}`]) => open(named(name), atEnd ? Infinity : 0, true))
 const place = element("div", "mil-screen", main)
 let stage
 
@@ -36,25 +38,24 @@ async function open(screen, frame, isNewEntry = false) {
   hold("guide")
   if (needsPlotly(screen)) startPlotly()
   // From one scene to another the stage stays, so that what they share glides.
-  const isScene = contents[screen.stage.content].includes('"player":{')
+  const isScene = contents[screen.stage?.content]?.includes('"player":{')
   const kept = isScene && stage?.player ? stage : undefined
   if (!kept) stage?.destroy(), place.replaceChildren()
   guide.show(screen, outline, frame <= screen.span[0])
-  stage = fill(place, screen, frame, { present: innerWidth > 1100 ? "1" : "" }, kept)
-  if (frame === Infinity) guide.player?.knobs?.slideToEnd()
+  stage = screen.stage && fill(place, screen, frame, { present: innerWidth > 1100 ? "1" : "" }, kept)
   if (isNewEntry) history.pushState(null, "", `#${screen.name}`)
   scrollTo(0, 0)
   guide.root.dataset.step = screen.index + 1
   walk.player?.refresh()
   arrived("guide")
-  const next = screens[screen.next?.place[0]]
+  const next = named(screen.next?.place[2])
   // Starting Plotly holds the page up, so it waits until the screen before, or until printing.
   if (next && needsPlotly(next)) setTimeout(startPlotly, 1000)
 }
 
 function followAnchor() {
   const [name, frame = 1] = location.hash.slice(1).split("-")
-  return open(screens.find((screen) => screen.name === name) ?? screens[0], Number(frame) - 1 || 0)
+  return open(named(name) ?? opening, Number(frame) - 1 || 0)
 }
 
 // The address names the frame too, once the visitor rests on it.
@@ -66,9 +67,9 @@ setInterval(() => {
 addEventListener("hashchange", followAnchor)
 
 let touched
-addEventListener("touchstart", ({ touches, target }) => (touched = touches.length === 1 && !target.closest("input, dialog, .mil-formula") && touches[0]))
+addEventListener("touchstart", ({ touches, target }) => (touched = touches.length === 1 && !target.closest("input, dialog, .mil-formula, .math, table") && touches[0]))
 addEventListener("touchend", ({ changedTouches: [end] }) => {
-  if (!touched || visualViewport.scale > 1.05 || !guide.player) return
+  if (!touched || visualViewport.scale > 1.05) return
   const [across, down] = [touched.clientX - end.clientX, touched.clientY - end.clientY]
   if (Math.abs(across) > Math.max(SWIPE_PIXELS, 2 * Math.abs(down))) advance(Math.sign(across))
 })
@@ -80,9 +81,9 @@ for (const [word, meaning] of glossary) element("b", "", element("p", "", list),
 guide.tool("Glossary", "M9 9a3 3 0 1 1 4.5 2.6c-1 .6-1.5 1.2-1.5 2.4M12 18h.01", () => terms.showModal())
 guide.tool("Print a handout", "M7 8V4h10v4M7 17H4V8h16v9h-3M7 13h10v7H7z", () => print())
 addEventListener("beforeprint", startPlotly)
-prepareHandout(screens.filter((screen) => !screen.isVariant), fill)
+prepareHandout(screens, fill)
 
 await followAnchor()
-history.replaceState(null, "", location.hash || `#${screens[0].name}`)
+history.replaceState(null, "", location.hash || `#${opening.name}`)
 // Printing cannot wait for fonts.
 document.fonts.forEach((font) => font.load())

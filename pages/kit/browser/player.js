@@ -49,12 +49,6 @@ export class Player {
     return Math.min(walk.talk?.screen.span[1] ?? Infinity, this.count - 1)
   }
 
-  // In the offline file, a scene ends by taking its slider through a few positions.
-  get knobs() {
-    const { position, knobs } = this.stage
-    return position === this.count - 1 && walk.talk?.screen.span[1] > position ? knobs : undefined
-  }
-
   get busy() {
     return this.playing || this.resting
   }
@@ -72,13 +66,13 @@ export class Player {
     const { position, content } = this.stage
     const { first, last } = this
     const [turner, asking] = [walk.talk ?? walk.turner, walk.talk?.asking]
-    const beyond = position >= last && !asking && !this.knobs?.canSlide(1) && turner?.beyond(1)
+    const beyond = position >= last && !asking && turner?.beyond(1)
     Object.assign(this.scrubber, { min: first, max: last, value: position })
     const presses = (end) => 1 + content.frames.slice(first + 1, end + 1).filter((frame) => !frame.minor).length
     this.toggle.hidden = this.scrubber.hidden = this.label.hidden = first === last
     this.scrubber.ariaValueText = this.label.textContent = content.frames[position].label || `${presses(position)} / ${presses(last)}`
     this.back.disabled = position <= first && !turner?.beyond(-1) && !walk.talk?.screen.question
-    this.next.disabled = position >= last && !beyond && !asking && !this.knobs?.canSlide(1)
+    this.next.disabled = position >= last && !beyond && !asking
     this.onward.textContent = asking ? "Answer" : (beyond && (walk.talk ? "Next scene" : beyond)) || "Next"
     walk.talk?.refresh()
   }
@@ -92,7 +86,6 @@ export class Player {
 
   step(change) {
     const position = this.beside(this.stage.position, change)
-    if (this.knobs?.slide(change)) return true
     if (change > 0 ? position > this.last : position < this.first) return false
     this.seek(position)
     return true

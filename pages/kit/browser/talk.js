@@ -1,6 +1,7 @@
 // A talk or lesson in the dashboard, where Python sets each step up on its real page.
 import { Guide } from "./guide.js"
 import { arrived, hold, walk } from "./keys.js"
+import { needKatex } from "./libraries.js"
 import { Outbox } from "./outbox.js"
 import { isIdle } from "./streamlit.js"
 
@@ -10,7 +11,8 @@ const SLIDERS = "M4 8h16M4 16h16M9 5v6M15 13v6"
 const outbox = new Outbox()
 let guide, shown, watch
 
-export function show({ data, parentElement, setStateValue }) {
+export async function show({ data, parentElement, setStateValue }) {
+  if (data.screen.slide && !window.katex) await needKatex()
   if (!guide) {
     guide = new Guide(parentElement, (place) => outbox.send({ kind: "turn", id: place }))
     const controls = guide.tool("The page's controls", SLIDERS, () => {

@@ -41,15 +41,15 @@ class _NotReady(Exception):
 class Ahead(Compute):
     """Fills the shared cache for a page that is not open yet, and gives up after some seconds."""
 
-    def __init__(self, seconds: float) -> None:
-        self.deadline = monotonic() + seconds
+    def __init__(self, seconds: float, is_private: bool = False) -> None:
+        self.deadline, self.results = monotonic() + seconds, Results(_CAPACITY) if is_private else _SHARED
 
     def run(self, key: str, work: Callable[[Progress], Result], label: str, seconds: float) -> Result:
         def give_up_when_late(_: Job) -> None:
             if monotonic() + seconds > self.deadline:
                 raise Abandoned
 
-        return _await(_SHARED, key, work, give_up_when_late)
+        return _await(self.results, key, work, give_up_when_late)
 
 
 class Dashboard(Compute):

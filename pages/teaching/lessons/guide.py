@@ -6,7 +6,6 @@ from typing import Any
 from markupsafe import escape
 
 from pages.kit.computing.compute import Ahead
-from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import view
 from pages.kit.settings.events import Pointer, mount
 from pages.teaching.lessons import run as lesson_run
@@ -16,29 +15,20 @@ from pages.teaching.lessons.views import screen_of
 _AHEAD, _AHEAD_SECONDS = ThreadPoolExecutor(1), 15
 
 
-def title_of(lesson: Lesson, index: int) -> str:
-    step = lesson.steps[index]
-    return step.title or f"{lesson.title}: {ENTRIES[step.show.page].title}"
-
-
 def outline(lesson: Lesson) -> dict[str, Any]:
     steps = [
-        {"title": title_of(lesson, index), "part": step.part, "place": (index, False)}
+        {"title": lesson.title_of(index), "part": step.part, "optional": step.optional}
         for index, step in enumerate(lesson.steps)
     ]
     return {"title": lesson.title, "steps": steps}
 
 
 def screen(lesson: Lesson, index: int) -> dict[str, Any]:
-    """Frames count from 0 here. The caption and the question are HTML."""
+    """Describe a step, without its notes. Frames count from 0, and all texts but the title are HTML."""
     step = lesson.steps[index]
-    found: dict[str, Any] = {
-        "index": index,
-        "title": title_of(lesson, index),
-        "caption": escape(step.caption),
-    }
+    found: dict[str, Any] = {"index": index, "title": lesson.title_of(index), "caption": escape(step.caption)}
     if isinstance(step, TalkStep):
-        found["span"] = [frame - 1 for frame in step.frames]
+        found |= {"span": [frame - 1 for frame in step.frames], "slide": step.slide}
         if question := step.question:
             words = {"ask": escape(question.ask), "explain": escape(question.explain)}
             found["question"] = vars(question) | words | {"before": question.before - 1}
@@ -51,16 +41,13 @@ def mount_guide(run: lesson_run.Run) -> None:
     here: dict[str, Any] = screen(lesson, index) | {"keysOnly": visit is not None}
     if _has_changed(lesson.steps[index].show):
         here.pop("question", None)  # Its answer is for the step's own settings.
-    before = (index, False) if visit and visit.is_revealed else (index - 1, True)
-    after = (index, True) if visit and not visit.is_revealed else (index + 1, False)
+    before = (index, False) if visit and visit.is_revealed else (lesson.neighbour(index, -1), True)
+    after = (index, True) if visit and not visit.is_revealed else (lesson.neighbour(index, 1), False)
     for name, place in (("previous", before), ("next", after)):
-        if 0 <= place[0] < len(lesson.steps):
-            here[name] = {"title": title_of(lesson, place[0]), "place": place}
+        if place[0] is not None:
+            here[name] = {"title": lesson.title_of(place[0]), "place": place}
     # A reload or a link may open a step in its middle.
-    is_fresh = (
-        run.is_fresh
-        and int(frame if (frame := view.get("frame")).isdecimal() else 1) - 1 <= here.get("span", [0])[0]
-    )
+    is_fresh = run.is_fresh and view.get("frame") in ("", str(here.get("span", [0])[0] + 1))
     data = {"screen": here, "outline": outline(lesson), "isFresh": is_fresh}
     data |= {"lesson": view.get("lesson"), "setups": run.setups}
 
@@ -80,10 +67,7 @@ def _has_changed(setup: Setup) -> bool:
 
 def work_ahead(run: lesson_run.Run) -> None:
     """Fill the cache for the next step while this one is talked about. Its page will report any fault."""
-    index, ahead = run.index + 1, Ahead(_AHEAD_SECONDS)
-    if index in (run.prepared, len(run.lesson.steps)):
-        return
-    run.prepared, setup = index, run.lesson.steps[index].show
-    # What comes of an upload is in no shared cache.
-    if setup.settings.get("data") != "upload":
-        _AHEAD.submit(lambda: run.index + 1 == index and screen_of(run.lesson, setup, ahead))
+    index = run.lesson.neighbour(now := run.index, 1)
+    if index is not None and index != run.prepared and not (setup := run.lesson.steps[index].show).is_private:
+        run.prepared, ahead = index, Ahead(_AHEAD_SECONDS)
+        _AHEAD.submit(lambda: run.index == now and screen_of(run.lesson, setup, ahead))

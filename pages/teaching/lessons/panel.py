@@ -23,21 +23,21 @@ from pages.teaching.lessons.shelf import BUNDLED
 from pages.teaching.lessons.views import facts_of
 from pages.teaching.lessons.visit import Message, Visit
 
-_STYLE, _TALK_STYLE = style_sheet("lesson"), style_sheet("guide", "talk")
+_STYLE, _TALK_STYLE = style_sheet("lesson"), style_sheet("guide", "slide", "talk")
 
 
 @contextmanager
-def lesson_panel() -> Iterator[None]:
-    """Goes around a page: the panel stands above it, but can speak only once the page has its numbers."""
+def lesson_panel() -> Iterator[bool]:
+    """Stand above a page, and speak once it has its numbers. Yield False if a slide takes the page's place."""
     run = _begin()
     if run is None:
-        yield
+        yield True
         return
     if (visit := run.visit) is None:
         with st.container(key="talk-bar", gap=None):
             st.html(_TALK_STYLE)
             mount_guide(run)
-        yield
+        yield not getattr(run.lesson.steps[run.index], "slide", "")
         work_ahead(run)
         return
     with st.container(key="lesson", gap=None):
@@ -49,7 +49,7 @@ def lesson_panel() -> Iterator[None]:
         keys = st.container()
     with heading:
         _show_heading(run)
-    yield
+    yield True
     step = visit.step
     facts = _facts_on_screen(step.quoted)
     off_show, off_then = (lesson_run.differences(step, each) for each in (step.show, step.then))
@@ -107,9 +107,10 @@ def _show_heading(run: Run) -> None:
     st.html(sentence('<p class="mil-lesson-title">{}</p>', title), width="content")
     if caption := run.lesson.steps[run.index].caption:
         st.html(sentence("<p>{}</p>", caption), width="content")
-    _tool("Back", "arrow_back", lesson_run.go_to, run, run.index - 1, disabled=run.index == 0)
+    before, after = (run.lesson.neighbour(run.index, change) for change in (-1, 1))
+    _tool("Back", "arrow_back", lesson_run.go_to, run, before, disabled=before is None)
     _tool("Again", "replay", lesson_run.go_to, run, run.index)
-    _tool("Skip", "arrow_forward", lesson_run.go_to, run, run.index + 1, disabled=run.index == steps - 1)
+    _tool("Skip", "arrow_forward", lesson_run.go_to, run, after, disabled=after is None)
     _tool("Leave", "close", lesson_run.leave)
 
 
@@ -146,8 +147,8 @@ def _show_message(run: Run, visit: Visit, message: Message) -> None:
         elif message.kind == "astray":
             _action("Restore the step's view", "restore", lesson_run.set_up, run)
         if message.kind == "explain" or visit.is_revealed:
-            if run.index + 1 < len(run.lesson.steps):
-                _action("Next", "next", lesson_run.go_to, run, run.index + 1, type="primary")
+            if (after := run.lesson.neighbour(run.index, 1)) is not None:
+                _action("Next", "next", lesson_run.go_to, run, after, type="primary")
             else:
                 _action("Finish", "next", lesson_run.finish, run, type="primary")
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
+from pages.common.settings import DATA_SETTINGS
 from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import view
 from pages.teaching.lessons import shelf as lesson_shelf
@@ -23,6 +24,8 @@ class Run:
     """Whether the step was entered from its beginning."""
     setups: int = 0
     """How often a view has been set up."""
+    what_if: tuple[dict[str, str], str] = ({}, "")
+    """The data settings of the latest step that showed data, and the edits that the visitor left there."""
     prepared: int = 0
     """The latest step whose results were asked for ahead of time."""
 
@@ -63,9 +66,13 @@ def current_run() -> Run | None:
     if not (wanted := view.get("lesson")):
         _give_back(keep_view=True)
         return None
-    name, _, step = wanted.rpartition(".")
-    name, index = (name, int(step[:6]) - 1) if name and step.isdecimal() else (wanted, 0)
+    name, anchor = (
+        wanted.rsplit(".", 1) if "." in wanted and wanted not in lesson_shelf.names() else (wanted, "")
+    )
     lesson, run = lesson_shelf.load(name), course.run
+    # A step that has been renamed since the link was made gives the first.
+    index = int(anchor[:6]) - 1 if anchor.isdecimal() else 0
+    index = lesson.anchors.index(anchor) if anchor in lesson.anchors else index
     index = min(max(index, 0), len(lesson.steps) - 1)
     if run is None or (run.name, run.lesson) != (name, lesson):
         run = course.run = Run(name, lesson)
@@ -79,9 +86,10 @@ def current_run() -> Run | None:
     return run
 
 
-def start(name: str, lesson: Lesson, index: int = 0) -> None:
+def start(name: str, lesson: Lesson, index: int | None = None) -> None:
     course = view.kept(Course)
-    if index == 0:
+    if index is None:
+        index = lesson.neighbour(-1, 1) or 0
         course.choices.pop(name, None)
     if lesson.is_talk:
         course.saved = course.saved or SavedVisitorState.take(with_view=True)
@@ -106,9 +114,10 @@ def reveal(run: Run, index: int, choice: int | None = None) -> None:
 def set_up(run: Run) -> None:
     state, step = view.current(), run.lesson.steps[run.index]
     setup = run.visit.setup if run.visit else step.show
-    settings = setup.settings | {"lesson": f"{run.name}.{run.index + 1}"}
+    settings = setup.settings | {"lesson": f"{run.name}.{run.lesson.anchors[run.index]}"}
     if isinstance(step, TalkStep):
         settings["frame"] = str(step.frames[0 if run.is_fresh else 1])
+        settings |= _carried_edits(run, setup)
         # A step that names no data shows its page's example, and never the visitor's.
         state.shared = {"present": view.get("present", "0") if run.setups else "1"}
     view.show(settings, setup.page)
@@ -116,12 +125,23 @@ def set_up(run: Run) -> None:
     view.kept(Course).next_page = setup.page
 
 
+def _carried_edits(run: Run, setup: Setup) -> dict[str, str]:
+    """Return the visitor's what-if edits, for as long as the steps name the same data. Slides keep them."""
+    data, edits = run.what_if
+    if view.has_chosen_data():
+        edits = view.get("edits")
+    wanted = {name: value for name, value in setup.settings.items() if name in DATA_SETTINGS}
+    is_same = "data" in wanted and wanted == data
+    run.what_if = (wanted, "") if "data" in wanted else (data, edits)
+    return {"edits": edits} if is_same and edits else {}
+
+
 def leave() -> None:
     view.update(lesson=None)
     course = view.kept(Course)
     run, course.run = course.run, None
     if run and course.saved:
-        if run.index == len(run.lesson.steps) - 1:
+        if run.lesson.neighbour(run.index, 1) is None:
             course.reached.pop(run.name, None)
         course.next_page = "talk" if run.name == lesson_shelf.MINE else "lessons"
     _give_back(keep_view=False)

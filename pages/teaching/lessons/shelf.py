@@ -71,4 +71,4 @@ def _files() -> dict[str, Path]:
 @lru_cache(maxsize=64)
 def _read(path: Path, _changed_at: int) -> Lesson:
     with path.open("rb") as file:
-        return read_lesson(file.read(MOST_BYTES_WITH_DATA + 1), PAGES)
+        return read_lesson(file.read(MOST_BYTES_WITH_DATA + 1), PAGES, path.parent)

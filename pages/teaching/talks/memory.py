@@ -12,8 +12,6 @@ from pages.drawing.text import counted
 from pages.kit import internals
 from pages.kit.settings import view
 from pages.kit.settings.events import Pointer, mount
-from pages.teaching.lessons import shelf
-from pages.teaching.lessons.file import FORMAT, make_lesson
 from pages.teaching.lessons.run import Course, leave
 from pages.teaching.lessons.saved_state import SavedVisitorState, edited_data, take_back
 from pages.teaching.talks import mine
@@ -29,25 +27,28 @@ class _Visit:
 
 
 def remember() -> None:
-    """Recalling costs a second run of the page, so it waits until the visitor has to do with lessons."""
-    if view.current().page in ("lessons", "talk") or view.get("lesson") or mine.talk():
-        course = view.kept(Course)
-        data = {
-            "visit": view.kept(_Visit).name,
-            "isAwaited": course.awaits_talk,
-            "forAllTabs": _for_all_tabs(),
-        }
-        own = {"edits": edited_data(course.saved), "unkept": len(mine.steps()) - len(_keepable_steps())}
-        data["forThisTab"] = orjson.dumps(own).decode()
-        with st.container(key="unseen"):
-            mount("memory", "memory", data, {"recall": _recall, "follow": _follow})
-
-
-def _for_all_tabs() -> str:
-    course = view.kept(Course)
+    """Give the browser what it should keep. On a new visit it first hands back whatever else it has."""
+    course, is_whole = view.kept(Course), mine.steps() == _keepable_steps()
     choices = {name: list(choices.items()) for name, choices in course.choices.items()}
-    kept = {"finished": course.finished, "reached": course.reached, "choices": choices, "talk": _kept_talk()}
-    return orjson.dumps(kept | {"is_saved": mine.is_saved() and mine.steps() == _keepable_steps()}).decode()
+    shared = {
+        "finished": course.finished,
+        "reached": course.reached,
+        "choices": choices,
+        "talk": _kept_talk(),
+    }
+    own = {"edits": edited_data(course.saved), "unkept": len(mine.steps()) - len(_keepable_steps())}
+    data = {
+        "visit": view.kept(_Visit).name,
+        "isAwaited": course.awaits_talk,
+        "forAllTabs": orjson.dumps(shared | {"is_saved": mine.is_saved() and is_whole}).decode(),
+        "forThisTab": orjson.dumps(own).decode(),
+    }
+    with st.container(key="unseen"):
+        mount("memory", "memory", data, {"recall": _recall, "follow": _follow, "full": _warn_of_full_storage})
+
+
+def _warn_of_full_storage(_: Pointer) -> None:
+    view.kept(mine.Desk).refusal = "This browser does not keep the talk. Save it before you close the tab."
 
 
 def _kept_talk() -> dict[str, Any] | None:
@@ -74,13 +75,9 @@ def _recall(event: Pointer) -> None:
     is_giving, course.has_recalled = course.awaits_talk, True
     if is_giving:
         course.saved = SavedVisitorState.take(with_view=False)
-    with suppress(*_DAMAGE):
-        _add_progress(kept := orjson.loads(for_all_tabs))
-        if kept["talk"]:
-            is_unchanged = not mine.talk()
-            mine.continue_from(kept["talk"])
-            if is_unchanged and kept.get("is_saved"):
-                mine.mark_saved(mine.talk())
+    _take_over(for_all_tabs, mine.steps())
+    # Undo must not lead back to before the talk was handed over.
+    view.kept(mine.Desk).earlier.clear()
     with suppress(*_DAMAGE):
         take_back((kept := orjson.loads(for_this_tab))["edits"], course.saved)
         if count := kept["unkept"]:
@@ -95,12 +92,19 @@ def _recall(event: Pointer) -> None:
 
 def _follow(event: Pointer) -> None:
     """Another tab has changed what is kept. Its talk is the newer one."""
+    _take_over(event.id, [step for step in mine.steps() if step not in _keepable_steps()])
+
+
+def _take_over(text: str, added: list[mine.Step]) -> None:
+    """Adopt the kept progress and the kept talk, followed by steps that the browser did not have."""
     with suppress(*_DAMAGE):
-        _add_progress(kept := orjson.loads(event.id))
+        _add_progress(kept := orjson.loads(text))
         if kept["talk"] != _kept_talk():
-            with_uploads = [step for step in mine.steps() if step not in _keepable_steps()]
-            _set_talk(kept["talk"] or {"format": FORMAT, "title": "My talk", "step": []}, with_uploads)
-        if kept.get("is_saved") and mine.steps() == _keepable_steps():
+            table = kept["talk"] or {"title": "", "step": []}
+            mine.change(
+                table["step"] + added, title=table["title"] or "My talk", summary=table.get("summary")
+            )
+        if kept.get("is_saved") and not added:
             mine.mark_saved(mine.talk())
 
 
@@ -113,8 +117,3 @@ def _add_progress(kept: dict[str, Any]) -> None:
     for name, pairs in kept["choices"].items():
         earlier = {int(step): int(choice) for step, choice in pairs}
         course.choices[name] = earlier | course.choices.get(name, {})
-
-
-def _set_talk(table: dict[str, Any], added: list[mine.Step]) -> None:
-    steps, uploads = table["step"] + added, talk.uploads if (talk := mine.talk()) else {}
-    mine.replace_with(make_lesson(table | {"step": steps}, uploads, shelf.PAGES) if steps else None)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 from milcore.bags import DataError
@@ -13,8 +14,8 @@ from pages.kit.settings import view
 from pages.kit.settings.view_file import SavedView, fits_a_file
 from pages.scenes import page_named
 from pages.teaching.lessons import shelf
-from pages.teaching.lessons.file import FORMAT, VISITORS_OWN, Lesson, make_lesson, read_lesson
-from pages.teaching.talks.writing import write_lesson
+from pages.teaching.lessons.file import FORMAT, VISITORS_OWN, Lesson, make_lesson
+from pages.teaching.talks.writing import write_head, write_lesson
 
 Step = dict[str, Any]
 
@@ -23,6 +24,8 @@ MOST_UNDOS = 200
 
 @dataclass
 class Desk:
+    """The state of the visitor's work on their talk."""
+
     refusal: str = ""
     """Why the latest change was not made."""
     earlier: list[Lesson | None] = field(default_factory=list)
@@ -30,7 +33,8 @@ class Desk:
     undone: list[Lesson | None] = field(default_factory=list)
     saved: Lesson | None = None
     """The talk as it was last saved to a file, or opened from one."""
-    written: tuple[Lesson | None, bytes] = (None, b"")
+    chosen: int = 0
+    """The index of the step that is being edited."""
     edition: int = 0
     """Counts the changes after which the editor's fields belong to other steps."""
 
@@ -43,13 +47,32 @@ def steps() -> list[Step]:
     return list(mine.table["step"]) if (mine := talk()) else []
 
 
-def replace_with(lesson: Lesson | None, keeps_order: bool = False) -> None:
+@contextmanager
+def refusing(prefix: str = "") -> Iterator[None]:
+    """Turn a fault in a change into a message for the page."""
+    try:
+        yield
+    except DataError as error:
+        view.kept(Desk).refusal = f"{prefix}{error} Your talk stays as it was."
+
+
+def change(
+    changed: list[Step], uploads: Mapping[str, SavedView] = {}, keeps_order: bool = False, **heading: Any
+) -> None:
     """Make a change that Undo can take back. One that changes nothing, as a second click, is none."""
-    desk = view.kept(Desk)
-    lesson = lesson and make_lesson(lesson.table | {"format": FORMAT}, lesson.uploads, shelf.PAGES)
-    if not _is_same(lesson, talk()):
-        desk.earlier, desk.undone = [*desk.earlier, talk()][-MOST_UNDOS:], []
-        _put(lesson, keeps_order)
+    desk, old, new = view.kept(Desk), talk(), None
+    if changed:
+        table = {"format": FORMAT, "title": "My talk"} | (old.table if old else {}) | heading
+        table = {name: value for name, value in table.items() if value} | {"format": FORMAT, "step": changed}
+        new = make_lesson(table, {**(old.uploads if old else {}), **uploads}, shelf.PAGES)
+        (write_lesson if uploads else write_head)(new)
+    if not _is_same(new, old):
+        desk.earlier, desk.undone = [*desk.earlier, old][-MOST_UNDOS:], []
+        _put(new, keeps_order)
+
+
+def replace_with(lesson: Lesson) -> None:
+    change(lesson.table["step"], lesson.uploads, title=lesson.title, summary=lesson.summary)
 
 
 def undo() -> None:
@@ -62,25 +85,6 @@ def redo() -> None:
     if (desk := view.kept(Desk)).undone:
         desk.earlier.append(talk())
         _put(desk.undone.pop())
-
-
-def continue_from(table: dict[str, Any]) -> None:
-    """Put a talk from before a reload ahead of what this visit has added, in all of the history too."""
-
-    def joined(later: Lesson | None) -> Lesson:
-        added, uploads = (later.table["step"], later.uploads) if later else ([], {})
-        return make_lesson(table | {"step": table["step"] + added}, uploads, shelf.PAGES)
-
-    desk = view.kept(Desk)
-    _put(joined(talk()))
-    desk.earlier, desk.undone = list(map(joined, desk.earlier)), list(map(joined, desk.undone))
-
-
-def as_file(lesson: Lesson) -> bytes:
-    desk = view.kept(Desk)
-    if desk.written[0] is not lesson:
-        desk.written = (lesson, write_lesson(lesson))
-    return desk.written[1]
 
 
 def mark_saved(lesson: Lesson | None) -> None:
@@ -105,40 +109,65 @@ def _put(lesson: Lesson | None, keeps_order: bool = False) -> None:
         view.kept(Desk).edition += 1
 
 
-def open_file(content: bytes, name: str) -> None:
-    with _refusing(f"{name}: "):
-        replace_with(read_lesson(content, shelf.PAGES))
-        mark_saved(talk())
-
-
-def rename(title: str) -> None:
-    _change(steps(), keeps_order=True, title=title.strip() or "My talk")
-
-
-def reword(index: int, name: str, text: str) -> None:
+def edit(index: int, **fields: Any) -> None:
+    """Change some keys of a step. An empty value removes its key, and those that depend on it."""
     changed = steps()
-    changed[index] = {key: value for key, value in changed[index].items() if key != name}
-    if text.strip():
-        changed[index] = {name: text} | changed[index]
-    _change(changed, keeps_order=True)
+    step = changed[index] | fields
+    if "choices" in fields and step.get("answer") not in step["choices"]:
+        step["answer"] = next(iter(step["choices"]), "")
+    if "frames" in fields and step["frames"] and "before" in step:
+        step["before"] = min(max(step["before"], step["frames"][0]), step["frames"][-1])
+    if not step.get("ask"):
+        step |= dict.fromkeys(("choices", "answer", "explain", "before"))
+    changed[index] = {name: value for name, value in step.items() if value}
+    change(changed, keeps_order=True)
 
 
-def move(index: int, to: int) -> None:
-    changed = steps()
-    changed.insert(to, changed.pop(index))
-    _change(changed)
+def insert(index: int, step: Step, uploads: Mapping[str, SavedView] = {}) -> None:
+    change([*steps()[:index], step, *steps()[index:]], uploads)
+    view.kept(Desk).chosen = index
 
 
 def delete(index: int) -> None:
-    _change([step for position, step in enumerate(steps()) if position != index])
+    _regroup([step for position, step in enumerate(_with_parts()) if position != index])
 
 
-def extend(more: list[Step], uploads: Mapping[str, SavedView]) -> None:
-    _change([*steps(), *more], uploads)
+def move(index: int, to: int) -> None:
+    """Put a step in the place of another, and so into that one's part."""
+    changed = _with_parts()
+    part = changed[to]["part"]
+    changed.insert(to, changed.pop(index) | {"part": part})
+    _regroup(changed)
+    view.kept(Desk).chosen = to
 
 
-def add_view(is_still: bool) -> None:
-    """The view on screen: all the frames of its scene, or only this one."""
+def parts() -> list[list[Step]]:
+    return [list(part) for _, part in groupby(_with_parts(), lambda step: step["part"])]
+
+
+def move_part(number: int, to: int) -> None:
+    """Put a whole part in the place of another. One without a name needs one to stay apart."""
+    changed = parts()
+    changed.insert(to, changed.pop(number))
+    _regroup([step | {"part": step["part"] or "Opening"} for part in changed for step in part])
+    view.kept(Desk).chosen = sum(map(len, changed[:to]))
+
+
+def _with_parts() -> list[Step]:
+    """Return the steps, each naming its part. In a file, only the first of a part does."""
+    part = ""
+    return [step | {"part": (part := step.get("part", part))} for step in steps()]
+
+
+def _regroup(changed: list[Step]) -> None:
+    for step, earlier in zip(changed, ["", *(step["part"] for step in changed)], strict=False):
+        if step["part"] == earlier:
+            del step["part"]
+    change(changed)
+
+
+def add_view(index: int, is_still: bool) -> None:
+    """Insert the view on screen: all the frames of its scene, or only this one."""
     state = view.current()
     run, settings = state.last_run, state.link_settings()
     left_out = (*VISITORS_OWN, "frame", *(() if run.study else DATA_SETTINGS))
@@ -153,29 +182,7 @@ def add_view(is_still: bool) -> None:
     uploads = {}
     if show.get("data") == "upload" and (source := upload()):
         if not fits_a_file(source.data):
-            view.kept(Desk).refusal = "This data is too large to go into a talk. Upload a part of it."
-            return
+            raise DataError("This data is too large to go into a talk. Upload a part of it.")
         show["upload"] = upload_name()
         uploads[show["upload"]] = SavedView(state.page, {}, source.title, source.data)
-    extend([step], uploads)
-
-
-def _change(
-    changed: list[Step], uploads: Mapping[str, SavedView] = {}, keeps_order: bool = False, **heading: str
-) -> None:
-    mine = talk()
-    table = (mine.table if mine else {"format": FORMAT, "title": "My talk"}) | heading | {"step": changed}
-    with _refusing():
-        known = {**(mine.uploads if mine else {}), **uploads}
-        lesson = make_lesson(table, known, shelf.PAGES) if changed else None
-        if lesson and len(changed) > len(steps()):
-            write_lesson(lesson)
-        replace_with(lesson, keeps_order)
-
-
-@contextmanager
-def _refusing(prefix: str = "") -> Iterator[None]:
-    try:
-        yield
-    except DataError as error:
-        view.kept(Desk).refusal = f"{prefix}{error} Your talk stays as it was."
+    insert(index, step, uploads)
