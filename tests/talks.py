@@ -4,6 +4,9 @@ import gzip
 import json
 import re
 from base64 import b64decode
+from io import BytesIO
+
+from PIL import Image
 
 from tests.harness import ROOT
 
@@ -16,6 +19,11 @@ def hostile_talk():
     quoted = json.dumps(HOSTILE)
     text = re.sub(r"(?m)^(title|part|caption|ask|explain) = .*", lambda key: f"{key[1]} = {quoted}", TALK)
     return text.replace('"2"', quoted)
+
+
+def picture(kind="png", size=(300, 200), **options):
+    Image.effect_mandelbrot(size, (-2, -1, 1, 1), 30).save(file := BytesIO(), kind, **options)
+    return file.getvalue()
 
 
 def packed_in(html):

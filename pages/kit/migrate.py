@@ -7,6 +7,7 @@ and otherwise showed a run's end. Nothing behind this module knows those forms.
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from urllib.parse import parse_qsl
 
 from milcore.bags import DataError
@@ -45,6 +46,8 @@ _SECTIONS = {
     "miem": {name: name for name in ("clusters", "bag", "agreement", "bic")},
 }
 """By page, the scene that each heading's anchor has become."""
+_LECTURE = dict(enumerate(Path(__file__).with_name("first_lecture.txt").read_text("utf-8").split(), 1))
+"""The names of the lecture's steps, by the numbers that they had before it was rearranged."""
 _DISTANCE_SCENES = {
     "pair": ("a", "b", "metric", "edits", "ground"),
     "metric": ("check", "case"),
@@ -61,6 +64,8 @@ def migrate_link(page: str, settings: Mapping[str, str]) -> tuple[str, dict[str,
     settings = dict(settings)
     if settings.get("present", "").lower() == "true":
         settings["present"] = "1"
+    if (step := re.fullmatch(r"lecture\.(\d\d?)", settings.get("lesson", ""))) and int(step[1]) in _LECTURE:
+        settings["lesson"] = f"lecture.{_LECTURE[int(step[1])]}"
     if settings.keys() <= {"present", "lesson"}:
         return page, settings
     if settings.keys() - {"present", "lesson", "tab"} and not {"data", "scene", "frame"} & settings.keys():

@@ -33,10 +33,10 @@ def button(visitor, name):
 def test_draw_label_drag_delete_and_undo(visitor):
     visitor.open("data", tab="draw").page.get_by_role("button", name="Start empty").click()
     visitor.page.get_by_text("The drawing is empty").wait_for()
-    visitor.settle().click("draw", 2, 2).click("drawing", 4, 2)
+    visitor.settle().click("draw", 2, 2).click("draw", 4, 2)
     button(visitor, "New bag").click()
     visitor.page.get_by_label("Label", exact=True).select_option(label="negative")
-    visitor.click("draw", 9, 7).drag("drawing", (4, 2), (5, 5))
+    visitor.click("draw", 9, 7).drag("draw", (4, 2), (5, 5))
     assert drawn(visitor) == [(1, [[2, 2], [5, 5]]), (0, [[9, 7]])]
     button(visitor, "Delete").click()
     visitor.click("draw", 2, 2)

@@ -10,6 +10,7 @@ from pages.teaching.lessons import shelf
 from tests.browser.walking import check_lecture, there_and_back
 
 LECTURE = shelf.read(shelf.BUNDLED[shelf.LECTURE])
+HUNGARIAN = LECTURE.anchors.index("the-hungarian-method") + 1
 
 
 @pytest.fixture(scope="module")
@@ -57,17 +58,24 @@ def test_the_outline_jumps_and_the_glossary_explains(open_file):
 
 
 def test_a_step_is_saved_with_its_caption(open_file):
-    page, saved = open_file("14-3"), {}
+    page, saved = open_file(f"{HUNGARIAN}-3"), {}
     for kind in ("SVG", "PNG"):
         page.get_by_label("Save this step as a picture").click()
         with page.expect_download() as download:
             page.get_by_role("button", name=kind).click()
         saved[kind] = download.value.path().read_bytes()
     words = " ".join(ElementTree.fromstring(saved["SVG"]).itertext())
-    assert LECTURE.steps[13].title in words and "each row's minimum" in words
+    assert "The Hungarian method" in words and "each row's minimum" in words
     assert saved["PNG"].startswith(b"\x89PNG")
 
 
-def test_the_handout_has_a_page_for_each_scene(open_file):
-    pages = re.findall(rb"/Type /Page\b", open_file().pdf(prefer_css_page_size=True))
-    assert len(pages) == len(LECTURE.steps)
+def test_the_handout_puts_each_question_over_the_frame_that_answers_it(open_file):
+    page = open_file()
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    sheets = page.locator(".mil-handout section").all_text_contents()
+    assert {int(text.split()[0]) for text in sheets} == set(range(1, len(LECTURE.steps) + 1))
+    asked, ended = (text for text in sheets if text.startswith(f"{HUNGARIAN} "))
+    assert "How few rows" in asked and "3 lines" in asked
+    assert "How few rows" not in ended and "matching distance" in ended
+    assert not page.locator(".mil-handout .katex-error").count()
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == len(sheets)

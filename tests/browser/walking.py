@@ -9,7 +9,7 @@ STATE = """async () => {
     const text = (selector) => all(selector).map((node) => node.textContent).join()
     const talk = document.querySelector(".mil-talk")
     const page = document.querySelector('[data-testid="stMain"]') ?? document.scrollingElement
-    const parts = all(".mil-say, .mil-grid, .mil-footer, .mil-question, .mil-table")
+    const parts = all(".mil-say, .mil-grid, .mil-footer, .mil-question, .mil-table, .mil-slide > *")
     const boxes = parts.filter((node) => node.checkVisibility()).map((node) => node.getBoundingClientRect())
     return {
         step: Number(talk?.dataset.step ?? 0), question: talk?.dataset.question ?? "",
@@ -57,7 +57,8 @@ def there_and_back(page):
 
 def check_lecture(states, lecture):
     """Each scene comes in its turn, and each question is put before it is answered."""
-    assert list(dict.fromkeys(state["step"] for state in states)) == list(range(1, len(lecture.steps) + 1))
-    for number, step in enumerate(lecture.steps, 1):
+    main_path = {number: step for number, step in enumerate(lecture.steps, 1) if not step.optional}
+    assert list(dict.fromkeys(state["step"] for state in states)) == list(main_path)
+    for number, step in main_path.items():
         asked = [state["question"] for state in states if state["step"] == number and state["question"]]
         assert [state == "answered" for state in asked] == ([False, True] if step.question else [])

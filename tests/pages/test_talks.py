@@ -8,13 +8,16 @@ from markupsafe import Markup
 
 from milcore import BagSet, DataError
 from pages.common.settings import LAST_FRAME
-from pages.teaching.lessons import shelf
+from pages.kit.migrate import migrate_link
+from pages.kit.settings import view
+from pages.teaching.lessons import run, shelf
 from pages.teaching.lessons.file import read_lesson
+from pages.teaching.talks import mine, thumbnails
 from pages.teaching.talks.corner import ADDABLE
 from pages.teaching.talks.offline import offline_file
 from pages.teaching.talks.writing import write_lesson
-from tests.harness import act, component_data, healthy, open_page, open_step, press, state, with_data
-from tests.talks import HOSTILE, LESSON, TALK, frames_of, hostile_talk, packed_in
+from tests.harness import ROOT, act, component_data, healthy, open_page, open_step, press, state, with_data
+from tests.talks import HOSTILE, LESSON, TALK, frames_of, hostile_talk, packed_in, picture
 
 LECTURE = shelf.read(shelf.BUNDLED["lecture"])
 OWN = BagSet([[[0, 1], [2, 2]], [[3, 4]], [[5, 1]], [[7, 7]]], list("abab"), ["<b>one", "two", "x", "y"])
@@ -31,16 +34,16 @@ REASONS = {
     "The Hungarian method, with two rounds": "^Subtract 1 .* add it where two lines cross",
     "Kernel PCA and an SVM": "20 of 20 unseen bags right",
     "Known concepts: two stages": "^Count them",
-    "Unknown concepts: add up the evidence": "Where they mix, its evidence is weak",
+    "Real bags: the ink of a 3 and of an 8": r"minmin .*: 0\.$",
     "Does a molecule smell of musk?": "^One is enough",
     "The nᵏ candidate regions": "^There are 256 ways",
     "EM-DD: a point h, and how well it fits": "only a bag's best p counts",
     "EM-DD, round by round": r"^M-step, round 1\. .* pull ★ h and its ring",
     "Does the start matter?": "After [1-9] moves.* it is stuck",
     "Citation-kNN": "^Nearness is not mutual",
-    "Clustering by distance": "k-means cannot",
+    "k-medoids": "joins its nearest medoid",
     "The distance decides": r"clusters of (?!4 \+ 4 \+ 4)",
-    "MI-EM, step 1: the instance model": "^Count the colours",
+    "MI-EM: each video's summary vector": "^Count the colours",
     "MI-EM, steps 2 and 3: the cluster model": "video 5 moves from B to A",
     "MI-EM on 400 videos": r"^(39\d|400) of 400",
     "Which distance separates the classes?": r"^Where all decide, meanmin gets 20 of 20 .* minmin 1\d",
@@ -68,11 +71,15 @@ def on_my_talk(app):
 
 
 def tool(app, name):
-    return next(each for each in (*app.button, *app.text_input) if re.fullmatch(rf"{name}-\d+", each.key))
+    return next(
+        each
+        for each in (*app.text_input, *app.text_area, *app.selectbox, *app.toggle, *app.file_uploader)
+        if re.fullmatch(rf"{name}-\d+-\d+", each.key)
+    )
 
 
 def open_file(app, content):
-    return healthy(app.file_uploader[0].set_value(("talk.toml", content, "application/toml")).run())
+    return healthy(tool(app, "file").set_value(("talk.toml", content, "application/toml")).run())
 
 
 def test_each_scene_of_the_lecture_has_its_frames_and_bears_its_answer_out():
@@ -81,9 +88,13 @@ def test_each_scene_of_the_lecture_has_its_frames_and_bears_its_answer_out():
     talk = packed_in(content)
     screens = [screen for screen in talk["screens"] if screen["name"].isdecimal()]
     assert {step.title for step in LECTURE.steps if step.question} == REASONS.keys()
-    unfounded = []
+    unfounded, presses = [], 0
     for step, screen in zip(LECTURE.steps, screens, strict=True):
-        frames = frames_of(talk, screen)
+        frames = [None] if step.slide else frames_of(talk, screen)
+        if not step.optional:
+            presses += len(frames[step.frames[0] - 1 : step.frames[1]]) + bool(step.question)
+        if step.slide:
+            continue
         scene = json.loads(talk["contents"][screen["stage"]["content"]])["name"]
         assert scene == step.show.settings.get("scene", scene), step.title
         assert step.frames[1] == LAST_FRAME or step.frames[1] <= len(frames), step.title
@@ -92,12 +103,13 @@ def test_each_scene_of_the_lecture_has_its_frames_and_bears_its_answer_out():
             if not re.search(REASONS[step.title], words := Markup(said).striptags()):
                 unfounded.append(f"{step.title}: {words}")
     assert not unfounded, "\n".join(unfounded)
+    assert presses <= 145
 
 
 def test_the_lecture_shows_its_own_data_and_gives_the_visitors_back():
     app = with_data("start", OWN, scene="story", ground="manhattan")
     press(app, "lecture")
-    assert state(app).shared == {"lesson": "lecture.1", "present": "1"}
+    assert state(app).shared == {"lesson": "lecture.objects-that-are-sets-of-points", "present": "1"}
     assert state(app).last_run.study is None
     app.query_params.clear()
     app.query_params.update(data="upload", scene="look")
@@ -106,14 +118,20 @@ def test_the_lecture_shows_its_own_data_and_gives_the_visitors_back():
     )
 
 
-def test_a_link_opens_a_scene_of_the_lecture():
-    step = LECTURE.steps[13]
-    app = open_step("lecture.14")
-    assert (state(app).page, state(app).last_run.settings.scene) == (
-        step.show.page,
-        step.show.settings["scene"],
-    )
-    assert component_data(app, "talk")[0]["screen"]["title"] == step.title
+@pytest.mark.parametrize("link", ["lecture.14", "lecture.the-hungarian-method"])
+def test_a_link_opens_a_scene_of_the_lecture_by_its_name_or_by_its_released_number(link):
+    app = open_step(link)
+    assert (state(app).page, state(app).last_run.settings.scene) == ("matching", "steps")
+    assert component_data(app, "talk")[0]["screen"]["title"] == "The Hungarian method"
+
+
+def test_every_released_step_of_the_lecture_is_still_there():
+    released = shelf.read(ROOT / "tests" / "released" / "lecture.toml")
+    for number, step in enumerate(released.steps, 1):
+        anchor = migrate_link("lessons", {"lesson": f"lecture.{number}"})[1]["lesson"].removeprefix(
+            "lecture."
+        )
+        assert LECTURE.steps[LECTURE.anchors.index(anchor)].title == step.title
 
 
 def test_views_are_added_captioned_reordered_deleted_and_reopened():
@@ -123,12 +141,11 @@ def test_views_are_added_captioned_reordered_deleted_and_reopened():
     assert (whole.frames, still.frames) == ((1, LAST_FRAME), (4, 4))
     assert whole.show.settings == {"data": "two-bags", "penalty": "7", "scene": "steps", "frame": "1"}
     on_my_talk(app)
-    act(app, tool(app, "title-1").set_value("Second"))
-    act(app, tool(app, "caption-1").set_value(HOSTILE))
-    act(app, tool(app, "up-1").click())
+    act(app, tool(app, "title").set_value("Second"))
+    act(app, tool(app, "caption").set_value(HOSTILE))
+    act(app, tool(app, "position").set_value(0))
     assert titles(app) == ["Second", whole.title]
-    act(app, tool(app, "delete-1").click())
-    assert titles(app) == ["Second"]
+    assert titles(press(app, "delete")) == [whole.title]
     assert titles(press(app, "undo")) == ["Second", whole.title]
 
     after_a_restart = open_file(open_page("talk"), write_lesson(my_talk(app)))
@@ -201,3 +218,112 @@ def test_what_would_be_wrong_offline_is_refused(text, message):
 def test_every_page_that_can_be_added_can_be_exported(page):
     (screen, *_) = exported(f'format = 2\ntitle = "t"\n[[step]]\nshow = {{ page = "{page}" }}')["screens"]
     assert screen["stage"]
+
+
+SLIDES = """format = 2
+title = "Slides"
+[[step]]
+title = "Aside"
+optional = true
+text = "Skipped"
+[[step]]
+part = "One"
+title = "First"
+text = "A bag $B$"
+notes = "My secret"
+[[step]]
+title = "Detour"
+optional = true
+show = { page = "start" }
+[[step]]
+part = "Two"
+title = "Last"
+show = { page = "start" }
+frames = [2, 3]
+"""
+
+
+def test_a_slide_takes_the_pages_place_and_the_key_skips_optional_steps():
+    app = press(open_file(open_page("talk"), SLIDES.encode()), "give")
+    (guide,) = component_data(app, "talk")
+    assert "A bag" in guide["screen"]["slide"] and not app.title
+    assert guide["screen"]["next"]["title"] == "Last" and "previous" not in guide["screen"]
+    assert [step["optional"] for step in guide["outline"]["steps"]] == [True, False, True, False]
+    assert "secret" not in repr(guide)
+
+
+def test_only_the_lecturers_file_has_the_notes():
+    talk = read_lesson(SLIDES.encode(), shelf.PAGES)
+    assert "secret" not in repr(packed_in(offline_file(talk)))
+    assert packed_in(offline_file(talk, with_notes=True))["screens"][1]["notes"] == "My secret"
+
+
+def test_a_picture_is_inserted_after_the_chosen_step_and_a_damaged_one_is_refused():
+    app = open_file(open_page("talk"), SLIDES.encode())
+    act(app, tool(app, "picture").set_value(("cut.png", picture()[:-40], "image/png")))
+    assert "damaged" in app.error[0].value and len(titles(app)) == 4
+    act(app, tool(app, "picture").set_value(("cells.png", picture(), "image/png")))
+    assert titles(app) == ["Aside", "cells", "First", "Detour", "Last"]
+    assert read_lesson(write_lesson(my_talk(app)), shelf.PAGES) == my_talk(app)
+
+
+def test_a_question_is_written_and_taken_away_in_the_form():
+    app = open_file(open_page("talk"), TALK.encode())
+    for name, value in [("ask", "Which?"), ("choices", "This\nThat"), ("answer", "That"), ("frames", "6")]:
+        act(app, tool(app, name).set_value(value))
+    question = my_talk(app).steps[0].question
+    assert (question.ask, question.choices, question.answer, question.before) == (
+        "Which?",
+        ("This", "That"),
+        1,
+        6,
+    )
+    assert my_talk(act(app, tool(app, "ask").set_value(""))).steps[0].question is None
+
+
+@pytest.fixture
+def desk(monkeypatch):
+    """A visitor with the talk SLIDES, and no page."""
+    visitor = view.View()
+    monkeypatch.setattr(view, "current", lambda: visitor)
+    mine.replace_with(read_lesson(SLIDES.encode(), shelf.PAGES))
+
+
+@pytest.mark.parametrize(
+    ("action", "numbers", "outcome"),
+    [
+        (mine.move, (1, 3), "Aside One:Detour Two:Last First"),
+        (mine.move, (3, 1), "Aside One:Last First Detour"),
+        (mine.delete, (1,), "Aside One:Detour Two:Last"),
+        (mine.move_part, (2, 0), "Two:Last Opening:Aside One:First Detour"),
+    ],
+)
+def test_a_part_keeps_its_heading_whichever_step_moves(desk, action, numbers, outcome):
+    before = mine.talk()
+    action(*numbers)
+    assert " ".join(f"{step.part}:{step.title}".lstrip(":") for step in mine.talk().steps) == outcome
+    mine.undo()
+    assert mine.talk() == before
+
+
+def test_a_thumbnail_is_the_steps_last_frame_and_only_for_a_known_key(desk):
+    _, slide, _, scene = thumbnails.offer(mine.talk())
+    assert "A bag" in thumbnails.thumbnail(slide)["slide"]
+    (frame,) = json.loads(thumbnails.thumbnail(scene)["stage"]["content"])["frames"]
+    assert "The barrel is now a" in frame["sentence"]
+    assert thumbnails.thumbnail("guessed") == {}
+
+
+def test_a_what_if_carries_on_past_a_slide_until_the_data_changes(desk):
+    steps = [
+        {"show": {"page": "distances", "data": name}}
+        for name in ("two-bags", "two-bags", "letters", "two-bags")
+    ]
+    mine.change([steps[0], {"text": "Between"}, *steps[1:]])
+    run.start(shelf.MINE, mine.talk())
+    view.update(edits="1~m0_0_9_9")
+    seen = []
+    for index in range(1, 5):
+        run.go_to(view.kept(run.Course).run, index)
+        seen.append(view.current().shared.get("edits"))
+    assert seen == [None, "1~m0_0_9_9", None, None]

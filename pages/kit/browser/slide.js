@@ -14,7 +14,10 @@ const UNTRUSTED = /** @type {any} */ ({ trust: false, maxSize: 20 })
 export function drawSlide(parent, html) {
   /** @type {HTMLElement} */
   const slide = element("div", "mil-slide", parent, { innerHTML: html })
-  for (const formula of slide.querySelectorAll(".math")) formula.innerHTML = typeset(formula.textContent ?? "", UNTRUSTED)
+  for (const formula of slide.querySelectorAll(".math")) {
+    const style = formula.matches("span:not(td *)") ? "\\textstyle " : ""
+    formula.innerHTML = typeset(style + formula.textContent, UNTRUSTED)
+  }
   const words = slide.querySelector(":scope > div")
   if (!(words instanceof HTMLElement)) return
   const fit = () => {

@@ -182,17 +182,14 @@ def musk_frames() -> list[Frame]:
     return [Frame(words, [drawing(_molecules(stage), str(words))]) for stage, words in enumerate(told)]
 
 
+# Only methods that the lecture shows.
 _KINDS = (
-    (
-        "One instance decides",
-        "a shape that fits, a rotten apple",
-        ("minmin", "EM-DD, Diverse Density", "APR, MILES"),
-    ),
-    ("Counts decide", "a team, a rare kind of cell", ("the dial", "two stages", "MI-EM, without labels")),
+    ("One instance decides", "a shape that fits, a rotten apple", ("minmin", "EM-DD")),
+    ("Counts decide", "a team, a rare kind of cell", ("two stages", "MI-EM, without labels")),
     (
         "All instances decide",
         "a text's topic, an uneven batch",
-        ("meanmin, kernels", "centroid, minimax box", "instance Bayes"),
+        ("meanmin, kernels", "adding up the evidence"),
     ),
 )
 
@@ -222,10 +219,10 @@ def _kind(column: int, answered: bool) -> Panel:
         1.5,
         corner=8,
     )
-    for line, words in enumerate(methods if answered else ("", "?")):
+    for line, words in enumerate(methods if answered else ("?",)):
         panel.text(
             f"method {column} {line}",
-            (200, 305 + 42 * line),
+            (200, 322 + 50 * line if answered else 347),
             words,
             24,
             INK if answered else MUTED,
@@ -244,7 +241,7 @@ def which_frames() -> list[Frame]:
         sentence(
             "Where one instance decides, look for its place, or at the closest pair. A mean would drown it."
         ),
-        sentence("Where counts decide, count concepts, or keep a few links."),
+        sentence("Where counts decide, count the concepts."),
         sentence("Where all instances decide, use them all. No single region belongs to one class."),
         sentence(
             "Real data seldom says which kind it is. <b>Try each kind, and test on unseen bags</b>, as "

@@ -28,7 +28,7 @@ _STYLE, _TALK_STYLE = style_sheet("lesson"), style_sheet("guide", "slide", "talk
 
 @contextmanager
 def lesson_panel() -> Iterator[bool]:
-    """Stand above a page, and speak once it has its numbers. Yield False if a slide takes the page's place."""
+    """Stand above a page, and speak once it has its numbers. Yield False if a slide takes its place."""
     run = _begin()
     if run is None:
         yield True
