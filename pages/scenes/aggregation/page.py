@@ -72,7 +72,7 @@ PAGE = Page(
             "When it fails",
             collapse,
             {"data": "centroid-fails", "bags": 20},
-            applies=lambda _, settings: settings.is_example,
+            applies=lambda _, settings: settings.data == "centroid-fails" or settings.is_example,
         ),
         Scene("cost", "What it costs", cost, {"data": "centroid-fails"}),
     ],
