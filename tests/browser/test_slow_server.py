@@ -58,11 +58,11 @@ def test_a_seed_typed_without_enter_and_a_drawing_follow_to_the_next_page(slow):
 
 
 def test_presses_made_while_the_next_scene_is_on_its_way_count_there(slow):
-    visitor = slow("start", data="teams", bags=8)
+    visitor = slow("background", scene="musk")
     for _ in range(3):
         visitor.page.keyboard.press("PageUp")
-    visitor.stage("story").wait_for()
-    assert settled_settings(visitor).items() >= {"scene": "story", "frame": "8"}.items()
+    visitor.stage("sets").wait_for()
+    assert settled_settings(visitor).items() >= {"scene": "sets", "frame": "3"}.items()
 
 
 def test_back_after_a_second_upload_gives_the_first_file_its_edits(visitor, tmp_path):
