@@ -4,10 +4,9 @@ import streamlit as st
 
 from milcore.io import bags_to_csv
 from pages.common.data.generators import GENERATORS
-from pages.common.data.sources import DRAWN
+from pages.common.data.sources import DRAWN, files
 from pages.common.settings import LARGEST_SEED
 from pages.drawing.study import Study
-from pages.kit.data import uploads
 from pages.kit.data.sidebar import choose_parameters
 from pages.kit.layout.messages import md
 from pages.kit.layout.page import control_row, end_without_bags, open_page_even_if_empty, prose
@@ -28,11 +27,11 @@ study, settings = open_page_even_if_empty(PAGE, parameters_in_sidebar=view.get("
 def look(study: Study) -> None:
     with control_row("data"):
         choose_parameters(settings)
-        if settings.data in GENERATORS:
+        if settings.data in GENERATORS and GENERATORS[settings.data].settings:
             another = {"seed": (settings.seed + 1) % LARGEST_SEED}
             st.button("New sample", key="new-sample", on_click=view.change_data, kwargs=another)
         bag, order = settings.bag_in(study), deck(study)
-        controls.select_bag(study, bag, width=180)
+        controls.select_bag(study, bag, label="Find a bag", width=240)
         if len(order) > CARDS:
             later = order[min((order.index(bag) // CARDS + 1) * CARDS, len(order)) % len(order)]
             st.button("More cards", key="later", on_click=view.update, kwargs={"bag": later + 1})
@@ -74,11 +73,10 @@ def upload() -> None:
         upload_panel()
         st.header("Or open a file that is at hand", anchor=False)
         with st.container(horizontal=True):
-            for name, title in uploads.options().items():
+            for name, path in files().items():
                 if name.startswith("sample:"):
-                    sample = {"data": name, "scene": "look"}
                     st.button(
-                        md(title.removeprefix("Sample: ")), key=name, on_click=view.show, args=(sample,)
+                        md(path.name), key=name, on_click=view.show, args=({"data": name, "scene": "look"},)
                     )
         musk_buttons()
 

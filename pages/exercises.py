@@ -11,7 +11,7 @@ from pages.kit.layout.page import control_row, open_page_without_data
 from pages.kit.layout.takeaway import download
 from pages.kit.settings import controls
 from pages.scenes.exercises import TASKS, make_exercise
-from pages.scenes.exercises.distances import GROUND_RULES
+from pages.scenes.exercises.distances import ASKED, GROUND_RULES
 from pages.scenes.exercises.page import PAGE, sheet
 from pages.teaching.answers import answers_to, covers_among
 from pages.teaching.exercise_form import show_exercise
@@ -28,7 +28,7 @@ with control_row():
         controls.select("lengths", "Ground distance", grounds, settings.lengths, buttons=True)
     with st.popover("Choose and print", icon=":material/print:"):
         controls.select_many("print", "Topics on the sheet", TASKS, settings.print)
-        titles = {name: info.title for name, info in DISTANCES.items()}
+        titles = {name: DISTANCES[name].title for name in ASKED}
         controls.select_many("ask", "Distances to ask for", titles, settings.ask)
         controls.toggle("solutions", "Add worked solutions, on pages of their own", settings.solutions)
         if settings.print:
@@ -37,6 +37,4 @@ with control_row():
 identity = f"{task}-{settings.lengths}" if task == "distances" else task
 answers = answers_to(seed, identity)
 exercise = make_exercise(task, seed, settings.lengths, covers_among(answers))
-show_exercise(
-    exercise, settings.asked(task, exercise), settings.open_part(exercise), answers, f"{identity}-{seed}"
-)
+show_exercise(exercise, settings, answers, f"{identity}-{seed}")

@@ -84,8 +84,8 @@ _DRAW = """async ([data, position]) => {
     const faults = []
     for (const figure of main.querySelectorAll(".mil-figure")) {
         const frame = figure.getBoundingClientRect()
-        const nodes = [...figure.querySelectorAll("text:not(.modebar *)")].filter((node) => node.textContent.trim())
-        const texts = nodes.map((node) => {
+        const nodes = [...figure.querySelectorAll("text:not(.modebar *)")]
+        const texts = nodes.filter((node) => node.textContent.trim()).map((node) => {
             // A text's box includes the room above and below its letters.
             const { left, right, top, bottom, width, height } = node.getBoundingClientRect()
             const turn = node.getAttribute("transform"), isUpright = /rotate\\(-90/.test(turn)

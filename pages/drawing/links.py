@@ -168,6 +168,8 @@ def draw_links(
                 "opacity": 0.3 + 0.65 * link.weight / heaviest,
                 "tip": f"length {number(link.length)}",
             } | more
+            if np.allclose(starts[at], end):
+                continue
             if before and np.allclose(turn, end):
                 before, turn = [], before[0]
             if before:

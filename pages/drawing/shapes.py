@@ -276,7 +276,10 @@ class Panel:
         def covered(centres: np.ndarray, halves: np.ndarray) -> np.ndarray:
             return (abs(middles[:, None] - centres) < half + halves).all(axis=2).sum(axis=1)
 
-        is_inside = ((middles >= half) & (middles + half <= (self.width, self.height))).all(axis=1)
+        boxes = [(each["box"][:2], np.add(each["box"][:2], each["box"][2:])) for each in self.axes]
+        around = (box for box in boxes if (np.clip(at, *box) == at).all())
+        low, high = next(around, ((0, 0), (self.width, self.height)))
+        is_inside = ((middles - half >= low) & (middles + half <= high)).all(axis=1)
         is_free = is_inside & (covered(words[:, :2] + words[:, 2:] / 2, words[:, 2:] / 2 + 1) == 0)
         if is_free.any():
             side = np.where(is_free, covered(dots[:, :2], 0.6 * dots[:, 2:]), np.inf).argmin()

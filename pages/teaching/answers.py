@@ -21,7 +21,7 @@ class _Sheets:
 
 
 def answers_to(sheet: int, exercise: str) -> Answers:
-    """To change in place. The setting ``answers`` holds those of the whole sheet."""
+    """Return the answers, to change in place. The setting ``answers`` holds those of the whole sheet."""
     known = view.kept(_Sheets).answers[sheet]
     with suppress(ValueError, TypeError, AttributeError, KeyError, RecursionError):
         for name, given in json.loads(view.get("answers"))[str(sheet)].items():
@@ -33,7 +33,7 @@ def answers_to(sheet: int, exercise: str) -> Answers:
 
 
 def fits(given: Any, fields: Sequence[Field]) -> bool:
-    """Whether an answer from an address is one that these fields could have given."""
+    """Tell whether an answer from an address is one that these fields could have given."""
 
     def is_sound(value: Any, own: Field) -> bool:
         if own.kind in ("number", "matrix"):

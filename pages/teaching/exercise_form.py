@@ -2,141 +2,144 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
 
 from milcore.bags import DataError
-from pages.common.screen import Screen
+from pages.common.moves import choosing, chosen, same_parts
+from pages.common.screen import Pointer, Screen
+from pages.common.settings import Settings, read_settings
 from pages.drawing.figure import Frame
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import sentence
 from pages.kit.layout.messages import md, say
-from pages.kit.layout.page import prose
 from pages.kit.settings import view
 from pages.kit.stage import draw
-from pages.scenes.exercises.parts import Exercise, Field, Question
+from pages.scenes.exercises.page import ExerciseSettings
+from pages.scenes.exercises.parts import Exercise, Question
 from pages.teaching.answers import Answers, fits
-
-
-@dataclass(frozen=True)
-class Attempt:
-    is_right: bool
-    message: str
 
 
 @dataclass
 class _Notes:
     unreadable: str = ""
+    revealed: set[str] = field(default_factory=set)
+    """The questions whose solution the student has asked for."""
 
 
-def _mark(question: Question, given: list[Any] | None) -> Attempt:
-    if given is None:
-        return Attempt(False, "")
-    fault = question.fault(*given)
-    return Attempt(fault is None, "Right." if fault is None else f"Not quite. {fault}")
-
-
-def show_exercise(
-    exercise: Exercise, asked: Sequence[int], part: int, answers: Answers, identity: str
-) -> None:
-    """Ask the question ``part`` of those ``asked``, counted from 1. ``identity`` names the exercise."""
-    attempts = {}
+def show_exercise(exercise: Exercise, settings: ExerciseSettings, answers: Answers, identity: str) -> None:
+    """Ask the open question, with a button for each of the others. ``identity`` names the exercise."""
+    asked, part, faults = settings.asked(settings.task, exercise), settings.open_part(exercise), {}
     for each in answers.keys() & set(asked):
         if fits(answers[each], exercise.questions[each - 1].fields):
             with suppress(DataError):
-                attempts[each] = _mark(exercise.questions[each - 1], answers[each])
-    marks = {True: " :material/check_circle:", False: " :material/close:"}
+                faults[each] = (
+                    "" if answers[each] is None else exercise.questions[each - 1].fault(*answers[each])
+                )
     with st.container(horizontal=True, gap="xsmall"):
         for each in asked:
-            title = exercise.questions[each - 1].name + (
-                marks[attempts[each].is_right] if each in attempts else ""
+            mark = (
+                ""
+                if each not in faults
+                else " :material/check_circle:"
+                if faults[each] is None
+                else " :material/close:"
             )
             kind: Any = "primary" if each == part else "secondary"
+            title = exercise.questions[each - 1].name + mark
             st.button(title, key=f"part-{each}", type=kind, on_click=view.update, kwargs={"part": each})
-    question, attempt = exercise.questions[part - 1], attempts.get(part)
+    question, key = exercise.questions[part - 1], f"{identity}-{part}"
+    earlier = answers[part] if part in faults else None
+    is_right = part in faults and faults[part] is None
+    is_revealed = not is_right and (faults.get(part) == "" or key in view.kept(_Notes).revealed)
+    given = _chosen(question, settings) if settings.moves or not earlier else earlier
     picture, work = st.columns((2, 3), gap="medium")
     with work, st.container(key="question"):
         _write(exercise.given)
         say("{}", question.prompt)
-        given = _ask(question, f"{identity}-{part}", answers, part, answers[part] if attempt else None)
-        if attempt:
-            _respond(question, attempt, next((each for each in asked if each > part), None))
+        _ask(question, key, answers, part, given)
+        if is_right:
+            st.success("Right.", icon=":material/check_circle:")
+        elif faults.get(part) and given == earlier:
+            st.warning(md(f"Not quite. {faults[part]}"), icon=":material/lightbulb:")
+        if is_right or is_revealed:
+            with st.expander("The worked step", expanded=is_revealed):
+                _write(question.working)
+            if later := [each for each in asked if each > part]:
+                st.button("Next question", key="next", on_click=view.update, kwargs={"part": later[0]})
     with picture:
-        figures = [drawing([panel], question.name) for panel in _panels(question, given, attempt)]
-        areas = [str(row) for row in range(len(figures))]
-        draw(Screen([Frame("", figures)], columns=(1,), areas=areas, scrolls=True), "exercise")
-    view.run().facts.update(right=sum(each.is_right for each in attempts.values()), tried=len(attempts))
+        panels = question.worked_figures if is_revealed or is_right else question.figures
+        _draw(question, [question.sketch(*given)] if question.sketch and not is_revealed else panels, given)
+    view.run().facts.update(right=sum(fault is None for fault in faults.values()), tried=len(faults))
 
 
-def _panels(question: Question, given: list[Any], attempt: Attempt | None) -> Sequence[Panel]:
-    """A wrong answer stays in view, since the message is about it, with the solution below."""
-    if question.sketch is None or (attempt and not attempt.message):
-        return question.worked_figures if attempt else question.figures
-    return [question.sketch(*given), *(question.worked_figures if attempt and not attempt.is_right else ())]
+def _chosen(question: Question, settings: Settings) -> list[Any]:
+    """Return the answer that the choices in the picture make up. A field for typing has none."""
+    cells = chosen(settings, "field", len(question.fields), len(question.fields[0].options))
+    options = [[option for at, option in cells if at == number] for number in range(len(question.fields))]
+    return options if question.fields[0].kind == "many" else [own[-1] if own else None for own in options]
+
+
+def _draw(question: Question, panels: Sequence[Panel], given: list[Any]) -> None:
+    is_single = question.fields[0].kind == "one"
+    toggle = choosing(same_parts(1) if is_single else lambda *_: False)
+
+    def choose(event: Pointer) -> None:
+        # An answer that was checked earlier is on screen, but is not among the moves yet.
+        shown = [
+            f"field.{at}.{each}" for at, own in enumerate(given) for each in ([own] if is_single else own)
+        ]
+        moves = (
+            view.get("moves").split(",")
+            if view.get("moves")
+            else [each for each in shown if "None" not in each]
+        )
+        view.update(moves=toggle(Settings(moves=tuple(moves)), event).moves or "none")
+
+    figures = [drawing([panel], question.name) for panel in panels]
+    screen = Screen(
+        [Frame("", figures)], columns=(1,), areas=[str(row) for row in range(len(figures))], scrolls=True
+    )
+    draw(screen, "exercise", {"choose": choose})
 
 
 def _write(html: Markup) -> None:
     st.html(sentence('<div class="mil-work">{}</div>', html))
 
 
-def _ask(question: Question, key: str, answers: Answers, part: int, earlier: list[Any] | None) -> list[Any]:
+def _ask(question: Question, key: str, answers: Answers, part: int, given: list[Any]) -> None:
+    notes, typed = view.kept(_Notes), question.fields[0]
     # A matrix to change starts afresh when an earlier answer has changed it.
-    keys = [f"answer-{key}-{number}-{each.initial}" for number, each in enumerate(question.fields)]
-    notes = view.kept(_Notes)
+    name = f"answer-{key}-0-{typed.initial}"
 
     def check() -> None:
-        given = [st.session_state[name] for name in keys]
+        answer = (
+            _chosen(question, read_settings(Settings, view.current().texts)) if view.get("moves") else given
+        )
+        answer = answer if question.sketch else [st.session_state[name]]
         try:
-            question.fault(*given)
+            question.fault(*answer)
         except DataError as error:
             notes.unreadable = f"{error} Your earlier answer stands." if part in answers else str(error)
         else:
-            answers[part] = given
+            answers[part] = answer
 
     def give_up() -> None:
         answers.setdefault(part, None)
+        notes.revealed.add(key)
 
-    # A form lets Enter check what was typed. Choices stay outside one, so that the picture follows them.
-    is_form = question.sketch is None
-    button: Any = st.form_submit_button if is_form else st.button
-    frame = st.form(f"form-{key}", border=False) if is_form else st.container()
-    with frame, st.container(horizontal=True, vertical_alignment="bottom"):
-        given = list(map(_input, question.fields, keys, earlier or [None] * len(keys)))
-        button("Check", key="check", type="primary", on_click=check)
-        button("Show the solution", key="give-up", type="tertiary", on_click=give_up)
+    # A form lets Enter check what was typed.
+    with st.form(f"form-{key}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        if typed.kind == "number":
+            about = "A fraction will do, or a number with at least two significant digits."
+            st.text_input(typed.label, given[0] or "", 40, name, help=about, autocomplete="off", width=200)
+        elif typed.kind == "matrix":
+            st.text_area(typed.label, given[0] or typed.initial, 165, 200, name, width=260)
+        st.form_submit_button("Check", key="check", type="primary", on_click=check)
+        st.form_submit_button("Show the solution", key="give-up", type="tertiary", on_click=give_up)
     if notes.unreadable:
         st.info(md(notes.unreadable), icon=":material/edit:")
         notes.unreadable = ""
-    elif question.fields[0].kind == "number" and part not in answers:
-        with prose("typing"):
-            st.caption("A fraction will do, or a number with at least two significant digits.")
-    return given
-
-
-def _input(field: Field, key: str, earlier: Any) -> Any:
-    if field.kind == "number":
-        return st.text_input(field.label, earlier or "", key=key, max_chars=40, autocomplete="off", width=200)
-    if field.kind == "matrix":
-        return st.text_area(
-            field.label, earlier or field.initial, key=key, max_chars=200, height=165, width=260
-        )
-    look: Any = {"selection_mode": "single" if field.kind == "one" else "multi", "default": earlier}
-    return st.pills(
-        field.label, range(len(field.options)), format_func=field.options.__getitem__, key=key, **look
-    )
-
-
-def _respond(question: Question, attempt: Attempt, next_part: int | None) -> None:
-    if attempt.is_right:
-        st.success(attempt.message, icon=":material/check_circle:")
-        with st.expander("Compare with the worked step"):
-            _write(question.working)
-    else:
-        if attempt.message:
-            st.warning(md(attempt.message), icon=":material/cancel:")
-        _write(question.working)
-    if next_part is not None:
-        st.button("Next question", key="next", on_click=view.update, kwargs={"part": next_part})

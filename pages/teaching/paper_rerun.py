@@ -9,7 +9,7 @@ import streamlit as st
 from milcore.bags import BagSet, Progress
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import estimated_seconds
-from pages.common.data.sources import load_source
+from pages.common.data.sources import UPLOAD, files, load_source
 from pages.common.settings import Settings
 from pages.kit.computing.compute import compute
 from pages.kit.data import uploads
@@ -75,8 +75,8 @@ def _at_hand(row: Row) -> tuple[list[BagSet], bool]:
     """The row's data, from its generator, a file in the picker or the upload, and whether it is private."""
     if row.is_generated:
         return compute("Generating bags", _draws, row.name), False
-    for name in uploads.options():
-        if name == "upload" or name.lower().startswith(f"file:{row.name}."):
+    for name in (UPLOAD, *files()):
+        if uploads.is_here(name) and (name == UPLOAD or name.lower().startswith(f"file:{row.name}.")):
             source = load_source(Settings(data=name), compute, uploads.upload())
             if source and row.matches(source.data):
                 return [source.data], source.private

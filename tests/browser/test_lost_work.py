@@ -17,7 +17,7 @@ def address():
 
 def data_name(visitor):
     visitor.page.wait_for_selector(".mil-data-button")
-    return visitor.settle().page.inner_text(".mil-data-button")
+    return visitor.settle().page.input_value(".st-key-chooser input")
 
 
 def upload(visitor):

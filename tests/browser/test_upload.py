@@ -12,7 +12,7 @@ AWKWARD = "bag,label,![](x),<b>y</b>\n" + "".join(
 
 
 def current_data(visitor):
-    return visitor.page.inner_text(".mil-data-button")
+    return visitor.page.input_value(".st-key-chooser input")
 
 
 def test_a_spreadsheet_is_uploaded_and_stays_with_its_visitor(new_visitor, tmp_path):

@@ -36,7 +36,7 @@ QUICK = {"classifiers": "minmin-parzen,meanmin-parzen"}
 )
 def test_each_preset_gets_the_verdict_that_it_is_named_for(preset, kind):
     app = open_page("compare", **QUICK)
-    healthy(control(app, "preset").set_value(preset).run())
+    healthy(control(app, "data").set_value(preset).run())
     assert facts(app)["kind"] == kind
     assert ("Found nothing" in sentences(app)[1]) == (kind == "nothing")
     assert ("does best: expect AUC" in sentences(app)[0]) == (kind != "nothing")

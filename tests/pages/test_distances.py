@@ -93,8 +93,8 @@ def test_why_names_the_reason_for_each_problem():
 def test_two_presets_flip_the_winner_and_the_third_peaks_in_between():
     app = open_page("distances")
     concept, distribution, apples = (
-        every_fact(healthy(control(app, "preset").set_value(name).run()))
-        for name in control(app, "preset").options[1:]
+        every_fact(healthy(control(app, "data").set_value(name).run()))
+        for name in control(app, "data").options[1:]
     )
     assert concept["left_auc"] - concept["right_auc"] >= 0.15
     assert distribution["right_auc"] - distribution["left_auc"] >= 0.15

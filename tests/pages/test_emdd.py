@@ -24,7 +24,7 @@ SCENES = ["question", "steps", "landscape", "restarts", "test"]
 
 
 def preset(name):
-    return healthy(control(open_page("emdd", scene="steps"), "preset").set_value(name).run())
+    return healthy(control(open_page("emdd", scene="steps"), "data").set_value(name).run())
 
 
 def shapes(frame):

@@ -19,7 +19,7 @@ from tests.harness import call_scene, control, every_fact, facts, healthy, open_
     ],
 )
 def test_presets_do_what_their_names_say(preset, low, high):
-    app = healthy(control(open_page("kernels", scene="svm"), "preset").set_value(preset).run())
+    app = healthy(control(open_page("kernels", scene="svm"), "data").set_value(preset).run())
     assert low <= facts(app)["auc"] <= high
 
 

@@ -63,7 +63,7 @@ def test_the_penalty_and_the_ground_distance_count(ground):
 
 def test_size_swamps_position_and_its_penalty_stays_out_of_a_typed_matrix():
     app = healthy(
-        control(open_page("matching", scene="steps"), "preset").set_value("Fails: size swamps position").run()
+        control(open_page("matching", scene="steps"), "data").set_value("Fails: size swamps position").run()
     )
     assert facts(app)["penalties"] > 0.9 * facts(app)["value"]
     state(app).own["matching"] |= {"scene": "typed", "matrix": "1 2"}

@@ -53,11 +53,11 @@ def test_every_method_finds_the_concept_side_by_side():
 
 def test_the_presets_keep_their_word():
     app = open_page("regions", scene="beside")
-    healthy(control(app, "preset").set_value("One concept: all find it").run())
+    healthy(control(app, "data").set_value("One concept: all find it").run())
     assert min(value for name, value in facts(app).items() if name.endswith("_auc")) > 0.85
-    healthy(control(app, "preset").set_value("An irrelevant feature").run())
+    healthy(control(app, "data").set_value("An irrelevant feature").run())
     assert app.dataframe[0].value.index.tolist() == ["x1"]
-    found = every_fact(healthy(control(app, "preset").set_value("No single region decides").run()))
+    found = every_fact(healthy(control(app, "data").set_value("No single region decides").run()))
     assert max(found["emdd_auc"], found["apr_auc"]) < 0.75
     assert found["caught"] - found["false_alarms"] > 40  # The tree fits its training bags,
     assert found["mitree_auc"] < 0.7  # and has learned next to nothing.

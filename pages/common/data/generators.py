@@ -55,39 +55,37 @@ REAL = ("countries", "ink", "digits")
 GENERATORS = {
     "one-decides": Generator(
         "One instance decides",
-        "Small: one instance decides",
+        "one instance decides",
         examples.one_decides,
         "A positive bag has one instance at a spot that all other instances keep clear of.",
         (_bags(20), _SIZE, _spread(0.2)),
     ),
     "all-decide": Generator(
         "All instances decide",
-        "Small: all instances decide",
+        "all instances decide",
         examples.all_decide,
         "Every bag has two instances in the middle. The rest lie up and right in a positive bag.",
         (_bags(20), _SIZE, replace(_SEPARATION, default=3.0)),
     ),
-    "two-bags": Generator("A and B", "Small: two bags", examples.two_bags, "Two bags on squared paper.", ()),
-    "lopsided": Generator(
-        "Lopsided A and B", "Small: a lopsided pair", examples.lopsided, "A lies within B.", ()
-    ),
+    "two-bags": Generator("A and B", "two bags", examples.two_bags, "Two bags on squared paper.", ()),
+    "lopsided": Generator("Lopsided A and B", "a lopsided pair", examples.lopsided, "A lies within B.", ()),
     "letters": Generator(
         "Lettered bags",
-        "Small: seven lettered bags",
+        "seven lettered bags",
         examples.letters,
         "Four positive bags meet in one square, which three negative bags keep out of.",
         (),
     ),
     "twelve-videos": Generator(
         "Twelve videos",
-        "Small: twelve videos",
+        "twelve videos",
         examples.twelve_videos,
         "A video is a bag of shots. Six are mostly sport, and six mix politics with weather.",
         (),
     ),
     "shapes": Generator(
         "Three shapes",
-        "Small: three shapes",
+        "three shapes",
         examples.three_shapes,
         "A bag's instances lie along a rising line, along a falling line, or in one clump.",
         (_bags(12),),
@@ -159,14 +157,14 @@ GENERATORS = {
     ),
     "ink": Generator(
         "Handwritten 3s and 8s",
-        "Ink: handwritten 3s and 8s",
+        "Ink of handwritten 3s and 8s",
         datasets.load_ink,
         "A bag is one digit, and its instances are its dark pixels (Alpaydin and Kaynak's digits).",
         (replace(_bags(20), high=340),),
     ),
     "countries": Generator(
         "Countries",
-        "Countries: income and life expectancy",
+        "Countries over the years",
         datasets.load_countries,
         "A bag is a country, and its instances are twelve years from 1952 to 2007 (Gapminder's figures).",
         (),

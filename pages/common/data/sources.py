@@ -42,15 +42,6 @@ class Source:
         return repr((self.data.fingerprint, self.title, self.code))
 
 
-def titles() -> dict[str, str]:
-    """Return the title of each data set that every visitor has, by its value in a link."""
-    return {
-        **{name: generator.menu for name, generator in GENERATORS.items()},
-        DRAWN: "Your drawing",
-        **{name: f"{name.split(':')[0].title()}: {path.name}" for name, path in _files().items()},
-    }
-
-
 def load_source(settings: Settings, compute: Compute, upload: Source | None = None) -> Source | None:
     """Return the data set that the settings name. A drawing has none, since it is all edits."""
     if settings.data in GENERATORS:
@@ -59,7 +50,7 @@ def load_source(settings: Settings, compute: Compute, upload: Source | None = No
         return None
     if settings.data == UPLOAD and upload:
         return upload
-    if not (path := _files().get(settings.data)):
+    if not (path := files().get(settings.data)):
         raise DataError(f"The data “{settings.data}” is not here.")
     data = compute(f"Reading {path.name}", _read, str(path), path.stat().st_mtime_ns)
     # The folder's place on the server is nothing for a visitor to know.
@@ -115,7 +106,7 @@ def generate(generator: Generator, settings: Settings, compute: Compute, variabl
     )
 
 
-def _files() -> dict[str, Path]:
+def files() -> dict[str, Path]:
     """List the files that can be opened, so that a link cannot name any other path."""
     folders = {"file": os.environ.get("MILCORE_DATA"), "sample": APP_FOLDER / "sample_data"}
     return {

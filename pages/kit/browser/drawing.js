@@ -82,7 +82,7 @@ export class Drawing {
     Object.assign(item, { shape, panel, leaving: false })
     if (node.textContent !== (shape.text ?? "")) node.textContent = shape.text
     const action = ["drag", "choose", "pick"].find((kind) => this.hand.allows(shape, kind))
-    setOrRemove(group, { "data-key": shape.key, "data-tip": shape.tip, "data-action": action, "clip-path": shape.clip && this.clip(shape.clip) })
+    setOrRemove(group, { "data-key": shape.key, "data-tip": !shape.choice && shape.tip, "data-action": action, "clip-path": shape.clip && this.clip(shape.clip) })
     const isChoice = this.hand.allows(shape, "choose")
     setOrRemove(group, { tabindex: isChoice && "0", role: isChoice && "button", "aria-label": isChoice && shape.tip, "data-choice": isChoice && shape.choice })
     group.classList.toggle("mil-inert", !(action || shape.tip || shape.group))

@@ -91,7 +91,7 @@ addEventListener("click", (event) => {
 // The server soon forgets the data of a tab that was closed, and waits long for one that merely fell silent.
 addEventListener("pagehide", () => latest?.data.tab && navigator.sendBeacon(`milcore-closing/${latest.data.tab}`))
 
-// The data's name in the title row opens and closes the sidebar.
+// The button beside the choice of data opens and closes the sidebar.
 addEventListener("click", ({ target }) => target.closest?.(".mil-data-button") && toggleSidebar())
 
 // Streamlit enters a new page's path and its settings into the history apart, in either order. Back must not

@@ -21,9 +21,9 @@ def choose_data(presets: Presets, study: Study | None) -> None:
     """Draw the menu. Its closed face says whose data is on screen."""
     state, own = view.current(), uploads.upload()
     options = {UPLOAD: f"Yours: {own.title}"} if own else {}
-    options |= {name: f"Example: {name}" for name in presets}
+    options |= {_NEW_FILE: "Upload a file…"} | {name: f"Example: {name}" for name in presets}
     options |= {name: f"Real: {GENERATORS[name].menu}" for name in REAL}
-    options |= {_NEW_FILE: "Yours: upload a file…", DRAWN: "Yours: a drawing"}
+    options |= {DRAWN: "Yours: a drawing"}
     options |= {name: f"{name.partition(':')[0].title()}: {path.name}" for name, path in files().items()}
     options |= {name: f"Made up: {each.menu}" for name, each in GENERATORS.items() if name not in REAL}
     current = _preset_on_screen(presets) or view.get("data")
@@ -43,10 +43,16 @@ def choose_data(presets: Presets, study: Study | None) -> None:
             view.show(presets[data])
         elif data != _SHOWN:
             drawing = state.drawing if data == DRAWN else ""
-            view.change_data(data=data, edits=drawing or None, upload=uploads.upload_name() if data == UPLOAD else None)
+            view.change_data(
+                data=data, edits=drawing or None, upload=uploads.upload_name() if data == UPLOAD else None
+            )
         view.kept(_Wish).is_for_a_file = data == _NEW_FILE
 
     controls.select("data", "Data", options, current, setter=choose)
+    st.html(
+        '<button class="mil-data-button" title="Size, seed, scaling, axes and classes">Adjust</button>',
+        width="content",
+    )
     if view.kept(_Wish).is_for_a_file:
         view.kept(_Wish).is_for_a_file = False
         st.switch_page(ENTRIES["data"].path)

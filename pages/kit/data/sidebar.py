@@ -1,4 +1,4 @@
-"""The widgets that choose the current data, and the study that comes of them."""
+"""The widgets that adjust the current data, and the study that comes of them."""
 
 from typing import Any
 
@@ -6,9 +6,8 @@ import streamlit as st
 
 from milcore.classes import plain_positive
 from pages.common.data.generators import GENERATORS
-from pages.common.data.sources import DRAWN, UPLOAD, Source, classes_on_offer, load_source, load_study
+from pages.common.data.sources import Source, classes_on_offer, load_source, load_study
 from pages.common.settings import LARGEST_SEED, Settings
-from pages.drawing.bags import MOST_POINTS
 from pages.drawing.study import Study
 from pages.drawing.text import counted
 from pages.kit.computing.compute import compute
@@ -22,12 +21,9 @@ _SCALES = {"auto": "Automatic", "standard": "Standardise", "none": "None"}
 
 def choose_study(settings: Settings, with_parameters: bool) -> Study | None:
     """Draw the sidebar and load the data. An empty drawing, or data that is gone, gives None."""
-    options = uploads.options()
+    if not uploads.is_here(settings.data):
+        return None
     with st.sidebar:
-        offered = options if settings.data in options else {settings.data: "Choose data", **options}
-        controls.select("data", "Data set", offered, settings.data, setter=change_source)
-        if settings.data not in options:
-            return None
         if with_parameters:
             choose_parameters(settings)
         _choose_seed(settings)
@@ -40,13 +36,6 @@ def choose_study(settings: Settings, with_parameters: bool) -> Study | None:
                 _choose_view(study, source, settings)
         _ways_back()
     return study
-
-
-def change_source(data: str) -> None:
-    drawing = view.current().drawing if data == DRAWN else ""
-    view.change_data(
-        data=data, edits=drawing or None, upload=uploads.upload_name() if data == UPLOAD else None
-    )
 
 
 def choose_parameters(settings: Settings) -> None:
@@ -70,7 +59,7 @@ def _choose_seed(settings: Settings) -> None:
 
 
 def _choose_view(study: Study, source: Source | None, settings: Settings) -> None:
-    about = "Automatic standardises, unless the features plainly share one unit."
+    about = "Automatic standardises, unless the spreads lie within a factor of 3, or the features are counts."
     controls.select("scale", "Scaling", _SCALES, settings.scale, help=about)
     if study.data.n_features > 2:
         features = {str(number): name for number, name in enumerate(study.data.feature_names, 1)}
@@ -95,20 +84,19 @@ def _describe(study: Study) -> None:
     data = study.data
     counts = {"bag": len(data), "instance": len(study.xy), "feature": data.n_features}
     sizes = ", ".join(counted(count, noun) for noun, count in counts.items())
-    thinned = f"Pictures show a random {MOST_POINTS:,} instances." if len(study.xy) > MOST_POINTS else ""
     scaling = "standardised" if study.scale else "not scaled"
-    st.caption(f"**{md(study.title)}**: {sizes}, {scaling}. {study.plane.note} {thinned}")
+    st.caption(f"**{md(study.title)}**: {sizes}, {scaling}.")
 
 
 def _ways_back() -> None:
-    state, titles, own = view.current(), uploads.options(), view.kept(uploads.Uploads).by_name
+    state, own = view.current(), view.kept(uploads.Uploads).by_name
     others = [entry for entry in state.set_aside if not entry.items() <= state.shared.items()]
     with st.container(gap=None, height=200 if len(others) > 5 else "content", border=False):
         for position, entry in enumerate(others):
             upload = own.get(entry.get("upload", ""))
-            title = upload.title if upload else titles.get(entry.get("data", ""), "")
+            name = entry.get("data", "")
+            title = GENERATORS[name].menu if name in GENERATORS else name.partition(":")[2] or "your drawing"
+            title = upload.title if upload else title
             label = md(f"Back to {title}, with {counted(entry['edits'].count('~'), 'edit')}")
             key = f"back-to-edits-{position}" if position else "back-to-edits"
             st.button(label, key=key, type="tertiary", on_click=view.change_data, kwargs=entry)
-    if view.has_chosen_data():
-        st.button("Use each page's own example", key="examples", type="tertiary", on_click=view.use_examples)

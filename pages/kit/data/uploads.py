@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from milcore.bags import BagSet
-from pages.common.data.sources import UPLOAD, Source, titles
+from pages.common.data.generators import GENERATORS
+from pages.common.data.sources import DRAWN, UPLOAD, Source, files
 from pages.kit.settings import view
 
 
@@ -31,7 +32,6 @@ def upload() -> Source | None:
     return view.kept(Uploads).by_name.get(upload_name())
 
 
-def options() -> dict[str, str]:
-    """Return the title of each data set that this visitor can pick, by its value in a link."""
-    own = upload()
-    return ({UPLOAD: f"Yours: {own.title}"} if own else {}) | titles()
+def is_here(data: str) -> bool:
+    """Tell whether this visitor can open the data that a link names."""
+    return data in (*GENERATORS, DRAWN, *files()) or (data == UPLOAD and upload() is not None)

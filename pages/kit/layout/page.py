@@ -1,7 +1,7 @@
 """How a page's script begins: with its title, tabs and examples, the current data, and its settings."""
 
 import runpy
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
@@ -10,15 +10,16 @@ import streamlit as st
 from pages.common.data.sources import APP_FOLDER, DRAWN, UPLOAD
 from pages.common.page import Page, Presets
 from pages.common.screen import Pointer
-from pages.common.settings import LAST_FRAME, S, as_texts
+from pages.common.settings import LAST_FRAME, S
 from pages.drawing.study import Study
-from pages.drawing.text import counted, sentence
+from pages.drawing.text import sentence
 from pages.kit.computing.compute import compute
+from pages.kit.data.chooser import choose_data
 from pages.kit.data.sidebar import choose_study
 from pages.kit.layout.messages import PageStop, md
 from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.migrate import scene_of_anchor
-from pages.kit.settings import controls, view
+from pages.kit.settings import view
 from pages.kit.settings.events import mount
 from pages.kit.settings.sharing import share_controls
 
@@ -50,11 +51,8 @@ def open_page_even_if_empty(page: Page[S], parameters_in_sidebar: bool = True) -
     view.run().settings = settings = page.suited(study, settings)
     state.own[state.page]["scene"] = settings.scene
     _show_tabs(tabs, page, study, settings)
-    name = "Your drawing" if settings.data == DRAWN else "No data"
-    if study is not None:
-        name = f"{study.title}: {counted(len(study.data), 'bag')}"
-    button = '<button class="mil-data-button" title="Choose the data">{}</button>'
-    data_place.html(sentence(button, name), width="content")
+    with data_place:
+        choose_data(page.presets, study)
     if state.notice:
         notices.warning(md(state.notice), icon=":material/link_off:")
         state.notice = ""
@@ -87,7 +85,7 @@ def end_without_bags() -> NoReturn:
 
 
 def page_title(title: str, presets: Presets | None = None) -> tuple[Any, Any]:
-    """Draw the title row, and return its places for the tabs and for the data's name."""
+    """Draw the title row, and return its places for the tabs and for the choice of data."""
     if not view.has_begun():
         # Without st.App in charge, as under AppTest, Streamlit runs a file in pages/ by itself.
         runpy.run_path(str(APP_FOLDER / "app.py"), run_name="__main__")
@@ -95,11 +93,11 @@ def page_title(title: str, presets: Presets | None = None) -> tuple[Any, Any]:
     with st.container(key="title", horizontal=True, vertical_alignment="center", gap="small"):
         st.title(title, anchor=False, width="content")
         tabs = st.container(key="tabs", horizontal=True, vertical_alignment="center")
-        # Examples give way to data of the visitor's own.
-        if presets and len(presets) > 1 and view.get("data") != UPLOAD:
-            with st.container(key="presets", width=215):
-                _choose_preset(presets)
-        data_place = st.container(key="data-name", width="content")
+        data_place = (
+            st.container(key="chooser", width=400, horizontal=True, wrap=False, gap="xsmall")
+            if presets
+            else None
+        )
         with st.container(key="sharing", horizontal=True, width="content", vertical_alignment="center"):
             share_controls(has_data=bool(presets))
     return tabs, data_place
@@ -131,31 +129,6 @@ def _show_tabs(place: Any, page: Page[S], study: Study | None, settings: S) -> N
     with place:
         data = {"scenes": tabs, "open": scenes.index(page.scene(settings.scene))}
         mount("scenes", "scenes", data, {"scene": turn, "anchor": follow_anchor})
-
-
-def _choose_preset(presets: Presets) -> None:
-    def essence(settings: Mapping[str, Any]) -> dict[str, str]:
-        ignored = (*view.PLACE, "present", "lesson")
-        return {name: text for name, text in as_texts(settings).items() if text and name not in ignored}
-
-    def apply(preset: str | None) -> None:
-        if preset == next(iter(presets)):
-            view.use_examples()
-        elif preset:
-            view.show(presets[preset])
-
-    state, names = view.current(), list(presets)
-    presets = {**presets, names[0]: state.example or presets[names[0]]}
-    matching = [name for name in names if essence(presets[name]) == essence(state.link_settings())]
-    active = max(matching, key=lambda name: presets[name].get("scene") == view.get("scene"), default=None)
-    st.selectbox(
-        "Example",
-        names,
-        names.index(active) if active else None,
-        placeholder="Examples",
-        label_visibility="collapsed",
-        **controls.bind("preset", active, apply),
-    )
 
 
 def control_row(name: str = "controls") -> Any:

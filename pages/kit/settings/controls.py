@@ -9,6 +9,7 @@ import streamlit as st
 from pages.common.data.edit_log import read_log, write_log
 from pages.common.settings import Settings, as_text
 from pages.drawing.study import Study
+from pages.drawing.text import shortened
 from pages.kit.settings import view
 
 Number = TypeVar("Number", int, float)
@@ -50,7 +51,7 @@ def select_bag(study: Study, bag: int | None, name: str = "bag", label: str = "B
     """Draw a menu of the study's bags, with the one at the index ``bag`` chosen, if any."""
 
     def title(number: int) -> str:
-        own = study.names[number - 1]
+        own = shortened(study.data.ids[number - 1], 80)
         return f"{own} ({study.style_of(number - 1).name})" if study.classes else own
 
     bound = (bind(name, None) if bag is None else bind(name, bag + 1, title=title(bag + 1))) | widget

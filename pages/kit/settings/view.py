@@ -90,7 +90,8 @@ class View:
     def link_settings(self) -> dict[str, str]:
         """Return everything that a fresh browser needs to show this view."""
         # A student's answers to exercises are their own.
-        return {name: text for name, text in (self.example | self.texts).items() if name != "answers"}
+        own = ("answers", "moves") if self.page == "exercises" else ()
+        return {name: text for name, text in (self.example | self.texts).items() if name not in own}
 
 
 _thread = threading.local()

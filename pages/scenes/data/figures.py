@@ -12,7 +12,7 @@ _HIDDEN = {"visible": False, "fixedrange": True}
 
 
 def highlight_figure(study: Study, bag: int, height: int = 470) -> Figure:
-    """All instances, with one bag's tied together."""
+    """Plot all instances, with one bag's tied together."""
     points, colour = study.points[bag], study.style_of(bag).colour
     hub = np.broadcast_to(points.mean(axis=0), points.shape)
     spokes = segments(hub, points, fade(colour, 0.6 if len(points) <= 60 else 0.15), 1.5)
@@ -21,7 +21,7 @@ def highlight_figure(study: Study, bag: int, height: int = 470) -> Figure:
 
 
 def size_figure(study: Study) -> Figure:
-    """How many bags of each class have how many instances."""
+    """Plot how many bags of each class have how many instances."""
     sizes = study.data.sizes
     width = -(-(np.ptp(sizes) + 1) // 24)
     bins = (sizes - sizes.min()) // width
@@ -56,7 +56,7 @@ def class_figure(study: Study) -> Figure:
         "marker": {"color": [study.styles[code].colour for code in order]},
         "hoverinfo": "skip",
     }
-    names = [plain(study.styles[code].name, 16) + " " for code in order]
+    names = [plain(study.styles[code].name, 30) + " " for code in order]
     yaxis = {
         "tickvals": bars["y"],
         "ticktext": names,

@@ -23,7 +23,7 @@ def look(study: Study, settings: PenSettings, _: Compute) -> Screen:
     """Show some bags as cards, beside all bags in one plot."""
     bag = settings.bag_in(study)
     return Screen(
-        [look_frame(study, bag, settings.data)],
+        [look_frame(study, bag)],
         _facts(study, bag),
         _CODE,
         downloads=[Download("Download the data", "bags.csv", lambda: bags_to_csv(study.data))],
@@ -65,6 +65,7 @@ PAGE = Page(
         "One instance decides": {"data": "one-decides"},
         "All instances decide": {"data": "all-decide"},
         "Counts decide": {"data": "teams", "bags": 16},
+        "Countries over the years": {"data": "countries"},
         "Real images": {"data": "digits", "bags": 20},
     },
 )

@@ -73,9 +73,9 @@ def clash(old: str, new: str) -> bool:
 
 def mean_formula(values: Sequence[float | None], side: int) -> str:
     """Write the mean of one bag's links, with a question mark for each that is missing."""
-    terms = ["?" if value is None else latex_number(value) for value in values]
+    terms = ["{?}" if value is None else latex_number(value) for value in values]
     written = " + ".join(terms if len(terms) <= 8 else [*terms[:3], r"\dots", terms[-1]])
-    mean = "?" if None in values else latex_number(np.array(values).mean())
+    mean = "{?}" if None in values else latex_number(np.array(values).mean())
     look = LOOKS[side]
     return tinted(
         rf"\text{{mean from {look.name}}} = \frac{{{written}}}{{{len(values)}}} = {mean}", look.colour

@@ -11,7 +11,7 @@ from pages.common.distance import ChosenDistance
 from pages.common.screen import Pointer
 from pages.drawing.axes import Axes
 from pages.drawing.charts import draw_bars
-from pages.drawing.shapes import Panel
+from pages.drawing.shapes import DOTS, Panel
 from pages.drawing.text import number, sentence
 from pages.drawing.theme import BAG_A, BAG_B, GOLD, INDIGO, MUTED, RED, Style, fade
 
@@ -35,8 +35,10 @@ def puzzle(chosen: ChosenDistance, places: Sequence[float], holds: bool) -> tupl
     for role, (look, bag) in enumerate(zip(LOOKS, _PAPER(bags), strict=True)):
         board.line(f"bag {role}", bag[0], bag[1], fade(look.colour, 0.25), 16)
         for position, place in enumerate(bag):
-            key, radius = f"bag {role} {position}", (15, 13, 12)[role]
-            board.dot(key, place, radius, look, look.name, id=(role, position), drag=True)
+            key, radius = f"bag {role} {position}", (16, 11, 19)[role]
+            board.dot(
+                key, place, radius, look, look.name, id=(role, position), drag=True, layer=DOTS + 1 / radius
+            )
     first, second, direct = (
         distance(bags[i], bags[j], chosen.metric, **chosen.params) for i, j in COMPARED["triangle"]
     )

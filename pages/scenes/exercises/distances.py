@@ -29,6 +29,8 @@ GROUND_RULES = {"manhattan": "Manhattan, |Δx| + |Δy|", "euclidean": "Euclidean
 # Half of four and half of two are whole numbers, which keeps the dial and the earth mover's distance simple.
 _SIZES = (4, 2)
 _POSITION = -0.5
+ASKED = ("minmin", "meanmin", "hausdorff", "meanmean", "centroid", "matching", "dial", "emd")
+"""The distances on a sheet. A sheet's numbers depend on them, so a new distance does not join by itself."""
 _NOT_IN_THE_LECTURE = {
     "dial": "It is meanmin over the shorter half of each direction's links.",
     "emd": "Each bag spreads a mass of 1 evenly, and moving costs mass × d.",
@@ -46,7 +48,7 @@ def distance_exercise(seed: int, ground: str = "manhattan") -> Exercise:
         }
         if np.sort(ground_distances(points, points), axis=1)[:, 1].min() < 2:
             continue
-        results = {name: explain(a, b, name, ground=ground, **extra.get(name, {})) for name in DISTANCES}
+        results = {name: explain(a, b, name, ground=ground, **extra.get(name, {})) for name in ASKED}
         # With values this far apart, the wrong formula never gives the right answer.
         if np.diff(sorted(result.value for result in results.values())).min() > 0.11:
             break
@@ -55,7 +57,7 @@ def distance_exercise(seed: int, ground: str = "manhattan") -> Exercise:
         _listed(b, "b", BAG_B),
         f"The ground distance d is {GROUND_RULES[ground]}.",
     )
-    questions = [_question(a, b, ground, name, results[name], extra.get(name, {})) for name in DISTANCES]
+    questions = [_question(a, b, ground, name, results[name], extra.get(name, {})) for name in ASKED]
     return Exercise("Distances between two bags", given, questions)
 
 
@@ -86,6 +88,7 @@ def _question(
         info.title,
         sentence("Compute <b>{}</b>. {}", wanted, _NOT_IN_THE_LECTURE.get(name, "")),
         result.value,
+        info.summary,
         working if name == "centroid" else _length_table(lengths, result) + working,
         [paper],
         [linked],
@@ -94,7 +97,7 @@ def _question(
 
 
 def _working(a: Array, b: Array, lengths: Array, name: str, result: Explanation) -> str:
-    """The reasoning, up to the last equals sign."""
+    """Write the reasoning, up to the last equals sign."""
     links = result.links
     there, back = ([link.length for link in links if link.direction == way] for way in ("a_to_b", "b_to_a"))
     pairs = [f"{indexed('a', link.a or 0)}, {indexed('b', link.b or 0)}" for link in links]
@@ -126,7 +129,7 @@ def _working(a: Array, b: Array, lengths: Array, name: str, result: Explanation)
     means = [f"({added(side)}) / {len(side)}" if len(side) > 1 else added(side) for side in (there, back)]
     return (
         f"{rule} From A: {means[0]} = {shown(float(np.mean(there)))}. From B: "
-        f"{means[1]}{f' = {shown(float(np.mean(back)))}' * (len(back) > 1)}. "
+        f"{means[1]}{f' = {shown(float(np.mean(back)))}' if len(back) > 1 else ''}. "
         f"Their mean is ({added([float(np.mean(side)) for side in (there, back)])}) / 2"
     )
 

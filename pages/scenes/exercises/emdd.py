@@ -31,7 +31,7 @@ _NAMES = np.array([[indexed(letter, i) for i in range(_SIZE)] for letter in _LET
 
 
 def emdd_setting(seed: int) -> tuple[Array, Array, Array]:
-    """Bags × instances × features, h and s. In some bag the scales overrule the instance nearest to h."""
+    """Draw bags × instances × features, h and s. In some bag the scales overrule the nearest instance."""
     rng = np.random.default_rng(seed)
     cells = np.array(list(np.ndindex(LARGEST_COORDINATE + 1, LARGEST_COORDINATE + 1)), dtype=float)
     while True:
@@ -76,6 +76,7 @@ def emdd_exercise(seed: int) -> Exercise:
             "Score",
             sentence("Compute <b>bag A's score P</b>, the largest p among its instances."),
             float(np.exp(log_some[0])),
+            "Square each step from h, weigh it by s², add up, and take exp of minus the smallest sum.",
             paragraphs(
                 sentence(
                     "A's best instance is {}. So P = exp(−({})) = exp(−{}) = {}.",
@@ -92,6 +93,7 @@ def emdd_exercise(seed: int) -> Exercise:
             "NLDD",
             sentence("Compute <b>NLDD</b> over all four bags, with the natural logarithm."),
             nldd,
+            "A positive bag pays −ln P, and a negative one −ln (1 − P).",
             table(["Bag", "P", "pays", ""], term_rows)
             + paragraphs(sentence("NLDD = {} = {}.", added(values), bold(nldd))),
             before,
@@ -130,13 +132,22 @@ def _choice_question(
 
     def fault(*picked: int | None) -> str | None:
         if None in picked:
-            raise DataError("Choose an instance of every bag first.")
+            raise DataError("Click an instance of every bag first.")
         faults = [
-            f"{_NAMES[bag, best]} has a larger p than {_NAMES[bag, pick]}."
+            f"Another instance has a larger p than {_NAMES[bag, pick]}."
             for bag, (best, pick) in enumerate(zip(chosen, picked, strict=True))
             if best != pick
         ]
-        return " ".join(faults) or None
+        return " ".join([*faults, "Mind the scales s."]) if faults else None
+
+    def sketch(*picked: int | None) -> Panel:
+        panel = _ringed(_picture(bags, h, "Click one instance of each bag"), bags, list(picked))
+        for (bag, at), name in np.ndenumerate(_NAMES):
+            choice = f"field.{bag}.{at}"
+            panel.dot(
+                choice, PAPER(bags[bag, at]), 13, "transparent", hollow=True, choice=choice, tip=str(name)
+            )
+        return panel
 
     rows = [
         [
@@ -164,5 +175,5 @@ def _choice_question(
         paragraphs(rule) + table([], rows),
         before,
         after,
-        lambda *picked: _ringed(_picture(bags, h, "Your answer"), bags, list(picked)),
+        sketch,
     )

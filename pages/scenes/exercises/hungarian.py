@@ -10,8 +10,11 @@ from markupsafe import Markup
 
 from milcore.bags import Array, DataError
 from milcore.matching import Narration, Step, cover_fault, hungarian_steps, parse_matrix
+from pages.common.covers import run_with_covers
+from pages.drawing.cost_table import Table
 from pages.drawing.shapes import Panel
 from pages.drawing.text import sentence
+from pages.drawing.theme import GOLD
 from pages.scenes.exercises.parts import (
     Exercise,
     Field,
@@ -23,14 +26,25 @@ from pages.scenes.exercises.parts import (
     shown,
     table,
 )
-from pages.scenes.exercises.pictures import matrix_picture, with_lines, with_rings
 
 _N = 4
 _NUMBERS = tuple(str(i + 1) for i in range(_N))
 _MATRIX_STEPS = {
-    "rows": ("Rows", "Begin with the rows. Change the matrix below into the result."),
-    "columns": ("Columns", "The rows are done. Do the next step on the matrix below."),
-    "adjust": ("Adjust", "Go on from the lines in the picture, which are too few. Do the next step."),
+    "rows": (
+        "Rows",
+        "Begin with the rows. Change the matrix below into the result.",
+        "Each row loses its minimum.",
+    ),
+    "columns": (
+        "Columns",
+        "The rows are done. Do the next step on the matrix below.",
+        "Each column loses its minimum.",
+    ),
+    "adjust": (
+        "Adjust",
+        "Go on from the lines in the picture, which are too few. Do the next step.",
+        "Take the smallest uncovered value from the uncovered cells, and add it where lines cross.",
+    ),
 }
 
 
@@ -42,8 +56,7 @@ def hungarian_exercise(seed: int, covers: Covers = ()) -> Exercise:
     rng = np.random.default_rng(seed)
     while not _is_instructive(steps := hungarian_steps(rng.integers(1, 10, (_N, _N)))):
         pass
-    for index, rows, columns in sorted(covers):
-        steps = _carried_on(steps, index, rows, columns)
+    steps = run_with_covers(steps[0].matrix, {index: lines for index, *lines in covers})
     narration = Narration(steps, (_N, _N))
     questions = []
     for index, (before, step) in enumerate(pairwise(steps[:-1]), 1):
@@ -60,33 +73,20 @@ def hungarian_exercise(seed: int, covers: Covers = ()) -> Exercise:
 
 
 def _is_instructive(steps: Sequence[Step]) -> bool:
-    """The columns change something, and there is one adjustment, with lines that cross."""
+    """Tell whether the columns change something, and there is one adjustment, with lines that cross."""
     short = [step for step in steps if step.kind == "cover" and step.delta is not None]
     return any(steps[2].subtracted) and len(short) == 1 and short[0].times_covered.max() == 2
 
 
-def _carried_on(steps: list[Step], index: int, rows: tuple[int, ...], columns: tuple[int, ...]) -> list[Step]:
-    """The run from another minimal cover at this step. Anything else leaves it as it is."""
-    if not 0 < index < len(steps) or steps[index].kind != "cover" or steps[index].delta is None:
-        return steps
-    if cover_fault(steps[index].matrix, rows, columns):
-        return steps
-    cover = replace(steps[index], covered_rows=rows, covered_cols=columns)
-    delta = float(cover.matrix[cover.times_covered == 0].min())
-    bound = cover.lower_bound + delta * (_N - cover.n_lines)
-    adjusted = Step("adjust", cover.matrix + (cover.times_covered - 1) * delta, bound, delta=delta)
-    # Every row and column still has a zero, so a new run's first three steps change nothing.
-    rest = [
-        replace(step, lower_bound=bound + step.lower_bound) for step in hungarian_steps(adjusted.matrix)[3:]
-    ]
-    return [*steps[:index], replace(cover, delta=delta), adjusted, *rest]
-
-
 def _picture(
     step: Step, title: str, ringed: Iterable[Sequence[int]] = (), lined: Step | None = None
-) -> list[Panel]:
-    lines = (lined or step).covered_rows, (lined or step).covered_cols
-    return [with_rings(with_lines(matrix_picture(step.matrix, title), _N, *lines), ringed)]
+) -> Table:
+    table = Table(Narration([step], (_N, _N)), title)
+    table.write(step.matrix, zeros=False)
+    table.cover((lined or step).covered_rows, (lined or step).covered_cols)
+    for row, column in ringed:
+        table.ring(row, column, GOLD)
+    return table
 
 
 def _written(matrix: Array) -> str:
@@ -102,14 +102,10 @@ def _matrix_question(before: Step, step: Step, working: Markup) -> Question:
         if not len(wrong):
             return None
         row, column = wrong[0]
-        return (
-            f"Row {row + 1}, column {column + 1} becomes {shown(step.matrix[row, column])}, "
-            f"and you have {shown(matrix[row, column])}."
-            + f" In all, {len(wrong)} cells differ."
-            * (len(wrong) > 1)
-        )
+        more = f" In all, {len(wrong)} cells are wrong." if len(wrong) > 1 else ""
+        return f"Look again at row {row + 1}, column {column + 1}.{more} {hint}"
 
-    name, prompt = _MATRIX_STEPS[step.kind]
+    name, prompt, hint = _MATRIX_STEPS[step.kind]
     if step.kind == "adjust":
         working = paragraphs(f"The smallest uncovered value is δ = {shown(step.delta or 0)}.") + working
     new_zeros = np.argwhere((step.matrix == 0) & (before.matrix != 0)).tolist()
@@ -120,17 +116,26 @@ def _matrix_question(before: Step, step: Step, working: Markup) -> Question:
         fault,
         (_written(step.matrix),),
         working,
-        _picture(before, "The costs" if step.kind == "rows" else "Before this step"),
-        _picture(step, "After this step, with its new zeros ringed", new_zeros, before),
+        [_picture(before, "The costs" if step.kind == "rows" else "Before this step").panel],
+        [_picture(step, "After this step, with its new zeros ringed", new_zeros, before).panel],
     )
 
 
-def _cover_question(before: Step, step: Step, working: Markup) -> Question:
+def _cover_question(before: Step, step: Step, _: Markup) -> Question:
     def fault(rows: list[int], columns: list[int]) -> str | None:
         if not rows and not columns:
-            raise DataError("Choose the rows and columns to cover first.")
+            raise DataError("Click the numbers of the rows and columns to cover first.")
         return cover_fault(step.matrix, rows, columns)
 
+    def sketch(rows: list[int], columns: list[int]) -> Panel:
+        table = _picture(
+            replace(step, covered_rows=tuple(rows), covered_cols=tuple(columns)),
+            "Click a row's or a column's number",
+        )
+        table.offer_lines("field.0", "field.1")
+        return table.panel
+
+    # The working stops short of δ, which the next question asks for.
     proof = (
         f"No two of the {step.n_lines} ringed zeros share a line, so fewer lines cannot do. "
         f"Any other cover with {step.n_lines} lines is right too."
@@ -141,23 +146,30 @@ def _cover_question(before: Step, step: Step, working: Markup) -> Question:
         (Field("Rows", "many", _NUMBERS), Field("Columns", "many", _NUMBERS)),
         fault,
         (list(step.covered_rows), list(step.covered_cols)),
-        working + paragraphs(proof),
-        _picture(before, "Before this step"),
-        _picture(step, "One minimal cover", step.pairs),
-        lambda rows, columns: with_lines(matrix_picture(step.matrix, "Your answer"), _N, rows, columns),
+        paragraphs(proof),
+        [_picture(before, "Before this step").panel],
+        [_picture(step, "One minimal cover", step.pairs).panel],
+        sketch,
     )
 
 
 def _pairing_question(_: Step, step: Step, __: Markup) -> Question:
     def fault(*columns: int | None) -> str | None:
         if None in columns:
-            raise DataError("Choose a column for every row first.")
+            raise DataError("Click a cell in every row first.")
         for row, column in enumerate(columns):
             if step.matrix[row, column] != 0:
                 return f"Row {row + 1} has no zero in column {(column or 0) + 1}."
             if column in columns[:row]:
                 return f"Rows {columns.index(column) + 1} and {row + 1} share a column."
         return None
+
+    def sketch(*columns: int | None) -> Panel:
+        table = _picture(
+            step, "Click a cell in each row", [(row, at) for row, at in enumerate(columns) if at is not None]
+        )
+        table.offer_cells("field", (_N, _N))
+        return table.panel
 
     pairs = ", ".join(f"{row + 1} → {column + 1}" for row, column in step.pairs)
     return Question(
@@ -167,12 +179,9 @@ def _pairing_question(_: Step, step: Step, __: Markup) -> Question:
         fault,
         step.assignment or (),
         paragraphs(f"Each row needs a zero in a column of its own. One way, from row to column, is {pairs}."),
-        _picture(step, "Before this step"),
-        _picture(step, "Independent zeros", step.pairs),
-        lambda *columns: with_rings(
-            matrix_picture(step.matrix, "Your answer"),
-            [(row, at) for row, at in enumerate(columns) if at is not None],
-        ),
+        [_picture(step, "Before this step").panel],
+        [_picture(step, "Independent zeros", step.pairs).panel],
+        sketch,
     )
 
 
@@ -183,7 +192,8 @@ def _cost_question(steps: Sequence[Step]) -> Question:
         "Cost",
         sentence("These are the costs at the start. What does <b>the cheapest pairing cost</b>?"),
         last.lower_bound,
+        "Look up the paired cells in the first table, and not in the reduced one.",
         paragraphs(sentence("Add the paired cells' first costs: {} = {}.", costs, bold(last.lower_bound))),
-        _picture(first, "The costs"),
-        _picture(first, "The cheapest pairing", last.pairs),
+        [_picture(first, "The costs").panel],
+        [_picture(first, "The cheapest pairing", last.pairs).panel],
     )

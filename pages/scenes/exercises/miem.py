@@ -27,7 +27,7 @@ _SUPERSCRIPTS = "⁰¹²³⁴"
 
 
 def miem_setting(seed: int) -> tuple[ClusterModel, Array]:
-    """A model in tenths, and a bag's summary vector. Its posterior is neither certain nor near the prior."""
+    """Draw a model in tenths, and a bag whose posterior is neither certain nor near the prior."""
     rng = np.random.default_rng(seed)
     while True:
         prior = rng.integers(3, 8)
@@ -98,6 +98,7 @@ def miem_exercise(seed: int) -> Exercise:
             "Size",
             sentence("How likely is <b>a bag of this size</b> in cluster 1?"),
             sizes[0],
+            "Use the binomial with L trials and cluster 1's rate l, and mind its coefficient.",
             paragraphs(
                 sentence(
                     "C(L, n) · l<sup>n</sup> · (1 − l)<sup>L − n</sup> with n = {} is {} = {}.",
@@ -115,6 +116,7 @@ def miem_exercise(seed: int) -> Exercise:
                 "Compute cluster 1's <b>concept factor</b>: the product of P(k | c) over o's instances."
             ),
             concepts[0],
+            "A concept that occurs twice brings its factor twice.",
             paragraphs(
                 sentence("Each instance brings one factor: {} = {}.", concept_terms[0], bold(concepts[0]))
             ),
@@ -124,6 +126,7 @@ def miem_exercise(seed: int) -> Exercise:
             "Posterior",
             sentence("Compute the <b>posterior P(cluster 1 | o)</b>."),
             posterior,
+            "Multiply prior, size and concepts for both clusters, and divide by the sum.",
             table(["", "prior", "size", "concepts", "product"], factors)
             + paragraphs(
                 sentence(
@@ -142,4 +145,4 @@ def miem_exercise(seed: int) -> Exercise:
 
 
 def _power(base: float, exponent: int) -> str:
-    return shown(base) + _SUPERSCRIPTS[exponent] * int(exponent != 1)
+    return shown(base) + ("" if exponent == 1 else _SUPERSCRIPTS[exponent])

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from milcore.distances import DISTANCES
 from pages.common.compute import Compute
 from pages.common.page import Page, Scene
 from pages.common.screen import Screen
@@ -12,18 +11,21 @@ from pages.drawing.figure import Frame
 from pages.drawing.shapes import drawing
 from pages.drawing.text import sentence
 from pages.scenes.exercises import TASKS, make_exercise
-from pages.scenes.exercises.distances import GROUND_RULES
+from pages.scenes.exercises.distances import ASKED, GROUND_RULES
 from pages.scenes.exercises.parts import Exercise
 from pages.scenes.exercises.sheet import printable_sheet
 
 
 @dataclass(frozen=True)
 class ExerciseSettings(Settings):
+    """The settings of the Exercises page."""
+
+    moves: Annotated[tuple[str, ...], ResetBy("task", "sheet", "part")] = ()
     task: Annotated[str, OneOf(TASKS)] = "distances"
     sheet: Annotated[int, Between(0, LARGEST_SEED)] = 1
     part: Annotated[int, ResetBy("task", "sheet")] = 1
     lengths: Annotated[str, OneOf(GROUND_RULES)] = "manhattan"
-    ask: Annotated[tuple[str, ...], OneOf(DISTANCES)] = tuple(DISTANCES)
+    ask: Annotated[tuple[str, ...], OneOf(ASKED)] = ASKED
     """The distances to ask for."""
     print: Annotated[tuple[str, ...], OneOf(TASKS)] = tuple(TASKS)
     """The topics on the printed sheet."""
@@ -32,7 +34,7 @@ class ExerciseSettings(Settings):
     def asked(self, task: str, exercise: Exercise) -> list[int]:
         """Return the numbers of an exercise's questions that are on offer."""
         if task == "distances" and self.ask:
-            return [part for part, name in enumerate(DISTANCES, 1) if name in self.ask]
+            return [part for part, name in enumerate(ASKED, 1) if name in self.ask]
         return list(range(1, len(exercise.questions) + 1))
 
     def open_part(self, exercise: Exercise) -> int:

@@ -28,14 +28,14 @@ class Question:
     prompt: Markup
     fields: tuple[Field, ...]
     fault: Callable[..., str | None]
-    """Takes a value for each field, and says what is wrong or gives None. Unreadable input is a DataError."""
+    """Takes a value for each field, and gives a hint, or None if they are right. It may raise a DataError."""
     solution: tuple[Any, ...]
     """One right value for each field."""
     working: Markup
     figures: Sequence[Panel]
     worked_figures: Sequence[Panel]
     sketch: Callable[..., Panel] | None = None
-    """The first figure, with an unfinished answer drawn into it."""
+    """The picture that takes and shows an answer of options, in choices "field.number.option"."""
 
 
 @dataclass(frozen=True)
@@ -51,19 +51,22 @@ def number_question(
     name: str,
     prompt: Markup,
     value: float,
+    hint: str,
     working: Markup,
     figures: Sequence[Panel],
     worked_figures: Sequence[Panel] | None = None,
     slack: float = 0.002,
 ) -> Question:
+    """Ask for one number. A wrong one gets the ``hint``."""
+
     def fault(text: str) -> str | None:
         typed = read_number(text)
         if typed.agrees_with(value, slack):
             return None
         if typed.value and typed.value == float(f"{value:.1g}") and abs(value) < 1:
             raise DataError(f"{shown(typed.value)} has only one significant digit. Give another.")
-        close = " It is close: keep more digits along the way." if typed.agrees_with(value, 0.03) else ""
-        return f"The answer is {shown(value)}, and you gave {shown(typed.value)}.{close}"
+        advice = "It is close: keep more digits along the way." if typed.agrees_with(value, 0.03) else hint
+        return f"{shown(typed.value)} is too {'high' if typed.value > value else 'low'}. {advice}"
 
     field = Field("Your answer", "number")
     return Question(
@@ -84,7 +87,8 @@ def added(values: Iterable[float]) -> str:
 
 
 def indexed(letter: str, position: int) -> str:
-    """
+    """Give a letter an index, counted from 1.
+
     >>> indexed("a", 0)
     'a₁'
     """
@@ -100,7 +104,7 @@ def paragraphs(*lines: str) -> Markup:
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> Markup:
-    """Each row begins with its name."""
+    """Write an HTML table in which each row begins with its name."""
 
     def cells(tag: str, values: Sequence[str]) -> Markup:
         return Markup().join(sentence(f"<{tag}>{{}}</{tag}>", value) for value in values)

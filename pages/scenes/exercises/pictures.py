@@ -1,6 +1,6 @@
 """The exercises' pictures. The page and the printed sheet draw the same panels."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -8,22 +8,16 @@ from milcore.bags import Array
 from pages.drawing.axes import Axes
 from pages.drawing.cards import draw_legend
 from pages.drawing.shapes import Panel
-from pages.drawing.theme import FAINT, GREEN, INK, MUTED, RED, Style, fade
+from pages.drawing.theme import INK, MUTED, Style, fade
 
 LARGEST_COORDINATE = 8
 PAPER = Axes((34, 34, 380, 380), np.full(2, -0.5), np.full(2, LARGEST_COORDINATE + 0.8))
-_CELL, _CORNER = 88, np.array([50, 70])
-
-
-def _titled(title: str) -> Panel:
-    panel = Panel(430, 440)
-    panel.text("title", (10, 14), title, 19, MUTED, "start")
-    return panel
 
 
 def squared_paper(title: str = "") -> Panel:
-    """A grid with a line at each whole number, so that lengths can be counted off."""
-    panel = _titled(title)
+    """Draw a grid with a line at each whole number, so that lengths can be counted off."""
+    panel = Panel(430, 440)
+    panel.text("title", (10, 14), title, 19, MUTED, "start")
     PAPER.draw(panel, "paper", ticks=(9, 9), grid=True)
     return panel
 
@@ -34,42 +28,10 @@ def name_points(panel: Panel, points: Array, names: Sequence[str], style: Style)
         panel.text(name, place + (15, -14), name, 19, INK, halo=True)
 
 
-def matrix_picture(matrix: Array, title: str) -> Panel:
-    panel = _titled(title)
-    for row, column in np.ndindex(matrix.shape):
-        left, top = _middle(row, column) - _CELL / 2
-        panel.box(f"cell {row} {column}", (left, top, _CELL, _CELL), colour=FAINT, width=1.2, corner=0)
-        panel.text(f"cell {row} {column}", _middle(row, column), f"{matrix[row, column]:g}", 28)
-    for position in range(len(matrix)):
-        panel.text(f"row {position}", _middle(position, -0.75), str(position + 1), 19, MUTED)
-        panel.text(f"column {position}", _middle(-0.75, position), str(position + 1), 19, MUTED)
-    return panel
-
-
-def _middle(row: float, column: float) -> Array:
-    return _CORNER + _CELL * (np.array([column, row]) + 0.5)
-
-
-def with_lines(picture: Panel, n: int, rows: Iterable[int], columns: Iterable[int]) -> Panel:
-    panel = picture.copy()
-    for row in rows:
-        panel.line(f"row {row}", _middle(row, -0.45), _middle(row, n - 0.55), fade(RED, 0.3), 16)
-    for column in columns:
-        panel.line(f"column {column}", _middle(-0.45, column), _middle(n - 0.55, column), fade(RED, 0.3), 16)
-    return panel
-
-
-def with_rings(picture: Panel, cells: Iterable[Sequence[int]]) -> Panel:
-    panel = picture.copy()
-    for row, column in cells:
-        panel.dot(f"ring {row} {column}", _middle(row, column), 25, GREEN, hollow=True)
-    return panel
-
-
 def paired_bars(
     values: Array, names: Sequence[str], styles: Sequence[Style], title: str, written: Container[int]
 ) -> Panel:
-    """Two rows of probabilities side by side, with their values at the positions ``written``."""
+    """Draw two rows of probabilities side by side, with their values at the positions ``written``."""
     panel, pitch, tall = Panel(430, 230), 410 / len(names), 125 / values.max()
     panel.text(title, (10, 14), title, 19, MUTED, "start")
     draw_legend(panel, f"{title} legend", (205, 14), styles, 230)

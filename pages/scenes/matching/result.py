@@ -36,7 +36,8 @@ def result_frames(
             " Of {:,} other bags, {:,} would match {} more cheaply.", len(to_others) - 1, nearer, a
         )
     bars = Panel(380)
-    parts = [(pairs, found.value - left_over, INDIGO), (f"{len(alone):,} left over", left_over, GOLD)]
+    parts = [(pairs, found.value - left_over, INDIGO)]
+    parts += [(f"{len(alone):,} left over", left_over, GOLD)] if alone else []
     parts += [] if before is None else [("the total before your edits", before, MUTED)]
     nearest = sorted(to_others, key=to_others.__getitem__)[:3] if len(to_others) > 1 else []
     others = [(card_title(study, bag, 40), to_others[bag], study.style_of(bag).colour) for bag in nearest]
