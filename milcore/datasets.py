@@ -56,11 +56,29 @@ _MIXTURES = {
 def make_concept(
     n_bags: int = 100, background: int = 7, random_state: Seed = None, *, strip: bool = False
 ) -> BagSet:
-    """Concept-m: a uniform background on [0, 100]², and in a positive bag one more instance from [50, 55]².
+    """Draw Concept-m: a uniform background on [0, 100]², and in a positive bag one instance in [50, 55]².
 
     A bag has between 2m/3 and 4m/3 background instances, where m is ``background``. With ``strip`` the
     concept is [50, 55] × [0, 100], so the second feature is irrelevant.
 
+    Parameters
+    ----------
+    n_bags : int, default=100
+        The number of bags.
+    background : int, default=7
+        The mean number of background instances, m.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds the draw.
+    strip : bool, default=False
+        Whether the concept spans the whole second feature.
+
+    Returns
+    -------
+    BagSet
+        Bags with labels, instance labels and the true region.
+
+    Examples
+    --------
     >>> make_concept(n_bags=4, random_state=0).labels
     array([1, 0, 1, 0])
     """
@@ -84,7 +102,22 @@ def make_concept(
 
 
 def make_distribution(n_bags: int = 100, alpha: float = 0.5, random_state: Seed = None) -> BagSet:
-    """Distribution-α: 15 to 30 instances, from N(0, α²I) in a positive bag and N(0, I) in a negative one."""
+    """Draw Distribution-α: 15 to 30 instances, from N(0, α²I) in a positive bag and N(0, I) otherwise.
+
+    Parameters
+    ----------
+    n_bags : int, default=100
+        The number of bags.
+    alpha : float, default=0.5
+        The standard deviation of a positive bag's instances.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds the draw.
+
+    Returns
+    -------
+    BagSet
+        Bags with labels.
+    """
     _require(alpha > 0, "alpha is a standard deviation, and must be above 0.")
     rng = np.random.default_rng(random_state)
     labels = _alternating(n_bags)
@@ -96,6 +129,20 @@ def make_rotten_apples(n_bags: int = 100, size: int = 30, random_state: Seed = N
     """The count decides: 4 to 6 (positive) or 1 to 2 (negative) instances come from N((52, 52), 2²I).
 
     The rest of the ``size`` instances are uniform on [0, 100]².
+
+    Parameters
+    ----------
+    n_bags : int, default=100
+        The number of bags.
+    size : int, default=30
+        The number of instances in each bag, at least 6.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds the draw.
+
+    Returns
+    -------
+    BagSet
+        Bags with labels, and instance labels that mark the rotten instances.
     """
     _require(size >= 6, "size must be at least 6, the largest number of rotten instances.")
     rng = np.random.default_rng(random_state)
@@ -118,6 +165,20 @@ def make_teams(n_bags: int = 100, spread: float = 0.7, random_state: Seed = None
     """One keeper and ten players make a team (1). Other counts, such as five and one, do not (0).
 
     Half of the other groups also have eleven members, so size alone does not tell them apart.
+
+    Parameters
+    ----------
+    n_bags : int, default=100
+        The number of bags.
+    spread : float, default=0.7
+        The standard deviation of each concept.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds the draw.
+
+    Returns
+    -------
+    BagSet
+        Bags with labels, and instance labels for keepers and players.
     """
     _require(spread > 0, "spread must be above 0.")
     rng = np.random.default_rng(random_state)
@@ -145,10 +206,26 @@ def make_concept_mixture(
     spread: float = 0.8,
     random_state: Seed = None,
 ) -> BagSet:
-    """Clusters of bags over Gaussian concepts. Each has a prior, a concept distribution and a mean size.
+    """Draw clusters of bags over Gaussian concepts, each with a prior, concept shares and a mean size.
 
     "lecture" has two equally likely clusters, (0.2, 0.01, 0.79) and (0.1, 0.89, 0.01), with 2 and 5
     instances a bag on average. "video" has sports and news videos, made of shots. Labels are the clusters.
+
+    Parameters
+    ----------
+    n_bags : int, default=400
+        The number of bags.
+    preset : {"lecture", "video"}, default="lecture"
+        The model to draw from.
+    spread : float, default=0.8
+        The standard deviation of each concept.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds the draw.
+
+    Returns
+    -------
+    BagSet
+        Bags with their clusters as labels, their instances' concepts, and the model as ``truth``.
     """
     check_name(preset, _MIXTURES, "preset")
     _require(spread > 0, "spread must be above 0.")
@@ -167,7 +244,22 @@ def make_concept_mixture(
 
 
 def make_centroid_works(n_bags: int = 100, separation: float = 4.0, random_state: Seed = None) -> BagSet:
-    """Each bag is one tight Gaussian, and the classes' centres lie ``separation`` apart."""
+    """Each bag is one tight Gaussian, and the classes' centres lie ``separation`` apart.
+
+    Parameters
+    ----------
+    n_bags : int, default=100
+        The number of bags.
+    separation : float, default=4.0
+        The distance between the two centres.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds the draw.
+
+    Returns
+    -------
+    BagSet
+        Bags with labels.
+    """
     rng = np.random.default_rng(random_state)
     labels = _alternating(n_bags)
     centres = rng.normal(0, 0.6, (n_bags, 2)) + np.outer(labels - 0.5, [1, 1]) * separation / np.sqrt(2)
@@ -178,6 +270,20 @@ def make_centroid_fails(n_bags: int = 100, separation: float = 4.0, random_state
     """Each bag is two equal clumps, ``separation`` apart along one diagonal (positive) or the other.
 
     The classes have the same centroids and the same bounding boxes. Only the shape differs.
+
+    Parameters
+    ----------
+    n_bags : int, default=100
+        The number of bags.
+    separation : float, default=4.0
+        The distance between the two centres.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds the draw.
+
+    Returns
+    -------
+    BagSet
+        Bags with labels.
     """
     rng = np.random.default_rng(random_state)
     labels = _alternating(n_bags)
@@ -190,9 +296,25 @@ def make_centroid_fails(n_bags: int = 100, separation: float = 4.0, random_state
 
 
 def make_digits(n_bags: int = 100, digit: int = 9, size: int = 5, random_state: Seed = None) -> BagSet:
-    """Bags of ``size`` of scikit-learn's 8 × 8 digit images. A positive bag holds one image of ``digit``.
+    """Draw piles of scikit-learn's 8 × 8 digit images. A positive pile holds one image of ``digit``.
 
     The instance labels are the digits shown. No image is used twice until all have been used.
+
+    Parameters
+    ----------
+    n_bags : int, default=100
+        The number of bags.
+    digit : int, default=9
+        The digit that makes a bag positive.
+    size : int, default=5
+        The number of images in each bag.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds the draw.
+
+    Returns
+    -------
+    BagSet
+        Bags of 64 features with labels and instance labels.
     """
     _require(digit in range(10), "digit must be between 0 and 9.")
     _require(size >= 1, "size must be at least 1.")

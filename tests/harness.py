@@ -64,6 +64,10 @@ class Called:
         study = self.study and load_study(load_source(settings, _COMPUTE, upload), settings, _COMPUTE)
         return Called(self.page, study, settings)
 
+    def choose(self, *choices):
+        """The scene after these choices in its picture."""
+        return self.move("choose", id=choices[0]).choose(*choices[1:]) if choices else self
+
     def check_code(self):
         """Run the shown script. Each variable that is named like a fact must equal it."""
         variables = {}
@@ -325,6 +329,13 @@ class Visitor:
         """The middle of a drawing's shape on the screen."""
         box = self.page.locator(f'[data-key="{key}"]').first.bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def choose(self, *choices):
+        """Click the shapes that stand for these choices."""
+        for choice in choices:
+            box = self.page.locator(f'[data-choice="{choice}"]').last.bounding_box()
+            self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        return self.settle(300)
 
     def scene(self, title):
         self.page.get_by_role("tab", name=title, exact=True).click()

@@ -1,5 +1,7 @@
 import numpy as np
+import plotly.data
 import pytest
+from sklearn.datasets import load_digits
 
 from milcore import datasets
 
@@ -66,3 +68,24 @@ def test_how_far_apart_the_classes_centroids_lie(make, gap):
 def test_a_digit_bag_is_positive_if_it_holds_the_digit():
     data = datasets.make_digits(digit=3, random_state=0)
     assert (counts(data, 3) == data.labels).all()
+
+
+def test_ink_is_the_dark_pixels_of_each_upright_digit():
+    data, source = datasets.load_ink(30, digits=(1, 7, 4)), load_digits()
+    assert len(set(data.ids)) == 30 and data.labels.tolist() == [1, 7, 4] * 10
+    for name, bag, label in zip(data.ids, data, data.labels, strict=True):
+        number = int(name.split()[1])
+        dark = {(column + 1, 8 - row) for row, column in np.argwhere(source.images[number] > 8)}
+        assert set(map(tuple, bag)) == dark and source.target[number] == label
+    with pytest.raises(ValueError, match="between 1 and 348"):
+        datasets.load_ink(400)
+
+
+def test_countries_are_plotlys_gapminder_table():
+    data, table = datasets.load_countries(), plotly.data.gapminder().set_index("country")
+    for name, bag, label in zip(data.ids, data, data.labels, strict=True):
+        np.testing.assert_allclose(np.exp(bag[:, 0]), table.loc[name, "gdpPercap"])
+        assert (
+            bag[:, 1].tolist() == table.loc[name, "lifeExp"].tolist()
+            and label in table.loc[name, "continent"].values
+        )

@@ -24,7 +24,7 @@ def test_a_slider_moves_the_dots_before_python_answers(visitor):
 def test_a_click_on_a_dot_shows_its_links_and_a_menu_changes_the_distance(visitor):
     page = visitor.open("distances", scene="separation", frame=6).page
     page.mouse.click(*visitor.shape("cell 0 0 dot 3"))
-    expect(page.locator('[data-key="crowd title"]')).to_have_text("Bag 4's links")
+    expect(page.locator('[data-key="crowd title"]')).to_have_text("The links of bag 4")
     page.get_by_role("combobox", name="Distance on the right").select_option(label="Hausdorff")
     assert "Hausdorff" in visitor.settle().page.locator(".mil-say").inner_text()
 
@@ -38,7 +38,7 @@ def test_a_dragged_outlier_moves_hausdorff_and_not_minmin(visitor):
     page.mouse.up()
     visitor.settle()
     assert visitor.shape("B 0")[0] < x - 100
-    assert page.locator('[data-key="value minmin"] text').text_content() == "2"
+    assert page.locator('[data-key="value 0"] text').text_content() == "2"
     assert "edits=" in page.url and "frame=9" in page.url
 
 
@@ -65,7 +65,7 @@ def test_a_plot_keeps_its_zoom_through_a_pick_and_downloads_as_svg_and_png(visit
     stage.get_by_role("button", name="Zoom out").first.dispatch_event("click")
     zoomed = figure.evaluate("(node) => node._fullLayout.yaxis.range")
     x, y, (bag, _) = figure.evaluate("({data: [t]}) => [t.x.at(-1), t.y.at(-1), t.customdata.at(-1)]")
-    assert f"Lines tie bag {bag + 1} (negative)" in visitor.click("check", x, y).text()
+    assert f"Marked: bag {bag + 1} (negative)" in visitor.click("check", x, y).text()
     assert figure.evaluate("(node) => node._fullLayout.yaxis.range") == zoomed
     for kind, signature in (("SVG", b"<svg"), ("PNG", b"\x89PNG")):
         with visitor.page.expect_download() as download:

@@ -10,6 +10,7 @@ def test_an_exercise_is_answered_wrongly_and_rightly(visitor):
     field.fill("99")
     field.press("Enter")
     assert "Not quite" in visitor.settle().text()
+    page.get_by_role("button", name="Show the solution").click()
     expect(page.get_by_text("Their mean is")).to_be_visible()
     field.fill(question.solution[0].replace(".", ","))
     page.get_by_role("button", name="Check").click()
@@ -20,9 +21,7 @@ def test_an_exercise_is_answered_wrongly_and_rightly(visitor):
 def test_a_cover_is_chosen_and_the_sheet_downloaded(visitor):
     page = visitor.open("exercises", task="hungarian", part=3).page
     for field, lines in enumerate(make_exercise("hungarian", 1).questions[2].solution):
-        for line in lines:
-            page.locator('[class*="st-key-answer-"]').nth(field).get_by_text(str(line + 1)).click()
-            visitor.settle(200)
+        visitor.choose(*(f"field.{field}.{line}" for line in lines))
     page.get_by_role("button", name="Check").click()
     assert "Right." in visitor.settle().text()
     page.get_by_role("button", name="Choose and print").click()

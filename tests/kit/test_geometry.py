@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from milcore.datasets import make_concept, make_digits
+from milcore import BagSet
+from milcore.datasets import load_countries, load_ink, make_concept, make_digits
 from milcore.distances import explain, pairwise
 from pages.drawing.axes import Axes
 from pages.drawing.figure import ellipse
@@ -14,6 +15,7 @@ from pages.drawing.links import Pair, draw_links
 from pages.drawing.matrix import cell_at, matrix_figure
 from pages.drawing.shapes import Panel
 from pages.drawing.study import make_study
+from tests.zoo import rare_class
 
 SCENE = make_study(make_concept(10, random_state=0))
 
@@ -66,3 +68,27 @@ def test_a_plane_through_wide_data_never_stretches_and_can_be_clicked(axes):
     assert (pdist(study.xy) <= pdist(np.vstack(study.bags)) + 1e-9).all()
     np.testing.assert_allclose(study.draw(study.at(1.5, -2)), [1.5, -2])
     assert "64 features" in study.plane.note
+
+
+@pytest.mark.parametrize("data", [load_countries(), rare_class()])
+def test_each_tick_stands_where_its_value_in_the_files_unit_is_drawn(data):
+    study = make_study(data)
+    for axis, ruler in enumerate(study.rulers):
+        places, labels = ruler.ticks(study.xy[:, axis].min(), study.xy[:, axis].max())
+        values = np.array([float(label.replace(",", "")) for label in labels])
+        values = np.log(values) if "log" in ruler.title else values
+        assert study.scale and len(values) > 2
+        np.testing.assert_allclose(study.draw(np.column_stack([values, values]))[:, axis], places)
+
+
+def test_pixels_are_told_from_other_features_by_their_values():
+    digits = make_digits(20, random_state=0)
+    shuffled = np.random.default_rng(0).permutation(64)
+    assert make_study(BagSet(digits.bags)).image_side == 8
+    assert make_study(BagSet([bag[:, shuffled] for bag in digits])).image_side == 0
+
+
+def test_coincident_points_are_spread_within_their_own_cell():
+    study = make_study(load_ink(60))
+    assert len(np.unique(study.apart, axis=0)) == len(study.xy)
+    np.testing.assert_array_equal(study.apart.round(), study.xy)

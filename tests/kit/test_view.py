@@ -38,7 +38,7 @@ def test_a_lesson_with_a_drawing_of_its_own_leaves_the_visitors(monkeypatch):
 def test_a_preset_is_no_longer_named_once_it_is_left():
     app = open_page("data")
     assert control(app, "data").value == "One instance decides"
-    assert control(healthy(control(app, "bags").set_value(30).run()), "preset").value is None
+    assert control(healthy(control(app, "bags").set_value(30).run()), "data").value == "one-decides"
 
 
 def test_a_lesson_quotes_a_fact_of_a_closed_scene(tmp_path, monkeypatch):

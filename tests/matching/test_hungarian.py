@@ -1,3 +1,4 @@
+import itertools
 from dataclasses import FrozenInstanceError
 from itertools import combinations, pairwise
 
@@ -125,3 +126,18 @@ def test_a_wrong_cover_is_explained():
 def test_bad_costs_are_named(cost, message):
     with pytest.raises(DataError, match=message):
         hungarian_steps(cost)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_minimal_cover_leads_to_the_optimum(seed):
+    cost = np.random.default_rng(seed).integers(0, 6, (4, 4))
+    first, best = hungarian_steps(cost)[3], cost[linear_sum_assignment(cost)].sum()
+    for lines in itertools.combinations(range(8), first.n_lines):
+        cover = tuple(line for line in lines if line < 4), tuple(line - 4 for line in lines if line >= 4)
+        if (np.delete(np.delete(first.matrix, cover[0], axis=0), cover[1], axis=1) == 0).any():
+            with pytest.raises(DataError, match="not covered"):
+                hungarian_steps(cost, covers={3: cover})
+            continue
+        steps = hungarian_steps(cost, covers={3: cover})
+        assert (steps[3].covered_rows, steps[3].covered_cols) == cover
+        assert steps[-1].lower_bound == cost[range(4), steps[-1].assignment].sum() == best

@@ -9,7 +9,7 @@ from tests.harness import ROOT, call_scene, healthy, open_page, press, stages, s
 def test_every_generator_works_at_both_ends_of_its_sliders(name, end):
     settings = {setting.name: getattr(setting, end) for setting in GENERATORS[name].settings}
     shown = call_scene("data", data=name, **settings)
-    fixed = {"two-bags": 2, "letters": 7, "twelve-videos": 12}
+    fixed = {"two-bags": 2, "lopsided": 2, "countries": 142, "letters": 7, "twelve-videos": 12}
     assert shown.facts["n_bags"] == (settings.get("bags") or fixed[name])
     shown.check_code()
 
@@ -33,9 +33,9 @@ def cards(app):
 
 def test_the_cards_show_both_classes_and_page_through_all_bags():
     app = open_page("data", data="one-decides", bags=10)
-    assert [name.split()[1] for name in cards(app)] == ["positive"] * 4 + ["negative"] * 4
-    assert cards(press(app, "later")) == ["9  positive", "10  negative"]
-    assert cards(press(app, "later"))[0] == "1  positive"
+    assert [name.split()[1] for name in cards(app)] == ["(positive)"] * 4 + ["(negative)"] * 4
+    assert cards(press(app, "later")) == ["9 (positive)", "10 (negative)"]
+    assert cards(press(app, "later"))[0] == "1 (positive)"
 
 
 def test_a_new_sample_keeps_the_rule_and_the_sizes():

@@ -1,20 +1,24 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
+from sklearn.metrics import balanced_accuracy_score
 
-from milcore import BagSet
-from milcore.datasets import make_concept
-from milcore.distances import DISTANCES, GROUNDS, distance, find_violations
-from pages.common.data.examples import all_decide, one_decides
+from milcore import BagSet, show
+from milcore.datasets import load_countries, make_concept
+from milcore.distances import DISTANCES, GROUNDS, distance, find_violations, pairwise
+from pages.common.data.examples import all_decide, one_decides, two_bags
+from pages.scenes.distances.page import PAGE
 from tests.harness import (
     call_scene,
     control,
     every_fact,
-    facts,
     healthy,
     open_page,
+    scenes,
     state,
     with_data,
 )
+from tests.zoo import tracks
 
 SMALL = {"data": "concept", "m": 3, "bags": 12}
 
@@ -42,16 +46,84 @@ def test_separation_counts_what_the_best_cut_gets_right_and_the_winner_flips():
 
 def test_many_bags_are_sampled_and_the_picture_says_so():
     shown = call_scene("distances", make_concept(700, 2, random_state=0))
-    words = shown.frames[-1]["figures"][0]["words"]
-    assert "A random sample: 300 of the 700 bags" in words and any(
-        "unseen bags: AUC" in each for each in words
-    )
+    assert "A random sample: 300 of the 700 bags" in shown.frame["footnote"]
+    assert any("unseen bags: AUC" in each for each in shown.frame["figures"][0]["words"])
 
 
-def test_unlabelled_bags_get_the_pages_own_problems_and_the_reason():
-    app = with_data("distances", BagSet([[[0, 0]], [[1, 1]]]), scene="separation")
-    assert len(facts(app)["right"]) == 2
-    assert any("no labels" in each.proto.body for each in app.get("html"))
+def test_unlabelled_bags_open_on_their_neighbours_and_get_no_tab_about_classes():
+    data = tracks()[:40]
+    app = with_data("distances", data, scene="separation")
+    assert scenes(app) == ["alike", "pair", "dial", "metric"]
+    shown = call_scene("distances", data, scale="none", a=5)
+    nearest = min(set(range(40)) - {4}, key=lambda other: distance(data[4], data[other], "meanmin"))
+    assert shown.facts["nearest"][1] == data.ids[nearest] and shown.facts["trend"].startswith("mean l")
+
+
+def test_a_rare_class_cannot_fool_the_separation():
+    noise = BagSet(list(np.random.default_rng(0).normal(size=(100, 5, 2))), np.arange(100) < 5)
+    shown = call_scene("distances", noise)
+    assert max(shown.facts["balanced"][0]) < 0.85 and "bags right" not in shown.frame["sentence"]
+
+
+def test_the_classes_to_set_apart_are_chosen():
+    data = load_countries()
+    assert "Oceania" not in call_scene("distances", data).frame["sentence"]
+    shown = call_scene("distances", data, apart="Africa", against="Europe", scale="none")
+    both = data[np.isin(data.labels, ["Africa", "Europe"])]
+    is_african, matrix = both.labels == "Africa", pairwise(both, metric="meanmin")
+    places = matrix[:, is_african].sum(axis=1) / (is_african.sum() - is_african)
+    best = max(balanced_accuracy_score(is_african, places <= cut) for cut in places)
+    assert shown.facts["balanced"][0][1] == pytest.approx(best)
+
+
+def test_minmin_fails_on_ink_and_all_its_bags_stay_visible():
+    shown = call_scene("distances", data="ink")
+    assert shown.facts["right"][0][0] == 10 < 15 < shown.facts["right"][0][1]
+    dots = [
+        shape for key, shape in shown.frame["figures"][0]["shapes"].items() if key.startswith("cell 0 0 dot")
+    ]
+    assert len({tuple(dot["at"]) for dot in dots}) == 20 and "share points" in shown.frame["sentence"]
+
+
+def test_the_first_gesture_reveals_the_result():
+    app = open_page("distances", data="countries", frame=1)
+    healthy(control(app, "apart").set_value("Africa").run())
+    assert state(app).own["distances"]["frame"] == "5"
+
+
+def test_the_students_links_become_the_formula():
+    shown = call_scene("distances", scene="pair", frame=2)
+    assert "Not yet" in shown.choose("least.0.0").frame["sentence"]
+    assert "Right" in shown.choose("least.0.0", "least.1.x", "least.x.2").frame["sentence"]
+    shown = call_scene("distances", scene="pair", frame=3).choose("near.0.2", "near.1.0")
+    assert "a₂ has a nearer" in shown.frame["sentence"] and "3 + 5 + {?} + {?}" in shown.frame["formula"]
+    shown = shown.choose("near.1.2", "near.2.1", "near.3.1")
+    assert "Right:" in shown.frame["sentence"] and "3 + 2 + 4 + 3" in shown.frame["formula"]
+
+
+@pytest.mark.parametrize(("metric", "verdict"), [("meanmin", "You broke"), ("hausdorff", "always will")])
+def test_dragged_bags_break_the_triangle_inequality_unless_it_holds(metric, verdict):
+    shown = call_scene("distances", scene="metric", check=metric)
+    assert verdict in shown.move("drag", 2.2, 3.9, (1, 0)).move("drag", 8, 2, (1, 1)).frame["sentence"]
+
+
+def test_what_if_edits_snap_to_the_grid_and_keep_the_earlier_numbers():
+    shown = call_scene("distances", scene="pair", edit="add").move("click", 4.8, 8.9)
+    a, b = two_bags()
+    assert shown.facts["hausdorff"] == distance(a, [*b, (5, 9)], "hausdorff", ground="manhattan") == 6
+    assert "was 4" in shown.frame["figures"][0]["words"]
+    shown = call_scene("distances", scene="pair", edit="delete").move("click", 1.2, 4.1)
+    assert len(shown.study.bags[0]) == 3 and "ghost 0 2" in shown.frame["figures"][0]["shapes"]
+
+
+@pytest.mark.parametrize("scene", ["separation", "alike", "pair", "matrices", "metric"])
+def test_a_students_own_function_stands_in_for_a_distance(scene):
+    data = make_concept(40, 3, random_state=0)
+    own = show("distances", data, scene=scene, metric=lambda a, b: cdist(a, b).min()).facts
+    known = show("distances", data, scene=scene, metric="minmin").facts
+    for name in own.keys() & {"right", "nearest", "value", "left_auc", "triangle_violations"}:
+        assert own.pop(name) == pytest.approx(known[name])
+    assert own.keys() < known.keys()
 
 
 def test_two_bags_give_the_numbers_of_the_squared_paper():
@@ -77,9 +149,8 @@ def test_a_link_that_names_a_distance_opens_on_its_value(metric, ground):
         frame=99,
     )
     data = make_concept(20, 4, random_state=3)
-    value = distance(
-        data[1], data[4], metric, ground=ground, **({"position": -0.5} if metric == "dial" else {})
-    )
+    params = {"dial": {"position": -0.5}, "matching": {"omega": np.vstack(data.bags).mean(axis=0)}}
+    value = distance(data[1], data[4], metric, ground=ground, **params.get(metric, {}))
     frame = shown.frame
     assert shown.facts["value"] == pytest.approx(value)
     assert f"{value:.4g}" in frame["sentence"].replace(",", "") and f"{value:.4g}" in frame["formula"]
@@ -93,8 +164,7 @@ def test_why_names_the_reason_for_each_problem():
 def test_two_presets_flip_the_winner_and_the_third_peaks_in_between():
     app = open_page("distances")
     concept, distribution, apples = (
-        every_fact(healthy(control(app, "data").set_value(name).run()))
-        for name in control(app, "data").options[1:]
+        every_fact(healthy(control(app, "data").set_value(name).run())) for name in list(PAGE.presets)[-3:]
     )
     assert concept["left_auc"] - concept["right_auc"] >= 0.15
     assert distribution["right_auc"] - distribution["left_auc"] >= 0.15

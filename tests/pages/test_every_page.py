@@ -30,7 +30,7 @@ def test_opens_on_an_example_without_a_warning(page):
 @pytest.mark.parametrize("page", [page for page in WITH_DATA if page not in QUICK])
 def test_a_chosen_preset_stays_chosen(page):
     app = open_page(page)
-    name = control(app, "data").options[1]
+    name = list(page_named(page).presets)[1]
     healthy(control(app, "data").set_value(name).run())
     assert control(app, "data").value == name and facts(app) and not app.error
 

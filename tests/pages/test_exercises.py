@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from pages.scenes.exercises import TASKS, make_exercise
@@ -5,9 +6,11 @@ from tests.harness import control, facts, healthy, open_page, stages, state
 
 
 def answer(app, values):
-    inputs = [*app.text_input, *app.text_area, *app.button_group]
-    for field, value in zip([each for each in inputs if each.key.startswith("answer-")], values, strict=True):
-        field.set_value(value)
+    if typed := [each for each in (*app.text_input, *app.text_area) if each.key.startswith("answer-")]:
+        typed[0].set_value(values[0])
+    else:
+        moves = [f"field.{at}.{option}" for at, own in enumerate(values) for option in np.ravel(own)]
+        state(app).own["exercises"]["moves"] = ",".join(moves)
     return healthy(app.button(key="check").click().run())
 
 
@@ -27,13 +30,15 @@ def test_every_question_can_be_answered(task):
     assert facts(app) == {"right": len(questions), "tried": len(questions)}
 
 
-def test_a_wrong_answer_gets_the_worked_step_and_an_unreadable_one_does_not():
+def test_a_wrong_answer_gets_a_hint_and_the_worked_step_only_on_request():
     app = open_page("exercises", part=2)
     working = make_exercise("distances", 1).questions[1].working
     before = stages(app)
     assert "not a number" in answer(app, ["<b>x</b>"]).info[0].value
     assert working not in text(app) and stages(app) == before
-    assert "Not quite" in answer(app, ["99"]).warning[0].value
+    assert "too high. Every instance finds" in answer(app, ["99"]).warning[0].value
+    assert working not in text(app) and "4.5" not in app.warning[0].value
+    app.button(key="give-up").click().run()
     assert working in text(app) and stages(app) != before
     control(app, "sheet").set_value(2).run()
     assert not app.warning and facts(app)["tried"] == 0
@@ -44,12 +49,12 @@ def test_nonsense_in_a_link_gives_the_first_exercise():
     assert stages(open_page("exercises", **nonsense)) == stages(open_page("exercises"))
 
 
-def test_a_wrong_cover_stays_in_view_above_the_solution():
+def test_a_wrong_cover_stays_in_view_and_its_solution_keeps_delta_back():
     app = answer(open_page("exercises", task="hungarian", part=3), [[0, 1, 2, 3], [0]])
-    assert [each["words"][0] for each in stages(app)["exercise"][0]["figures"]] == [
-        "Your answer",
-        "One minimal cover",
-    ]
+    (figure,) = stages(app)["exercise"][0]["figures"]
+    assert "will do" in app.warning[0].value and "line row 3" in figure["shapes"]
+    assert "ringed" not in text(app)
+    assert "ringed" in text(app.button(key="give-up").click().run()) and "δ" not in text(app)
 
 
 def test_answers_outlast_another_ground_distance_and_a_reload_but_stay_out_of_links():

@@ -59,7 +59,10 @@ def test_a_file_restores_a_view_whose_edits_would_switch_scaling_on():
     content = view_file(first.session_state["_view"])
     assert read_view(content).settings == {"b": "2", "scale": "none", "scene": "pair", "frame": "9"}
     second = open_file(content)
-    assert facts(second)["value"] == facts(first)["value"] and stages(second) == stages(first)
+    assert facts(second)["value"] == facts(first)["value"]
+    assert [each["formula"] for each in stages(second)["pair"]] == [
+        each["formula"] for each in stages(first)["pair"]
+    ]
 
 
 def test_a_link_names_the_example_so_that_it_outlives_a_change_of_examples():

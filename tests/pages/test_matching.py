@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 
 from milcore import BagSet
-from milcore.datasets import make_concept
+from milcore.datasets import load_ink, make_concept
 from milcore.distances import GROUNDS, distance, matching_costs
 from milcore.matching import hungarian_steps
 from tests.harness import (
@@ -14,6 +14,7 @@ from tests.harness import (
     facts,
     healthy,
     open_page,
+    scenes,
     stages,
     state,
     with_data,
@@ -30,7 +31,7 @@ LINKED = {"data": "concept", "m": 4, "a": 18, "b": 13}
 def written_cells(frame, n):
     """The matrix as it is printed."""
     shapes = frame["figures"][0]["shapes"]
-    return np.array([[float(shapes[f" cell {i} {j}"]["text"]) for j in range(n)] for i in range(n)])
+    return np.array([[float(shapes[f"cell {i} {j}"]["text"]) for j in range(n)] for i in range(n)])
 
 
 def test_greedy_pays_21_and_one_adjustment_finds_19():
@@ -94,20 +95,23 @@ def test_a_typed_rectangular_matrix_and_a_typing_error():
     assert app.text_area(key="matrix").value == "1 2\n3 y"
 
 
-def test_bags_too_large_for_steps_get_the_result_and_an_offer():
+def test_bags_too_large_for_steps_get_the_result_alone():
     a, b = np.random.default_rng(0).random((2, 60, 2))
     app = with_data("matching", BagSet([a, b[:50]]))
     assert facts(app)["value"] == pytest.approx(
         distance(a, b[:50], "matching", omega=np.vstack([a, b[:50]]).mean(axis=0))
     )
-    assert facts(healthy(app.button(key="own-example").click().run()))["value"] == 19
+    assert (
+        scenes(app) == ["result", "typed"]
+        and "10 instances left over" in stages(app)["result"][0]["sentence"]
+    )
 
 
 @pytest.mark.parametrize("width", [2, 5])
 def test_a_plot_that_leaves_features_out_says_that_the_lengths_do_not(width):
     data = BagSet(list(np.random.default_rng(0).normal(size=(4, 3, width))))
     frames = call_scene("matching", data, scene="steps").frames
-    assert ("distances use all 5 features" in frames[0]["figures"][0]["words"]) == (width == 5)
+    assert ("use all 5 features" in frames[0]["footnote"]) == (width == 5)
 
 
 def test_the_largest_of_negative_gains_is_negative():
@@ -115,3 +119,41 @@ def test_the_largest_of_negative_gains_is_negative():
     assert "The largest gain is −2." in shown.frames[1]["sentence"]
     assert "−5" in shown.frames[-1]["sentence"]
     shown.check_code()
+
+
+def test_own_bags_open_on_the_pairing_and_the_share_paid_for_leftovers():
+    data = load_ink()
+    shown = call_scene("matching", data, a=1, b=2)
+    cost = matching_costs(data[0], data[1], omega=np.vstack(data.bags).mean(axis=0))
+    rows, columns = linear_sum_assignment(cost)
+    left_over = cost[rows, columns][(rows >= len(data[0])) | (columns >= len(data[1]))].sum()
+    assert shown.settings.scene == "result" and shown.frame is shown.frames[-1]
+    assert f"{left_over / cost[rows, columns].sum():.0%}" in shown.frame["sentence"]
+
+
+def test_a_long_run_moves_by_rounds():
+    data = BagSet(list(np.random.default_rng(1).normal(size=(2, 12, 2)) + np.array([[[0]], [[4]]])))
+    frames = call_scene("matching", data, scene="steps").frames
+    assert len(frames) > 40 and sum(not frame["minor"] for frame in frames) <= 12 + 9
+
+
+def test_a_pairing_is_compared_with_greedy_and_the_optimum():
+    shown = call_scene("matching").choose("pair.0.x", "pair.x.0", "pair.1.1", "pair.2.2")
+    assert (
+        "<b>27</b>. Greedy pays 21. <b>The optimum is 19.</b> Let a₁ and a₃ swap" in shown.frame["sentence"]
+    )
+    assert "You found the optimum" in shown.choose("pair.1.2", "pair.2.1", "pair.3.0").frame["sentence"]
+    nonsense = call_scene("matching", moves="pair.0.0,pair.1.0,pair.9.9,pair.-1.0,row")
+    assert "Make 2 more pairs" in nonsense.frame["sentence"]
+
+
+def test_the_run_goes_on_from_the_students_cover():
+    shown = call_scene("matching", scene="typed", matrix="0 5 6\n0 7 9\n4 0 0", frame=3)
+    at = next(at for at, frame in enumerate(shown.frames, 1) if "heads" in frame["hint"])
+    shown = call_scene("matching", scene="typed", matrix="0 5 6\n0 7 9\n4 0 0", frame=at).choose("column.3.0")
+    assert "2 zeros are</b> still bare" in shown.frame["sentence"]
+    assert "fewer will do" in shown.choose("column.3.1", "column.3.2").frame["sentence"]
+    shown = shown.choose("row.3.2")
+    assert "minimal" in shown.frame["sentence"]
+    assert "Not yet" in shown.choose("delta.3.1.1").frame["sentence"]
+    assert "δ = 5" in shown.choose("delta.3.0.1").frame["sentence"] and shown.facts["value"] == 5

@@ -146,7 +146,7 @@ def test_a_wrong_matrix_is_told_its_first_wrong_cell():
     rows = questions("hungarian", 1)["Rows"]
     matrix = parse_matrix(rows.solution[0])
     matrix[2, 1] += 1
-    assert rows.fault(str(matrix.tolist())).startswith("Row 3, column 2 becomes")
+    assert rows.fault(str(matrix.tolist())).startswith("Look again at row 3, column 2.")
     with pytest.raises(DataError, match="4 rows of 4"):
         rows.fault("1 2\n3 4")
 

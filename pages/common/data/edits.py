@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from milcore.bags import Array, BagSet, DataError
+from milcore.bags import BagSet, DataError
 from pages.common.data.draft import Draft
 from pages.common.data.edit_log import Edit, read_log, write_log
 from pages.common.settings import S
@@ -28,10 +28,10 @@ def without_last_edit(settings: S) -> S:
     return replace(settings, edits=write_log(read_log(settings.edits)[:-1]))
 
 
-def rounded(point: Iterable[float], spans: Array) -> tuple[float, ...]:
+def rounded(point: Iterable[float], spans: Iterable[float]) -> tuple[float, ...]:
     """Round a pointer's place to about a thousandth of the spans shown, which keeps the link short.
 
-    >>> rounded([1e9 + 1 / 3, 2 / 3], np.array([10, 0.5]))
+    >>> rounded([1e9 + 1 / 3, 2 / 3], [10, 0.5])
     (1000000000.33, 0.6667)
     """
     pairs = zip(point, spans, strict=True)

@@ -19,7 +19,7 @@ export function isFresh(node) {
 }
 
 export function toggleSidebar() {
-  const isOpen = document.querySelector('[data-testid="stSidebar"][aria-expanded="true"]')
+  const isOpen = document.querySelector('[data-testid="stSidebar"][data-collapsed="false"]')
   const button = document.querySelector(isOpen ? '[data-testid="stSidebarCollapseButton"] button' : '[data-testid="stExpandSidebarButton"]')
   if (button instanceof HTMLElement) button.click()
 }
