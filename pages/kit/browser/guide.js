@@ -78,7 +78,9 @@ export class Guide {
     const { asking, reveal, position } = this
     const isFirst = reveal <= (this.player?.first ?? reveal)
     if (asking && change < 0 && isFirst) return false
-    if (!asking && position !== (change > 0 ? reveal - 1 : reveal)) return this.player?.step(change)
+    // A press may pass several minor frames, but never the question.
+    const [from, to] = [position, this.player?.beside(position, change) ?? position + change].sort((a, b) => a - b)
+    if (!asking && !(from < reveal && reveal <= to)) return this.player?.step(change)
     this.player?.seek(isFirst || (asking && change > 0) ? reveal : reveal - 1)
     this.asking = !asking
     this.player ? this.player.refresh() : this.refresh()
