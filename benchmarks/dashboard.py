@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,8 @@ from pages.kit.layout.sitemap import ENTRIES
 from tests.harness import Visitor, chromium, serve
 
 REPEATS = 3
+CORE_PAGES = ("data", "distances", "matching", "emdd", "miem")
+OWN_DATA = "data=file:own.csv&scene=look&frame=1"
 WITHOUT_FIGURES = ("lessons", "talk", "background", "reference", "paper")
 STOPWATCH = """
 for (const type of ["pointerup", "keydown"]) {
@@ -28,7 +31,9 @@ for (const type of ["pointerup", "keydown"]) {
 new MutationObserver((changes) => {
   const inView = (box) => box.top < innerHeight - 100 && box.bottom > 150
   if (changes.some(({ target }) => inView(target.getBoundingClientRect()))) {
-    requestAnimationFrame(() => setTimeout(() => (window.drawnAt = performance.now())))
+    // A result may be drawn before a slower figure beside it, such as a cross-validated score.
+    const now = () => (window.keepsFirst && window.drawnAt) || performance.now()
+    requestAnimationFrame(() => setTimeout(() => (window.drawnAt = now())))
   }
 }).observe(document, { subtree: true, attributeFilter: ["data-draws"] })
 """
@@ -112,6 +117,27 @@ def measure_many_bags(browser: Any) -> dict[str, list[float]]:
     return {"distances on 5,000 bags": [time]} if time else {}
 
 
+def measure_own_data(browser: Any, names: list[str]) -> dict[str, dict[str, list[float]]]:
+    """Time each page's result, and picks on it, on a file of 200 bags of 50 whose features need scaling."""
+    data, pages = make_rotten_apples(200, 50, 0), {}
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "own.csv").write_bytes(bags_to_csv(replace(data, bags=[bag * (1, 20) for bag in data])))
+        with serve(MILCORE_DATA=folder) as address:
+            for name in names:
+                Visitor(browser, address).open(name).context.close()
+                visitor = new_visitor(
+                    browser, address, f"{'matching' if name == 'data' else 'data'}?{OWN_DATA}"
+                )
+                visitor.page.evaluate("window.keepsFirst = true")
+                times = {"result": [timed(visitor, visitor.menu_entry(name).click)]}
+                times["pick"] = [timed(visitor, act) for kind, act in actions(visitor) if kind == "pick"]
+                pages[name] = {
+                    kind: [time for time in each if time] for kind, each in times.items() if any(each)
+                }
+                visitor.context.close()
+    return pages
+
+
 def main() -> None:
     names = sys.argv[1:] or [name for name in ENTRIES if name not in WITHOUT_FIGURES]
     with serve() as address, serve(script="benchmarks/floor/app.py") as bare, chromium() as browser:
@@ -120,14 +146,16 @@ def main() -> None:
             floors += measure_floor(floor_visitor)
             pages[name] = measure_page(browser, address, name)
         pages["many bags"] = measure_many_bags(browser)
+        own = measure_own_data(browser, [name for name in names if name in CORE_PAGES])
     floor = np.median(floors)
     print(
         f"The floor is {floor:.0f} ms, the median of {len(floors)}. Below: multiples of it, median / worst."
     )
     together: dict[str, list[float]] = defaultdict(list)
-    for name, kinds in [*pages.items(), ("all pages", together)]:
+    on_own_data = [(f"{name}, 200×50", kinds) for name, kinds in own.items()]
+    for name, kinds in [*pages.items(), ("all pages", together), *on_own_data]:
         spans = [f"{kind} {np.median(ms) / floor:.1f} / {max(ms) / floor:.1f}" for kind, ms in kinds.items()]
-        print(f"{name:<13}{', '.join(spans)}")
+        print(f"{name:<19}{', '.join(spans)}")
         for kind, ms in kinds.items() if kinds is not together else ():
             together[kind] += ms
 

@@ -153,7 +153,7 @@ def faults(page, shown, most_frames=12, last=None):
     """The faults in a screen's frames, which are drawn in turn. The page ends on the frame ``last``."""
     count, found = len(shown.screen.frames), {}
     data = packed_stage(shown.screen, shown.settings.scene, shown.screen.moves)
-    spaced = np.unique(np.linspace(0, count - 1, min(count, most_frames)).round().astype(int)).tolist()
+    spaced = np.unique(np.linspace(count - 1, 0, min(count, most_frames)).round().astype(int)).tolist()
     for turn, position in enumerate(spaced + ([] if last is None else [min(last, count - 1)])):
         for fault in page.evaluate(_DRAW, [None if turn else data, position]):
             found.setdefault(fault, f"{shown.settings.scene}, frame {position + 1}: {fault}")

@@ -88,7 +88,7 @@ def pair_panel(pair: Pair, around: Array, width: float = 470) -> tuple[Panel, Ax
             panel.dot(key, place, radius, look, id=(bag, position), drag=True, tip=tip)
             names.append((f"{key} name", place, name, 20, look.colour))
             if study.image_side and is_named:
-                box = (*(place + (-44, -17)), 34, 34)
+                box = (place[0] - 44, place[1] - 17, 34, 34)
                 draw_image(panel, key, box, study, study.data.bags[bag][position], layer=DOTS - 0.1)
     draw_legend(panel, "pair legend", (58, 14), styles, width - 58)
     for label in names if is_named else ():

@@ -26,6 +26,7 @@ BACK, LINES, DOTS, WORDS = range(4)
 """Layers, from the bottom."""
 
 _LONGEST_NUMBER = 12
+_SHARED_WITH_A_LETTER = ("opacity", "layer", "delay", "clip", "when")
 _ANCHORS = {"start": 0, "middle": 0.5, "end": 1}
 _SIDES = np.array([(1, -1), (1, 1), (-1, -1), (-1, 1), (0, -1), (0, 1), (1, 0), (-1, 0)])
 
@@ -93,9 +94,7 @@ class Panel:
         attributes = {"d": _symbol(symbol, radius), "transform": _moved(at), **_paint(*paint)}
         self._add("path", key, attributes, DOTS, options, at=_point(at), radius=radius)
         if letter:
-            shared: Any = {
-                name: options[name] for name in options.keys() & {"opacity", "layer", "delay", "clip", "when"}
-            }  # type: ignore[literal-required]
+            shared: Any = {name: value for name, value in options.items() if name in _SHARED_WITH_A_LETTER}
             size = radius * (1.3 if len(letter) < 2 else 1.1)
             ink = colour if hollow else PAPER
             self.text(f"{key} letter", at, letter, size, ink, bold=True, **{"layer": DOTS} | shared)

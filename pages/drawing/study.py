@@ -130,7 +130,7 @@ class Study:
             return 0
         centred = instances - instances.mean(axis=0)
         below, beside, aslant = ((centred[:, lag:] * centred[:, :-lag]).sum() for lag in (side, 1, side // 2))
-        return side if min(below, beside) > aslant + 0.25 * (centred**2).sum() else 0
+        return side if min(below - 0.3 * (centred**2).sum(), beside) > max(aslant, 0) else 0
 
     @cached_property
     def is_on_grid(self) -> bool:

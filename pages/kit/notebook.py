@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from joblib import wrap_non_picklable_objects
 from markupsafe import escape
 
 from milcore.bags import BagSet, DataError, check_name
@@ -61,7 +62,8 @@ def show(name: str, data: BagSet | str | None, scene_name: str | None, given: di
     for setting, value in given.items():
         choices = rules[check_name(setting, sorted(rules), "setting")].one_of
         if callable(value) and choices and choices.options is DISTANCES:
-            functions[setting] = value
+            # Results are cached by their pickled arguments, and a lambda does not pickle by itself.
+            functions[setting] = wrap_non_picklable_objects(value)
         elif value is not None:
             texts[setting] = as_text(np.asarray(value).tolist())
     study, settings = page.open(texts, compute, upload, strict=True)

@@ -122,7 +122,7 @@ def test_a_students_own_function_stands_in_for_a_distance(scene):
     own = show("distances", data, scene=scene, metric=lambda a, b: cdist(a, b).min()).facts
     known = show("distances", data, scene=scene, metric="minmin").facts
     for name in own.keys() & {"right", "nearest", "value", "left_auc", "triangle_violations"}:
-        assert own.pop(name) == pytest.approx(known[name])
+        assert own.pop(name) == (pytest.approx(known[name]) if name in ("value", "left_auc") else known[name])
     assert own.keys() < known.keys()
 
 

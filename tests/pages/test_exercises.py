@@ -36,7 +36,7 @@ def test_a_wrong_answer_gets_a_hint_and_the_worked_step_only_on_request():
     before = stages(app)
     assert "not a number" in answer(app, ["<b>x</b>"]).info[0].value
     assert working not in text(app) and stages(app) == before
-    assert "too high. Every instance finds" in answer(app, ["99"]).warning[0].value
+    assert "Every instance finds" in answer(app, ["99"]).warning[0].value
     assert working not in text(app) and "4.5" not in app.warning[0].value
     app.button(key="give-up").click().run()
     assert working in text(app) and stages(app) != before

@@ -103,7 +103,7 @@ def test_bags_too_large_for_steps_get_the_result_alone():
     )
     assert (
         scenes(app) == ["result", "typed"]
-        and "10 instances left over" in stages(app)["result"][0]["sentence"]
+        and "10 instances left over" in stages(app)["result"][-1]["sentence"]
     )
 
 

@@ -109,7 +109,7 @@ class Draft:
         groups = source.groups
         if groups is not None:
             groups = np.array([groups[key] if key < len(source) else f"new bag {key}" for key in keys])
-        known = {"bag_table": table, "groups": groups, "plan": source.plan}
+        known: Any = {"bag_table": table, "groups": groups, "plan": source.plan}
         return BagSet(bags, labels, ids, source.feature_names, concepts, truth, rows, notes, **known)
 
     def _of_survivors(self, values: list[Array] | None) -> list[Array] | None:

@@ -139,7 +139,7 @@ def two_bags(study: Study, settings: DistancesSettings, compute: Compute) -> Scr
         bags, seconds = (own.bags[a], own.bags[b]), chosen.seconds(own.data[[a, b]])
         return compute("Finding the links", pair.work_out, *bags, chosen.on(own), seconds=seconds)
 
-    working, before = worked(study), study.before and worked(study.before)
+    working, before = worked(study), worked(study.before) if study.before else None
     facts = {"value": working.chosen.value, "links": len(working.chosen.links)}
     around = Pair(compute.settled(study), a, b).points
     screen = Screen(

@@ -188,8 +188,10 @@ def describe(title: str, explanation: Explanation) -> Markup:
             ": {} of two means, over {} and {}", "the mean" if is_even else "a weighted mean", *means
         )
     elif links:
-        is_even = len({link.weight for link in links}) == 1
-        how = sentence(": {} of {:,} links", "the mean" if is_even else "a weighted mean", len(links))
+        weights = {link.weight for link in links}
+        how = sentence(
+            ": {} of {:,} links", "the mean" if len(weights) == 1 else "a weighted mean", len(links)
+        )
     return sentence("<b>{}</b> is <b>{}</b>{}.", title, number(explanation.value, 4), how)
 
 

@@ -57,7 +57,7 @@ def cheapest_pairing(study: Study, settings: MatchingSettings, compute: Compute)
             "Matching other bags", pairwise, [study.bags[pair.a]], study.bags, "matching", **chosen.params
         )[0]
         to_others = {bag: value for bag, value in enumerate(row.tolist()) if bag != pair.a}
-    before = study.before and _matched(replace(pair, study=study.before), settings, compute).value
+    before = _matched(replace(pair, study=study.before), settings, compute).value if study.before else None
     screen = Screen(
         result_frames(pair, _around(pair, compute), found, to_others, before),
         {
@@ -74,7 +74,7 @@ def pair_up(study: Study, settings: MatchingSettings, compute: Compute) -> Scree
     """Pair the instances greedily, and ask for better."""
     pair = bag_pair(study, settings)
     problem = _problem(pair, settings, compute)
-    before = study.before and _problem(replace(pair, study=study.before), settings, compute)
+    before = _problem(replace(pair, study=study.before), settings, compute) if study.before else None
     screen = Screen(
         greedy_frames(pair, _around(pair, compute), problem, before, settings),
         {"greedy": problem.total(problem.greedy_pairs()), "value": problem.story.steps[-1].lower_bound},
