@@ -89,7 +89,8 @@ class Axes:
             for position, (value, words) in enumerate(zip(places, labels, strict=True)):
                 at, key = self.offset[axis] + value * self.scale[axis], f"{name} tick {axis} {words}"
                 start, end = ((left, at), (left + width, at)) if axis else ((at, top + height), (at, top))
-                if position % max(np.ceil(needed / pitch), 1) == 0:
+                is_inside = axis or widest / 2 <= at <= panel.width - widest / 2
+                if is_inside and position % max(np.ceil(needed / pitch), 1) == 0:
                     place = np.add(start, (-12, 0) if upright else (-4, 0) if axis else (0, 13))
                     anchor: Any = "end" if axis and not upright else "middle"
                     panel.text(key, place, words, 14, MUTED, anchor, upright=upright)

@@ -36,7 +36,7 @@ def size_figure(study: Study) -> Figure:
         }
         for code in study.class_order
     ]
-    whole = {"dtick": 1} if np.ptp(sizes) < 8 else {}
+    whole = {"dtick": 1, "range": [sizes.min() - 2.5, sizes.max() + 2.5]} if np.ptp(sizes) < 8 else {}
     return figure(
         traces, height=270, title="Bag sizes", x="instances in a bag", y="bags", xaxis=whole, barmode="stack"
     )

@@ -173,8 +173,9 @@ def describe(title: str, explanation: Explanation) -> Markup:
     if len(links) == 1 and links[0].a is None:
         how = sentence(": the length of the link between their means")
     elif len(links) == 1:
+        ends = instance_name(0, links[0].a or 0), instance_name(1, links[0].b or 0)
         far = f"the way from {'A' if from_a else 'B'}'s most isolated instance to the other bag"
-        how = sentence(": {}", far if from_a + from_b else "the length of one link")
+        how = sentence(": {}", far if from_a + from_b else f"the link from {ends[0]} to {ends[1]} alone")
     elif {link.weight for link in links} == {1}:
         pairs, alone = (
             counted(len(links) - from_a - from_b, "pair"),
