@@ -1,4 +1,4 @@
-"""Take the README's screenshot and animation from the running dashboard."""
+"""Take the README's screenshots and animation from the running dashboard."""
 
 import io
 from pathlib import Path
@@ -9,6 +9,10 @@ from tests.harness import Visitor, chromium, serve
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
 ANIMATION_SIZE = (911, 512)
+STILLS: dict[str, tuple[str, dict[str, str]]] = {
+    "separation": ("distances", {"scene": "separation", "frame": "99"}),
+    "countries": ("miem", {"data": "countries"}),
+}
 # A page, its scene, and how many steps to show.
 SCENES = (("matching", "steps", 9), ("emdd", "steps", 8), ("miem", "steps", 5))
 
@@ -30,9 +34,8 @@ def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     with serve() as address, chromium() as browser:
         visitor = Visitor(browser, address)
-        visitor.open("distances", scene="separation", frame=99).page.screenshot(
-            path=FOLDER / "separation.png"
-        )
+        for name, (page, settings) in STILLS.items():
+            visitor.open(page, **settings).page.screenshot(path=FOLDER / f"{name}.png")
         first, *rest = (frame for scene in SCENES for frame in frames_of(visitor, *scene))
     first.save(
         FOLDER / "stepping.gif", save_all=True, append_images=rest, duration=1100, loop=0, optimize=True

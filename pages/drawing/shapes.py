@@ -8,7 +8,7 @@ one unit is about a pixel at 1366 × 768, and y runs down. All text is raw, and 
 import base64
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from io import BytesIO
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
@@ -72,10 +72,14 @@ class Panel:
     axes: list[dict[str, Any]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What the picture leaves out or alters. The stage shows each note once, under the figures."""
+    is_aside: bool = False
+    """Whether a phone shows it after the other panels, so that those are in view first."""
 
     def copy(self) -> "Panel":
         """Return a panel with the same shapes, to which a later frame can add."""
-        return Panel(self.width, self.height, [*self.shapes], [*self.knobs], [*self.axes], [*self.notes])
+        return replace(
+            self, shapes=[*self.shapes], knobs=[*self.knobs], axes=[*self.axes], notes=[*self.notes]
+        )
 
     def dot(
         self,

@@ -126,7 +126,7 @@ function flow(figure, narrow) {
   const line = narrow ? Math.max(NARROWEST, ...figure.panels.map((panel) => panel.width)) : figure.width
   const sum = (row) => row.reduce((total, panel) => total + panel.width, 0)
   const rows = [[]]
-  for (const panel of figure.panels) {
+  for (const panel of narrow ? figure.panels.toSorted((a, b) => a.is_aside - b.is_aside) : figure.panels) {
     if (rows.at(-1).length && sum(rows.at(-1)) + panel.width > line + 0.5) rows.push([])
     rows.at(-1).push(panel)
   }

@@ -158,7 +158,7 @@ def _comparison(name: str, trial: Trial) -> Markup:
 
 
 def _checklist(trials: Mapping[str, Trial], found: Mapping[str, Violations], count: int) -> Panel:
-    panel = Panel(390)
+    panel = Panel(390, is_aside=True)
     for row, (name, trial) in enumerate(trials.items()):
         top, is_known = 10 + 108 * row, row < count
         is_open = row == count - 1

@@ -182,7 +182,7 @@ def _when(problem: Problem, position: int) -> Any:
 
 
 def _left_panel(problem: Problem, height: float, title: str) -> Panel:
-    panel = Panel(_LEFT, height, notes=[problem.sampled])
+    panel = Panel(_LEFT, height, notes=[problem.sampled], is_aside=not problem.setting)
     panel.text(f"{problem.setting} title", (4, 13), title, 20, INK, "start", bold=True)
     if problem.setting:
         value = list(problem.values)[problem.position]

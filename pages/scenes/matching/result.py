@@ -69,7 +69,7 @@ def result_frames(
 
 def _side_by_side(pair: Pair, found: Explanation, is_row: bool, is_carried: bool = False) -> Panel:
     """Draw each bag on a card of its own: large ones in a row, or small ones in a column."""
-    side, panel = (400, Panel(900)) if is_row else (185, Panel(230))
+    side, panel = (400, Panel(900)) if is_row else (185, Panel(230, is_aside=True))
     cards = [(30 + 440 * at, 34, side, side) if is_row else (10, 30 + 225 * at, side, side) for at in (0, 1)]
     axes = [Axes.around(pair.points, box, margin=0.12) for box in cards]
     for bag, look, own in zip((pair.a, pair.b), LOOKS, axes, strict=True):

@@ -1,7 +1,7 @@
 """The Hungarian method, with its steps numbered as in the lecture."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -70,7 +70,7 @@ def run_frames(
             hint = "" if attempt else "Click the heads of as few rows and columns as cover all zeros."
         panels = [table.panel, _recipe(problem, moment)]
         if pair and plane:
-            panels.insert(0, plane[0].copy())
+            panels.insert(0, replace(plane[0].copy(), is_aside=True))
             draw_links(panels[0], pair, plane[1], problem.as_links(step.pairs if step.assignment else pairs))
         figure = drawing(panels, f"{_RECIPE[moment.line - 1]}: the matrix")
         is_minor = len(moments) > _LONG_RUN and _is_within_a_round(steps, moment.state)
