@@ -165,6 +165,11 @@ def class_problem(study: Study, at_least: int = 2) -> str:
     return ""
 
 
+def has_classes(study: Study, _: Any) -> bool:
+    """Tell whether a scene that tests a classifier applies."""
+    return not class_problem(study)
+
+
 def need_classes(study: Study) -> None:
     """Refuse data from which nothing can be learned, for want of labels."""
     if problem := class_problem(study):

@@ -1,6 +1,8 @@
 """The Reference page's three parts."""
 
+import tomllib
 from itertools import groupby
+from pathlib import Path
 
 import streamlit as st
 from markupsafe import Markup
@@ -12,8 +14,8 @@ from pages.kit.layout.messages import md
 from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import view
 from pages.scenes.distances.metric import TITLES
-from pages.teaching.errata import CONVENTIONS, ERRATA
 
+ERRATA, CONVENTIONS = tomllib.loads(Path(__file__).with_name("errata.toml").read_text("utf-8")).values()
 _COLUMNS = ("The lecture", "The paper", "milcore", "Meaning")
 
 
@@ -42,13 +44,13 @@ def show_errata() -> None:
     for erratum in ERRATA:
         with st.container(border=True, gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.subheader(erratum.title, anchor=False)
-                _link(erratum.page)
-            sides = {":red[✗] On the slides": erratum.printed, ":green[✓] Corrected": erratum.corrected}
+                st.subheader(erratum["title"], anchor=False)
+                _link(erratum["page"])
+            sides = {":red[✗] On the slides": erratum["printed"], ":green[✓] Corrected": erratum["corrected"]}
             for column, (heading, formula) in zip(st.columns(2), sides.items(), strict=True):
                 column.markdown(heading)
                 column.latex(formula)
-            st.markdown(md(erratum.why))
+            st.markdown(md(erratum["why"]))
     st.header("Differences that are no misprints", anchor="conventions")
     st.markdown("\n".join(f"- **{md(title)}.** {md(text)}" for title, text in CONVENTIONS.items()))
 

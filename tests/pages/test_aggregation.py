@@ -5,6 +5,7 @@ import pytest
 
 from milcore.datasets import make_centroid_works, make_digits
 from tests.harness import call_scene
+from tests.zoo import rare_class
 
 
 def test_the_bags_end_at_their_centroids_which_are_enough():
@@ -31,7 +32,7 @@ def test_both_summaries_destroy_classes_that_differ_in_shape():
 def test_no_box_is_drawn_on_principal_components():
     shown = call_scene("aggregation", make_digits(8, random_state=0), summary="minimax")
     shapes = shown.frames[-1]["figures"][0]["shapes"]
-    assert "vector 7" in shapes and not [key for key in shapes if key.startswith(("box", "summary"))]
+    assert "vector 7" in shapes and not [key for key in shapes if key.startswith("box")]
 
 
 def test_cards_keep_the_ends_that_tell_long_ids_apart():
@@ -45,9 +46,21 @@ def test_cards_keep_the_ends_that_tell_long_ids_apart():
     ("settings", "moral"),
     [
         ({"data": "centroid-works", "separation": 0}, "None of the three is clearly better than chance"),
-        ({"data": "centroid-works"}, "the better summary does about as well"),
+        ({"data": "centroid-works"}, "the better summary does at least about as well"),
         ({"data": "centroid-fails"}, "Both summaries lose the difference"),
     ],
 )
 def test_the_moral_fits_the_figures(settings, moral):
     assert moral in call_scene("aggregation", scene="cost", **settings).frames[-1]["sentence"]
+
+
+def test_a_centroid_is_written_in_the_files_units_and_a_rare_class_gets_no_count():
+    data = rare_class()
+    shown = call_scene("aggregation", data)
+    assert shown.study.scale and f"({data[0][:, 0].mean():,.0f}"[:5] in shown.frames[1]["formula"]
+    assert "AUC" in shown.frames[-1]["sentence"] and "bags right" not in shown.frames[-1]["sentence"]
+
+
+def test_the_centroid_of_images_is_an_image():
+    shapes = call_scene("aggregation", make_digits(8, random_state=0)).frames[1]["figures"][0]["shapes"]
+    assert shapes["summary 0 0"]["tag"] == "image"

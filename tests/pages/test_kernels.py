@@ -5,7 +5,7 @@ from sklearn.decomposition import KernelPCA
 from milcore.datasets import make_distribution
 from milcore.distances import convolution_kernel
 from pages.common.data.examples import two_bags
-from pages.scenes.kernels.views import kernel_pca
+from pages.scenes.kernels.results import kernel_pca
 from tests.harness import call_scene, control, every_fact, facts, healthy, open_page
 
 

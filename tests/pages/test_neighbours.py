@@ -29,7 +29,7 @@ def test_bayes_calls_the_class_that_leads_in_its_sentence():
     for bag in range(1, 101, 3):
         shown = call_scene("neighbours", data="distribution", alpha=0.75, bag=bag, method="bayes")
         words = Markup(shown.frames[-1]["sentence"]).striptags()
-        told = re.search(r"are ([\d.]+) positive to ([\d.]+) negative\. So it is called (\w+)", words)
+        told = re.search(r"count ([\d.]+) for “positive”, ([\d.]+) for “negative”\. So .* “(\w+)", words)
         assert told[3] == ("positive" if float(told[1]) > float(told[2]) else "negative"), words
     shown.check_code()
 

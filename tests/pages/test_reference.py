@@ -1,5 +1,5 @@
 from milcore.distances import DISTANCES
-from pages.teaching.errata import ERRATA
+from pages.teaching.reference import ERRATA
 from tests.harness import facts, healthy, open_page
 
 
@@ -13,7 +13,7 @@ def test_the_search_is_in_the_link_and_stays_text():
 
 def test_each_misprint_stands_beside_its_correction():
     shown = [formula.value.strip("$\n") for formula in open_page("reference", part="errata").latex]
-    assert shown == [formula for erratum in ERRATA for formula in (erratum.printed, erratum.corrected)]
+    assert shown == [formula for erratum in ERRATA for formula in (erratum["printed"], erratum["corrected"])]
 
 
 def test_the_formulas_are_the_registrys():

@@ -4,7 +4,7 @@ import pytest
 from milcore.cluster.em import e_step, m_step
 from milcore.distances import DISTANCES
 from pages.drawing.glossary import TERMS, search
-from pages.teaching.errata import ERRATA
+from pages.teaching.reference import ERRATA
 from tests.harness import PAGES
 
 
@@ -24,7 +24,7 @@ def test_an_empty_search_finds_everything_and_a_strange_one_nothing():
 def test_the_glossary_knows_every_distance_and_links_to_real_pages():
     for name in DISTANCES:
         assert search(name), name
-    assert {entry.page for entry in [*TERMS, *ERRATA]} <= set(PAGES)
+    assert {term.page for term in TERMS} | {erratum["page"] for erratum in ERRATA} <= set(PAGES)
 
 
 def test_the_corrected_updates_are_the_ones_that_run():

@@ -117,7 +117,7 @@ export class Stage {
     this.grid.style.height = this.fills ? `${Math.round(height)}px` : ""
     const box = this.formula.parentNode
     const shrink = Math.min(1, box.clientWidth / this.formula.offsetWidth, box.clientHeight / this.formula.offsetHeight)
-    this.formula.style.scale = this.narrow ? Math.max(shrink, 0.7) : shrink
+    this.formula.style.scale = shrink
     if (redraw) for (const figure of this.figures) figure.resize()
   }
 

@@ -8,7 +8,7 @@ from milcore.evaluation import CrossValidation
 from pages.common.compute import Compute
 from pages.common.distance import ChosenDistance
 from pages.common.models import held_out, held_out_code
-from pages.common.page import Page, Scene, class_problem, need_classes
+from pages.common.page import Page, Scene, class_problem, has_classes, need_classes
 from pages.common.screen import Screen, pick_bag
 from pages.common.settings import BagSettings, OneOf
 from pages.drawing.study import Study
@@ -33,10 +33,8 @@ def collapse(study: Study, settings: AggregationSettings, compute: Compute) -> S
 def cost(study: Study, settings: AggregationSettings, compute: Compute) -> Screen:
     """Set both summaries' AUC beside that of a distance between whole bags."""
     need_classes(study)
-    meanmin, model = (
-        ChosenDistance("meanmin", {"ground": "euclidean"}),
-        DissimilarityClassifier(scale=study.scale),
-    )
+    meanmin = ChosenDistance("meanmin", {"ground": "euclidean"})
+    model = DissimilarityClassifier(scale=study.scale)
     results = {name: _tested(study, compute, name) for name in SUMMARIES}
     results["whole"] = held_out(study, compute, "meanmin", model, distance=meanmin)
     facts = {f"{name}_auc": result.auc for name, result in results.items()}
@@ -74,7 +72,7 @@ PAGE = Page(
             {"data": "centroid-fails", "bags": 20},
             applies=lambda _, settings: settings.data == "centroid-fails" or settings.is_example,
         ),
-        Scene("cost", "What it costs", cost, {"data": "centroid-fails"}),
+        Scene("cost", "What it costs", cost, {"data": "centroid-fails"}, applies=has_classes),
     ],
     presets={
         "Small and by hand": {"data": "centroid-works", "bags": 6},

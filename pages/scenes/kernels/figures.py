@@ -8,12 +8,14 @@ from milcore.bags import Array
 from milcore.evaluation import CrossValidation
 from pages.drawing.axes import Axes
 from pages.drawing.bags import truth_traces
-from pages.drawing.cards import draw_card, note_shown, some_of_each
+from pages.drawing.cards import some_of_each
 from pages.drawing.charts import draw_crowd, draw_for_and_against
+from pages.drawing.crowding import SPREAD_NOTE, spread
 from pages.drawing.figure import Figure, Frame, figure, line, markers, padded_ranges
 from pages.drawing.glossary import term
 from pages.drawing.groups import map_figure
 from pages.drawing.matrix import bag_markers, matrix_figure
+from pages.drawing.overview import is_chance, six_cards, unseen_result
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, number, sentence, shortened
@@ -21,33 +23,24 @@ from pages.drawing.theme import INDIGO, INSTANCE, MUTED, RED, Style
 
 
 def matrix_frames(study: Study, matrix: Array, points: Array, explained: float, revision: str) -> list[Frame]:
+    """Return the kernel between all bags, first beside some of them, and then beside its map."""
     table = matrix_figure(study, matrix, similarity=True, title="The kernel between all bags")
-    title = f"Kernel PCA: {explained:.0%} of the variance"
-    components = map_figure(points, bag_markers(study, points, size=12), title=title, uirevision=revision)
-    return [
-        Frame(
-            sentence(
-                "Take that sum for every two bags. A strong shade means alike. <b>Do the classes form "
-                "blocks?</b>"
-            ),
-            [_some_cards(study), table],
-        ),
-        Frame(
-            "A kernel is all that PCA needs. On its map each mark is a bag, and alike bags lie close.",
-            [components, table],
-        ),
-    ]
+    apart = spread(points, (np.ptp(points) or 1) / 40, (np.ptp(points) or 1) / 15)
+    layout = {"title": f"Kernel PCA: {explained:.0%} of the variance", "showlegend": bool(study.classes)}
+    components = map_figure(apart, bag_markers(study, apart, size=12), uirevision=revision, **layout)
+    components["notes"] = [] if apart is points else [SPREAD_NOTE]
+    ask = "Do the classes form blocks?" if len(study.classes) > 1 else "Which bags are alike?"
+    first = sentence("Take that sum for every two bags. A strong shade means alike. <b>{}</b>", ask)
+    second = "A kernel is all that PCA needs. On its map each mark is a bag, and alike bags lie close."
+    return [Frame(first, [_some_cards(study), table]), Frame(second, [components, table])]
 
 
 def _some_cards(study: Study) -> Figure:
-    panel, shown = Panel(540, 400), some_of_each(study, 6)
-    note_shown(panel, study, len(shown), (8, 10))
-    for place, bag in enumerate(shown):
-        axes = Axes.around(study.xy, (8 + 178 * (place % 3), 24 + 186 * (place // 3), 166, 166))
-        draw_card(panel, study, bag, axes, 4.5)
-        for trace in truth_traces(study):
+    panel, cards = six_cards(study, some_of_each(study, 6))
+    for trace in truth_traces(study):
+        for place, axes in enumerate(cards):
             concept = axes(np.column_stack([trace["x"], trace["y"]]), pinned=False)
-            panel.path(f"concept {bag}", concept, INDIGO, 2, clip=axes.box, layer=2.5)
+            panel.path(f"concept {place}", concept, INDIGO, 2, clip=axes.box, layer=2.5)
     return drawing([panel], "Some of the bags")
 
 
@@ -55,67 +48,29 @@ def plane_axes(study: Study) -> Axes:
     return Axes.around(study.xy, (62, 30, 460, 340))
 
 
-def svm_frame(study: Study, first: Frame, result: CrossValidation, scores: Array | None) -> Frame:
-    """``scores`` say how much an instance counts for the positive class, across the plane."""
-    picture, n = first.figures[0], len(study.data)
-    words = sentence(
-        "An SVM on this kernel gets <b>{:,} of {:,}</b> unseen bags right ({} {:.0f} ± {:.0f}){}.",
-        *(round(result.accuracy * n), n, term("AUC"), 100 * result.auc, 100 * result.standard_error),
-        ", not clearly better than chance" * (result.auc - 2 * result.standard_error <= 0.5),
-    )
+def svm_frame(study: Study, beside: Frame, result: CrossValidation, scores: Array | None) -> Frame:
+    """Return the SVM's result. ``scores`` say how much a place counts for the positive class."""
+    picture, doubt = beside.figures[0], ", which is not clearly better" if is_chance(result) else ""
+    words = sentence("An SVM on this kernel {}{}.", unseen_result(study, result), doubt)
     if scores is not None:
-        panel, axes = Panel(540, 420), plane_axes(study)
+        panel, axes, style = Panel(540, 420), plane_axes(study), study.styles[study.class_order[0]]
         axes.draw(panel, "plot", study.rulers)
         draw_for_and_against(panel, axes, scores)
         draw_crowd(panel, study, axes, np.zeros(len(study.xy), int), [INSTANCE])
         picture = drawing([panel], "Where an instance counts for which class")
-        style = study.styles[study.class_order[0]]
-        words += sentence(
-            " An instance on orange counts for {} more than most.",
-            coloured(shortened(style.name, 20), style.colour),
-        )
-    return Frame(words, [picture, first.figures[1]])
+        name = coloured(f"“{shortened(style.name, 30)}”", style.colour)
+        words += sentence(" An instance on orange speaks for {} more than most do.", name)
+    return Frame(words, [picture, beside.figures[1]])
 
 
 def width_frames(study: Study, widths: Sequence[float], aucs: Sequence[float], width: float) -> list[Frame]:
-    best = int(np.argmax(aucs))
-    words = sentence(
-        "{} runs from {:.0f} to <b>{:.0f}</b>, and first peaks at <b>σ = {}</b>. That peak is read off the "
-        "test bags, so it flatters.",
-        *(term("AUC"), 100 * min(aucs), 100 * aucs[best], number(widths[best])),
-    )
-    if round(100 * min(aucs)) == round(100 * aucs[best]):
-        words = sentence(
-            "On this data the width makes no difference: {} is <b>{:.0f}</b> throughout.",
-            term("AUC"),
-            100 * aucs[0],
-        )
-    ask = sentence(
-        "A narrow RBF kernel counts only pairs that nearly touch, and a wide one all pairs. <b>Which suits "
-        "these bags?</b>"
-    )
-    cards, chart = _some_cards(study), _width_figure(widths, aucs, width)
-    blank = chart | {"data": chart["data"][:1]}
-    return [
-        Frame(ask, [cards, blank]),
-        Frame(words, [cards, chart], hint="Click the curve to take that width."),
-    ]
-
-
-def link_frames(
-    found: Sequence[tuple[Array, float]], widths: Sequence[float | None], n_bags: int
-) -> list[Frame]:
-    figures = [_link_figure(*each, width) for each, width in zip(found, widths, strict=True)]
-    lead = f"Average link takes all pairs of instances too. Each point is a pair among {n_bags} bags."
-    if widths[0] is None:
-        return [Frame(f"{lead} The linear kernel sees only their centroids.", figures)]
-    limit = r"\frac{K(A, B)}{|A|\,|B|} \approx 1 - \frac{\text{meanmean}(A, B)}{2\sigma^2}"
-    wide = "As the kernel grows wide, the points settle on a line: its mean is average link upside down."
-    return [Frame(lead, figures[:1]), Frame(wide, figures, formula=limit)]
-
-
-def _width_figure(widths: Sequence[float], aucs: Sequence[float], width: float) -> Figure:
+    """Return the question of the width, and the curve that answers it. ``width`` is marked on it."""
     points = np.column_stack([range(len(widths)), 100 * np.array(aucs)])
+    low, high, best = round(100 * min(aucs)), round(100 * max(aucs)), number(widths[np.argmax(aucs)])
+    told = "{} runs from {} to <b>{}</b>, and first peaks at <b>σ = {}</b>. "
+    told += "That peak is read off the test bags, so it flatters."
+    if low == high:
+        told = "On this data the width makes no difference: {} is <b>{}</b> throughout."
     traces = [
         line([[0, 50], [len(widths) - 1, 50]], MUTED, 1, dash="dash"),
         line(
@@ -128,35 +83,48 @@ def _width_figure(widths: Sequence[float], aucs: Sequence[float], width: float) 
         ),
         markers(points[list(widths).index(width)], Style("", RED, "circle"), 15),
     ]
-    return figure(
-        traces,
-        x="width σ",
-        y="cross-validated AUC",
-        xaxis={
-            "range": [-0.3, len(widths) - 0.7],
-            "tickvals": points[:, 0],
-            "ticktext": [number(value) for value in widths],
-        },
-        yaxis={"range": [min(45, points[:, 1].min() - 3), 104]},
+    xaxis = {"range": [-0.3, len(widths) - 0.7], "tickvals": points[:, 0], "ticktext": [*map(number, widths)]}
+    x = "width σ, in standard deviations" if study.scale else "width σ"
+    chart = figure(
+        traces, x=x, y="cross-validated AUC", xaxis=xaxis, yaxis={"range": [min(45, low - 3), 104]}
     )
+    ask = "A narrow RBF kernel counts only pairs that nearly touch, and a wide one all pairs. <b>{}</b>"
+    cards, hint = _some_cards(study), "Click the curve to take that width."
+    return [
+        Frame(sentence(ask, "Which suits these bags?"), [cards, chart | {"data": traces[:1]}]),
+        Frame(sentence(told, term("AUC"), low, high, best), [cards, chart], hint=hint),
+    ]
+
+
+def link_frames(
+    found: Sequence[tuple[Array, float]], widths: Sequence[float | None], among: str
+) -> list[Frame]:
+    """Return the kernel against average link: at the chosen width, and then at the widest."""
+    figures = [_link_figure(*each, width) for each, width in zip(found, widths, strict=True)]
+    lead = f"Average link takes all pairs of instances too. Each point is a pair among {among}."
+    if widths[0] is None:
+        return [Frame(f"{lead} The linear kernel sees only their centroids.", figures)]
+    limit = r"\frac{K(A, B)}{|A|\,|B|} \approx 1 - \frac{\text{meanmean}(A, B)}{2\sigma^2}"
+    wide = "As the kernel grows wide, the points settle on a line: its mean is average link upside down."
+    return [Frame(lead, figures[:1]), Frame(wide, figures, formula=limit)]
 
 
 def _link_figure(pairs: Array, correlation: float, width: float | None) -> Figure:
-    """A point a pair of bags. An RBF kernel's points lie above the line, and settle on it as σ grows."""
-    traces = [markers(pairs.astype(np.float32), Style("", INDIGO, "circle"), 5, opacity=0.45)]
+    """Plot each pair of bags. An RBF kernel's points lie above the line, and settle on it as σ grows."""
+    traces = [markers(pairs, Style("", INDIGO, "circle"), 5 if len(pairs) > 50 else 10, opacity=0.45)]
     x_range, y_range = padded_ranges(pairs)
-    if width is not None:
-        limit = [(x, 1 - x / (2 * width**2)) for x in x_range]
-        if limit[0][1] > y_range[0]:
-            traces.append(line(limit, RED, 2, "1 − average link / 2σ²", "dash"))
+    if width is not None and (limit := [(x, 1 - x / (2 * width**2)) for x in x_range])[0][1] > y_range[0]:
+        traces.append(line(limit, RED, 2, "1 − average link / 2σ²", "dash"))
     title = "Linear kernel" if width is None else f"σ = {number(width)}"
-    return figure(
-        traces,
-        title=title + ("" if np.isnan(correlation) else f": correlation {correlation:.2f}".replace("-", "−")),
-        x="average link, of squared distances",
-        y="K(A, B) / (|A| |B|)",
-        xaxis={"range": x_range},
-        yaxis={"range": y_range},
-        uirevision=title,
-        showlegend=True,
+    title += "" if np.isnan(correlation) else f": correlation {number(correlation, 2)}"
+    layout = {
+        "xaxis": {"range": x_range},
+        "yaxis": {"range": y_range},
+        "uirevision": title,
+        "showlegend": True,
+    }
+    chart = figure(
+        traces, title=title, x="average link, of squared distances", y="K(A, B) / (|A| |B|)", **layout
     )
+    is_cut = (np.clip(pairs, *np.transpose([x_range, y_range])) != pairs).any()
+    return chart | {"notes": ["Some pairs lie further out: zoom out."] if is_cut else []}

@@ -10,15 +10,14 @@ from milcore.distances import convolution_kernel, typical_distance
 from pages.common.compute import Compute
 from pages.common.distance import PairSettings
 from pages.common.models import held_out_code
-from pages.common.moves import drag_instance
-from pages.common.page import Page, Scene, Unsuited, class_problem, need_classes
+from pages.common.moves import what_if
+from pages.common.page import Page, Scene, class_problem, has_classes, need_classes
 from pages.common.screen import Pointer, Screen, csv_download
 from pages.common.settings import OneOf
 from pages.drawing.links import Pair
 from pages.drawing.study import Study
 from pages.scenes.kernels import figures, results
 from pages.scenes.kernels.pair_sum import pair_sum, sum_frames
-from pages.scenes.kernels.views import kernel_pca
 
 NAMES = {"rbf": "RBF", "linear": "Linear"}
 DIVISORS = {"unit": "√(K(A, A) K(B, B))", "size": "|A| |B|", "none": "Nothing"}
@@ -48,27 +47,27 @@ def two_bags(study: Study, settings: KernelSettings, compute: Compute) -> Screen
     (a, b), options = settings.pair(study), _options(study, settings, compute)
     found = compute("Summing the kernel", pair_sum, study.bags[a], study.bags[b], **options)
     code = f"value = convolution_kernel([bags[{a}]], [bags[{b}]], {_arguments(options)})[0, 0]\nprint(value)"
-    return Screen(
+    screen = Screen(
         sum_frames(Pair(study, a, b), Pair(compute.settled(study), a, b).points, found, options),
         {"value": found.normalised, "sigma": options.get("width")},
         f"from milcore.distances import convolution_kernel\n{code}",
         pace=3.5,
-        on_drag=drag_instance(study) if study.data.n_features == 2 else None,
     )
+    return what_if(screen, study, settings, (a, b))
 
 
 def all_bags(study: Study, settings: KernelSettings, compute: Compute) -> Screen:
     """Show the kernel between all bags, and what an SVM makes of it."""
     options, seconds = _options(study, settings, compute), results.matrix_seconds(study)
     matrix = compute("Summing the kernel", convolution_kernel, study.bags, seconds=seconds, **options)
-    points, explained = compute("Kernel PCA", kernel_pca, matrix)
+    points, explained = compute("Kernel PCA", results.kernel_pca, matrix)
     facts = {"matrix": matrix, "explained": explained, "sigma": options.get("width")}
     frames = figures.matrix_frames(study, matrix, points, explained, repr(options))
     if not class_problem(study):
         result, axes = results.tested(study, compute, options), figures.plane_axes(study)
         scores = results.landscape(study, compute, options, axes) if study.data.n_features == 2 else None
         facts["auc"] = result.auc
-        frames.append(figures.svm_frame(study, frames[0], result, scores))
+        frames.append(figures.svm_frame(study, frames[1], result, scores))
     ids = pd.Index(study.data.ids, name="bag")
     download = csv_download("Kernel matrix", "kernel.csv", lambda: pd.DataFrame(matrix, ids, ids))
     return Screen(frames, facts, _code(study, options), downloads=[download])
@@ -91,14 +90,14 @@ def which_width(study: Study, settings: KernelSettings, compute: Compute) -> Scr
 def average_link(study: Study, settings: KernelSettings, compute: Compute) -> Screen:
     """Show that a wide kernel orders pairs of bags as average link does."""
     bags, offered = results.linked_bags(study), widths(study, compute)
-    if len(bags) < 3:
-        raise Unsuited("This comparison needs at least three bags, and two bags make one pair.")
     shown = [offered[settings.share], max(offered.values())] if settings.kernel == "rbf" else [None]
     found = [
-        compute("Comparing", results.linked, study, bags, settings.kernel, each or 1.0) for each in shown
+        compute("Comparing", results.against_average_link, bags, settings.kernel, each or 1.0)
+        for each in shown
     ]
+    among = f"{len(bags)} bags" + (", chosen at random" if len(bags) < len(study.data) else "")
     return Screen(
-        figures.link_frames(found, shown, len(bags)),
+        figures.link_frames(found, shown, among),
         {"correlation": found[0][1], "wide_correlation": found[-1][1], "sigma": shown[0]},
         _code(study, _options(study, settings, compute)),
     )
@@ -142,8 +141,10 @@ PAGE = Page(
     scenes=[
         Scene("sum", "Two bags", two_bags, {"data": "two-bags"}),
         Scene("svm", "All bags", all_bags),
-        Scene("width", "Which width?", which_width, {"data": "concept", "m": 7, "bags": 60}),
-        Scene("link", "Average link", average_link),
+        Scene(
+            "width", "Which width?", which_width, {"data": "concept", "m": 7, "bags": 60}, applies=has_classes
+        ),
+        Scene("link", "Average link", average_link, applies=lambda study, _: len(study.data) > 2),
     ],
     presets={
         "Small and by hand": {"data": "centroid-fails", "bags": 20},
@@ -152,4 +153,5 @@ PAGE = Page(
         "Narrow finds a concept": {"data": "concept", "m": 7, "width": 0.0625},
         "Fails: wide misses it": {"data": "concept", "m": 7, "width": 2},
     },
+    answer="svm",
 )

@@ -50,10 +50,8 @@ def vote(study: Study, settings: NeighbourSettings, compute: Compute) -> Screen:
     model = settings.voter().set_params(metric=chosen.metric, metric_params=chosen.params, scale=study.scale)
     matrix = distance_matrix(study, compute, chosen)
     near = compute("Counting the votes", held_out_neighbourhood, model, matrix, study.codes, bag)
-    auc, called = (
-        held_out(study, compute, METHODS[settings.method], model, distance=chosen).auc,
-        near.scores.argmax(),
-    )
+    auc = held_out(study, compute, METHODS[settings.method], model, distance=chosen).auc
+    called = near.scores.argmax()
     facts = {"auc": auc, "votes": near.votes, "references": near.references, "citers": near.citers}
     facts |= {"prediction": study.styles[called].name, "right": called == study.codes[bag]}
     name = type(model).__name__

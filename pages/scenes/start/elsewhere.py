@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pages.drawing.molecule import draw_molecule
 from pages.drawing.shapes import Panel
 from pages.drawing.theme import GOLD, GREEN, INK, INSTANCE, MUTED, PAPER, POSITIVE, PURPLE, fade
 
@@ -25,12 +26,7 @@ def _card(bag: str, instances: str, label: str) -> Panel:
 def _molecule() -> Panel:
     panel = _card("A molecule", "the shapes it can take", "smells of musk")
     for shape, bends in enumerate(_BENDS):
-        headings = np.cumsum([-0.4, *bends])
-        atoms = np.vstack([[0, 0], 29 * np.column_stack([np.cos(headings), np.sin(headings)]).cumsum(axis=0)])
-        atoms += (115 + 170 * (shape % 2), 122 + 142 * (shape // 2)) - atoms.mean(axis=0)
-        panel.path(f"bonds {shape}", atoms, INSTANCE, 4)
-        for position, atom in enumerate(atoms):
-            panel.dot(f"atom {shape} {position}", atom, 10, PURPLE if position == 0 else INSTANCE)
+        draw_molecule(panel, f"shape {shape}", bends, (115 + 170 * (shape % 2), 122 + 142 * (shape // 2)))
     return panel
 
 

@@ -19,95 +19,49 @@ _FEATURES = ["softness", "brownness"]
 _ROTTEN = np.array([[7.0, 7.0], [9.6, 9.6]])
 _PLOT = Axes((70, 10, 395, 395), np.zeros(2), np.full(2, 10.0))
 _CARD = _PLOT.moved((18, 32, 178, 178))
-_SPOILED, _FINE = coloured("spoiled", POSITIVE), coloured("fine", NEGATIVE)
 _FRESH_SKIN, _BROWN_SKIN = np.array([[140, 190, 60], [110, 65, 30]])
 _IN_A_BARREL = np.array([[-68, 78], [0, 84], [68, 78], [-36, 20], [36, 20]])
+_SENTENCES = (
+    "Three barrels of apples. An inspector calls each <b>whole barrel</b> {spoiled} or {fine}, and says "
+    "nothing of single apples.",
+    "Measure how soft and how brown each apple is, and it becomes a point.",
+    "The barrel is now a <b>{bag}</b> of five <b>{instances}</b>. They have no order and no labels: only the "
+    "bag has one.",
+    "Each card is a barrel, and each dot an apple. <b>What do the {spoiled} ones share?</b>",
+    "Lay the cards on top of each other. Where do A, B, C and D meet, with no {fine} barrel near?",
+    "Every {spoiled} barrel has an apple that is soft and brown, and no {fine} barrel has.",
+    "<b>One instance decides.</b> The region that it lies in is the {concept}, and the other apples do not "
+    "matter.",
+    "A shop sorts eight other barrels, in which no apple is rotten. <b>What do the {rejected} ones "
+    "share?</b>",
+    "<b>All instances decide.</b> A {rejected} barrel's apples are uneven, and no single one gives that "
+    "away. Each kind of problem needs its own methods.",
+    "Many things come in this form: <b>one object, a set of points, one label.</b> The label that we look "
+    "for is called {positive}, and the other {negative}.",
+)
 
 
 @cache
 def story() -> list[Frame]:
     one, every = _one_rotten_apple(), _uneven_barrels()
-    bag, instances = term("bag"), term("instances", "instance")
-    rejected = coloured("rejected", POSITIVE)
-    told = [
-        (
-            sentence(
-                "Three barrels of apples. An inspector calls each <b>whole barrel</b> {} or {}, and says "
-                "nothing of single apples.",
-                _SPOILED,
-                _FINE,
-            ),
-            [_barrel(one, barrel) for barrel in (0, 4, 5)],
-        ),
-        (
-            "Measure how soft and how brown each apple is, and it becomes a point.",
-            [_barrel(one, 0, emptied=True), _measured(one, closed=False)],
-        ),
-        (
-            sentence(
-                "The barrel is now a <b>{}</b> of five <b>{}</b>. They have no order and no labels: only the "
-                "bag has one.",
-                bag,
-                instances,
-            ),
-            [_barrel(one, 0, emptied=True), _measured(one, closed=True)],
-        ),
-        (
-            sentence(
-                "Each card is a barrel, and each dot an apple. <b>What do the {} ones share?</b>", _SPOILED
-            ),
-            _cards(one, "one"),
-        ),
-        (
-            sentence(
-                "Lay the cards on top of each other. Where do A, B, C and D meet, with no {} barrel near?",
-                _FINE,
-            ),
-            [_overlay(one, revealed=False)],
-        ),
-        (
-            sentence(
-                "Every {} barrel has an apple that is soft and brown, and no {} barrel has.", _SPOILED, _FINE
-            ),
-            [_overlay(one, revealed=True)],
-        ),
-        (
-            sentence(
-                "<b>One instance decides.</b> The region that it lies in is the {}, and the other "
-                "apples do not matter.",
-                term("concept"),
-            ),
-            _cards(one, "one", "region"),
-        ),
-        (
-            sentence(
-                "A shop sorts eight other barrels, in which no apple is rotten. "
-                "<b>What do the {} ones share?</b>",
-                rejected,
-            ),
-            _cards(every, "all"),
-        ),
-        (
-            sentence(
-                "<b>All instances decide.</b> A {} barrel's apples are uneven, and no single one gives that "
-                "away. Each kind of problem needs its own methods.",
-                rejected,
-            ),
-            _cards(every, "all", "spread"),
-        ),
-        (
-            sentence(
-                "Many things come in this form: <b>one object, a set of points, one label.</b> The label "
-                "that we look for is called {}, and the other {}.",
-                coloured("positive", POSITIVE),
-                coloured("negative", NEGATIVE),
-            ),
-            elsewhere_panels(),
-        ),
+    words = {"bag": term("bag"), "instances": term("instances", "instance"), "concept": term("concept")}
+    words |= {name: coloured(name, POSITIVE) for name in ("spoiled", "rejected", "positive")}
+    words |= {name: coloured(name, NEGATIVE) for name in ("fine", "negative")}
+    pictures = [
+        [_barrel(one, barrel) for barrel in (0, 4, 5)],
+        [_barrel(one, 0, emptied=True), _measured(one, closed=False)],
+        [_barrel(one, 0, emptied=True), _measured(one, closed=True)],
+        _cards(one, "one"),
+        [_overlay(one, revealed=False)],
+        [_overlay(one, revealed=True)],
+        _cards(one, "one", "region"),
+        _cards(every, "all"),
+        _cards(every, "all", "spread"),
+        elsewhere_panels(),
     ]
     return [
-        Frame(words, [drawing(panels, str(words), 860 if len(panels) == 8 else 1200)])
-        for words, panels in told
+        Frame(sentence(told, **words), [drawing(panels, "Bags of points", 860 if len(panels) == 8 else 1200)])
+        for told, panels in zip(_SENTENCES, pictures, strict=True)
     ]
 
 
@@ -140,7 +94,7 @@ def _uneven_barrels() -> Study:
 
 
 def _apart(points: Array, gap: float) -> Array:
-    """Those that would not hide an earlier one."""
+    """Return the points that would not hide an earlier one."""
     kept = points[:1]
     for point in points:
         if np.linalg.norm(kept - point, axis=1).min() > gap:
@@ -194,15 +148,8 @@ def _cards(study: Study, prefix: str, answer: str = "") -> list[Panel]:
     for bag, points in enumerate(study.points):
         panel, style = Panel(210, 225), study.style_of(bag)
         draw_card(panel, study, bag, _CARD, 7, prefix)
-        panel.text(
-            f"{prefix} name {bag}",
-            (20, 17),
-            f"{study.names[bag]}  {style.name}",
-            19,
-            style.colour,
-            "start",
-            bold=True,
-        )
+        title = f"{study.names[bag]}  {style.name}"
+        panel.text(f"{prefix} name {bag}", (20, 17), title, 19, style.colour, "start", bold=True)
         if answer == "region":
             _region(panel, _CARD, f"region {bag}")
         if answer == "spread":
@@ -222,18 +169,12 @@ def _overlay(study: Study, revealed: bool) -> Panel:
     for bag, name in enumerate(study.names):
         draw_frame(panel, study, bag, _PLOT.box, prefix="one", opacity=0, group="", tip="")
         draw_instances(panel, study, bag, _PLOT, 12, study.style_of(bag).colour, name, "one")
-    for row, (words, colour) in enumerate(
-        [("A B C D", POSITIVE), ("spoiled", POSITIVE), ("E F G H", NEGATIVE), ("fine", NEGATIVE)]
+    for top, names, label, colour in (
+        (280, "A B C D", "spoiled", POSITIVE),
+        (350, "E F G H", "fine", NEGATIVE),
     ):
-        panel.text(
-            f"key {words}",
-            (480, 280 + 25 * row + 20 * (row > 1)),
-            words,
-            20,
-            colour,
-            "start",
-            bold=row % 2 == 0,
-        )
+        panel.text(f"key {names}", (480, top), names, 20, colour, "start", bold=True)
+        panel.text(f"key {label}", (480, top + 25), label, 20, colour, "start")
     if revealed:
         _region(panel, _PLOT, "region 0")
         panel.text("rotten", (480, 76), "rotten", 22, INDIGO, "start", bold=True)
