@@ -1,6 +1,7 @@
 """The convolution kernel's pictures: what the SVM sees in the instances, kernel PCA, and average link."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -66,7 +67,7 @@ def svm_frame(study: Study, beside: Frame, result: CrossValidation, scores: Arra
 def width_frames(study: Study, widths: Sequence[float], aucs: Sequence[float], width: float) -> list[Frame]:
     """Return the question of the width, and the curve that answers it. ``width`` is marked on it."""
     points = np.column_stack([range(len(widths)), 100 * np.array(aucs)])
-    low, high, best = round(100 * min(aucs)), round(100 * max(aucs)), number(widths[np.argmax(aucs)])
+    low, high, best = round(100 * min(aucs)), round(100 * max(aucs)), number(widths[aucs.index(max(aucs))])
     told = "{} runs from {} to <b>{}</b>, and first peaks at <b>σ = {}</b>. "
     told += "That peak is read off the test bags, so it flatters."
     if low == high:
@@ -117,7 +118,7 @@ def _link_figure(pairs: Array, correlation: float, width: float | None) -> Figur
         traces.append(line(limit, RED, 2, "1 − average link / 2σ²", "dash"))
     title = "Linear kernel" if width is None else f"σ = {number(width)}"
     title += "" if np.isnan(correlation) else f": correlation {number(correlation, 2)}"
-    layout = {
+    layout: Any = {
         "xaxis": {"range": x_range},
         "yaxis": {"range": y_range},
         "uirevision": title,

@@ -104,7 +104,13 @@ def _table(pair: Pair, terms: Array, strengths: Array, rows: int) -> Panel:
     for row, column in np.ndindex(terms.shape):
         key, place, value = f"cell {row} {column}", 56 + cell * (column, row), float(terms[row, column])
         panel.box(
-            key, (*place, *cell), fade(INDIGO, 0.45 * shown[row, column]), FAINT, 1.2, corner=0, group=key
+            key,
+            (*place, *cell),
+            fade(INDIGO, 0.45 * shown.item(row, column)),
+            FAINT,
+            1.2,
+            corner=0,
+            group=key,
         )
         if row < rows:
             words = f"{value:.2f}" if abs(terms).max() <= 1 else number(value)

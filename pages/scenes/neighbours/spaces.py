@@ -38,7 +38,7 @@ def space_frames(
         panels = [_map(study, bag, maps[side], nearest[side], titles[side], side) for side in range(count)]
         return Frame(words, [drawing(panels, "Maps of the bags, with one bag's nearest")], hint=hint)
 
-    space, shared = term("dissimilarity space", "DissimilarityClassifier"), len(np.intersect1d(*nearest))
+    space, shared = term("dissimilarity space", "DissimilarityClassifier"), len({*nearest[0]} & {*nearest[1]})
     rows = "In {} it asks which bags are as near to <i>all</i> bags as this one is. The two share {} of {}."
     result = "On unseen bags, plain k-NN reaches {} <b>{:.0f}</b>, and k-NN in {} <b>{:.0f}</b>."
     return [

@@ -120,7 +120,7 @@ def _line_up(study: Study, nearest: list[int], near: Neighbourhood, stage: int) 
             (letter, colour) for letter, colour, bags, since in kinds if stage >= since and other in bags
         ]
         look: Any = {"opacity": 1 if roles or stage < _REFERENCES else 0.35}
-        axes, far = first.moved((*corner, 106 * zoom, 106 * zoom)), number(near.distances[other])
+        axes, far = first.moved((corner[0], corner[1], 106 * zoom, 106 * zoom)), number(near.distances[other])
         if len(nearest) > _MOST_WITH_INSTANCES:
             draw_frame(panel, study, other, axes.box, 1.5, **look)
         else:

@@ -155,7 +155,7 @@ def move_part(number: int, to: int) -> None:
 
 def _with_parts() -> list[Step]:
     """Return the steps, each naming its part. In a file, only the first of a part does."""
-    part = ""
+    part: Any = ""
     return [step | {"part": (part := step.get("part", part))} for step in steps()]
 
 

@@ -24,7 +24,8 @@ def export(source: str, progress: Progress, with_notes: bool = False) -> bytes:
 
 def offline_file(lesson: Lesson, progress: Callable[[float], Any] = float, with_notes: bool = False) -> bytes:
     """Return the students' file, or the lecturer's, which has the notes on its printed pages."""
-    screens, compute = [], Compute()
+    screens: list[dict[str, Any]] = []
+    compute = Compute()
     for index, step in enumerate(lesson.steps):
         progress(index / len(lesson.steps))
         shared = screen(lesson, index) | {"name": f"{index + 1}", "notes": step.notes if with_notes else ""}
