@@ -126,7 +126,7 @@ def make_distribution(n_bags: int = 100, alpha: float = 0.5, random_state: Seed 
 
 
 def make_rotten_apples(n_bags: int = 100, size: int = 30, random_state: Seed = None) -> BagSet:
-    """The count decides: 4 to 6 (positive) or 1 to 2 (negative) instances come from N((52, 52), 2²I).
+    """Draw bags in which 4 to 6 (positive) or 1 to 2 (negative) instances come from N((52, 52), 2²I).
 
     The rest of the ``size`` instances are uniform on [0, 100]².
 
@@ -162,7 +162,7 @@ def make_rotten_apples(n_bags: int = 100, size: int = 30, random_state: Seed = N
 
 
 def make_teams(n_bags: int = 100, spread: float = 0.7, random_state: Seed = None) -> BagSet:
-    """One keeper and ten players make a team (1). Other counts, such as five and one, do not (0).
+    """Draw groups in which one keeper and ten players make a team (1), and other counts do not (0).
 
     Half of the other groups also have eleven members, so size alone does not tell them apart.
 
@@ -244,7 +244,7 @@ def make_concept_mixture(
 
 
 def make_centroid_works(n_bags: int = 100, separation: float = 4.0, random_state: Seed = None) -> BagSet:
-    """Each bag is one tight Gaussian, and the classes' centres lie ``separation`` apart.
+    """Draw each bag from one tight Gaussian. The classes' centres lie ``separation`` apart.
 
     Parameters
     ----------
@@ -267,7 +267,7 @@ def make_centroid_works(n_bags: int = 100, separation: float = 4.0, random_state
 
 
 def make_centroid_fails(n_bags: int = 100, separation: float = 4.0, random_state: Seed = None) -> BagSet:
-    """Each bag is two equal clumps, ``separation`` apart along one diagonal (positive) or the other.
+    """Draw bags of two clumps, ``separation`` apart along one diagonal (positive) or the other.
 
     The classes have the same centroids and the same bounding boxes. Only the shape differs.
 

@@ -138,7 +138,7 @@ class _Table:
         lines = cover.times_covered
         smallest = np.where(lines == 0, self.matrix, np.inf).argmin()
         delta = float(self.matrix.flat[smallest])
-        self._subtract((1 - lines) * delta, (lines != 1) * self.noise.flat[smallest])
+        self._subtract((1 - lines) * delta, np.where(lines == 1, 0, self.noise.flat[smallest]))
         self.bound += delta * (len(self.matrix) - cover.n_lines)
         return Step("adjust", self.matrix, self.bound, delta=delta, pairs=self.pairs)
 

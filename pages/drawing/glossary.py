@@ -38,7 +38,7 @@ def term(words: str, name: str = "") -> Markup:
 
 
 def meaning(name: str) -> str:
-    """By any of a term's names. milcore's own count first."""
+    """Look a term up by any of its names, of which milcore's own count first."""
     for source in ("milcore", "lecture", "paper"):
         for entry in TERMS:
             if _letters(name) in map(_letters, getattr(entry, source).split(",")):
@@ -47,7 +47,7 @@ def meaning(name: str) -> str:
 
 
 def search(query: str) -> list[Term]:
-    """The terms that hold every word of the query, whatever its case, spaces and hyphens.
+    """Return the terms that hold every word of the query, whatever its case, spaces and hyphens.
 
     >>> [term.milcore for term in search("Single-Link")]
     ['minmin']

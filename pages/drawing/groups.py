@@ -36,7 +36,7 @@ def cluster_letter(cluster: int) -> str:
 
 
 def distance_map(matrix: Array) -> Array:
-    """One point a bag, with distances as close to the matrix's as a plane allows (classical scaling)."""
+    """Place the bags in a plane, as true to the matrix as that allows (classical scaling)."""
     apart = matrix - np.diag(matrix.diagonal())
     if not apart.any():
         return np.zeros((len(matrix), 2))
@@ -45,7 +45,7 @@ def distance_map(matrix: Array) -> Array:
 
 
 def map_figure(xy: Array, traces: Sequence[Trace], **layout: Any) -> Figure:
-    """A map's axes mean nothing, so they carry no numbers."""
+    """Plot a map of bags. Its axes mean nothing, so they carry no numbers."""
     bare = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True}
     x_range, y_range = padded_ranges(xy, 0.08)
     return figure(

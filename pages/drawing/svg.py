@@ -14,7 +14,7 @@ _SVG = (
 
 
 def to_svg(panel: Panel) -> Markup:
-    """Without knobs, glows and clipping.
+    """Write a panel as SVG, without its knobs, glows and clipping.
 
     >>> panel = Panel(10, 10)
     >>> panel.text("name", (5, 5), "<b>")

@@ -67,14 +67,15 @@ class Style:
 
 
 def group_style(number: int, name: str) -> Style:
-    """For concepts, clusters and more than two classes. Orange and blue stay with positive and negative."""
+    """Return the look of a concept, a cluster or one of many classes. It is never orange or blue."""
     return Style(
         name, _GROUP_COLOURS[number % len(_GROUP_COLOURS)], _GROUP_SYMBOLS[number % len(_GROUP_SYMBOLS)]
     )
 
 
 def fade(colour: str, opacity: float) -> str:
-    """
+    """Make a colour translucent.
+
     >>> fade(NEGATIVE, 0.25)
     'rgba(0,114,178,0.25)'
     """

@@ -23,7 +23,8 @@ class DraftBag:
 
 
 class Draft:
-    """
+    """The bags that a log of edits leaves of a source, or of an empty canvas.
+
     >>> Draft(None, "1~n1_0_0~a0_3_4~n0_9_9~d0_0").to_data().bags
     [array([[3., 4.]]), array([[9., 9.]])]
     """
@@ -74,19 +75,21 @@ class Draft:
             del self.bags[edit.positions[0]]
 
     def find(self, bag_key: int, instance_key: int) -> tuple[int, int] | None:
-        """Where the instance with these keys is now, unless it has been deleted."""
+        """Return where the instance with these keys is now, unless it has been deleted."""
         for position, bag in enumerate(self.bags):
             if bag.key == bag_key and instance_key in bag.keys:
                 return position, bag.keys.tolist().index(instance_key)
         return None
 
     def classes_to_choose_from(self) -> list[Any]:
-        """For the positive class: those in use, or all on offer while the bags are of one class."""
+        """Return the classes that may be positive: those in use, or all while the bags are of one class."""
         used = sorted({bag.code for bag in self.bags})
-        return [self.classes[code] for code in used] if len(used) > 1 else self.classes * self.labelled
+        if len(used) > 1:
+            return [self.classes[code] for code in used]
+        return self.classes if self.labelled else []
 
     def to_data(self) -> BagSet:
-        """What was known about the source is kept only where it still holds."""
+        """Make a BagSet, which keeps what was known about the source only where that still holds."""
         bags, ids = [bag.points for bag in self.bags], [bag.id for bag in self.bags]
         labels = np.array([self.classes[bag.code] for bag in self.bags]) if self.labelled else None
         if self.source is None:
@@ -116,7 +119,7 @@ class Draft:
         return None if values is None else [values[bag.key][bag.keys] for bag in self.bags]
 
     def code(self, data: BagSet, source_code: str) -> str:
-        """Python that defines ``data``, as ``to_data`` gave it. Only changed bags are written out."""
+        """Write Python that defines ``data``, as ``to_data`` gave it. Only changed bags are written out."""
         source = self.source
         labels = None if data.labels is None else data.labels.tolist()
         concepts = data.instance_labels and [each.tolist() for each in data.instance_labels]
@@ -133,10 +136,10 @@ class Draft:
                 parts += [repr(data.bags[position].tolist()) for position in run]
             else:
                 parts.append(f"*data.bags[{run[0] + offset}:{run[-1] + offset + 1}]")
-        extras = f", instance_labels={concepts}" * bool(concepts)
+        extras = f", instance_labels={concepts}" if concepts else ""
         if source is not None:
             extras += f", ids={'data.ids' if data.ids == source.ids else data.ids}"
-            extras += ", feature_names=data.feature_names" + ", truth=data.truth" * bool(data.truth)
+            extras += ", feature_names=data.feature_names" + (", truth=data.truth" if data.truth else "")
         if data.groups is not None:
             extras += f", groups={data.groups.tolist()}"
         if data.bag_table is not None:
@@ -147,7 +150,7 @@ class Draft:
 
 
 def _classes_on_offer(source: BagSet | None) -> list[Any]:
-    """The source's classes, or two where it has fewer."""
+    """Return the source's classes, or two where it has fewer."""
     classes = [0] if source is None or source.labels is None else np.unique(source.labels).tolist()
     if len(classes) > 1:
         return classes
@@ -157,7 +160,7 @@ def _classes_on_offer(source: BagSet | None) -> list[Any]:
 
 
 def _with_region(truth: Truth, bags: list[Array], labels: Array | None) -> tuple[Truth, list[Array] | None]:
-    """A box is the true concept as long as the positive bags, and only those, have an instance in it."""
+    """Keep the true concept's box as long as the positive bags, and only those, have an instance in it."""
     low, high = np.asarray(truth.region)
     inside = [((bag >= low) & (bag <= high)).all(axis=1).astype(int) for bag in bags]
     if labels is not None and [each.max() for each in inside] == labels.tolist():

@@ -32,7 +32,8 @@ class Edit:
 
 
 def write_log(edits: list[Edit]) -> str:
-    """
+    """Write edits as the text of a link.
+
     >>> write_log([Edit("n", (1,), (2.5, -3.0)), Edit("l", (0, 0))])
     '1~n1_2.5_-3~l0_0'
     """

@@ -14,7 +14,7 @@ _BLANK = np.array([[0.0, 0.0], [15.0, 10.0]])
 
 
 def canvas_frame(source: BagSet | None, points: Array) -> Array:
-    """The lower and the upper corner. They stay still, unless an instance is put beyond them."""
+    """Return the lower and the upper corner, which stay still unless an instance is put beyond them."""
     frame = _BLANK if source is None else np.transpose(padded_ranges(np.concatenate(source.bags), 0.1))
     if ((points >= frame[0]) & (points <= frame[1])).all():
         return frame
@@ -33,7 +33,7 @@ def canvas_figure(
     names: Sequence[str],
     region: Array | None = None,
 ) -> Figure:
-    """``ids``, ``codes`` (positions in ``styles``) and the mask ``current`` have one entry a point."""
+    """Plot the canvas. Each point has one of ``ids``, of ``codes`` into ``styles``, and of ``current``."""
     shown = current | (np.arange(len(points)) % (len(points) // MOST_POINTS + 1) == 0)
     size = 12 if len(points) < 300 else 7 if len(points) < 4000 else 4
     traces = [] if region is None else [line(rectangle(*region), INK, 2, dash="dot")]

@@ -48,7 +48,7 @@ def drawing_board(study: Study | None, settings: PenSettings, _: Compute) -> Scr
         "tool": settings.tool,
         "bags": [*(f"bag {each.id}" for each in draft.bags), "new bag"],
         "bag": bag,
-        "labels": [style.name for style in styles] + ["no label"] * (code is None),
+        "labels": [style.name for style in styles] + (["no label"] if code is None else []),
         "label": len(styles) if code is None else code,
         "features": names,
         "instances": [
@@ -70,7 +70,7 @@ def drawing_board(study: Study | None, settings: PenSettings, _: Compute) -> Scr
 
 
 def _styles(draft: Draft, study: Study | None) -> list[Style]:
-    """The look of every class on offer, used or not, taken from a study with one bag of each."""
+    """Return the look of every class on offer, used or not, taken from a study with one bag of each."""
     truth = None if draft.source is None else draft.source.truth
     one_each = BagSet([np.zeros((1, 2))] * len(draft.classes), np.array(draft.classes), truth=truth)
     positive = positive_class(draft.classes) if study is None or study.positive is None else study.positive

@@ -41,7 +41,7 @@ def explain_all(a: Array, b: Array, ground: str) -> list[Explanation]:
 def dial_frames(
     pair: Pair, explanations: Sequence[Explanation], curve: DialCurve | None, chosen: int
 ) -> list[Frame]:
-    """``chosen`` is the slider's position. Without a curve of AUCs, the pair's own distance is drawn."""
+    """Draw the dial's stops, and then the curve of AUCs, or else of the pair's distance, at ``chosen``."""
     plane, axes = pair_panel(pair, pair.points)
 
     def frame(words: Any, at: int) -> Frame:

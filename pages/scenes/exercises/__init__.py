@@ -13,7 +13,7 @@ TASKS = {"distances": "Distances", "hungarian": "Hungarian method", "emdd": "EM-
 
 @lru_cache(maxsize=64)
 def make_exercise(task: str, seed: int, ground: str = "manhattan", covers: Covers = ()) -> Exercise:
-    """``ground`` matters to the distances alone, and ``covers`` to the Hungarian method."""
+    """Draw an exercise. ``ground`` matters to the distances alone, and ``covers`` to the Hungarian method."""
     if task == "distances":
         return distance_exercise(seed, ground)
     if task == "hungarian":

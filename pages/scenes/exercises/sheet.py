@@ -42,7 +42,7 @@ _PAGE = """<!doctype html>
 
 
 def printable_sheet(exercises: Sequence[Exercise], seed: int, solutions: bool = True) -> str:
-    """One HTML file that loads nothing."""
+    """Write one HTML file that loads nothing."""
     tasks = Markup().join(_task(number, exercise) for number, exercise in enumerate(exercises, 1))
     worked = sentence(
         '<div class="solutions"><h1>Worked solutions <small>Sheet {}</small></h1>{}</div>',

@@ -27,7 +27,7 @@ class Typed:
     """How far the number may be from the one that was rounded to give it."""
 
     def agrees_with(self, value: float, slack: float) -> bool:
-        """``slack`` is a share of the value, and allows for rounding along the way."""
+        """Tell whether this is the value, but for a share ``slack`` that allows for rounding on the way."""
         return abs(self.value - value) <= max(self.rounding, slack * abs(value)) + 1e-12
 
 
