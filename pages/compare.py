@@ -9,9 +9,9 @@ from pages.kit.layout.page import control_row, details, open_page
 from pages.kit.layout.takeaway import take_away
 from pages.kit.settings import controls
 from pages.kit.stage import play
-from pages.report.button import report_button
+from pages.report.hand_on import report_button
 from pages.scenes.compare.page import MOST_FOLDS, MOST_REPEATS, PAGE, contest
-from pages.scenes.compare.words import COLUMNS
+from pages.scenes.compare.words import FORMATS
 
 study, settings = open_page(PAGE)
 with control_row():
@@ -21,21 +21,17 @@ with control_row():
         with st.container(horizontal=True):
             controls.number("folds", "Folds", 2, feasible_folds(study.data, MOST_FOLDS), settings.folds)
             controls.number("repeats", "Repeats", 1, MOST_REPEATS, settings.repeats)
-    controls.toggle(
-        "shuffle", "Shuffle labels", settings.shuffle, help="A check: then there is nothing to find."
-    )
+    controls.toggle("shuffle", "Shuffle labels", settings.shuffle, help="A check: there is nothing to find.")
     if sample := sample_size(study.data, "auto"):
         controls.toggle("thin", f"Slow methods see {sample:,} instances of each bag", settings.thin)
 
 screen = play(PAGE, study, settings)
 for table in screen.tables.values():
-    number = st.column_config.NumberColumn
-    formats = {heading: number(format=f"%.{decimals}f") for heading, _, decimals in COLUMNS.values()}
+    formats = {heading: st.column_config.NumberColumn(format=f"%{form}") for heading, form in FORMATS.items()}
     st.dataframe(table, hide_index=True, height="content", column_config=formats)
-standing, downloads = contest(study, settings, compute).standing(compute), take_away(study, screen, "below")
-if standing.results and standing.verdict:
-    with downloads:
-        report_button(study, standing.results, standing.verdict)
+standing = contest(study, settings, compute).standing(compute)
+with take_away(study, screen, "below"):
+    report_button(study, standing)
 
 with details("The classifiers"):
     st.markdown("\n".join(f"- **{info.title}.** {info.summary}" for info in CLASSIFIERS.values()))

@@ -28,7 +28,8 @@ def pick_row() -> None:
 
 def choose_population() -> None:
     numbers = {str(number): str(number) for number in found.populations.table["population"]}
-    controls.select("population", "Population", numbers, str(found.population + 1), width=120)
+    if len(numbers) > 1:
+        controls.select("population", "Population", numbers, str(found.population + 1), width=120)
 
 
 picture: Any = nullcontext()
@@ -36,17 +37,9 @@ if settings.scene == "bags":
     listing, picture = st.columns((3, 5))
     with listing:
         table = found.bags_table
-        controls.select(
-            "colour", "Colour the map by", {name: name for name in table.columns[1:]}, found.colour
-        )
-        st.dataframe(
-            table,
-            hide_index=True,
-            height=520,
-            key="bags-table",
-            on_select=pick_row,
-            selection_mode="single-row",
-        )
+        controls.select("colour", "Colour the map by", {n: n for n in table.columns[1:]}, found.colour)
+        picking: Any = {"key": "bags-table", "on_select": pick_row, "selection_mode": "single-row"}
+        st.dataframe(table, hide_index=True, height=520, **picking)
 elif settings.scene == "features":
     with control_row():
         ranked = {str(index + 1): names[str(index + 1)] for index in found.ranking["position"]}
@@ -71,9 +64,6 @@ else:
 with picture:
     screen = play(PAGE, study, settings)
 with take_away(study, screen):
-    drawn = [] if found.lasso is None else [selection_sentence(study, found.selection, "The lasso")]
-    download(
-        "The findings as a report",
-        "milcore-findings.html",
-        partial(findings_report, study, drawn, found.lasso_code),
-    )
+    drawn = [] if found.lasso is None else [selection_sentence(study, found.inside, "The lasso")]
+    report = partial(findings_report, study, drawn, found.lasso_code)
+    download("The findings as a report", "milcore-findings.html", report)

@@ -29,12 +29,9 @@ with details("AutoClassifier on further data"):
     )
     st.dataframe(further_table().style.format(precision=1), hide_index=True, width="content")
 with details("Shuffled labels"):
-    st.markdown(
-        "With labels dealt out at random, every AUC should be near 50. Each is a mean of five shuffles."
-    )
-    st.dataframe(
-        shuffled_table().style.format(precision=1), hide_index=True, width="content", height="content"
-    )
+    st.markdown("With labels dealt out at random, every AUC should be near 50. Each is a mean of five deals.")
+    table = shuffled_table().style.format(precision=1)
+    st.dataframe(table, hide_index=True, width="content", height="content")
 with details("How this is measured"):
     st.markdown(
         "The paper is Cheplygina, Tax and Loog, *Does one rotten apple spoil the whole barrel?* (2012). Our "

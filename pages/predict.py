@@ -14,7 +14,6 @@ from pages.kit.settings import controls
 from pages.kit.stage import play
 from pages.kit.upload.new_bags import choose_new_bags
 from pages.report import hand_on
-from pages.report.tables import show_evidence
 from pages.scenes.predict.page import PAGE, SHOWN, THRESHOLDS, judged, usual_threshold
 from pages.scenes.predict.results import explain
 from pages.scenes.predict.stand_ins import stand_in
@@ -44,13 +43,19 @@ if len(study.classes) == 2:
     threshold = cases.threshold or usual_threshold(trained)
     with threshold_place:
         controls.slider("threshold", "Threshold", *THRESHOLDS, threshold, 0.01, width=190, help=advice)
-with bag_place:
-    ids = {str(index + 1): cases.predicted.data.ids[index] for index in cases.shown}
-    controls.select("bag", "Bag", ids, str(bag + 1), width=140)
+if settings.scene in ("predictions", "bag"):
+    with bag_place:
+        ids = {str(index + 1): cases.predicted.data.ids[index] for index in cases.shown}
+        controls.select("bag", "Bag", ids, str(bag + 1), width=170)
 
 screen, why = play(PAGE, study, settings), explain(cases, bag, compute)
 if settings.scene == "bag":
-    show_evidence(cases, why)
+    instances, neighbours = st.columns([3, 2])
+    formats = {name: st.column_config.NumberColumn(format="%.3f") for name in ("score", "distance")}
+    for position, (heading, table) in enumerate(screen.tables.items()):
+        place = neighbours if position else instances
+        place.markdown(f"**{heading}**")
+        place.dataframe(table, hide_index=True, row_height=28, column_config=formats)
 elif settings.scene == "table":
     formats = {heading: st.column_config.NumberColumn(format=f"%{form}") for heading, form in FORMATS.items()}
     st.dataframe(screen.tables["All bags"], hide_index=True, column_config=formats)
@@ -67,6 +72,8 @@ with details("How to read this"):
         "**Deciding rows.** The instance that speaks most for the bag's class is taken out and the rest "
         "are scored again, until the class changes. The search ends after six instances, or half the "
         "bag. It shows what the classifier relies on, which need not be the cause.\n\n"
+        "**Like its class.** Where no rows decide, up to three features are named in whose mean, spread or "
+        "tails the two classes differ, and the bag lies nearer to the median of its own.\n\n"
         "**Row numbers** are those of the file, with its title and header rows counted. Generated "
         "instances are counted from 1, bag after bag.\n\n"
         "**New bags** need the training features under the same names, in any order."

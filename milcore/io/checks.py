@@ -140,7 +140,7 @@ def _sizes(data: BagSet) -> Iterator[Finding]:
     if data.labels is not None and (found := _separation(data.sizes, data.labels)):
         auc, label, mean, other_mean = found
         name = data.truth.class_names[label] if data.truth and data.truth.class_names else label
-        sizes = f"{mean:.1f} instances on average in {name!r}, and {other_mean:.1f} in the rest"
+        sizes = f"{mean:.1f} instances on average in class {name!r}, and {other_mean:.1f} in the rest"
         yield Finding("bag size", f"Bag size alone gives an AUC of {100 * auc:.0f} ({sizes}).")
 
 

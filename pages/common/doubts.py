@@ -4,14 +4,14 @@ from milcore.bags import BagSet
 from milcore.io import check_data
 from pages.common.compute import Compute
 
-_MISLEADING = ("label copy", "id copy", "confounder", "possible group", "similar bags")
+_MISLEADING = ("label copy", "id copy", "bag size", "confounder", "possible group", "similar bags")
 
 
 def misleading(data: BagSet) -> list[str]:
     return [finding.message for finding in check_data(data) if finding.kind in _MISLEADING]
 
 
-def doubt(data: BagSet, compute: Compute) -> str:
+def doubt(data: BagSet, compute: Compute, lead: str = "These figures may be too good.") -> str:
     """Return a screen's caution about the data, or nothing."""
     found = compute("Checking the data", misleading, data)
-    return f"These figures may be too good. {' '.join(found)}" if found else ""
+    return " ".join([lead, *found]) if found else ""

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
-import plotly.io
 from markupsafe import Markup
+from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
-from pages.drawing.figure import Figure
+from pages.drawing.figure import Figure, Frame
+from pages.drawing.svg import to_svg
 from pages.drawing.text import sentence
 from pages.drawing.theme import GRID, INK, MUTED, TEMPLATE
 
@@ -37,6 +38,7 @@ th[scope=row] {{ width: 25%; }}
 td.number {{ white-space: nowrap; }}
 .aside {{ color: {MUTED}; font-size: 0.9rem; }}
 figure {{ margin: 1rem 0; }}
+figure > svg {{ max-height: 420px; }}
 figure, tr, li {{ break-inside: avoid; }}
 @media print {{ body {{ margin: 0 auto; padding: 0; }} }}
 """
@@ -64,12 +66,13 @@ def paragraph(text: str, aside: bool = False) -> Markup:
 
 
 def bullets(title: str, items: Sequence[str]) -> Markup:
-    """A list under a small heading. Nothing, if there are no items."""
+    """Write a list under a small heading, or nothing if there are no items."""
     return sentence("<h3>{}</h3><ul>{}</ul>", title, _each("<li>{}</li>", items)) if items else Markup()
 
 
 def facts(named: Mapping[str, Any]) -> Markup:
-    """
+    """Write a table with a row for each name.
+
     >>> print(facts({"Bag": "<b>x</b>"}))
     <table><tr><th scope="row">Bag</th><td>&lt;b&gt;x&lt;/b&gt;</td></tr></table>
     """
@@ -77,8 +80,8 @@ def facts(named: Mapping[str, Any]) -> Markup:
     return sentence("<table>{}</table>", Markup().join(rows))
 
 
-def table(frame: pd.DataFrame, formats: Mapping[str, str]) -> Markup:
-    """``formats`` has a format such as ".1f" for each column of numbers."""
+def table(frame: pd.DataFrame, formats: Mapping[str, str] = {}) -> Markup:
+    """Write a table. ``formats`` has a format such as ".1f" for each column of numbers."""
 
     def cell(tag: str, column: str, text: Any) -> Markup:
         return sentence('<{0} class="{1}">{2}</{0}>', tag, "number" if column in formats else "text", text)
@@ -93,10 +96,14 @@ def table(frame: pd.DataFrame, formats: Mapping[str, str]) -> Markup:
 
 
 def picture(figure: Figure, caption: str = "") -> Markup:
-    themed = {**figure, "layout": {"template": TEMPLATE, **figure["layout"]}}
-    # Plotly writes < and > in its JSON as escapes, so no text can end the script.
-    drawn = plotly.io.to_html(themed, _CONFIG, include_plotlyjs=False, full_html=False, validate=False)
-    return sentence('<figure>{}<figcaption class="aside">{}</figcaption></figure>', Markup(drawn), caption)
+    """Write a plot or a drawing, over its caption and its own notes."""
+    drawn = Markup().join(map(to_svg, figure.get("panels", ())))
+    if not drawn:
+        themed = {"data": figure["data"], "layout": {"template": TEMPLATE, **figure["layout"]}}
+        # Plotly writes < and > in its JSON as escapes, so no text can end the script.
+        drawn = Markup(to_html(themed, _CONFIG, include_plotlyjs=False, full_html=False, validate=False))
+    notes = Frame("", [figure]).footnote
+    return sentence('<figure>{}<figcaption class="aside">{} {}</figcaption></figure>', drawn, caption, notes)
 
 
 def _each(template: str, items: Iterable[Any]) -> Markup:

@@ -11,7 +11,7 @@ from milcore.evaluation import feature_table, outlier_table, population_table
 from milcore.evaluation.differences import class_p_values, find_populations
 from pages.drawing.study import make_study
 from pages.scenes.explore.features import best_axes
-from pages.scenes.explore.words import describe_population, headline
+from pages.scenes.explore.populations import population_sentence
 
 LABELS = np.arange(60) % 2
 
@@ -28,10 +28,8 @@ def test_the_rare_population_comes_first_and_is_described():
     assert first["share: disease"] == pytest.approx(0.02, abs=0.006) and first["share: healthy"] < 0.005
     np.testing.assert_allclose(first[MARKERS], instances[found.members == 0].mean(axis=0))
     np.testing.assert_allclose(found.shares[:, 0], (found.members.reshape(60, -1) == 0).mean(axis=1))
-    assert all(
-        word in describe_population(make_study(found.data), found)
-        for word in ("high in", "CD8", "HLA-DR", "in disease against")
-    )
+    told = population_sentence(make_study(data), found, 0)
+    assert all(word in told for word in ("high in", "CD8", "HLA-DR", "disease"))
 
 
 def test_no_effect_gives_no_claim_although_patients_differ():
@@ -59,7 +57,8 @@ def test_the_test_counts_groups_and_pairs_them_where_it_can():
 def test_any_data_gives_tables(bags, labels):
     data = BagSet(list(bags), labels)
     found, features = find_populations(data), feature_table(data)
-    assert found.table["share"].sum() == pytest.approx(1) and headline(make_study(found.data), found)
+    assert found.table["share"].sum() == pytest.approx(1)
+    assert population_sentence(make_study(data), found, 0)
     assert ("p_adjusted" in found.table) == (len(set(labels or [])) > 1)
     assert features["strength"].between(0, 1).all() and max(best_axes(data, features)) < data.n_features
     assert np.isfinite(outlier_table(data)["outlier_score"]).all()

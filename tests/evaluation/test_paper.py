@@ -32,13 +32,15 @@ def test_the_table_is_whole():
     assert cell.keys() == RECORD["euclidean"]["concept_7"]["meanmin-knn"].keys() and len(cell["draws"]) == 2
 
 
-@pytest.mark.parametrize("row", ["concept_7", "distribution_0.5"])
-def test_we_are_at_most_five_points_below_each_strong_result(row):
+def test_the_record_is_at_most_five_points_below_each_strong_result():
     totals = summary(CELLS)
     assert totals.n_reached == totals.n_strong == 36
+
+
+@pytest.mark.parametrize("row", ["concept_7", "distribution_0.5"])
+def test_a_fresh_draw_is_at_most_five_points_below_each_strong_result(row):
     for column, published in zip(COLUMNS, ALL_ROWS[row].published, strict=True):
-        # One draw in three folds strays further than five draws in fifty.
-        assert published < 80 or fresh(row, column) >= published - 8, column
+        assert published < 80 or fresh(row, column) >= published - 5, column
 
 
 @pytest.mark.parametrize("ground", ["euclidean", "sqeuclidean"])
@@ -78,7 +80,7 @@ def test_shuffled_labels_give_chance(name):
     aucs = [cross_validate(model, shuffled(data, seed), n_folds=2).auc for seed in range(2)]
     assert np.mean(aucs) == pytest.approx(0.5, abs=0.13)
     recorded = [row[name]["auc"] for row in RECORD["shuffled"].values() if name in row]
-    assert np.mean(recorded or 50) == pytest.approx(50, abs=7)
+    assert recorded and np.mean(recorded) == pytest.approx(50, abs=7)
 
 
 @pytest.mark.parametrize("column", ["minmin-knn", "meanmin-parzen", "citation-knn"])

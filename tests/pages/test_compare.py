@@ -1,10 +1,13 @@
 import io
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from benchmarks.trust import patients
+from milcore import BagSet
 from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_concept
 from milcore.evaluation import compare
@@ -100,6 +103,20 @@ def test_patients_stay_together_and_a_run_that_tracks_the_label_is_named():
     assert facts(app)["kind"] == "too few" and "clearly better than guessing" in sentences(app)[0]
     assert "may be too good" in app.warning[0].value and "run" in app.warning[0].value
     assert "kept together" in sentences(app)[1]
+
+
+def test_each_warning_is_given_once_and_with_its_figure():
+    data = make_concept(60, 7, random_state=0)
+    sizes = 4 + data.labels + np.random.default_rng(0).integers(0, 3, 60)
+    table = pd.DataFrame({name: data.labels + np.arange(60) / 40 for name in ("dose", "age", "day")})
+    data = BagSet([bag[:size] for bag, size in zip(data, sizes, strict=True)], data.labels, bag_table=table)
+    shown = call_scene("compare", data, classifiers="baseline")
+    assert (
+        f"size alone gives an AUC of {100 * roc_auc_score(data.labels, data.sizes):.0f}"
+        in shown.screen.caution
+    )
+    everything = shown.screen.caution + shown.frame["sentence"] + shown.frame["note"]
+    assert everything.count("predicts the label") == 1 and all(name in everything for name in table)
 
 
 def test_large_bags_get_a_stated_sample():

@@ -11,8 +11,8 @@ def quick_columns(monkeypatch):
     """A row with only the columns that take a moment."""
     from pages.teaching import paper_rerun as rerun
 
-    show = rerun.show_rerun
-    monkeypatch.setattr(rerun, "show_rerun", lambda row, cells, ground: show(row, cells[1:2], ground))
+    cells = rerun.recorded_cells
+    monkeypatch.setattr(rerun, "recorded_cells", lambda ground: cells(ground)[1::9])
 
 
 def test_every_recorded_figure_is_drawn_left_of_the_published_one():

@@ -1,6 +1,7 @@
 import ast
 import html
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,9 +10,12 @@ from milcore import BagSet
 from milcore.classify import CLASSIFIERS
 from milcore.datasets import make_concept, make_distribution
 from milcore.evaluation import held_out_table, hold_out
+from pages.common.compute import Compute
+from pages.common.data.sources import Source
 from pages.kit.computing import compute
 from tests.harness import (
     ROOT,
+    call_scene,
     check_shown_code,
     control,
     facts,
@@ -43,7 +47,24 @@ def test_the_example_blames_rows_that_hold_soft_moist_tablets():
     for row in facts(app)["deciding_rows"]:
         batch, _, _, hardness, _, moisture, _ = lines[row - 1].replace(",", ".").split(";")
         assert f"Bag {batch} " in said(app) and float(hardness) < 75 and float(moisture) > 2.7
+    assert re.search(r"average .*Hardness \(N\) [\d.]+ \(usually", said(app)) and "Moisture (%)" in said(app)
+    layout = stages(app)["predictions"][0]["figures"][1]["layout"]
+    assert [layout[axis]["title"]["text"] for axis in ("xaxis", "yaxis")] == ["Hardness (N)", "Moisture (%)"]
     check_shown_code(app)
+
+
+def test_where_no_row_decides_the_bag_stands_beside_both_classes_usual_values():
+    rng, names = np.random.default_rng(0), ["noise", "height", "more noise", "pulse"]
+    bags = [rng.normal((0, 170 + 9 * (i % 2), 0, 70), (1, 6, 1, 5 + 9 * (i % 2)), (60, 4)) for i in range(31)]
+    data = BagSet(bags[:30], ["calm", "tall"] * 15, feature_names=names)
+    new = Source(BagSet([bags[30]], feature_names=names), "new.csv", "", "in new.csv")
+    shown = call_scene("predict", data, classifier="minimax")
+    frame = shown.page.screen(shown.study, replace(shown.settings, new=new), Compute()).frames[0]
+    calm, tall = (np.median([bag[:, 1].mean() for bag in bags[start:30:2]]) for start in (0, 1))
+    told = html.unescape(re.sub("<.*?>", "", frame.sentence))
+    assert f"mean of height is {bags[30][:, 1].mean():.3g}, against a usual {calm:.3g} in class calm" in told
+    assert f"{tall:.3g} in class tall" in told and "of pulse" in told and "noise" not in told
+    assert "not the cause" in frame.note and "panels" in frame.figures[1]
 
 
 def test_the_witness_is_found_and_marked_in_the_true_concept():
@@ -107,7 +128,15 @@ def test_an_upload_over_generated_data_stays_out_of_the_shared_cache(monkeypatch
         healthy(app.button(key=button).click().run())
     assert len(facts(app)["predictions"]) == 300 and len(app.get("download_button")) == 3
     used = {ast.literal_eval(key)[1] for key in asked if not key.startswith("('study'")}
-    assert used == {"make_concept", "_fitted", "_validated", "diagnose", "cross_validate", "misleading"}
+    assert used == {
+        "make_concept",
+        "_fitted",
+        "_validated",
+        "diagnose",
+        "cross_validate",
+        "misleading",
+        "bag_aspects",
+    }
 
 
 def test_the_same_bags_under_other_row_numbers_get_their_own():
@@ -120,7 +149,7 @@ def test_the_same_bags_under_other_row_numbers_get_their_own():
 def test_doubts_about_a_file_show_beside_the_predictions():
     app = upload(open_page("predict", **SMALL, classifier="mean"), "new.csv", "bag,x1,x2\nA,5000,50\n")
     assert "outside the training range" in app.warning[0].value
-    assert "calls the one new bag in new.csv" in said(app)
+    assert "Of 1 new bag in new.csv" in said(app)
 
 
 def test_a_typo_is_flagged_and_its_own_row_is_named():

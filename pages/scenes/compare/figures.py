@@ -1,23 +1,21 @@
 """Classifiers side by side: their AUCs, and their ROC curves. Results are keyed by registry name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation import CrossValidation, comparison_table
+from milcore.evaluation import comparison_table
 from pages.drawing.figure import Figure, Trace, figure, line, markers
 from pages.drawing.theme import MUTED, Style, group_style
+from pages.scenes.compare.results import Results
 
 _DASHES = ("solid", "dash", "dot")
-_N_COLOURS = 8
-_ROW_HEIGHT = 22
+_N_COLOURS, _ROW_HEIGHT = 8, 22
 
 
-def auc_figure(
-    results: Mapping[str, CrossValidation], chosen: Sequence[str] = (), height: int = 380
-) -> Figure:
-    """The best first. ``chosen`` fixes the colours, and lists the classifiers that are still to come."""
+def auc_figure(results: Results, chosen: Sequence[str] = (), height: int = 380) -> Figure:
+    """Plot each AUC, the best first. ``chosen`` fixes the colours, and lists those still to come."""
     chosen = list(chosen or results)
     table = comparison_table(results)
     traces: list[Trace] = [line([[50, -1], [50, len(chosen)]], MUTED, 1, dash="dash")]
@@ -28,14 +26,14 @@ def auc_figure(
         traces.append(line([[auc - error, row], [min(auc + error, 100), row]], style.colour, 2.5))
         hover = [f"{style.name}: {auc:.1f} ± {error:.1f}"]
         look = Style("", style.colour, "circle" if tied else "circle-open")
-        traces.append(
-            markers([auc, row], look, 13, hover=hover, marker={"line": {"width": 0 if tied else 2.5}})
-        )
+        outline = {"width": 0 if tied else 2.5}
+        traces.append(markers([auc, row], look, 13, hover=hover, marker={"line": outline}))
         weight = "font-weight:700" if tied else ""
         titles.append(f'<span style="color:{style.colour};{weight}">{style.name}</span>')
         values.append(f'<span style="{weight}">{auc:.1f}</span>')
     titles += [f"{CLASSIFIERS[name].title} …" for name in chosen if name not in results]
     beside = {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False, "font": {"size": 15}}
+    ticks = {"tickvals": list(range(len(chosen))), "ticktext": titles, "tickfont": {"size": 15}}
     lowest = min([45, *(100 * (table["auc"] - table["standard_error"]) - 3)])
     return figure(
         traces,
@@ -43,22 +41,14 @@ def auc_figure(
         title="● as good as the best, within chance    ○ clearly worse",
         x="measured AUC ± standard error; 50 is guessing",
         xaxis={"range": [lowest, 103]},
-        yaxis={
-            "range": [len(chosen) - 0.5, -0.5],
-            "tickvals": list(range(len(chosen))),
-            "ticktext": titles,
-            "tickfont": {"size": 15},
-            "fixedrange": True,
-        },
+        yaxis={"range": [len(chosen) - 0.5, -0.5], "fixedrange": True, **ticks},
         annotations=[{**beside, "y": row, "text": value} for row, value in enumerate(values)],
         margin={"l": 8, "r": 48, "b": 8, "t": 32},
     )
 
 
-def roc_figure(
-    results: Mapping[str, CrossValidation], chosen: Sequence[str] = (), height: int = 380
-) -> Figure:
-    """In the colours of ``auc_figure``, which serves as its legend."""
+def roc_figure(results: Results, chosen: Sequence[str] = (), height: int = 380) -> Figure:
+    """Plot the ROC curves in the colours of ``auc_figure``, which serves as its legend."""
     chosen = list(chosen or results)
     traces = [line([[0, 0], [1, 1]], MUTED, 1, dash="dash")]
     for name in sorted(results, key=lambda name: results[name].auc):

@@ -13,15 +13,9 @@ from pages.common.settings import Between, OneOf, Settings
 from pages.drawing.figure import Frame
 from pages.drawing.study import Study
 from pages.drawing.text import sentence
+from pages.scenes.compare import words
 from pages.scenes.compare.figures import auc_figure, roc_figure
 from pages.scenes.compare.results import Contest, Standing, facts, script
-from pages.scenes.compare.words import (
-    answer_sentence,
-    method_note,
-    shown_table,
-    titled_table,
-    verdict_sentence,
-)
 
 MOST_FOLDS, MOST_REPEATS = 20, 10
 
@@ -47,13 +41,13 @@ def contest(study: Study, settings: CompareSettings, compute: Compute) -> Contes
 def answer(study: Study, settings: CompareSettings, compute: Compute) -> Screen:
     """Say which AUC to expect, beside each method's AUC and ROC curve."""
     (screen, standing), chosen = _screen(study, settings, compute), settings.classifiers
-    verdict = verdict_sentence(standing.verdict) if standing.verdict else "The kind of problem comes next …"
+    verdict = words.verdict_sentence(standing.verdict) if standing.verdict else "The verdict comes next …"
     if not chosen:
         return replace(screen, frames=[Frame(sentence("Choose one or more classifiers. {}", verdict), [])])
     waiting = f"Testing {len(chosen)} methods on bags that they have not seen …"
-    method = method_note(standing.results) if standing.results else ""
+    method = words.method_note(standing.results) if standing.results else ""
     frame = Frame(
-        answer_sentence(standing.answer) if standing.answer else waiting,
+        words.answer_sentence(standing.answer) if standing.answer else waiting,
         [auc_figure(standing.results, chosen, 330), roc_figure(standing.results, chosen, 330)],
         note=sentence('<span class="mil-say">{}</span><br><small>{}</small>', verdict, method),
     )
@@ -65,18 +59,16 @@ def table(study: Study, settings: CompareSettings, compute: Compute) -> Screen:
     screen, standing = _screen(study, settings, compute)
     if not standing.results:
         return replace(screen, frames=[Frame("No classifier has been tested yet.", [])])
-    frame = Frame(method_note(standing.results), [])
-    return replace(screen, frames=[frame], tables={"The comparison": shown_table(standing.results)})
+    frame = Frame(words.method_note(standing.results), [])
+    return replace(screen, frames=[frame], tables={"The comparison": words.shown_table(standing.results)})
 
 
 def _screen(study: Study, settings: CompareSettings, compute: Compute) -> tuple[Screen, Standing]:
     """Return all of a screen but its frames, and the results so far."""
     asked = contest(study, settings, compute)
     standing, caution = asked.standing(compute), "" if settings.shuffle else doubt(study.data, compute)
-    download = csv_download(
-        "Download the comparison", "comparison.csv", lambda: titled_table(standing.results)
-    )
-    downloads = [download] if standing.results else []
+    file = csv_download("Download the table", "comparison.csv", lambda: words.titled_table(standing.results))
+    downloads = [file] if standing.results else []
     return Screen([], facts(standing), script(asked), downloads=downloads, caution=caution), standing
 
 

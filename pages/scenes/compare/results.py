@@ -7,20 +7,19 @@ from typing import Any
 
 from milcore.bags import BagSet, DataError, Progress
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation import (
-    Answer,
-    CrossValidation,
-    Verdict,
-    best_method,
-    comparison_table,
-    cross_validate,
-    diagnose,
-    estimated_seconds,
-)
+from milcore.evaluation import Answer, CrossValidation, Verdict, best_method, comparison_table, diagnose
+from milcore.evaluation.forecasts import estimated_seconds
+from milcore.evaluation.validation import cross_validate
 from pages.common.compute import Compute
 from pages.drawing.study import Study
 
 Results = dict[str, CrossValidation]
+
+
+class _Named(Results):
+    """Results with a key for ``compute``. Their hash would change as their figures are first asked for."""
+
+    key: str
 
 
 @dataclass(frozen=True)
@@ -61,35 +60,26 @@ class Contest:
             self._validate(name, compute, f"Comparing classifiers ({place})", sum(seconds.values()))
 
         for name in self.names:
-            if result := self.known.get(name) or compute.without_waiting(
-                partial(self._validate, name), do_quickest
-            ):
+            validate = partial(self._validate, name)
+            if result := self.known.get(name) or compute.without_waiting(validate, do_quickest):
                 results[name] = result
         if len(results) < len(self.names):
             return Standing(results, None, None)
         verdict = compute.without_waiting(partial(self._verdict, results))
         return Standing(results, best_method(results) if results else None, verdict)
 
-    def _validate(
-        self, name: str, compute: Compute, label: str = "Comparing", seconds: float = 0
-    ) -> CrossValidation:
-        return compute(label, _validated, name, seconds=seconds, **self._settings)
-
-    @property
-    def _settings(self) -> dict[str, Any]:
-        return {
-            "data": self.data,
-            "scale": self.study.scale,
-            "pos_label": self.study.named_positive,
-            "random_state": self.study.seed,
-            "n_folds": self.n_folds,
-            "n_repeats": self.n_repeats,
-            "sample": self.sample,
-        }
+    def _validate(self, name: str, compute: Compute, label: str = "Comparing", seconds: float = 0) -> Any:
+        study = self.study
+        settings = {"pos_label": study.named_positive, "random_state": study.seed, "sample": self.sample}
+        settings |= {"n_folds": self.n_folds, "n_repeats": self.n_repeats, "seconds": seconds}
+        return compute(label, _validated, name, self.data, study.scale, **settings)
 
     def _verdict(self, results: Results, compute: Compute) -> Verdict:
-        probing: dict[str, Any] = {"scale": self.study.scale, "results": results, "sample": self.sample}
-        return compute("Finding the kind of problem", diagnose, self.data, **probing)
+        named = _Named(results)
+        named.key = repr((self.study.key, list(results), list(self.known), self.n_folds, self.n_repeats))
+        probing: dict[str, Any] = {"scale": self.study.scale, "results": named, "sample": self.sample}
+        # With the labels given, the verdict does not repeat the page's warning.
+        return compute("Finding the kind of problem", diagnose, self.data, self.data.labels, **probing)
 
 
 def _validated(name: str, data: BagSet, scale: Any, progress: Progress, **settings: Any) -> CrossValidation:

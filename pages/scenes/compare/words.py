@@ -8,19 +8,7 @@ from milcore.evaluation import Answer, Verdict, comparison_table, describe_conce
 from pages.drawing.text import sentence
 from pages.scenes.compare.results import Results
 
-COLUMNS = {
-    "auc": ("AUC", 100, 1),
-    "standard_error": ("Standard error", 100, 1),
-    "accuracy": ("Accuracy (%)", 100, 1),
-    "seconds": ("Seconds", 1, 2),
-    "p_value": ("p against the best", 1, 3),
-}
-"""Each number's heading, factor and decimals."""
-
-AUC_MEANING = (
-    "AUC is how often, of 100, a positive bag scores above a negative one: 50 is guessing. Every figure is "
-    "from bags that the method did not see."
-)
+FORMATS = {"AUC": ".1f", "Standard error": ".1f", "Accuracy (%)": ".1f", "Seconds": ".2f", "p": ".3f"}
 
 
 def answer_sentence(answer: Answer) -> Markup:
@@ -32,29 +20,26 @@ def verdict_sentence(verdict: Verdict) -> Markup:
 
 
 def method_note(results: Results) -> str:
+    """Say what AUC means, and how it was measured."""
     folds = next(iter(results.values())).folds
-    note = f"{AUC_MEANING} All methods get the same {folds}."
-    if sampled := {
-        CLASSIFIERS[name].title: result.sample for name, result in results.items() if result.sample
-    }:
-        note += (
-            f" {', '.join(sampled)} saw {max(sampled.values()):,} random instances of each bag, so they may "
-            "miss a rare population."
-        )
+    pair = "a positive bag scores above a negative one"
+    pair = pair if len(folds.classes) == 2 else "a bag of a class scores higher for it than another bag"
+    note = f"AUC is how often, of 100, {pair}: 50 is guessing. Each is from unseen bags, on the same {folds}."
+    if sampled := {CLASSIFIERS[name].title: each.sample for name, each in results.items() if each.sample}:
+        note += f" {', '.join(sampled)} saw {max(sampled.values()):,} random instances of each bag, "
+        note += "and may miss a rare population."
     return f"{note} {describe_concepts(results)}".strip()
 
 
 def titled_table(results: Results) -> pd.DataFrame:
-    """For the download: the library's columns, from 0 to 1."""
+    """Return the library's columns, from 0 to 1."""
     return comparison_table({CLASSIFIERS[name].title: result for name, result in results.items()})
 
 
 def shown_table(results: Results) -> pd.DataFrame:
-    """For the eye: with headings, and rounded."""
+    """Return the table with the headings of ``FORMATS``, and rounded. p is against the best."""
     table = titled_table(results)
-    numbers = {
-        heading: [round(factor * value, decimals) for value in table[column].tolist()]
-        for column, (heading, factor, decimals) in COLUMNS.items()
-    }
-    worse = ["no" if tied else "yes" for tied in table["as_good_as_best"]]
-    return pd.DataFrame({"Classifier": table["classifier"], **numbers, "Clearly worse than the best": worse})
+    numbers = table[["auc", "standard_error", "accuracy", "seconds", "p_value"]] * [100, 100, 100, 1, 1]
+    shown = numbers.set_axis(list(FORMATS), axis=1).round({name: int(f[1]) for name, f in FORMATS.items()})
+    shown["Clearly worse than the best"] = ["no" if tied else "yes" for tied in table["as_good_as_best"]]
+    return pd.concat([table["classifier"].rename("Classifier"), shown], axis=1)

@@ -1,25 +1,23 @@
 """The bags: a table, a map, and why one is odd."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from milcore.bags import Array, BagSet
-from milcore.evaluation import outlier_table
-from milcore.evaluation.differences import ASPECTS, bag_aspects
+from milcore.evaluation.differences import bag_aspects, outlier_table
 from milcore.scaling import fit_scaling
+from pages.common.strips import MOST_DOTS, Strips
 from pages.drawing.axes import Axes
 from pages.drawing.cards import describe_bag, draw_legend
+from pages.drawing.crowding import SPREAD_NOTE, crowded_radius, spread
 from pages.drawing.figure import Frame
 from pages.drawing.plane import principal_plane
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
-from pages.drawing.text import coloured, number, sentence, shortened
+from pages.drawing.text import coloured, number, sentence
 from pages.drawing.theme import INDIGO, INK, Style, fade, group_style
-from pages.scenes.explore.strips import MOST_DOTS, draw_strips
-
-SCORE = "outlier score"
 
 
 @dataclass(frozen=True)
@@ -39,73 +37,58 @@ def survey(data: BagSet) -> Survey:
 
 
 def bags_table(study: Study, found: Survey) -> pd.DataFrame:
-    table = pd.DataFrame(
-        {"bag": study.data.ids, SCORE: found.outliers["outlier_score"].round(1), "size": study.data.sizes}
-    )
+    scores = found.outliers["outlier_score"].round(1)
+    table = pd.DataFrame({"bag": study.data.ids, "outlier score": scores, "size": study.data.sizes})
     if study.classes:
         table.insert(1, "class", [study.styles[code].name for code in study.codes])
-    if study.data.bag_table is None:
-        return table
-    return table.join(study.data.bag_table.rename(columns={name: f"{name} (file)" for name in table}))
+    own = pd.DataFrame(study.data.bag_table).rename(columns=str)
+    return table.join(own.rename(columns={name: f"{name} (file)" for name in table}))
 
 
 def bags_frame(study: Study, found: Survey, column: pd.Series, bag: int) -> Frame:
-    row, why = found.outliers.iloc[bag], Panel(400)
-    values, title = study.data.sizes.astype(float), "instances in the bag"
-    if row["position"] >= 0:
-        values = found.aspects[:, row["position"], ASPECTS.index(row["aspect"])]
-        title = f"each bag's {row['aspect']} of {study.data.feature_names[row['position']]}"
-    why.text("why", (14, 14), "Where it stands out most", 18, INK, "start", bold=True)
-    draw_strips(why, study, (14, 34, 372, 370), values, title, bag, against_all=True)
+    """Map the bags, and show the value in which one of them stands out most."""
+    row, why = found.outliers.iloc[bag], Panel(500)
+    strips = Strips.of_aspect(study, found.aspects, row["position"], row["aspect"])
+    strips = replace(strips, centre=np.median, mark=("usual", usual := np.median(strips.values)))
+    strips.draw(why, (10, 34, 484, 370), bag)
+    why.notes.append("Bars are medians.")
     rank = 1 + int((found.outliers["outlier_score"] > row["outlier_score"]).sum())
-    words = sentence(
-        "{} is {} of {:,}. {}",
-        coloured(f"Bag {study.names[bag]}", study.style_of(bag).colour),
-        "the oddest" if rank == 1 else f"number {rank:,} in oddness,",
-        len(study.data),
-        shortened(row["reason"], 120),
-    )
-    return Frame(
-        words,
-        [drawing([_map(study, found, column, bag), why], "A map of the bags, and why one is odd")],
-        hint="Click a bag.",
-    )
+    place = "the oddest" if rank == 1 else f"number {rank:,} in oddness,"
+    name, own = coloured(f"Bag {study.names[bag]}", study.style_of(bag).colour), strips.values[bag]
+    told = sentence("{} is {} of {:,}. Its <b>{}</b>", name, place, len(study.data), strips.ruler.title)
+    told += f" is {strips.ruler.written(own)}, against a usual {strips.ruler.written(usual)}."
+    figure = drawing([map_panel(study, found.places, column, [bag]), why], "The bags, and why one is odd")
+    return Frame(told if row["outlier_score"] else name + " is a usual one.", [figure], hint="Click a bag.")
 
 
 def _looks(study: Study, column: pd.Series) -> tuple[list[Style], Array]:
-    """A legend, and each bag's entry in it."""
+    """Return a legend, and each bag's entry in it."""
     if column.name == "class":
         return [study.styles[code] for code in study.class_order], np.argsort(study.class_order)[study.codes]
     if not pd.api.types.is_numeric_dtype(column) or column.nunique() <= 4:
         codes, names = pd.factorize(column.astype(str).fillna("none"), sort=True)
         return [group_style(code, name) for code, name in enumerate(names)], codes
     quarters = pd.qcut(column.astype(float), 4, duplicates="drop")
-    styles = [
-        Style(f"≤ {number(quarter.right)}", fade(INDIGO, 0.2 + 0.26 * code), "circle")
-        for code, quarter in enumerate(quarters.cat.categories)
-    ]
-    return [*styles, *[group_style(3, "none")] * bool(column.isna().any())], quarters.cat.codes.to_numpy()
+    ends = [number(quarter.right) for quarter in quarters.cat.categories]
+    styles = [Style(f"≤ {end}", fade(INDIGO, 0.4 + 0.2 * code), "circle") for code, end in enumerate(ends)]
+    return styles + ([group_style(3, "none")] if column.hasnans else []), quarters.cat.codes.to_numpy()
 
 
-def _map(study: Study, found: Survey, column: pd.Series, chosen: int) -> Panel:
-    panel, axes = Panel(440), Axes.around(found.places, (8, 34, 420, 370))
-    axes.draw(panel, "map", ("alike bags lie close", ""), (0, 0))
-    (styles, codes), places = _looks(study, column), axes(found.places)
-    draw_legend(panel, "legend", (8, 14), styles, 420, symbols=len(places) <= MOST_DOTS)
-    if len(places) > MOST_DOTS:
-        for code in np.unique(codes):
-            panel.cloud(f"map {code}", places[codes == code], 2.5, styles[code].colour, opacity=0.6)
-    for bag, place in enumerate(places if len(places) <= MOST_DOTS else []):
+def map_panel(study: Study, xy: Array, column: pd.Series, named: list[int], width: float = 420) -> Panel:
+    """Draw each bag at its place, in the colour of its value. The ``named`` ones get a ring and a name."""
+    panel, axes = Panel(width), Axes.around(xy, (8, 34, width - 20, 370))
+    axes.draw(panel, "map", (f"alike bags lie close; colour: {column.name}", ""), (0, 0))
+    (styles, codes), radius = _looks(study, column), crowded_radius(axes(xy), 5) + 2
+    places = spread(axes(xy), 2 * radius, 5 * radius)
+    panel.notes.append("" if np.array_equal(places, axes(xy)) else SPREAD_NOTE)
+    draw_legend(panel, "legend", (8, 14), styles, width - 20, symbols=len(places) <= MOST_DOTS)
+    for code in np.unique(codes) if len(places) > MOST_DOTS else ():
+        panel.cloud(f"map {code}", places[codes == code], 2.5, styles[code].colour, opacity=0.6)
+    for bag, code in enumerate(codes if len(places) <= MOST_DOTS else ()):
         tip = f"{describe_bag(study, bag)}\n{column.name}: {column.iloc[bag]}"
-        panel.dot(
-            f"map {bag}",
-            place,
-            7 if len(places) <= 120 else 4,
-            styles[codes[bag]],
-            id=("bag", bag),
-            tip=tip,
-            group=f"{codes[bag]}",
-        )
-    panel.dot("ring", places[chosen], 13, INK, hollow=True)
-    axes.note_outliers(panel, found.places, "bag")
+        panel.dot(f"map {bag}", places[bag], radius, styles[code], id=("bag", bag), tip=tip, group=f"{code}")
+    for turn, bag in enumerate(named):
+        panel.dot(f"ring {turn}", places[bag], radius + 6, INK, hollow=True)
+        panel.label(f"name {turn}", places[bag], study.names[bag], 16, gap=radius + 9)
+    axes.note_outliers(panel, xy, "bag")
     return panel

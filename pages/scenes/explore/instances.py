@@ -1,6 +1,6 @@
 """All instances as a density, and what a lasso around some of them holds."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,28 +8,20 @@ from markupsafe import Markup
 from scipy.ndimage import maximum_filter
 
 from milcore.bags import Array, BagSet
+from milcore.evaluation.predictions import row_numbers
 from milcore.io import instance_rows
+from pages.common.strips import Strips
 from pages.drawing.axes import Axes
 from pages.drawing.figure import Frame
+from pages.drawing.rulers import Ruler
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
-from pages.drawing.text import counted, sentence, shortened
-from pages.drawing.theme import FAINT, GREEN, INK, MUTED, PURPLE, RED
-from pages.scenes.explore.strips import draw_strips
-from pages.scenes.explore.words import describe_profile
+from pages.drawing.text import counted, number, sentence
+from pages.drawing.theme import RED
+from pages.scenes.explore.profiles import Profiles
 
-_BOX = (62, 10, 500, 394)
-_CELLS = (197, 250)
-_MOST_CORNERS, _MOST_FEATURES = 200, 7
-
-
-@dataclass(frozen=True)
-class Selection:
-    inside: Array
-    """For each instance, bag after bag."""
-    shares: Array
-    profile: Array
-    """The mean of each feature, in standard deviations from that of all instances."""
+_BOX, _CELLS = (62, 10, 500, 394), (197, 250)
+_MOST_CORNERS = 200
 
 
 def read_lasso(coordinates: tuple[float, ...]) -> Array | None:
@@ -41,7 +33,7 @@ def read_lasso(coordinates: tuple[float, ...]) -> Array | None:
 
 
 def within(points: Array, corners: Array) -> Array:
-    """A point is inside if a ray to its right crosses the outline an odd number of times."""
+    """Mark the points from which a ray to the right crosses the outline an odd number of times."""
     (x, y), inside = points.T, np.zeros(len(points), bool)
     for (x0, y0), (x1, y1) in zip(corners, np.roll(corners, 1, axis=0), strict=True):
         if y0 != y1:
@@ -53,98 +45,65 @@ def columns(data: BagSet, features: tuple[int, int]) -> Array:
     return np.concatenate([bag[:, features] for bag in data])
 
 
-def select(data: BagSet, inside: Array) -> Selection:
-    instances, shares = (
-        np.concatenate(data.bags),
-        np.add.reduceat(inside.astype(int), data.sizes.cumsum() - data.sizes) / data.sizes,
-    )
-    gaps = (instances[inside] if inside.any() else instances).mean(axis=0) - instances.mean(axis=0)
-    spread = instances.std(axis=0)
-    return Selection(inside, shares, gaps / np.where(spread > 0, spread, 1))
+def shares_of(data: BagSet, inside: Array) -> Array:
+    """Return each bag's share of the instances that a mask, which runs bag after bag, selects."""
+    return np.add.reduceat(inside.astype(int), data.sizes.cumsum() - data.sizes) / data.sizes
 
 
-def selected_rows(study: Study, selection: Selection) -> pd.DataFrame:
-    data, inside = study.data, selection.inside
-    rows = np.concatenate(data.rows) if data.rows else np.arange(1, len(inside) + 1)
-    where = pd.DataFrame({"bag": np.array(data.ids, object)[study.owners[inside, 0]], "row": rows[inside]})
-    return pd.concat([where, instance_rows(data)[inside].reset_index(drop=True)], axis=1)
+def share_strips(study: Study, shares: Array) -> Strips:
+    return Strips(study, (100 * shares).round(2), Ruler("% of each bag's instances (bar: mean)"))
 
 
-def selection_sentence(study: Study, selection: Selection, name: str) -> Markup:
-    if not selection.inside.any():
+def share_words(study: Study, shares: Array) -> Markup:
+    """Say how much of a bag a set of instances makes up, with no full stop."""
+    strips = share_strips(study, shares)
+    amount = strips.contrast(unit="%") if len(study.classes) > 1 else f"{number(strips.usual(0))}%"
+    return sentence("A bag's mean share of it is {}", amount)
+
+
+def rows(data: BagSet, inside: Array) -> pd.DataFrame:
+    """Return the selected instances as their file had them."""
+    where = pd.DataFrame({"bag": np.repeat(data.ids, data.sizes), "row": np.concatenate(row_numbers(data))})
+    return pd.concat([where, instance_rows(data)], axis=1)[inside]
+
+
+def selection_sentence(study: Study, inside: Array, name: str) -> Markup:
+    if not inside.any():
         return sentence("{} holds no instance.", name)
-    shares = [
-        f"{selection.shares[study.codes == code].mean():.1%}"
-        + f" in {shortened(study.styles[code].name, 20)}" * bool(study.classes)
-        for code in study.class_order[:3]
-    ]
-    profile = shortened(describe_profile(selection.profile, study.data), 90)
-    return sentence(
-        "{} holds {}: <b>{}</b>. A bag's mean share is {}.",
-        name,
-        counted(int(selection.inside.sum()), "instance"),
-        profile,
-        " and ".join(shares),
-    )
+    amount, words = counted(inside.sum(), "instance"), Profiles.of(study, [inside]).words(0)
+    shares = share_words(study, shares_of(study.data, inside))
+    return sentence("{} holds {}: <b>{}</b>. {}.", name, amount, words, shares)
 
 
 def instances_frame(
-    study: Study, features: tuple[int, int], selection: Selection, lasso: Array | None, name: str, bag: int
+    study: Study, features: tuple[int, int], inside: Array, lasso: Array | None, name: str, bag: int
 ) -> Frame:
-    points, panel = columns(study.data, features), Panel(580)
+    """Draw the density, and beside it the selection's means and its share of each bag."""
+    points, panel, side = columns(study.data, features), Panel(580), Panel(610)
     axes = Axes.around(points, _BOX, equal=False, margin=0.03)
-    axes.draw(panel, "density", [study.data.feature_names[feature] for feature in features])
+    axes.draw(panel, "density", [replace(study.ruler(j), offset=0, spread=1) for j in features])
     panel.axes[-1]["lasso"] = True
-    counts = [_counts(axes, each, len(points) < 20_000) for each in (points, points[selection.inside])]
+    size = 1 if len(points) > 20_000 else 2 if len(np.unique(points, axis=0)) > 700 else 4
+    counts = [maximum_filter(_counts(axes, each), size) for each in (points, points[inside])]
     # Logarithms, and a floor, keep one stray instance visible beside half a million.
     for key, cells, colour in zip(("all", "selected"), counts, ("rgb(128,132,145)", RED), strict=True):
-        panel.image(
-            key,
-            _BOX,
-            (cells > 0) * (0.4 + 0.6 * np.log1p(cells) / np.log1p(counts[0].max())),
-            colour,
-            smooth=False,
-        )
+        strengths = np.where(cells > 0, 0.4 + 0.6 * np.log1p(cells) / np.log1p(counts[0].max()), 0)
+        panel.image(key, _BOX, strengths, colour, smooth=False)
+    panel.notes.append("Where instances coincide, the plot is darker.")
+    axes.note_outliers(panel, points)
     if lasso is not None:
         panel.path("lasso", axes(lasso, pinned=False), RED, 2, closed=True, dashed=True, clip=_BOX)
-    axes.note_outliers(panel, points)
-    side = Panel(590)
-    _draw_profile(side, study, selection.profile)
-    draw_strips(side, study, (20, 232, 550, 172), 100 * selection.shares, "% of the bag's instances", bag)
-    label = "The density of all instances, and the selection's profile"
-    return Frame(
-        selection_sentence(study, selection, name), [drawing([panel, side], label)], hint="Draw a lasso."
-    )
+    if not inside.any():
+        whole = f"These are all {counted(len(points), 'instance')}."
+        told = whole if lasso is None else selection_sentence(study, inside, name)
+        return Frame(told, [drawing([panel], "The density of all instances")], hint="Draw a lasso.")
+    sets = {title: mask for title, mask in (("selected", inside), ("the rest", ~inside)) if mask.any()}
+    Profiles.of(study, [*sets.values()]).draw(side, 140, {i: {"": title} for i, title in enumerate(sets)}, 0)
+    share_strips(study, shares_of(study.data, inside)).draw(side, (14, 160, 586, 244), bag)
+    figure = drawing([panel, side], "The density of all instances, and the selection's profile")
+    return Frame(selection_sentence(study, inside, name), [figure], hint="Draw a lasso.")
 
 
-def _counts(axes: Axes, points: Array, enlarged: bool) -> Array:
+def _counts(axes: Axes, points: Array) -> Array:
     x, y = np.clip(points, axes.low, axes.high).T
-    cells = np.histogram2d(y, x, _CELLS, [(axes.low[axis], axes.high[axis]) for axis in (1, 0)])[0][::-1]
-    return maximum_filter(cells, 2) if enlarged else cells
-
-
-def _draw_profile(panel: Panel, study: Study, profile: Array) -> None:
-    features = np.sort(np.argsort(-abs(profile), kind="stable")[:_MOST_FEATURES])
-    some = f" ({len(features)} of {len(profile):,} features)" * (len(features) < len(profile))
-    panel.text(
-        "profile", (20, 18), f"Its mean, in standard deviations from all instances'{some}", 17, MUTED, "start"
-    )
-    scale, pitch = 150 / max(abs(profile).max(), 2), min(180 / len(features), 36)
-    panel.path("zero", [(370, 36), (370, 36 + pitch * len(features))], FAINT, 1.5)
-    for place, feature in enumerate(features):
-        y, length, name = (
-            36 + pitch * (place + 0.5),
-            scale * profile[feature],
-            study.data.feature_names[feature],
-        )
-        panel.text(f"feature {place}", (20, y), shortened(name, 17), 17, INK, "start", tip=name)
-        panel.line(
-            f"bar {place}",
-            (370, y),
-            (370 + length, y),
-            PURPLE if length > 0 else GREEN,
-            0.65 * pitch,
-            flat=True,
-        )
-        words = f"{profile[feature]:+.1f}".replace("-", "−")
-        panel.text(f"value {place}", (370 + length + (24 if length >= 0 else -24), y), words, 16, INK)
+    return np.histogram2d(y, x, _CELLS, [(axes.low[axis], axes.high[axis]) for axis in (1, 0)])[0][::-1]

@@ -12,7 +12,7 @@ from milcore.bags import Array
 from milcore.evaluation import feature_table
 from milcore.evaluation.differences import Populations, find_populations
 from pages.common.compute import Compute
-from pages.common.doubts import misleading
+from pages.common.doubts import doubt
 from pages.common.page import Page, Scene
 from pages.common.screen import Download, Pointer, Screen, csv_download
 from pages.common.settings import SOURCE_SETTINGS, BagSettings, Position, ResetBy, index_of, significant
@@ -41,7 +41,7 @@ class Exploration:
     compute: Compute
 
     @cached_property
-    def survey(self) -> Any:
+    def survey(self) -> bags.Survey:
         return self.compute("Surveying the bags", bags.survey, self.study.data)
 
     @cached_property
@@ -51,7 +51,7 @@ class Exploration:
 
     @cached_property
     def bags_table(self) -> pd.DataFrame:
-        return bags.bags_table(self.study, self.survey).rename(columns=str)
+        return bags.bags_table(self.study, self.survey)
 
     @property
     def colour(self) -> str:
@@ -65,9 +65,7 @@ class Exploration:
     @property
     def feature(self) -> int:
         """The index of the picked feature. By default it is the one that differs most."""
-        return index_of(
-            self.settings.feature, self.study.data.n_features, int(self.ranking["position"].iloc[0])
-        )
+        return index_of(self.settings.feature, len(self.ranking), int(self.ranking["position"].iloc[0]))
 
     @cached_property
     def best_axes(self) -> tuple[int, int]:
@@ -76,14 +74,14 @@ class Exploration:
     @property
     def axes(self) -> tuple[int, int]:
         """The indices of the features across and up."""
-        (across, up), count = self.best_axes, self.study.data.n_features
+        # Two features keep their order, as on a map. A lasso that names no axes lies on the best ones.
+        count = self.study.data.n_features
+        across, up = (0, 1) if count == 2 and self.lasso is None else self.best_axes
         return index_of(self.settings.across, count, across), index_of(self.settings.up, count, up)
 
     @cached_property
     def populations(self) -> Populations:
-        return self.compute(
-            "Finding populations", find_populations, self.study.data, random_state=self.study.seed
-        )
+        return self.compute("Finding populations", find_populations, self.study.data, None, self.study.seed)
 
     @property
     def population(self) -> int:
@@ -94,12 +92,11 @@ class Exploration:
         return instances.read_lasso(self.settings.lasso)
 
     @cached_property
-    def selection(self) -> instances.Selection:
-        """The instances in the lasso, or else those of the picked population."""
-        data = self.study.data
+    def inside(self) -> Array:
+        """Which instances are in the lasso, or else in the picked population unless that is the only one."""
         if self.lasso is None:
-            return instances.select(data, self.populations.members == self.population)
-        return instances.select(data, instances.within(instances.columns(data, self.axes), self.lasso))
+            return (self.populations.members == self.population) & (len(self.populations.table) > 1)
+        return instances.within(instances.columns(self.study.data, self.axes), self.lasso)
 
     @property
     def lasso_code(self) -> str:
@@ -112,9 +109,7 @@ lasso = np.array({self.lasso.tolist()})
 selected_shares = [within(bag[:, {list(self.axes)}], lasso).mean() for bag in data]"""
 
     def screen(self, frame: Frame, facts: dict[str, Any], download: Download, **moves: Any) -> Screen:
-        caution, *more = self.compute("Checking the data", misleading, self.study.data) or [""]
-        if more:
-            caution += f" The Data page's check has {len(more)} more."
+        caution = doubt(self.study.data, self.compute, "These findings may mislead.")
         code = findings_code(self.study) + self.lasso_code
         return Screen([frame], facts, code, downloads=[download], caution=caution, on_pick=_pick, **moves)
 
@@ -128,14 +123,10 @@ def odd_bags(study: Study, settings: ExploreSettings, compute: Compute) -> Scree
         nearest = int(np.linalg.norm(survey.places - (event.x, event.y), axis=1).argmin())
         return replace(settings, bag=nearest + 1) if event.id == "map" else settings
 
-    return found.screen(
-        bags.bags_frame(study, survey, table[found.colour], found.bag),
-        {"outlier_scores": survey.outliers["outlier_score"].to_numpy()},
-        csv_download(
-            "This table", "bags.csv", lambda: table.assign(**{"why odd": survey.outliers["reason"]})
-        ),
-        on_click=pick_nearest,
-    )
+    frame = bags.bags_frame(study, survey, table[found.colour], found.bag)
+    file = csv_download("This table", "bags.csv", lambda: table.assign(reason=survey.outliers["reason"]))
+    facts = {"outlier_scores": survey.outliers["outlier_score"].to_numpy()}
+    return found.screen(frame, facts, file, on_click=pick_nearest)
 
 
 def ranked_features(study: Study, settings: ExploreSettings, compute: Compute) -> Screen:
@@ -164,15 +155,17 @@ def ranked_populations(study: Study, settings: ExploreSettings, compute: Compute
 def selected_instances(study: Study, settings: ExploreSettings, compute: Compute) -> Screen:
     """Show a population or a lasso's instances, and each bag's share of them."""
     found = Exploration(study, settings, compute)
-    selection, name = (
-        found.selection,
-        f"Population {found.population + 1}, in red," if found.lasso is None else "The lasso",
-    )
+    inside, (across, up) = found.inside, found.axes
+
+    def keep_lasso(settings: ExploreSettings, event: Pointer) -> ExploreSettings:
+        return replace(settings, lasso=significant(np.ravel(event.id), 6), across=across + 1, up=up + 1)
+
+    name = f"Population {found.population + 1}, in red," if found.lasso is None else "The lasso"
     return found.screen(
-        instances.instances_frame(study, found.axes, selection, found.lasso, name, found.bag),
-        {"selected": int(selection.inside.sum()), "selected_shares": selection.shares},
-        csv_download("The selected rows", "selection.csv", lambda: instances.selected_rows(study, selection)),
-        on_lasso=lambda settings, event: replace(settings, lasso=significant(np.ravel(event.id), 6)),
+        instances.instances_frame(study, found.axes, inside, found.lasso, name, found.bag),
+        {"selected": int(inside.sum()), "selected_shares": instances.shares_of(study.data, inside)},
+        csv_download("The selected rows", "selection.csv", lambda: instances.rows(study.data, inside)),
+        on_lasso=keep_lasso,
     )
 
 

@@ -1,112 +1,56 @@
 """Groups of similar instances: their profiles, and their share in each bag."""
 
-import numpy as np
 from markupsafe import Markup
 
-from milcore.evaluation.differences import SIGNIFICANCE, Populations
+from milcore.evaluation.comparison import SIGNIFICANCE
+from milcore.evaluation.differences import Populations
 from pages.drawing.figure import Frame
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
-from pages.drawing.text import sentence, shortened
-from pages.drawing.theme import GREEN, INK, MUTED, PURPLE, fade
+from pages.drawing.text import sentence
+from pages.drawing.theme import INK
 from pages.scenes.explore.features import p_words
-from pages.scenes.explore.strips import draw_strips
-from pages.scenes.explore.words import describe_population, headline
+from pages.scenes.explore.instances import share_strips, share_words
+from pages.scenes.explore.profiles import Profiles
 
-_ROWS, _MOST_FEATURES = 12, 12
+_ROWS = 12
 
 
 def population_sentence(study: Study, found: Populations, chosen: int) -> Markup:
-    p_value = found.table["p_adjusted"].iloc[chosen] if "p_adjusted" in found.table else None
-    told = (
-        sentence("<b>{}</b>", headline(study, found))
-        if chosen == 0
-        else sentence("Population {} is {}.", chosen + 1, describe_population(study, found, chosen))
-    )
-    if p_value is None or (chosen == 0 and p_value >= SIGNIFICANCE):
-        return told
-    units = "bags" if found.data.groups is None else "groups of bags"
-    doubt = " That may be chance." * bool(p_value >= SIGNIFICANCE)
-    return sentence("{} Corrected p {}, counting {}.{}", told, p_words(p_value), units, doubt)
+    """Describe a population, and say whether its share differs by more than chance explains."""
+    if len(found.table) == 1:
+        return sentence("<b>The instances form one population:</b> no dip in their density divides them.")
+    p_value, words = found.table.iloc[chosen].get("p_adjusted"), _profiles(study, found).words(chosen)
+    first = f"The population that {'varies most between bags' if p_value is None else 'differs most'}"
+    name = first if chosen == 0 and (p_value or 0) < SIGNIFICANCE else f"Population {chosen + 1}"
+    told = sentence("{} is <b>{}</b>. {}", name, words, share_words(study, found.shares[:, chosen]))
+    if p_value is None:
+        return told + "."
+    units = "bags" if study.data.groups is None else "groups of bags"
+    told += f" (corrected p {p_words(p_value)}, counting {units})."
+    if p_value < SIGNIFICANCE or chosen:
+        return told if p_value < SIGNIFICANCE else told + " That may be chance."
+    return sentence("<b>No population differs by more than chance explains.</b> {}", told)
 
 
 def populations_frame(study: Study, found: Populations, chosen: int, bag: int) -> Frame:
-    shares = Panel(540)
-    shares.text("shares", (20, 14), f"Population {chosen + 1} in each bag", 18, INK, "start", bold=True)
-    draw_strips(
-        shares, study, (20, 34, 500, 370), 100 * found.shares[:, chosen], "% of the bag's instances", bag
-    )
-    panels = [_heat_map(study, found, chosen), shares]
-    return Frame(
-        population_sentence(study, found, chosen),
-        [drawing(panels, "Profiles of the populations")],
-        hint="Click a row.",
-    )
+    """List the populations, and show the chosen one's share of each bag."""
+    table, shares, first = Panel(690), Panel(500), chosen // _ROWS * _ROWS
+    profiles, rows = _profiles(study, found), {}
+    for row, figures in enumerate(found.table[first : first + _ROWS].to_dict("records"), first):
+        rows[row] = {"population": str(row + 1), "share": f"{figures['share']:.1%}"}
+        rows[row] |= {"p": p_words(figures["p_adjusted"]).strip("=\u00a0")} if "p_adjusted" in figures else {}
+    for row, box in zip(rows, profiles.draw(table, 440, rows, chosen), strict=True):
+        outline, tip = INK if row == chosen else "none", profiles.words(row)
+        table.box(f"row {row - first}", box, colour=outline, layer=1, id=("population", row), tip=tip)
+    if len(rows) < len(found.table):
+        table.notes.append(f"These are populations {first + 1} to {first + len(rows)} of {len(found.table)}.")
+    shares.text("shares", (10, 14), f"Population {chosen + 1} in each bag", 18, INK, "start", bold=True)
+    share_strips(study, found.shares[:, chosen]).draw(shares, (10, 34, 480, 370), bag)
+    figure = drawing([table, shares] if len(found.table) > 1 else [table], "Profiles of the populations")
+    hint = "Click a row." if len(found.table) > 1 else ""
+    return Frame(population_sentence(study, found, chosen), [figure], hint=hint)
 
 
-def _heat_map(study: Study, found: Populations, chosen: int) -> Panel:
-    panel, first = Panel(640), chosen // _ROWS * _ROWS
-    rows = range(first, min(first + _ROWS, len(found.table)))
-    features = np.sort(np.argsort(-abs(found.profiles[chosen]), kind="stable")[:_MOST_FEATURES])
-    width, height = min(420 / len(features), 90), min(330 / len(rows), 48)
-    some = f", in {len(features)} of {study.data.n_features:,} features" * (
-        len(features) < study.data.n_features
-    )
-    panel.text(
-        "title",
-        (8, 14),
-        f"Populations {first + 1} to {rows.stop} of {len(found.table)}{some}",
-        17,
-        MUTED,
-        "start",
-    )
-    panel.text("high", (630, 14), "high", 17, PURPLE, "end", bold=True)
-    panel.text("low", (590, 14), "low", 17, GREEN, "end", bold=True)
-    right = 50 + width * len(features)
-    for column, feature in enumerate(features):
-        name, is_narrow = study.data.feature_names[feature], width < 60
-        words = shortened(name, 10 if is_narrow else int(width / 8))
-        panel.text(
-            f"feature {column}",
-            (50 + width * (column + 0.5), 102 if is_narrow else 92),
-            words,
-            15,
-            INK,
-            "start" if is_narrow else "middle",
-            upright=is_narrow,
-            tip=name,
-        )
-    panel.text("share", (right + 66, 92), "share", 15, MUTED, "end")
-    panel.text("p", (right + 150, 92), "corrected p" * ("p_adjusted" in found.table), 15, MUTED, "end")
-    for place, row in enumerate(rows):
-        top, figures = 110 + height * place, found.table.iloc[row]
-        for column, value in enumerate(found.profiles[row, features]):
-            colour = fade(PURPLE if value > 0 else GREEN, min(abs(value) / 3, 1))
-            panel.box(
-                f"cell {place} {column}", (50 + width * column, top, width - 1, height - 1), colour, corner=0
-            )
-        middle = top + height / 2
-        panel.box(
-            f"row {place}",
-            (8, top, right + 150, height - 1),
-            "none",
-            INK if row == chosen else "none",
-            2,
-            layer=1,
-            id=("population", row),
-            tip=describe_population(study, found, row),
-        )
-        panel.text(f"number {place}", (38, middle), str(row + 1), 16, INK, "end", bold=row == chosen)
-        panel.text(f"share {place}", (right + 66, middle), f"{figures['share']:.1%}", 16, INK, "end")
-        if "p_adjusted" in figures:
-            differs = figures["p_adjusted"] < SIGNIFICANCE
-            panel.text(
-                f"p {place}",
-                (right + 150, middle),
-                p_words(figures["p_adjusted"]).removeprefix("=\u00a0"),
-                16,
-                INK if differs else MUTED,
-                "end",
-                bold=differs,
-            )
-    return panel
+def _profiles(study: Study, found: Populations) -> Profiles:
+    return Profiles(study, found.table.iloc[:, 1 : 1 + study.data.n_features].to_numpy(), found.profiles)

@@ -70,7 +70,7 @@ def summary(cells: Sequence[Cell]) -> Summary:
 
 
 def reason(cell: Cell) -> str:
-    """Why a cell is over 10 points off. Empty for any other cell."""
+    """Say why a cell is over 10 points off, or nothing for any other cell."""
     for (row, column), text in _REASONS.items():
         if cell.is_far_off and cell.row.name.startswith(row) and cell.column.startswith(column):
             return text
@@ -78,15 +78,15 @@ def reason(cell: Cell) -> str:
 
 
 def explanation(cell: Cell, ground: str = "euclidean") -> str:
-    """What a reader of one cell should know."""
+    """Say what a reader of one cell should know."""
     if cell.row is STAND_IN:
         return _STAND_IN
     if not cell.is_far_off or cell.column not in protocol.DISSIMILARITY_COLUMNS:
         return reason(cell)
-    euclidean, squared = (recorded()[g][cell.row.name][cell.column] for g in ("euclidean", "sqeuclidean"))
-    return (
-        f"{reason(cell)} We get {euclidean['auc']:.1f} with Euclidean and {squared['auc']:.1f} with squared."
+    euclidean, squared = (
+        recorded()[g][cell.row.name][cell.column]["auc"] for g in ("euclidean", "sqeuclidean")
     )
+    return f"{reason(cell)} We get {euclidean:.1f} with Euclidean and {squared:.1f} with squared."
 
 
 def cell_table(cells: Sequence[Cell]) -> pd.DataFrame:
@@ -95,14 +95,14 @@ def cell_table(cells: Sequence[Cell]) -> pd.DataFrame:
 
 
 def further_table() -> pd.DataFrame:
-    """AutoClassifier on data that is not in the paper."""
+    """Tabulate AutoClassifier on data that is not in the paper."""
     cells = recorded_cells(rows=[STAND_IN, *FURTHER_ROWS])
     rows = [(cell.row.title, cell.auc, cell.standard_error) for cell in cells if cell.column == "auto"]
     return pd.DataFrame(rows, columns=["Data", "AUC", "Standard error"])
 
 
 def shuffled_table() -> pd.DataFrame:
-    """Every classifier's AUC on shuffled labels."""
+    """Tabulate every classifier's AUC on shuffled labels."""
     record = recorded().get("shuffled", {})
     aucs = {ALL_ROWS[row].title: {name: cell["auc"] for name, cell in record[row].items()} for row in record}
     table = pd.DataFrame(aucs, index=list(CLASSIFIERS))

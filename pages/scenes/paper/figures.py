@@ -1,25 +1,16 @@
 """The paper's table as a picture: in each cell, our AUC beside the published one."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from milcore.classify import CLASSIFIERS
 from pages.drawing.figure import Figure, Trace, figure, line, rectangle
 from pages.drawing.theme import GREEN, INK, PAPER, RED, fade
-from pages.scenes.paper.record import TABLE_COLUMNS, TABLE_ROWS, Cell
+from pages.scenes.paper.record import COLUMNS, TABLE_COLUMNS, TABLE_ROWS, Cell
 
-_HEADINGS = {
-    "minmin-knn": "minmin<br>k-NN",
-    "minmin-parzen": "minmin<br>Parzen",
-    "meanmin-knn": "meanmin<br>k-NN",
-    "meanmin-parzen": "meanmin<br>Parzen",
-    "diverse-density": "Diverse<br>Density",
-    "miles": "MILES",
-    "minimax": "Minimax<br>linear SVM",
-    "citation-knn": "Citation-<br>kNN",
-    "auto": "Auto | the<br>paper's best",
-}
 # Only good results are shaded, so that the pattern shows and the figures stay legible.
 _SHADES = [[0, fade(GREEN, 0.03)], [0.5, fade(GREEN, 0.14)], [1, fade(GREEN, 0.55)]]
 _HALF = 0.46
@@ -35,38 +26,32 @@ def table_figure(cells: Sequence[Cell], chosen: Cell) -> Figure:
     ours = [f"<b>{cell.auc:.1f}</b>" for cell in cells]
     published = ["–" if cell.published is None else f"{cell.published:.1f}" for cell in cells]
     far = places[[cell.is_far_off for cell in cells]]
+    edges = np.add.outer(np.arange(n_columns), [-_HALF, 0, _HALF]).ravel()
+    scale = {"zmin": 60, "zmax": 100, "colorscale": _SHADES, "showscale": False}
     traces = [
-        {
-            "type": "heatmap",
-            "x": np.add.outer(np.arange(n_columns), [-_HALF, 0, _HALF]).ravel(),
-            "z": shades,
-            "zmin": 60,
-            "zmax": 100,
-            "colorscale": _SHADES,
-            "showscale": False,
-            "ygap": 5,
-            "hoverinfo": "skip",
-        },
+        {"type": "heatmap", "x": edges, "z": shades, "ygap": 5, "hoverinfo": "skip", **scale},
         _text(places - [_HALF / 2, 0], ours),
         _text(places + np.array([_HALF / 2, 0]), published),
         _text(far + np.array([0, -0.22]), ["<b>*</b>"] * len(far), color=RED, size=20),
         line(rectangle(*np.add([[-_HALF, -0.46], [_HALF, 0.46]], _place(chosen))), INK, 2.5),
     ]
     axis = {"showgrid": False, "fixedrange": True, "linecolor": PAPER, "tickfont": {"size": 15, "color": INK}}
-    headings = [_HEADINGS[column] for column in TABLE_COLUMNS]
+    headings = [
+        re.sub(r" \+ | |(?<=Citation-)", "<br>", CLASSIFIERS[name].title, count=1) for name in COLUMNS
+    ]
     titles = [row.title.replace(" (", "<br>(") for row in TABLE_ROWS]
     across = {"range": [-0.5, n_columns - 0.5], "tickvals": list(range(n_columns)), "side": "top"}
     down = {"range": [n_rows - 0.5, -0.5], "tickvals": list(range(n_rows))}
     return figure(
         traces,
         height=420,
-        xaxis={**axis, **across, "ticktext": headings, "tickangle": 0},
+        xaxis={**axis, **across, "ticktext": [*headings, "Auto | the<br>paper's best"], "tickangle": 0},
         yaxis={**axis, **down, "ticktext": titles},
     )
 
 
 def place_at(x: float, y: float) -> tuple[str, str]:
-    """The names of the row and the column under a click."""
+    """Return the names of the row and the column under a click."""
     row, column = np.clip([round(y), round(x)], 0, [len(TABLE_ROWS) - 1, len(TABLE_COLUMNS) - 1])
     return TABLE_ROWS[row].name, TABLE_COLUMNS[column]
 

@@ -41,7 +41,7 @@ def measure_cell(
     n_jobs: int | None = None,
     progress: Progress | None = None,
 ) -> dict[str, Any]:
-    """A classifier's AUC × 100 on each draw, and their mean. ``ground`` is for the dissimilarity columns."""
+    """Measure a classifier's AUC × 100 on each draw. ``ground`` is for the dissimilarity columns."""
     estimator = CLASSIFIERS[column].make(**_settings(column, ground))
     results = []
     for number, data in enumerate(draws):
@@ -57,7 +57,7 @@ def measure_cell(
 
 
 def cell_code(row: str, column: str, ground: str) -> str:
-    """A script that measures one cell with the library alone."""
+    """Write a script that measures one cell with the library alone."""
     if row in ROWS:
         name, arguments = ROWS[row].generate.func.__name__, ", ".join(map(str, ROWS[row].generate.args))
         source = f"from milcore.datasets import {name}"

@@ -82,12 +82,12 @@ class Cell:
 
 
 def recorded() -> dict[str, Any]:
-    """What ``benchmarks/paper_table.py`` measured, as section → row → column → cell."""
+    """Return what ``benchmarks/paper_table.py`` measured, as section → row → column → cell."""
     return json.loads(RECORD.read_text(encoding="utf-8"))
 
 
 def recorded_cells(ground: str = "euclidean", rows: Sequence[Row] = TABLE_ROWS) -> list[Cell]:
-    """Row by row. ``ground`` changes the dissimilarity columns alone."""
+    """List the cells row by row. ``ground`` changes the dissimilarity columns alone."""
     record, cells = recorded(), []
     for row in rows:
         found = record["euclidean"].get(row.name, {}) | record[ground].get(row.name, {})

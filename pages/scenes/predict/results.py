@@ -7,25 +7,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from milcore.bags import Array
+from milcore.bags import Array, BagSet
 from milcore.classify import CLASSIFIERS
-from milcore.evaluation import (
-    CrossValidation,
-    estimated_seconds,
-    held_out_table,
-    nearest_bags,
-    prediction_table,
-)
-from milcore.evaluation.predictions import calibrated, facing
+from milcore.evaluation import CrossValidation, estimated_seconds, nearest_bags, prediction_table
+from milcore.evaluation.differences import bag_aspects
+from milcore.evaluation.predictions import calibrated, facing, held_out_table
 from pages.common import models
 from pages.common.compute import Compute
 from pages.common.data.sources import Source
 from pages.drawing.study import Study
-from pages.scenes.predict.figures import Predicted
+from pages.scenes.predict.predicted import Predicted
 from pages.scenes.predict.reasons import Reasons, find_reasons, refit, training_bags_for
 
-_CLOSEST_CALLS = 8
-_NEIGHBOURS = 5
+_CLOSEST_CALLS, _NEIGHBOURS = 8, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,13 +58,13 @@ class Cases:
     def shown(self) -> Array:
         """Their positions, in the order of the picture: all new bags, or else mistakes or closest calls."""
         order, wrong = self.predicted.order, self.predicted.wrong
-        close = np.abs(self.predicted.scores).argsort().argsort() < _CLOSEST_CALLS
+        close = self.predicted.table["score"].abs().to_numpy().argsort().argsort() < _CLOSEST_CALLS
         return order if self.new else order[(wrong if wrong.any() else close)[order]]
 
     @property
     def labelled(self) -> list[Predicted]:
         """The sets of bags that have a confusion matrix: the held-out ones, and new ones with labels."""
-        return [self.known, self.predicted] if self.new and self.predicted.is_labelled else [self.known]
+        return [self.known, self.predicted] if self.new and self.predicted.truth.max() >= 0 else [self.known]
 
     @property
     def cut(self) -> float | None:
@@ -82,10 +76,8 @@ class Cases:
     @property
     def rule(self) -> dict[str, Any]:
         """What ``find_reasons`` needs in order to decide as the page does."""
-        moved = (
-            {} if self.threshold is None else {"threshold": self.threshold, "held_out": self.trained.held_out}
-        )
-        return moved | ({"training": self.known.data} if self.new else {})
+        rule = {"threshold": self.threshold, "held_out": self.threshold and self.trained.held_out}
+        return rule | ({"training": self.known.data} if self.new else {})
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,13 +86,10 @@ class Explanation:
     reasons: Reasons
     choice: str
     """What the classifier chose for itself, if it does."""
+    training: BagSet
+    """The bags that its model saw."""
     neighbours: pd.DataFrame
-    like_the_instance: pd.DataFrame | None
-    """The training bags that are nearest to the instance that is singled out."""
-
-    def instances(self, predicted: Predicted) -> pd.DataFrame:
-        """Return the bag's instances, from the one that speaks most for its class."""
-        return predicted.instances(self.bag, self.reasons).sort_values("rank").drop(columns=["bag", "rank"])
+    """The nearest training bags."""
 
 
 def train(study: Study, compute: Compute, classifier: str) -> Trained:
@@ -114,13 +103,13 @@ def train(study: Study, compute: Compute, classifier: str) -> Trained:
 
 def judge(trained: Trained, new: Source | None, threshold: float | None, compute: Compute) -> Cases:
     """Give the new bags their classes, or without any, the training bags those from cross-validation."""
-    study = trained.study
-    known = Predicted(study, study.data, held_out_table(trained.held_out, study.data, threshold))
+    study, aspects = trained.study, compute("Measuring the bags", bag_aspects, trained.study.data)
+    known = Predicted(study, study.data, held_out_table(trained.held_out, study.data, threshold), aspects)
     if new is None:
         return Cases(trained, threshold, known, known)
     rule: dict[str, Any] = {"threshold": threshold, "held_out": trained.held_out}
     table = compute("Predicting", prediction_table, trained.model, new.data, study.data, **rule)
-    return Cases(trained, threshold, known, Predicted(study, new.data, table), new)
+    return Cases(trained, threshold, known, Predicted(study, new.data, table, aspects), new)
 
 
 def facts(cases: Cases, why: Explanation) -> dict[str, Any]:
@@ -136,25 +125,22 @@ def facts(cases: Cases, why: Explanation) -> dict[str, Any]:
 
 
 def explain(cases: Cases, bag: int, compute: Compute) -> Explanation:
+    """Explain a bag by the model that judged it, which for a training bag is one that did not see it."""
     trained, points = cases.trained, cases.predicted.data.bags[bag]
     study, model, training = trained.study, trained.model, trained.study.data
     if cases.new is None:
         others, estimator = training_bags_for(trained.held_out, bag), _estimator(study, trained.classifier)
-        model, training = (
-            compute("Training without it", refit, estimator, training, others),
-            training[others],
-        )
+        model, training = compute("Training without it", refit, estimator, training, others), training[others]
     reasons = compute("Scoring its instances", find_reasons, model, points, **cases.rule)
     if model.pos_label_ != study.positive:  # This fold found the concept in the other class.
         reasons = replace(reasons, scores=-reasons.scores)
+    neighbours = nearest(study, points, training, whole_bag_metric(trained.classifier), compute)
+    return Explanation(bag, reasons, getattr(model, "choice_", ""), training, neighbours)
 
-    def nearest(instances: Array, metric: str) -> pd.DataFrame:
-        settings: dict[str, Any] = {"count": _NEIGHBOURS, "metric": metric, "scale": study.scale}
-        return compute("Finding similar bags", nearest_bags, [instances], training, **settings)
 
-    neighbours, first = nearest(points, whole_bag_metric(trained.classifier)), reasons.singled_out[:1]
-    alike = nearest(points[first], "minmin") if first and len(points) > 1 else None
-    return Explanation(bag, reasons, getattr(model, "choice_", ""), neighbours, alike)
+def nearest(study: Study, instances: Array, training: BagSet, metric: str, compute: Compute) -> pd.DataFrame:
+    settings: dict[str, Any] = {"count": _NEIGHBOURS, "metric": metric, "scale": study.scale}
+    return compute("Finding similar bags", nearest_bags, [instances], training, **settings)
 
 
 def script(cases: Cases, bag: int) -> str:
@@ -184,7 +170,7 @@ print(table, instances, nearest, sep="\\n")"""
 
 
 def whole_bag_metric(classifier: str) -> str:
-    """The classifier's own distance, if it has one."""
+    """Return the classifier's own distance, or else meanmin."""
     return getattr(CLASSIFIERS[classifier].make(), "metric", "meanmin")
 
 
@@ -193,7 +179,5 @@ def _estimator(study: Study, classifier: str) -> Any:
 
 
 def _settings(study: Study, classifier: str) -> dict[str, Any]:
-    seeded = (
-        {"random_state": study.seed} if "random_state" in CLASSIFIERS[classifier].make().get_params() else {}
-    )
-    return {"scale": study.scale, "pos_label": study.named_positive} | seeded
+    wanted = {"scale": study.scale, "pos_label": study.named_positive, "random_state": study.seed}
+    return {name: wanted[name] for name in wanted if name in CLASSIFIERS[classifier].make().get_params()}

@@ -1,6 +1,7 @@
 """Sentences about predicted bags, for the page and the report."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,44 +9,31 @@ import pandas as pd
 from markupsafe import Markup
 from sklearn.metrics import brier_score_loss
 
-from milcore.evaluation.predictions import describe_agreement, doubt
-from pages.drawing.text import coloured, counted, number, sentence
+from milcore.evaluation.predictions import describe_agreement, describe_strays, doubt
+from pages.drawing.text import coloured, counted, sentence
 from pages.drawing.theme import Style
-from pages.scenes.predict.figures import Predicted, percent
-from pages.scenes.predict.reasons import Reasons, unusual_features
+from pages.scenes.predict.figures import percent
+from pages.scenes.predict.predicted import Predicted
+from pages.scenes.predict.reasons import Reasons
 from pages.scenes.predict.results import Cases
 
 FORMATS = {"Rank": "d", "Probability (%)": ".1f", "Score": ".3f"}
 _MOST_CLASSES = 5
-_MOST_STRAYS = 3
 
 
 def summary_sentence(cases: Cases) -> Markup:
     predicted, title = cases.predicted, cases.trained.title
     study, total, wrong = predicted.study, len(predicted.data), int(predicted.wrong.sum())
     if cases.new is None:
-        return sentence(
-            "In {}-fold cross-validation, {} gets <b>{} of {} wrong</b>. {}",
-            cases.trained.held_out.folds.n_folds,
-            title,
-            f"{wrong:,}" if wrong else "none",
-            counted(total, "bag"),
-            "Each is explained by the model that did not see it."
-            if wrong
-            else "These are its closest calls.",
-        )
-    counts = np.bincount(predicted.codes, minlength=len(study.styles))
-    form = "{:,} class {}" if study.styles[0].name[:1].isdigit() else "{:,} {}"
-    calls = [sentence(form, counts[c], _named(study.styles[c])) for c in study.class_order if counts[c]]
-    found = _listed(calls) if len(calls) <= _MOST_CLASSES else f"some of each of {len(calls)} classes"
-    told = sentence("Of the {:,} new bags {}, {} calls {}.", total, cases.new.about, title, found)
-    if total == 1:
-        told = sentence(
-            "{} calls the one new bag {} {}.", title, cases.new.about, _named(predicted.style_of(0))
-        )
-    if "correct" not in predicted.table:
-        return told
-    return told + sentence(" By their labels: {}", _agreement(predicted))
+        folds, amount = cases.trained.held_out.folds.n_folds, f"{wrong or 'none'} of {counted(total, 'bag')}"
+        more = "A model that did not see it explains each." if wrong else "These are its closest calls."
+        template = "In {}-fold cross-validation, {} gets <b>{} wrong</b>. {}"
+        return sentence(template, folds, title, amount, more)
+    counts, about = np.bincount(predicted.codes, minlength=len(study.styles)), cases.new.about
+    calls = [f"{counts[c]:,} in class " + _named(study.styles[c]) for c in study.class_order if counts[c]]
+    found = _listed(calls) if len(calls) <= _MOST_CLASSES else f"some in each of {len(calls)} classes"
+    told = sentence("Of {} {}, {} puts {}.", counted(total, "new bag"), about, title, found)
+    return told + f" By their labels: {_agreement(predicted)}" if "correct" in predicted.table else told
 
 
 def trust_sentence(cases: Cases, judged: Predicted) -> Markup:
@@ -55,8 +43,7 @@ def trust_sentence(cases: Cases, judged: Predicted) -> Markup:
 
 
 def _agreement(predicted: Predicted) -> str:
-    study = predicted.study
-    known = predicted.titled(predicted.table)
+    study, known = predicted.study, predicted.titled(predicted.table)
     return describe_agreement(known, [study.styles[code].name for code in reversed(study.class_order)])
 
 
@@ -74,88 +61,59 @@ def probability_note(cases: Cases) -> str:
     )
 
 
-def confusion_table(known: Predicted) -> pd.DataFrame:
-    names = [known.study.styles[code].name for code in known.study.class_order]
-    table = pd.DataFrame(known.confusion, columns=[f"called {name}" for name in names])
-    table.insert(0, "", [f"really {name}" for name in names])
-    return table
-
-
 def ranked_table(predicted: Predicted) -> pd.DataFrame:
-    """For the eye: the most probable bag first, with headings, and rounded."""
+    """Return the most probable bag first, with headings, and rounded."""
     table = predicted.titled(predicted.table).sort_values("rank")
-    table["probability (%)"] = [round(100 * value, 1) for value in table["probability"].tolist()]
-    table["score"] = [round(value, 3) for value in table["score"].tolist()]
+    table = table.assign(**{"probability (%)": (100 * table["probability"]).round(1)}).round({"score": 3})
     wanted = ["rank", "bag", "probability (%)", "prediction", "label", "score"]
     wanted += ["out_of_range"] if (predicted.strays != "").any() else []
     return table.filter(wanted).rename(columns=lambda name: name.replace("_", " ").capitalize())
 
 
 def cautions(cases: Cases) -> str:
-    """Plain text on what should not be trusted. Empty if there is nothing."""
-    return f"{doubt(cases.trained.held_out)} {_strays_sentence(cases.predicted)}".strip()
-
-
-def _strays_sentence(predicted: Predicted) -> str:
-    found = [
-        f"bag {name}, {stray}"
-        for name, stray in zip(predicted.data.ids, predicted.strays, strict=True)
-        if stray
-    ]
-    if not found:
-        return ""
-    more = "; and others" if len(found) > _MOST_STRAYS else ""
-    named = "; ".join(found[:_MOST_STRAYS])
-    return f"Do not trust the prediction for {counted(len(found), 'bag')} far out of range: {named}{more}."
+    """Say in plain text what should not be trusted, if anything."""
+    strays = describe_strays(cases.predicted.table) if cases.new else ""
+    return f"{doubt(cases.trained.held_out)} {strays}".strip()
 
 
 def reasons_sentence(predicted: Predicted, bag: int, reasons: Reasons) -> Markup:
-    study, rows, labels = predicted.study, predicted.rows[bag], predicted.data.labels
+    """Give a bag's class, and then the rows that decide or the features in which it is like that class."""
+    study, rows, name = predicted.study, predicted.rows[bag], predicted.data.ids[bag]
     if reasons.stray is not None:
-        return sentence(
-            "Bag <b>{}</b> is unlike anything in training, so do not trust its class. Check <b>{}</b>.",
-            predicted.data.ids[bag],
-            predicted.strays[bag],
-        )
-    told = sentence(
-        "Bag <b>{}</b> is called {} (probability of {}: {})",
-        predicted.data.ids[bag],
-        _named(predicted.style_of(bag)),
-        predicted.favoured(bag).name,
-        percent(predicted.probabilities[bag]),
-    )
-    if labels is not None and predicted.wrong[bag]:
-        told += sentence(", but it is {}", _named(study.styles[study.classes.index(labels[bag])]))
-    if reasons.deciding:
-        return told + sentence(
-            ". Without <b>{} {}</b> it would be called {}.",
-            "rows" if len(reasons.deciding) > 1 else "row",
-            _listed(np.sort(rows[list(reasons.deciding)]).tolist()),
-            _named(study.styles[study.classes.index(reasons.otherwise)]),
-        )
-    if len(rows) == 1:
-        return told + sentence(". Its only instance is <b>row {}</b>.", rows[0])
-    if reasons.strongest is None:
-        return told + sentence(". All its instances score alike.")
-    agrees = predicted.favoured(bag) == predicted.style_of(bag)
-    return told + sentence(
-        ". No deciding rows were found. <b>Row {}</b> leans most towards {}."
-        if agrees
-        else ". Even <b>row {}</b>, its highest score, does not make it {}.",
-        rows[reasons.strongest],
-        _named(predicted.favoured(bag)),
-    )
+        told = "Bag <b>{}</b> is unlike anything in training. Check <b>{}</b>."
+        return sentence(told, name, predicted.strays[bag])
+    chance = percent(predicted.probabilities[bag])
+    if predicted.favoured(bag) != predicted.style_of(bag):
+        chance += f" for {predicted.favoured(bag).name}"
+    told = sentence("Bag <b>{}</b> is called {} ({})", name, _named(predicted.style_of(bag)), chance)
+    told += ", but it is " + _named(study.styles[predicted.truth[bag]]) if predicted.wrong[bag] else ""
+    if not (found := predicted.traits(bag, reasons)) and reasons.deciding:
+        listed = _listed(np.sort(rows[list(reasons.deciding)]).tolist())
+        deciding = sentence("<b>{} {}</b>", "rows" if reasons.deciding[1:] else "row", listed)
+        told += sentence(". Without {} it would be called ", deciding)
+        told += _named(study.styles[study.classes.index(reasons.otherwise)])
+        return told + ". " + _unusual(predicted, bag, reasons)
+    told += ". No single row decides" if len(rows) > 1 else f". Its only instance is row {rows[0]}"
+    if not found:
+        rival = _named(study.styles[predicted.sides(bag)[1]])
+        return told + ("." if study.image_side else ", and no one feature sets it apart from " + rival + ".")
+    first, own = found[0].ruler, found[0].mark or ("", 0)
+    told += sentence(". Its <b>{}</b> is {}, against a usual ", first.title, first.written(own[1]))
+    more = ". It is also like its class in its " + _listed([each.ruler.title for each in found[1:]] or [""])
+    return told + found[0].contrast(predicted.sides(bag)) + (more if found[1:] else "") + "."
 
 
-def unusual_sentence(predicted: Predicted, bag: int, instance: int) -> str:
-    """Plain text on what sets an instance apart from the training instances. Empty if nothing does."""
-    training, values = predicted.study.data, predicted.data.bags[bag][instance]
-    found = [
-        f"{training.feature_names[feature]} is {number(values[feature], 4)} "
-        f"({abs(deviations):.1f} standard deviations {'above' if deviations > 0 else 'below'} the mean)"
-        for feature, deviations in unusual_features(values, training)
-    ]
-    return f"Unusual in row {predicted.rows[bag][instance]}: {'; '.join(found)}." if found else ""
+def _unusual(predicted: Predicted, bag: int, reasons: Reasons) -> str:
+    """Say what sets the deciding rows apart from the training instances, if anything does."""
+    study, values, found = predicted.study, predicted.data.bags[bag][reasons.singled_out].mean(axis=0), []
+    for j in [] if study.image_side else predicted.unusual(bag, reasons):
+        ruler, usual = replace(study.ruler(j), offset=0, spread=1), np.median(predicted.aspects[:, j, 0])
+        found.append(f"{ruler.name} {ruler.written(values[j])} (usually {ruler.written(usual)})")
+    return (
+        f"{'They average' if reasons.deciding[1:] else 'That row has'} {' and '.join(found)}."
+        if found
+        else ""
+    )
 
 
 def _named(style: Style) -> Markup:

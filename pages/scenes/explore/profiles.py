@@ -1,0 +1,83 @@
+"""Sets of instances by their means: as a shaded table in the file's units, and in words."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from milcore.bags import Array
+from milcore.scaling import fit_scaling
+from pages.drawing.cards import draw_image
+from pages.drawing.shapes import Panel
+from pages.drawing.study import Study
+from pages.drawing.text import text_width
+from pages.drawing.theme import GREEN, INK, MUTED, PURPLE, fade
+
+# Words name the features that lie at least this many standard deviations from the mean.
+_NOTABLE, _MOST_NAMED = 0.75, 4
+_MOST_COLUMNS, _COLUMN_WIDTH = 6, 84
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    study: Study
+    means: Array
+    """Sets × features."""
+    deviations: Array
+    """The same, in standard deviations from the mean of all instances."""
+
+    @classmethod
+    def of(cls, study: Study, sets: Sequence[Array]) -> "Profiles":
+        """Measure the sets of instances that these masks, which run bag after bag, select."""
+        instances = np.concatenate(study.data.bags)
+        means = np.array([instances[inside].mean(axis=0) for inside in sets])
+        return cls(study, means, fit_scaling([instances], "standard").scaled(means))
+
+    def words(self, row: int) -> str:
+        """Describe a set, such as "high in CD8 and CD38, and low in CD4"."""
+        profile, parts = self.deviations[row], []
+        bar = max(_NOTABLE, np.abs(profile).max() / 3)
+        notable = [j for j in np.argsort(-np.abs(profile))[:_MOST_NAMED] if abs(profile[j]) >= bar]
+        for word, sign in (("high", 1), ("low", -1)):
+            if names := [self.study.ruler(j).name for j in sorted(notable) if sign * profile[j] > 0]:
+                parts.append(f"{word} in {' and '.join(filter(None, [', '.join(names[:-1]), names[-1]]))}")
+        return ", and ".join(parts) or "near the average in every feature"
+
+    def draw(self, panel: Panel, height: float, rows: Mapping[int, Mapping[str, str]], chosen: int) -> Any:
+        """Draw a row for each of these sets, with its texts by their headings, and return the rows' boxes.
+
+        The features are those in which the ``chosen`` set stands out most.
+        """
+        study, headings = self.study, list(next(iter(rows.values())))
+        features = np.sort(np.argsort(-abs(self.deviations[chosen]), kind="stable")[:_MOST_COLUMNS])
+        left, pitch = 10 + _COLUMN_WIDTH * len(headings), min((height - 46) / len(rows), 48)
+        width = min((panel.width - left - 24) / len(features), 170)
+        panel.notes.append("Means are shaded purple above that of all instances, and green below it.")
+        if study.image_side:
+            panel.notes[-1], features = "Each picture is the mean of its instances.", features[:0]
+        elif len(features) < study.data.n_features:
+            panel.notes.append(f"{len(features)} of the {study.data.n_features:,} features are shown.")
+        for column, heading in enumerate(headings):
+            panel.text(f"heading {column}", (_COLUMN_WIDTH * (column + 1), 32), heading, 15, MUTED, "end")
+        # Names that do not fit their columns take turns on two lines, and so have twice the room.
+        lines = 2 if any(text_width(study.ruler(j).name, 13) > width - 8 for j in features) else 1
+        for column, j in enumerate(features):
+            x, ruler = left + width * (column + 0.5), study.ruler(j)
+            place = (x, 32 - 19 * (column % lines))
+            panel.text(f"feature {column}", place, ruler.name, 15, room=lines * width - 8)
+            for line, row in enumerate(rows):
+                y, value = 46 + pitch * line, self.deviations[row, j]
+                tint = fade(PURPLE if value > 0 else GREEN, min(abs(value) / 5, 0.55))
+                panel.box(f"cell {line} {column}", (x - width / 2, y, width - 1, pitch - 1), tint, corner=0)
+                written = ruler.written((self.means[row, j] - ruler.offset) / ruler.spread)
+                panel.text(f"mean {line} {column}", (x, y + pitch / 2), written, 15, room=width - 4)
+        for line, (row, texts) in enumerate(rows.items()):
+            y = 46 + pitch * line
+            for column, text in enumerate(texts.values()):
+                place = (_COLUMN_WIDTH * (column + 1), y + pitch / 2)
+                panel.text(f"text {line} {column}", place, text, 16, INK, "end", bold=row == chosen)
+            if study.image_side:
+                draw_image(panel, f"image {line}", (left, y, pitch - 2, pitch - 2), study, self.means[row])
+        right = left + max(width * len(features), pitch + 14)
+        return [(4, 46 + pitch * line, right - 4, pitch - 1) for line in range(len(rows))]
