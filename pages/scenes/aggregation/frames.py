@@ -11,7 +11,7 @@ from milcore.features import summarise
 from pages.drawing.axes import Axes
 from pages.drawing.cards import describe_bag, draw_image, draw_legend, instance_key, outline, some_of_each
 from pages.drawing.charts import draw_bars, draw_crowd
-from pages.drawing.crowding import SPREAD_NOTE, spread
+from pages.drawing.crowding import SPREAD_NOTE, crowded_radius, spread
 from pages.drawing.figure import Frame, rectangle
 from pages.drawing.glossary import term
 from pages.drawing.overview import is_chance, six_cards, unseen_result
@@ -66,7 +66,7 @@ def collapse_frames(study: Study, summary: str, bag: int, result: CrossValidatio
 def _verdict(study: Study, result: CrossValidation | str) -> str:
     if isinstance(result, str):
         return f"{result} So there is nothing to classify, and each bag is shown as its summary."
-    moral = "The summary is enough here." if result.auc > 0.9 else ""
+    moral = "The summary tells the classes apart." if result.auc > 0.9 else ""
     moral = "The summary shows no clear difference." if is_chance(result) else moral
     return sentence("A linear classifier {}. <b>{}</b>", unseen_result(study, result), moral)
 
@@ -124,8 +124,9 @@ def _plot(study: Study, shown: list[int], summary: str, chosen: int, stage: int)
         )
     else:
         axes.note_outliers(panel, vectors if as_points else study.xy, "bag" if as_points else "instance")
-    radius = 10 if len(vectors) <= 40 else 5
-    marks = spread(exact := axes(vectors[:, :2]), radius, 3 * radius)
+    exact = axes(vectors[:, :2])
+    radius = max(crowded_radius(exact, 10 if len(exact) <= 40 else 5), 4)
+    marks = spread(exact, 2 * radius, 4 * radius)
     if (marks is not exact) if as_points else (stage < _ALL and study.apart is not study.xy):
         panel.notes.append(SPREAD_NOTE)
     instances = np.split(axes(study.apart), study.data.sizes.cumsum())

@@ -51,8 +51,8 @@ def plane_axes(study: Study) -> Axes:
 
 def svm_frame(study: Study, beside: Frame, result: CrossValidation, scores: Array | None) -> Frame:
     """Return the SVM's result. ``scores`` say how much a place counts for the positive class."""
-    picture, doubt = beside.figures[0], ", which is not clearly better" if is_chance(result) else ""
-    words = sentence("An SVM on this kernel {}{}.", unseen_result(study, result), doubt)
+    picture, doubt = beside.figures[0], " That is not clearly above chance." if is_chance(result) else ""
+    words = sentence("An SVM on this kernel {}.{}", unseen_result(study, result), doubt)
     if scores is not None:
         panel, axes, style = Panel(540, 420), plane_axes(study), study.styles[study.class_order[0]]
         axes.draw(panel, "plot", study.rulers)
@@ -117,7 +117,7 @@ def _link_figure(pairs: Array, correlation: float, width: float | None) -> Figur
     if width is not None and (limit := [(x, 1 - x / (2 * width**2)) for x in x_range])[0][1] > y_range[0]:
         traces.append(line(limit, RED, 2, "1 − average link / 2σ²", "dash"))
     title = "Linear kernel" if width is None else f"σ = {number(width)}"
-    title += "" if np.isnan(correlation) else f": correlation {number(correlation, 2)}"
+    title += "" if np.isnan(correlation) else f": correlation {number(correlation)}"
     layout: Any = {
         "xaxis": {"range": x_range},
         "yaxis": {"range": y_range},
