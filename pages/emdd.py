@@ -2,25 +2,27 @@
 
 import streamlit as st
 
+from pages.kit.computing.compute import compute
 from pages.kit.layout.page import control_row, details, open_page, prose
 from pages.kit.layout.takeaway import take_away
 from pages.kit.settings import controls
 from pages.kit.stage import play
+from pages.scenes.emdd.classes import splits, with_classes
 from pages.scenes.emdd.page import MOST_RESTARTS, PAGE
 
 study, settings = open_page(PAGE)
-if settings.scene == "restarts":
-    with control_row():
+with control_row():
+    if len(study.classes) < 2 and (offered := splits(study, compute)):
+        options = {"": "Choose …"} | {name: name for name in offered}
+        chosen = settings.classes if settings.classes in offered else ""
+        controls.select("classes", "Set against the other bags", options, chosen, width=280)
+    if settings.scene == "restarts":
         controls.number("restarts", "Restarts", 1, MOST_RESTARTS, settings.restarts, width=130)
 screen = play(PAGE, study, settings)
 if settings.scene == "steps":
     with prose("run"), control_row("run"):
         controls.select("restart", "Run", settings.runs, settings.run, width=170)
-        controls.undo_button(study, settings)
-elif settings.scene == "question" and settings.edits:
-    with prose("undo"):
-        controls.undo_button(study, settings)
-take_away(study, screen)
+take_away(with_classes(study, settings.classes, compute), screen)
 
 with details("Formula and cost"):
     st.latex(r"p(x) = \exp\Big(-\sum_d s_d^2 (x_d - h_d)^2\Big) \qquad P(B) = \max_{x \in B} p(x)")

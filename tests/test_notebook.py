@@ -14,7 +14,7 @@ from scipy.stats import binom
 
 import milcore
 from milcore.classify import EMDD
-from milcore.datasets import make_concept
+from milcore.datasets import load_countries, make_concept
 from tests.harness import ROOT
 
 CELLS = json.loads((ROOT / "docs" / "lab.ipynb").read_text("utf-8"))["cells"]
@@ -84,6 +84,7 @@ def test_a_cell_is_small_and_whole(page, tmp_path):
         ({"begin": (3, 6)}, "Unknown setting 'begin'.*start"),
         ({"metric": len}, "Unknown setting 'metric'.*start"),
         ({"seed": len}, "takes a number"),
+        ({"page": "miem", "data": load_countries().bags, "scene": "agreement"}, "not apply.*clusters"),
         ({"scale": "large"}, "auto, standard, none"),
     ],
 )

@@ -2,16 +2,18 @@
 
 from dataclasses import KW_ONLY, dataclass
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.utils import check_random_state
 
-from milcore.bags import Array, Bags, bag_sizes, stack, unstack
+from milcore.bags import Array, Bags, BagsLike, bag_sizes, check_name, stack, unstack
 from milcore.classify.base import BinaryBagClassifier
 from milcore.classify.training import Training
+
+Pooling: TypeAlias = Literal["attention", "max", "mean"]
 
 
 class Network(NamedTuple):
@@ -30,22 +32,28 @@ class Network(NamedTuple):
         pieces = np.split(flat, np.cumsum([part.size for part in self])[:-1])
         return Network(*(piece.reshape(part.shape) for piece, part in zip(pieces, self, strict=True)))
 
-    def forward(self, instances: Array, starts: Array, owner: Array) -> tuple[Array, Array, Array, Array]:
+    def forward(self, instances: Array, starts: Array, owner: Array, pooling: Pooling) -> tuple[Array, ...]:
         """Return each instance's code, attention and log-odds, and each bag's log-odds."""
         z = np.tanh(instances @ self.W.astype(instances.dtype) + self.b.astype(instances.dtype))
         claim, own = (z @ np.column_stack([self.v, self.u]).astype(z.dtype)).T.astype(float)
-        attention = np.exp(claim - np.maximum.reduceat(claim, starts)[owner])
+        if pooling == "max":
+            attention = (own == np.maximum.reduceat(own, starts)[owner]).astype(float)
+        elif pooling == "mean":
+            attention = np.ones(len(own))
+        else:
+            attention = np.exp(claim - np.maximum.reduceat(claim, starts)[owner])
         attention /= np.add.reduceat(attention, starts)[owner]
         return z, attention, own + self.c, np.add.reduceat(attention * own, starts) + self.c
 
     def loss(
-        self, instances: Array, starts: Array, owner: Array, positive: Array, weights: Array
+        self, instances: Array, starts: Array, owner: Array, pooling: Pooling, positive: Array, weights: Array
     ) -> tuple[float, "Network"]:
         """Return the bags' weighted cross-entropy, and its gradient by backpropagation."""
-        z, attention, own, log_odds = self.forward(instances, starts, owner)
+        z, attention, own, log_odds = self.forward(instances, starts, owner, pooling)
         by_bag = weights * (expit(log_odds) - positive)
         by_own = by_bag[owner] * attention
-        by_heads = np.array([by_own * (own - log_odds[owner]), by_own], dtype=z.dtype)
+        by_claim = by_own * (own - log_odds[owner]) if pooling == "attention" else np.zeros_like(own)
+        by_heads = np.array([by_claim, by_own], dtype=z.dtype)
         by_v, by_u = by_heads @ z
         by_input = by_heads.T @ np.array([self.v, self.u], dtype=z.dtype) * (1 - z * z)
         by_W, by_b, by_c = instances.T @ by_input, by_input.sum(axis=0), by_bag.sum(keepdims=True)
@@ -70,6 +78,8 @@ class AttentionMIL(BinaryBagClassifier):
         The most steps of L-BFGS.
     random_state : int, RandomState or None
         The seed of whatever is drawn.
+    pooling : "attention", "max" or "mean"
+        "max" gives all the attention to the instance with the largest u·z, and "mean" the same to each.
     scale : "auto", "standard" or None
         Whether to standardise the features. "auto" does, unless they share one unit.
     class_weight : "balanced", dict or None
@@ -102,8 +112,26 @@ class AttentionMIL(BinaryBagClassifier):
     alpha: float = 0.02
     max_iter: int = 200
     random_state: Any = 0
+    pooling: Pooling = "attention"
 
     _is_one_sided = True
+
+    def attention(self, bags: BagsLike) -> list[Array]:
+        """Say how much each instance counts towards its bag's score for the positive class.
+
+        Parameters
+        ----------
+        bags : BagSet or sequence of arrays
+            The bags, each of instances × features.
+
+        Returns
+        -------
+        list of ndarray
+            For each bag, its instances' weights, which sum to 1.
+        """
+        scaled = self._scaled(bags)
+        model = self if len(self.classes_) == 2 else self.estimators_[self._positive]
+        return unstack(model.network_.forward(*model._inputs(scaled))[1], scaled)
 
     def _fit_binary(self, data: Training) -> None:
         instances, rng = np.concatenate(data.bags), check_random_state(self.random_state)
@@ -130,10 +158,15 @@ class AttentionMIL(BinaryBagClassifier):
     def _misfit(self, data: Training) -> float:
         return self.loss_
 
-    def _inputs(self, bags: Bags, dtype: type = np.float64) -> tuple[Array, Array, Array]:
+    def _inputs(self, bags: Bags, dtype: type = np.float64) -> tuple[Array, Array, Array, Pooling]:
         instances, starts = stack(bags)
         owner = np.repeat(np.arange(len(bags)), bag_sizes(bags))
-        return ((instances - self._centre) / self._spread).astype(dtype), starts, owner
+        return (
+            ((instances - self._centre) / self._spread).astype(dtype),
+            starts,
+            owner,
+            check_name(self.pooling, get_args(Pooling), "pooling"),
+        )
 
     def _margin(self, bags: Bags) -> Array:
         return self.network_.forward(*self._inputs(bags))[-1]

@@ -1,9 +1,10 @@
 """MI-EM's second and third stages: a k-means start on the summary vectors, then EM on the cluster model."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 from scipy.special import gammaln
 from scipy.stats import lognorm
 from sklearn.cluster import KMeans
@@ -32,10 +33,6 @@ class ClusterModel(Frozen):
     log_spreads: Array | None = None
 
     @property
-    def size_term(self) -> bool:
-        return self.size_law is not None
-
-    @property
     def mean_sizes(self) -> Array:
         return self.largest * self.size_rates
 
@@ -57,7 +54,7 @@ class ClusterModel(Frozen):
     def log_factors(self, summaries: Array, sizes: Array) -> tuple[Array, Array, Array]:
         """Return the logarithms of W_c, P(|o| | c) and Π_k p_ck^n_ok, each as bags × clusters."""
         concepts = summaries @ np.log(self.concept_distributions).T
-        size = self.log_size_probabilities(sizes) if self.size_term else np.zeros_like(concepts)
+        size = self.log_size_probabilities(sizes) if self.size_law else np.zeros_like(concepts)
         return np.broadcast_to(np.log(self.weights), concepts.shape), size, concepts
 
 
@@ -72,7 +69,7 @@ class Iteration(Frozen):
 
 @dataclass(frozen=True, eq=False)
 class Run(Frozen):
-    """One start and its iterations. The first iteration's model describes the k-means groups."""
+    """One start and its iterations. The first iteration's model describes the groups of the start."""
 
     start_labels: Array
     iterations: tuple[Iteration, ...]
@@ -111,34 +108,43 @@ def m_step(posteriors: Array, summaries: Array, sizes: Array, size_law: SizeLaw)
 
 
 def run_em(
+    start: Array,
+    n_clusters: int,
     summaries: Array,
     sizes: Array,
-    n_clusters: int,
-    seed: int,
-    *,
     size_law: SizeLaw,
+    *,
     max_iter: int,
     tol: float,
 ) -> Run:
-    """Start from k-means, and alternate the steps until the gain for an average bag is below ``tol``."""
-    distinct = len(np.unique(summaries.round(6), axis=0))
-    start = KMeans(min(n_clusters, distinct), n_init=1, random_state=seed).fit_predict(summaries)
+    """Alternate the steps from a partition, until the gain for an average bag is below ``tol``."""
     posteriors = np.eye(n_clusters)[start]
     iterations: list[Iteration] = []
     for _ in range(max_iter):
         iteration = e_step(m_step(posteriors, summaries, sizes, size_law), summaries, sizes)
         if iterations and iteration.log_likelihood - iterations[-1].log_likelihood <= tol * len(sizes):
-            return _by_size(Run(start, tuple(iterations), converged=True))
+            return Run(start, tuple(iterations), converged=True)
         iterations.append(iteration)
         posteriors = iteration.posteriors
-    return _by_size(Run(start, tuple(iterations), converged=False))
+    return Run(start, tuple(iterations), converged=False)
 
 
-def _by_size(run: Run) -> Run:
-    """Number the clusters from small bags to large, so that a cluster keeps its number between seeds."""
+def run_from_kmeans(n_clusters: int, seed: int, summaries: Array, **model: Any) -> Run:
+    """Run EM from k-means. Clusters count from small bags to large, whatever the seed."""
+    distinct = len(np.unique(summaries.round(6), axis=0))
+    start = KMeans(min(n_clusters, distinct), n_init=1, random_state=seed).fit_predict(summaries)
+    run = run_em(start, n_clusters, summaries, **model)
     final = run.iterations[-1].model
-    order = np.lexsort((-final.concept_distributions[:, 0], final.size_rates.round(9)))
+    return _reordered(run, np.lexsort((-final.concept_distributions[:, 0], final.size_rates.round(9))))
 
+
+def numbered_after(fewer: Run, run: Run) -> Run:
+    """Give each cluster of a run with one cluster fewer its number again, by the bags that they share."""
+    shared = fewer.iterations[-1].posteriors.T @ run.iterations[-1].posteriors
+    return _reordered(run, linear_sum_assignment(np.pad(shared, [(0, 1), (0, 0)]), maximize=True)[1])
+
+
+def _reordered(run: Run, order: Array) -> Run:
     def renumbered(step: Iteration) -> Iteration:
         names = ("weights", "concept_distributions", "size_rates", "median_sizes", "log_spreads")
         model = replace(step.model, **{name: getattr(step.model, name)[order] for name in names})

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cache, partial
+from functools import cache, partial, reduce
 from numbers import Integral
 from typing import Any, Literal, Self
 
 import numpy as np
 from joblib import Parallel, delayed
+from numpy.typing import ArrayLike
 from sklearn.base import ClusterMixin
 from sklearn.utils import check_random_state
 
 from milcore.bags import Array, BagsLike, DataError, Frozen, Progress, bag_sizes, check_name, part, unstack
 from milcore.cluster.concepts import Concepts, InstanceModel
-from milcore.cluster.em import Iteration, SizeLaw, e_step, run_em
+from milcore.cluster.em import Iteration, SizeLaw, e_step, numbered_after, run_em, run_from_kmeans
 from milcore.cluster.size_law import choose_law
 from milcore.estimators import BagEstimator
 from milcore.scaling import Scale, fit_scaling
@@ -63,6 +64,11 @@ class MIEM(ClusterMixin, BagEstimator):
         EM ends after so many rounds, or once an average bag gains less than ``tol``.
     n_jobs : int or None
         The workers that run the starts.
+    start : array-like of int or None
+        Each bag's cluster, from 0, to start EM from in place of k-means. The clusters keep these numbers.
+    nested : bool
+        Whether clusters keep the numbers that they have with one cluster fewer, and the new one comes last.
+        By default they are numbered from small bags to large.
 
     Attributes
     ----------
@@ -102,6 +108,8 @@ class MIEM(ClusterMixin, BagEstimator):
     max_iter: int = 200
     tol: float = 1e-6
     n_jobs: int | None = None
+    start: ArrayLike | None = None
+    nested: bool = False
 
     def fit(self, bags: BagsLike, y: Any = None, *, progress: Progress | None = None) -> Self:
         """Find the concepts, and then the clusters.
@@ -142,18 +150,31 @@ class MIEM(ClusterMixin, BagEstimator):
 
         # Stages 2 and 3: summary vectors, k-means and EM.
         summaries = self._instance_model_.summaries(checked)
-        em = partial(run_em, summaries, sizes, max_iter=self.max_iter, tol=self.tol)
+        given: dict[str, Any] = {
+            "summaries": summaries,
+            "sizes": sizes,
+            "max_iter": self.max_iter,
+            "tol": self.tol,
+        }
         # The number of searches is not known beforehand, so they only offer the chance to stop.
         waiting = part(progress, 0.8, 0.8)
 
         @cache
         def under(law: SizeLaw, number: int | None) -> tuple[Any, dict[int, float]]:
-            return search(partial(em, size_law=law), [number] if number else cluster_numbers, waiting)
+            em = partial(run_from_kmeans, size_law=law, **given)
+            return search(em, [number] if number else cluster_numbers, waiting)
 
         self.size_law_: SizeLaw = "binomial" if self.size_term else None
         if self.size_term == "auto":
             self.size_law_ = choose_law(lambda law, number=None: under(law, number)[0], summaries, sizes)
         best, self.cluster_bics_ = under(self.size_law_, None)
+        count = len(best.iterations[0].model.weights)
+        if self.start is not None:
+            best = run_em(
+                _checked_start(self.start, len(checked), count), count, size_law=self.size_law_, **given
+            )
+        elif self.nested:
+            best = reduce(numbered_after, [*(under(self.size_law_, n)[0] for n in range(2, count)), best])
         if progress:
             progress(1.0)
 
@@ -237,6 +258,13 @@ class MIEM(ClusterMixin, BagEstimator):
         checked = self._new_bags(bags)
         model = self.trace_.iterations[-1].model
         return e_step(model, self._instance_model_.summaries(checked), bag_sizes(checked))
+
+
+def _checked_start(start: ArrayLike, n_bags: int, n_clusters: int) -> Array:
+    labels = np.asarray(start)
+    if labels.shape != (n_bags,) or not np.isin(labels, range(n_clusters)).all():
+        raise DataError(f"start must give each of the {n_bags} bags a cluster from 0 to {n_clusters - 1}.")
+    return labels.astype(int)
 
 
 def _candidates(number: Any, what: str, most: int, available: int, of: str) -> range:

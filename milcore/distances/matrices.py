@@ -220,5 +220,5 @@ def estimated_seconds(bags: BagsLike, metric: Metric = "meanmin", ground: str = 
     per_pair = info.pair_seconds + (5e-8 if info.matrix else _CALL_SECONDS)
     seconds = over_pairs(sizes) * (2e-9 + per_feature * checked[0].shape[1]) + over_pairs(ones) * per_pair
     if info.is_on_dial and pruning_pays(sizes.mean(), checked[0].shape[1]):
-        return seconds * min(1, 10 / sizes.mean() ** 0.5)
+        return seconds * min(1, 10 / float(sizes.mean()) ** 0.5)
     return seconds + (8e-9 * over_pairs(sizes**1.2) if info.pair_seconds else 0)

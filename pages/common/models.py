@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from sklearn.base import clone
 
 from milcore.bags import Array, BagSet, Progress
@@ -11,6 +12,18 @@ from milcore.evaluation import CrossValidation, cross_validate, feasible_folds, 
 from pages.common.compute import Compute, Result
 from pages.common.distance import ChosenDistance, distance_matrix
 from pages.drawing.study import Study
+
+SPLIT_CODE = """
+import numpy as np
+from milcore.evaluation import cross_validate
+unseen = np.concatenate([np.flatnonzero(data.labels == label)[::3] for label in np.unique(data.labels)])
+train = data[np.setdiff1d(range(len(data)), unseen)]
+"""
+
+
+def every_third(study: Study) -> Array:
+    """Return every third bag of each class, from the first on, to be kept out of training."""
+    return np.concatenate([np.flatnonzero(study.codes == code)[::3] for code in np.unique(study.codes)])
 
 
 def classifier(study: Study, name: str, **params: Any) -> Any:

@@ -1,33 +1,34 @@
 """Clusters against the labels that the method never saw."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from milcore.bags import Array
 from milcore.cluster import NOISE, agreement
+from pages.drawing.cards import draw_legend
 from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
 from pages.drawing.groups import cluster_letter
 from pages.drawing.shapes import HEIGHT, Panel, drawing
 from pages.drawing.study import Study
-from pages.drawing.text import coloured, counted, sentence, shortened
+from pages.drawing.text import coloured, counted, sentence, shortened, text_width
 from pages.drawing.theme import FAINT, GRID, INK, INSTANCE, MUTED, fade
 
-_WIDTH, _MOST_BINS, _MOST_NAMED = 590, 10, 4
+_WIDTH, _MOST_BINS, _MOST_NAMED, _MOST_TILES = 590, 10, 4, 400
 
 
 def two_decimals(value: float) -> str:
-    return f"{round(value, 2) + 0:.2f}".replace("-", "−")
+    return f"{round(value, 2) + 0:,.2f}".replace("-", "−")
 
 
 def agreement_frames(study: Study, clusters: Array, method: str) -> list[Frame]:
-    """Each bag is a tile in its cluster's bin. Then the tiles show their labels."""
+    """Show each bag as a tile in its cluster's bin, and then the tiles' labels."""
     found = counted(len(set(clusters) - {NOISE}), "cluster")
     text = sentence("{} sorts {} into {}, one tile a bag.", method, counted(len(clusters), "bag"), found)
     hidden = [drawing(_bins(study, clusters, False), "The bags of each cluster")]
-    if len(study.classes) < 2:
-        return [Frame(sentence("{} The bags have no classes to compare the clusters with.", text), hidden)]
     result = agreement(clusters, study.codes)
-    names = sentence(", ").join(coloured(shortened(style.name, 20), style.colour) for style in study.styles)
+    names = sentence(", ").join(coloured(shortened(style.name, 32), style.colour) for style in study.styles)
     answer = sentence(
         "<b>{:,} of {:,} bags</b> are in the cluster paired with their label{}. One cluster for all would "
         "get {:,}. The {} is {}.",
@@ -55,6 +56,7 @@ def _bins(study: Study, clusters: Array, is_told: bool) -> list[Panel]:
     height = HEIGHT / -(-len(groups) // 2)
     most, room = max(members.sum() for members in groups.values()), (_WIDTH - 44, height - 56)
     side = next(s for s in np.geomspace(64, 0.5, 120) if (room[0] // s) * (room[1] // s) >= most)
+    are_named = side >= 40 and max(text_width(name, 17) for name in study.names) < 0.8 * side
     for place, (name, members) in enumerate(groups.items()):
         panel, top = panels[place % 2], height * (place // 2)
         panel.box(name, (6, top + 2, _WIDTH - 12, height - 6), fade(GRID, 0.3), FAINT, 1.2, corner=8)
@@ -63,31 +65,21 @@ def _bins(study: Study, clusters: Array, is_told: bool) -> list[Panel]:
         bags = bags[np.argsort(study.codes[bags], kind="stable")]
         row, column = np.divmod(np.arange(len(bags)), room[0] // side)
         corners = np.column_stack([22 + side * column, top + 46 + side * row])
-        counts, right = np.bincount(study.codes[bags], minlength=len(study.styles)), _WIDTH - 22.0
-        if not is_told:
-            panel.text(f"{name} count", (right, top + 25), counted(len(bags), "bag"), 18, MUTED, "end")
-        for code in (
-            np.argsort(-counts, kind="stable")[: min(3, np.count_nonzero(counts))][::-1] if is_told else []
-        ):
-            words = f"{counts[code]:,} {shortened(study.styles[code].name, 12)}"
-            panel.text(
-                f"{name} count {code}",
-                (right, top + 25),
-                words,
-                17,
-                study.styles[code].colour,
-                "end",
-                bold=True,
-            )
-            right -= 8.3 * len(words) + 14
+        counts = np.bincount(study.codes[bags], minlength=len(study.styles))
+        order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        told = [replace(study.styles[at], name=f"{counts[at]:,} {study.styles[at].name}") for at in order]
+        if is_told:
+            draw_legend(panel, f"{name} count", (180, top + 25), told, _WIDTH - 200, symbols=False)
+        else:
+            panel.text(f"{name} count", (_WIDTH - 22, top + 25), counted(len(bags), "bag"), 18, MUTED, "end")
         for code, style in enumerate(study.styles):
             own, colour = study.codes[bags] == code, style.colour if is_told else INSTANCE
-            if side < 40:
+            if len(clusters) > _MOST_TILES:
                 panel.cloud(f"{name} tiles {code}", corners[own] + side / 2, 0.41 * side, colour)
-                panel.shapes[-1]["attributes"]["stroke-linecap"] = "square"
                 continue
-            for bag, corner in zip(bags[own].tolist(), corners[own], strict=True):
-                tile, tip = (corner[0], corner[1], side - 7, side - 7), f"bag {study.data.ids[bag]}"
-                panel.box(f"tile {bag}", tile, fade(colour, 0.2), colour, 3, corner=6, tip=tip)
-                panel.text(f"tile {bag} name", corner + (side - 7) / 2, shortened(study.names[bag], 5), 17)
+            for bag, (x, y) in zip(bags[own].tolist(), corners[own], strict=True):
+                fill, tip = fade(colour, 0.2 if are_named else 1), f"bag {study.data.ids[bag]}"
+                panel.box(f"tile {bag}", (x, y, 0.84 * side, 0.84 * side), fill, colour, side / 20, tip=tip)
+                if are_named:
+                    panel.text(f"tile {bag} name", (x + 0.42 * side, y + 0.42 * side), study.names[bag], 17)
     return panels

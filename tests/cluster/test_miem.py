@@ -1,5 +1,6 @@
 import pickle
 import tracemalloc
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from sklearn.base import clone
 from milcore import DataError, read_bags
 from milcore.cluster import MIEM, agreement
 from milcore.cluster.em import e_step, m_step
-from milcore.datasets import make_concept_mixture
+from milcore.datasets import load_countries, make_concept_mixture
 
 DATA = make_concept_mixture(400, random_state=0)
 
@@ -193,3 +194,26 @@ def test_musk_has_more_features_than_a_concept_has_instances(public_data):
     model = MIEM(2, 8, 0, size_term=False).fit(musk)
     assert model.trace_.concepts.covariances.shape == (8, 166)
     assert np.bincount(model.labels_).min() >= 15
+
+
+def test_em_starts_from_a_given_partition_and_keeps_its_numbers():
+    data = make_concept_mixture(80, random_state=0)
+    usual = MIEM(2, 3, 0).fit(data)
+    start = 1 - usual.labels_
+    start[:10] = 1 - start[:10]
+    model = MIEM(2, 3, 0, start=start).fit(data)
+    assert model.trace_.iterations[0].model.weights == pytest.approx(np.bincount(start) / 80)
+    assert model.labels_.tolist() == (1 - usual.labels_).tolist()
+    assert model.log_likelihoods_[0] < model.log_likelihoods_[-1]
+    assert model.log_likelihoods_[-1] == pytest.approx(usual.log_likelihoods_[-1], abs=0.01)
+    for wrong in (start[1:], start + 1, start / 2):
+        with pytest.raises(DataError, match="each of the 80 bags a cluster from 0 to 1"):
+            MIEM(2, 3, 0, start=wrong).fit(data)
+
+
+def test_nested_clusters_keep_their_numbers_as_one_is_added():
+    data = load_countries()
+    found = [MIEM(count, 3, 0, nested=True).fit_predict(data) for count in (2, 3, 4)]
+    assert agreement(found[-1], MIEM(4, 3, 0).fit_predict(data)).adjusted_rand == 1
+    for fewer, more in pairwise(found):
+        assert all(np.bincount(fewer[more == kept]).argmax() == kept for kept in np.unique(fewer))

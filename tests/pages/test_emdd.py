@@ -1,14 +1,21 @@
+import re
+from dataclasses import replace
+from io import BytesIO
+
 import numpy as np
+import pandas as pd
 import pytest
 
-from milcore.bags import BagSet
+from milcore.bags import BagSet, DataError
 from milcore.classify import EMDD
-from milcore.datasets import make_concept
+from milcore.datasets import load_countries, make_concept, make_digits
+from milcore.io import bags_to_csv
 from pages.common import models
 from pages.common.data.examples import letters
 from pages.drawing.concept.landscape import landscape
 from pages.drawing.concept.plot import Plot
 from pages.drawing.study import make_study
+from pages.scenes.emdd.page import PAGE
 from tests.harness import (
     call_scene,
     control,
@@ -20,7 +27,7 @@ from tests.harness import (
     with_data,
 )
 
-SCENES = ["question", "steps", "landscape", "restarts", "test"]
+SCENES = ["question", "steps", "landscape", "restarts", "test", "found"]
 
 
 def preset(name):
@@ -139,3 +146,112 @@ def test_the_page_asks_before_a_long_cross_validation():
     bags = np.random.default_rng(0).normal(size=(100, 5000, 2))
     app = with_data("emdd", BagSet(list(bags), np.arange(100) % 2), scene="test", restarts=12)
     assert "would take" in app.warning[0].value and not stages(app)
+
+
+def words(shown):
+    return re.sub(r"<[^>]*>", "", shown.frame["sentence"])
+
+
+def households():
+    """Bags of which the "in debt" ones hold a person with an income of 900 to 1,400, at any age."""
+    rng = np.random.default_rng(0)
+    bags = [np.c_[rng.uniform(2000, 9000, 6), rng.uniform(18, 90, (6, 2))] for _ in range(60)]
+    for bag in bags[::2]:
+        bag[3, 0] = rng.uniform(900, 1400)
+    table = pd.DataFrame({"status": ["in debt", "fine"] * 30, "rent": np.arange(60.0)})
+    return BagSet(bags, table["status"], feature_names=["income", "age", "height"], bag_table=table)
+
+
+def test_own_data_opens_on_the_concept_in_its_own_units():
+    shown = call_scene("emdd", households())
+    low, high = re.search(
+        r"“in debt” bags.* income ([\d,]+) to ([\d,]+); any \w+; any", words(shown)
+    ).groups()
+    assert 900 <= int(low.replace(",", "")) < int(high.replace(",", "")) <= 1400
+    assert "30 of 30 “in debt” and 0 of 30 “fine”" in words(shown)
+    picks = pd.read_csv(BytesIO(shown.screen.downloads[1].content())).query("label == 'in debt'")
+    assert set(picks["instance"]) == {4} and picks["income"].between(900, 1400).all()
+
+
+def test_a_concept_that_fails_on_unseen_bags_is_called_so():
+    data = households()
+    labels = np.random.default_rng(1).permutation(60) % 2
+    assert "not clearly better than guessing" in words(call_scene("emdd", replace(data, labels=labels)))
+
+
+def test_a_logged_feature_is_told_in_its_unit():
+    income = re.search(r"begins at \(([\d,]+), ", words(call_scene("emdd", load_countries(), scene="steps")))
+    assert int(income[1].replace(",", "")) > 200
+
+
+def test_bags_without_labels_are_offered_columns_and_clusters():
+    data = replace(households(), labels=None)
+    with pytest.raises(DataError, match=r"no labels.*status: in debt.*rent above 29.5.*cluster A"):
+        call_scene("emdd", data)
+    assert call_scene("emdd", data, classes="status: in debt").facts["auc"] == 1
+    assert "no evidence" in call_scene("emdd", data, classes="cluster A").screen.caution
+    app = with_data("emdd", data, scene="found")
+    assert (
+        "income"
+        in stages(healthy(control(app, "classes").set_value("status: in debt").run()))["found"][0]["sentence"]
+    )
+
+
+def test_the_script_gives_unlabelled_bags_the_same_classes(tmp_path, monkeypatch):
+    (tmp_path / "people.csv").write_bytes(bags_to_csv(replace(households(), labels=None, bag_table=None)))
+    monkeypatch.setenv("MILCORE_DATA", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    call_scene("emdd", data="file:people.csv", classes="cluster A").check_code()
+
+
+def test_on_piles_of_digits_h_turns_from_a_blur_into_the_digit():
+    preset = next(each for name, each in PAGE.presets.items() if name.startswith("Real"))
+    shown, data = call_scene("emdd", **preset), make_digits(100, 0, random_state=0)
+    images, digits = np.vstack(data.bags), np.concatenate(data.instance_labels)
+    means = np.array([images[digits == digit].mean(axis=0) for digit in range(10)])
+    nearest = [
+        np.linalg.norm(means - h, axis=1).argmin() for h in (images.mean(axis=0), shown.facts["concept"])
+    ]
+    assert nearest[0] != nearest[1] == 0
+    assert len({shapes(frame)["h"]["attributes"]["href"] for frame in shown.frames}) > 3
+
+
+def test_the_poolings_weigh_a_pile_as_they_say():
+    shown = call_scene("emdd", data="digits", bags=30, scene="pooling")
+    drawn = shapes(shown.frames[-1])
+    weights = {
+        name: [drawn[f"{name} 0 {at} weight"]["attributes"]["height"] / 26 for at in range(5)]
+        for name in ("max", "mean", "attention")
+    }
+    assert sorted(weights["max"]) == [0, 0, 0, 0, 1] and weights["mean"] == pytest.approx([0.2] * 5)
+    assert sum(weights["attention"]) == pytest.approx(1, abs=0.01)
+    shown.check_code()
+
+
+def test_the_student_picks_each_bags_best_instance():
+    shown = call_scene("emdd", frame=3).move("choose", id="best.0.0")
+    assert words(shown).startswith("Not that one")
+    for bag, points in enumerate(letters()):
+        shown = shown.move("choose", id=f"best.{bag}.{np.linalg.norm(points - (3, 6), axis=1).argmin()}")
+        assert words(shown).startswith("Right")
+    assert "E-step, and its penalties sum to 5.11" in words(shown)
+
+
+def test_the_student_places_h_beside_the_optimum():
+    shown = call_scene("emdd", frame=5)
+    assert "best has 1.5" in words(shown.move("click", 8, 2)) and "Bag E costs most" in words(
+        shown.move("click", 8, 2)
+    )
+    assert "You have found" in words(shown.move("click", 7, 7.3))
+
+
+@pytest.mark.parametrize("run", ["given", "best"])
+def test_a_flipped_label_keeps_the_start_and_the_earlier_result(run):
+    before = call_scene("emdd", data="letters", start="3,6", scene="steps", restart=run, edit="flip")
+    after = before.move("click", 0, 2)
+    assert after.study.is_positive.sum() == 5 and after.facts["nldd"] != before.facts["nldd"]
+    assert shapes(after.frames[0])["plot star h"]["at"] == shapes(before.frames[0])["plot star h"]["at"]
+    assert (
+        shapes(after.frames[0])["plot star earlier"]["at"] == shapes(before.frames[-1])["plot star h"]["at"]
+    )
+    assert f"with {before.facts['nldd']:.2f}" in after.frames[-2]["sentence"]

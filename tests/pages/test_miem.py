@@ -4,12 +4,13 @@ from scipy.stats import binom
 
 from milcore import BagSet
 from milcore.cluster import MIEM
-from milcore.datasets import make_concept_mixture
+from milcore.datasets import load_countries, make_concept_mixture
 from pages.common.clusters import cluster_table
 from pages.common.data.examples import twelve_videos
 from pages.drawing.axes import Axes
 from pages.drawing.groups import concept_style
 from pages.drawing.study import make_study
+from pages.scenes.miem.page import PAGE
 from pages.scenes.miem.story import Story, concept_rounds
 from tests.harness import (
     call_scene,
@@ -18,9 +19,9 @@ from tests.harness import (
     facts,
     healthy,
     open_page,
-    stages,
     with_data,
 )
+from tests.zoo import tracks
 
 
 def shapes(frame):
@@ -120,3 +121,43 @@ def test_the_download_counts_clusters_from_one():
     study = make_study(BagSet([[[0]], [[1], [2]]], ["no", "yes"], ids=["007", "7"]), positive="yes")
     table = cluster_table(study, np.array([0, -1]), {})
     assert table.to_numpy().tolist() == [["007", "no", 1, "1"], ["7", "yes", 2, "noise"]]
+
+
+def test_countries_open_on_their_clusters_with_names_classes_and_units():
+    shown, data = call_scene("miem", data="countries", clusters=3), load_countries()
+    drawn, found = shapes(shown.frame), shown.facts["clusters"]
+    assert sorted(np.bincount(found)) == [42, 49, 51]
+    for cluster in range(3):
+        assert found[data.ids.index(drawn[f"line {cluster} 0 1"]["text"])] == cluster
+        name, count = drawn[f"line {cluster} 1 1"]["text"].split(": ")
+        assert (data.labels[found == cluster] == name).sum() == int(count)
+    assert "income ≈ 1,050" in shown.frame["note"] and "10,000" in shown.frame["figures"][0]["words"]
+
+
+def test_unlabelled_tracks_get_as_many_clusters_as_they_have_kinds_and_no_labels_tab():
+    shown = call_scene("miem", tracks())
+    assert (shown.settings.scene, shown.facts["n_clusters"]) == ("clusters", 3)
+    assert "agreement" not in [scene.name for scene in PAGE.scenes_for(shown.study, shown.settings)]
+
+
+def test_clusters_keep_their_letters_when_one_is_added():
+    two, three = (call_scene("miem", data="countries", clusters=n).facts["clusters"] for n in (2, 3))
+    assert [np.bincount(two[three == kept]).argmax() for kept in (0, 1)] == [0, 1]
+
+
+def test_a_video_stays_split():
+    shown = call_scene("miem", **PAGE.presets["A video that stays split"])
+    assert "stays split" in shown.frame["sentence"] and shown.facts["posterior"].min() > 0.25
+
+
+def test_em_starts_from_the_students_bins():
+    first = call_scene("miem", scene="steps")
+    assert shapes(first.frame)["strip 4"]["choice"] == "bin.4.0"
+    better, worse = first.move("choose", id="bin.4.0"), first.move("choose", id="bin.6.0")
+    assert (
+        "as good as it gets" in better.frame["sentence"] and "Worse than k-means" in worse.frame["sentence"]
+    )
+    assert better.facts["log_likelihoods"][0] > first.facts["log_likelihoods"][0]
+    assert "moved <b>2 videos</b>" in worse.frames[-1]["sentence"]
+    assert worse.move("choose", id="bin.6.1").frame["sentence"] == first.frame["sentence"]
+    worse.check_code()

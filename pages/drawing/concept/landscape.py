@@ -26,7 +26,7 @@ _AS_GOOD = 1.1
 
 
 def landscape(study: Study, method: type[ConceptClassifier], step: ConceptStep, progress: Progress) -> Array:
-    """From 0 to 1, how low the NLDD is with h at each place of the plot, top row first. s is the step's.
+    """Rate each place of the plot from 0 to 1 by how low the NLDD is with h there, top row first.
 
     Data with more than two features is cut by the plane through the step's h.
     """
@@ -47,7 +47,7 @@ def landscape(study: Study, method: type[ConceptClassifier], step: ConceptStep, 
 
 
 def draw_landscape(panel: Panel, plot: Plot, heights: Array) -> None:
-    """In bands, like the contours of a map, so that low hills show too."""
+    """Shade in bands, like the contours of a map, so that low hills show too."""
     fine = zoom(heights, plot.axes.box[2] / len(heights), order=1, mode="nearest", grid_mode=True)
     panel.image("landscape", plot.axes.box, 0.9 * (np.floor(_BANDS * fine) / _BANDS) ** 0.85, _SHADE)
 
@@ -116,6 +116,5 @@ def _curve(nldds: list[float], done: int, best: float | None) -> Panel:
     if best is not None:
         ends = axes(np.array([[axes.low[0], best], [axes.high[0], best]]))
         panel.line("best", ends[0], ends[1], GREEN, 3, dashed=True)
-        words = f"best restart: {decimal(best)}"
-        panel.text("best", ends[0] + (10, -16), words, 19, GREEN, "start", bold=True, halo=True)
+        panel.label("best", ends.mean(axis=0), f"best restart: {decimal(best)}", 19, GREEN)
     return panel

@@ -2,43 +2,43 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
 
 from milcore.bags import Array
+from pages.drawing import cards
 from pages.drawing.axes import Axes
-from pages.drawing.cards import (
-    MOST_DOTS,
-    describe_bag,
-    draw_frame,
-    draw_instances,
-    instance_key,
-    some_of_each,
-)
+from pages.drawing.crowding import SPREAD_NOTE
 from pages.drawing.figure import Frame
 from pages.drawing.shapes import BACK, DOTS, Box, Panel, drawing
 from pages.drawing.study import Study
-from pages.drawing.text import coloured, number, sentence, shortened
+from pages.drawing.text import coloured, counted, sentence, shortened
 from pages.drawing.theme import GREEN, INSTANCE, MUTED, NEGATIVE, POSITIVE, Style, fade
 
 TALL = 480
 FEW_BAGS = 20
 UNCROWDED = 60
-"""The instances that a plot holds without hiding anything."""
+"""The number of instances that a plot holds without hiding anything."""
 _BOX = (58, 8, 428, 428)
 _MOST_LETTERS, _MOST_SINGLE, _MOST_IN_A_CLOUD = 170, 500, 5000
 _CARDS = 8
 
 
 def sides(study: Study) -> list[tuple[Array, Style]]:
-    """The positive bags and the others, each as a mask with its look."""
-    first, *rest = (study.styles[code].name for code in study.class_order)
-    other = rest[0] if len(rest) == 1 else "other"
+    """Return the positive bags and the others, each as a mask with its look.
+
+    A name is quoted, so that it reads well before "bag" whatever it is.
+    """
+    names = [shortened(study.styles[code].name, 32) for code in study.class_order]
+    first, second = (
+        name if name in ("positive", "negative") else f"“{name}”" for name in (names[0], names[-1])
+    )
     return [
-        (study.is_positive, Style(shortened(first, 22), POSITIVE, "square")),
-        (~study.is_positive, Style(shortened(other, 22), NEGATIVE, "circle")),
+        (study.is_positive, Style(first, POSITIVE, "square")),
+        (~study.is_positive, Style(second if len(names) == 2 else "other", NEGATIVE, "circle")),
     ]
 
 
@@ -51,24 +51,22 @@ def look_of(study: Study, bag: int) -> Style:
 
 
 def letters(study: Study) -> Sequence[str]:
-    """What stands for each of a few bags."""
+    """Return what stands for each of a few bags."""
     return study.names if max(map(len, study.names)) <= 2 else ascii_uppercase
 
 
 def is_lettered(study: Study) -> bool:
-    return len(study.data) <= FEW_BAGS and _are_single(study) and len(study.xy) <= _MOST_LETTERS
+    return len(study.data) <= FEW_BAGS and are_single(study) and len(study.xy) <= _MOST_LETTERS
 
 
-def _are_single(study: Study) -> bool:
-    return len(study.xy) <= _MOST_SINGLE and study.data.sizes.max() <= MOST_DOTS
+def are_single(study: Study) -> bool:
+    return len(study.xy) <= _MOST_SINGLE and study.data.sizes.max() <= cards.MOST_DOTS
 
 
-def vector(values: Array) -> str:
-    """
-    >>> vector(np.array([52.44, -1]))
-    '(52.4, −1)'
-    """
-    return f"({', '.join(map(number, values))})"
+def at_place(study: Study, point: Array) -> str:
+    """Say where a point of the data lies, in the file's units, unless it has too many features."""
+    values = [study.ruler(at).written(place) for at, place in enumerate(study.scaling.scaled(point)[:3])]
+    return f" at ({', '.join(values)})" if len(point) <= 3 else ""
 
 
 @dataclass(frozen=True)
@@ -76,13 +74,13 @@ class Plot:
     study: Study
     axes: Axes
     name: str = "plot"
-    """Begins every key, so that a frame can hold several plots."""
+    """It begins every key, so that a frame can hold several plots."""
     is_cut: bool = False
     """A close-up leaves out what lies beyond it. Other plots pin that to their edge."""
 
     @classmethod
     def of(cls, study: Study, around: Study | None = None) -> "Plot":
-        """Its axes fit the instances of ``around``."""
+        """Make a plot whose axes fit the instances of ``around``."""
         return cls(study, Axes.around((around or study).xy, _BOX, equal=False, margin=0.06))
 
     def close_up(self, centre: Array, reach: Array, box: Box) -> "Plot":
@@ -92,53 +90,58 @@ class Plot:
         panel = Panel(width, TALL)
         self.axes.draw(panel, self.name, self.study.rulers, (5, 5 * (self.study.data.n_features > 1)))
         self.axes.note_outliers(panel, self.study.xy)
-        if (features := self.study.data.n_features) > 2:
-            self.note(panel, "flat", f"a flat view of {features:,} features")
+        cards.draw_ghosts(panel, self.study, self.axes, range(len(self.study.data)))
         return panel
 
-    def note(self, panel: Panel, key: str, words: str, right: bool = False) -> None:
-        left, top, width, height = self.axes.box
-        place = (left + (width - 6 if right else 6), top + height - 11)
-        panel.text(f"{self.name} {key}", place, words, 14, MUTED, "end" if right else "start", halo=True)
-
-    def draw_bags(self, panel: Panel, marked: Array | None = None, drag: bool = False) -> None:
-        """``marked`` is a mask of instances, beside which the others fade."""
-        study, places = self.study, self.axes(self.study.xy)
-        shown = self.holds(study.xy) if self.is_cut else np.ones(len(places), dtype=bool)
-        strong = shown if marked is None else shown & marked
-        if not (_are_single(study) and self.axes.box[2] > 250 and not self.is_cut):
-            radius = float(np.clip(0.22 * self.axes.box[2] / np.sqrt(shown.sum() + 1), 1.3, 4))
-            self._draw_clouds(panel, "all", places, shown, radius, 0.65 if marked is None else 0.3)
+    def draw_bags(
+        self, panel: Panel, marked: Array | None = None, drag: bool = False, choice: str = ""
+    ) -> None:
+        """Draw all instances. Those not ``marked`` fade. With a ``choice``, each is one of that kind."""
+        study, places = self.study, self.axes(self.study.apart)
+        strong = self._shown if marked is None else self._shown & marked
+        if study.apart is not study.xy:
+            panel.notes.append(SPREAD_NOTE)
+        if not (are_single(study) and self.axes.box[2] > 250 and not self.is_cut):
+            crowd = self._crowds[marked is not None]
+            panel.shapes += crowd.shapes
+            panel.notes += crowd.notes
             if marked is not None:
-                self._draw_clouds(panel, "marked", places, strong, radius + 0.8 * (strong.sum() < 400), 1)
+                self._draw_clouds(panel, "marked", strong, 0.8 if strong.sum() < 400 else 0, 1)
             return
         lettered, names = is_lettered(study), letters(study)
         radius = (13 if len(places) <= UNCROWDED else 9) if lettered else 4.5
+        own = [(look_of(study, bag), cards.describe_bag(study, bag)) for bag in range(len(study.data))]
         for (bag, instance), place, is_strong in zip(study.owners.tolist(), places, strong, strict=True):
-            panel.dot(
-                self.name + instance_key(bag, instance),
-                place,
-                radius,
-                look_of(study, bag),
-                names[bag] if lettered else "",
-                id=(bag, instance),
-                drag=drag and study.data.n_features == 2,
-                group=f"bag {bag}",
-                tip=describe_bag(study, bag),
-                opacity=1 if is_strong else 0.38,
-                layer=DOTS + 0.1 * is_strong,
-            )
+            more: Any = {"choice": f"{choice}.{bag}.{instance}"} if choice else {}
+            more |= {"id": (bag, instance), "drag": drag and study.data.n_features == 2, "tip": own[bag][1]}
+            more |= {
+                "group": f"bag {bag}",
+                "opacity": 1 if is_strong else 0.38,
+                "layer": DOTS + 0.1 * is_strong,
+            }
+            key = self.name + cards.instance_key(bag, instance)
+            panel.dot(key, place, radius, own[bag][0], names[bag] if lettered else "", **more)
 
-    def _draw_clouds(
-        self, panel: Panel, key: str, places: Array, shown: Array, radius: float, opacity: float
-    ) -> None:
-        stride = int(shown.sum()) // _MOST_IN_A_CLOUD + 1
+    @cached_property
+    def _shown(self) -> Array:
+        return self.holds(self.study.xy) if self.is_cut else np.ones(len(self.study.xy), dtype=bool)
+
+    @cached_property
+    def _crowds(self) -> list[Panel]:
+        """Draw all instances, plain and faded, only once for all frames."""
+        panels = [Panel(0), Panel(0)]
+        for panel, opacity in zip(panels, (0.65, 0.3), strict=True):
+            self._draw_clouds(panel, "all", self._shown, 0, opacity)
+        return panels
+
+    def _draw_clouds(self, panel: Panel, key: str, shown: Array, larger: float, opacity: float) -> None:
+        radius = larger + float(np.clip(0.22 * self.axes.box[2] / np.sqrt(self._shown.sum() + 1), 1.3, 4))
+        stride = int(shown.sum() - 1) // _MOST_IN_A_CLOUD + 1 or 1
         for bags, style in reversed(sides(self.study)):
-            own = places[shown & bags[self.study.owners[:, 0]]][::stride]
+            own = self.axes(self.study.apart[shown & bags[self.study.owners[:, 0]]][::stride])
             panel.cloud(f"{self.name} {key} {style.symbol}", own, radius, style.colour, opacity=opacity)
         if stride > 1 and key == "all":
-            corner = np.add(self.axes.box[:2], (6, 14))
-            panel.text(f"{self.name} thinned", corner, f"1 in {stride} shown", 14, MUTED, "start", halo=True)
+            panel.notes.append(f"The {'close-up' if self.is_cut else 'plot'} shows 1 instance in {stride}.")
 
     def holds(self, points: Array) -> Array:
         return np.asarray(((self.axes.low <= points) & (points <= self.axes.high)).all(axis=-1))
@@ -146,7 +149,7 @@ class Plot:
     def draw_box(
         self, panel: Panel, key: str, corners: Array, colour: str, pad: float = 0, **more: Any
     ) -> None:
-        """``corners`` are the lower left and the upper right, on the plane. An open side runs out of view."""
+        """Draw a box from its lower left and upper right on the plane. An open side runs out of view."""
         room = self.axes.high - self.axes.low
         inside = corners.clip(self.axes.low - room / 10, self.axes.high + room / 10)
         (left, bottom), (right, top) = self.axes(inside, pinned=False)
@@ -155,7 +158,7 @@ class Plot:
         panel.box(f"{self.name} {key}", box, clip=self.axes.box, **look)
 
     def corners(self, box: Array) -> Array:
-        """Of a box in the data's units, which has one or two features."""
+        """Return the corners of a box in the data's units, which has one or two features."""
         corners = np.outer([-np.inf, np.inf], np.ones(2))
         corners[:, : box.shape[1]] = self.study.scaling.scaled(box)
         return corners
@@ -168,7 +171,7 @@ class Plot:
 
 
 def true_concept(study: Study) -> Array | None:
-    """The box that a generator planted."""
+    """Return the box that a generator planted."""
     return study.data.truth.region if study.data.truth and study.data.n_features <= 2 else None
 
 
@@ -178,33 +181,29 @@ def in_true_concept(study: Study, h: Array) -> bool | None:
 
 
 def opening_frames(plot: Plot, question: str) -> list[Frame]:
-    """Bags on cards, which then merge into the plot."""
+    """Show bags on cards, which then merge into the plot."""
     study, (positive, other) = plot.study, side_words(plot.study)
-    bags, merged, cards = some_of_each(study, _CARDS), plot.panel(), []
+    bags, merged, panels = cards.some_of_each(study, _CARDS), plot.panel(), []
     card, lettered = plot.axes.moved((14, 32, 182, 182)), is_lettered(study)
     for bag in bags:
-        panel, style = Panel(210, 225), study.style_of(bag)
-        letter = letters(study)[bag] if lettered else ""
-        draw_frame(panel, study, bag, card.box)
-        draw_instances(panel, study, bag, card, 10 if lettered else 4, INSTANCE, letter, plot.name)
-        title = f"{study.names[bag]}  {shortened(style.name, 12)}"
-        panel.text(
-            f"name {bag}", (15, 17), title, 19 if len(title) < 19 else 15, style.colour, "start", bold=True
-        )
-        draw_frame(merged, study, bag, plot.axes.box, opacity=0, group="", tip="")
-        cards.append(panel)
+        panels.append(panel := Panel(210, 225))
+        if lettered and not study.image_side:
+            cards.draw_frame(panel, study, bag, card.box)
+            cards.draw_instances(panel, study, bag, card, 10, INSTANCE, letters(study)[bag], plot.name)
+        else:
+            cards.draw_card(panel, study, bag, card, 4, plot.name)
+        title, colour = cards.card_title(study, bag, 22), study.style_of(bag).colour
+        panel.text(f"name {bag}", (15, 17), title, 19, colour, "start", bold=True)
+        cards.draw_frame(merged, study, bag, plot.axes.box, opacity=0, group="", tip="")
     plot.draw_bags(merged, drag=True)
-    some = f" These are {len(bags)} of {len(study.data):,}." * (len(bags) < len(study.data))
+    some = f" These are {len(bags)} of {len(study.data):,}." if len(bags) < len(study.data) else ""
     told = (
         "Each card is a bag.{} Suppose that <b>one instance</b> makes a bag {}, and that no {} bag has one."
     )
-    told = sentence(told + " Which is it?", some, positive, other)
+    laid = sentence("Lay all cards on top of each other. <b>{}</b>", question)
     return [
-        Frame(told, [drawing(cards, "A card for each bag", 860)]),
-        Frame(
-            sentence("Lay all cards on top of each other. <b>{}</b>", question),
-            [drawing([merged, _key(study)], "All bags on one plot")],
-        ),
+        Frame(sentence(told + " Which is it?", some, positive, other), [drawing(panels, "The bags", 860)]),
+        Frame(laid, [drawing([merged, _key(study)], "All bags on one plot")]),
     ]
 
 
@@ -213,7 +212,7 @@ def _key(study: Study) -> Panel:
     for row, ((bags, style), wish) in enumerate(
         zip(sides(study), ("each has one", "none has one"), strict=True)
     ):
-        y, names = 130 + 130 * row, f"{bags.sum():,} bags"
+        y, names = 130 + 130 * row, counted(bags.sum(), "bag")
         if is_lettered(study) and bags.sum() <= 8:
             names = " ".join(letters(study)[bag] for bag in np.flatnonzero(bags).tolist())
         panel.text(f"key names {row}", (20, y), names, 28, style.colour, "start", bold=True)

@@ -1,6 +1,7 @@
 """A row and a bar for each bag, positive bags first. Many bags share a block of thin, sorted bars."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from pages.drawing.cards import describe_bag
 from pages.drawing.concept.plot import FEW_BAGS, TALL, is_lettered, letters, look_of, sides
 from pages.drawing.shapes import Panel
 from pages.drawing.study import Study
-from pages.drawing.text import counted, number, shortened
+from pages.drawing.text import counted, number, text_width
 from pages.drawing.theme import GRID, INK, MUTED, RED
 
 TOP, BOTTOM = 44, 404
@@ -19,7 +20,7 @@ _BLOCK_HEIGHT, _MOST_BARS = 146, 150
 
 
 def row_places(study: Study) -> dict[int, float]:
-    """Each bag's height on the panel. Empty where there are too many for a row each."""
+    """Give each bag its height on the panel, or none where there are too many for a row each."""
     if len(study.data) > FEW_BAGS:
         return {}
     pitch, order = row_pitch(study), np.argsort(~study.is_positive, kind="stable").tolist()
@@ -37,22 +38,20 @@ def text_size(study: Study) -> float:
 
 
 def draw_names(panel: Panel, study: Study) -> float:
-    """Returns where the rest of a row may begin."""
-    names = [shortened(name, 10) for name in study.names]
-    places = row_places(study)
+    """Name each row's bag, and return where the rest of a row may begin."""
+    names, places = list(study.names), row_places(study)
     if is_lettered(study) and letters(study) is not study.names:
         names = [f"{letter}  {name}" for letter, name in zip(letters(study), names, strict=False)]
+    size = text_size(study) if max(map(len, names)) <= 2 else 15
+    room = min(max(text_width(name, size, True) for name in names), 0.3 * panel.width)
     for bag, y in places.items():
-        colour, tip = look_of(study, bag).colour, describe_bag(study, bag)
-        size = text_size(study) if len(names[bag]) <= 2 else 15
-        panel.text(
-            f"row {bag}", (10, y), names[bag], size, colour, "start", bold=True, group=f"bag {bag}", tip=tip
-        )
-    return 30 + 7.5 * max(map(len, names)) if places else 10
+        more: Any = {"group": f"bag {bag}", "tip": describe_bag(study, bag), "bold": True, "room": room}
+        panel.text(f"row {bag}", (10, y), names[bag], size, look_of(study, bag).colour, "start", **more)
+    return 26 + room if places else 10
 
 
 def draw_bars(panel: Panel, study: Study, shares: Array, left: float, right: float, zero: float = 0) -> None:
-    """Each bar runs from ``zero`` to the bag's share of the way from left to right."""
+    """Draw each bar from ``zero`` to the bag's share of the way from left to right."""
     ends, base, height = left + shares * (right - left), left + zero * (right - left), 0.62 * row_pitch(study)
     for bag, y in row_places(study).items():
         bar = (min(base, ends[bag]), y - height / 2, abs(ends[bag] - base), height)
@@ -72,7 +71,7 @@ def draw_bars(panel: Panel, study: Study, shares: Array, left: float, right: flo
 def draw_column(
     panel: Panel, study: Study, name: str, x: float, words: Sequence[str], totals: Sequence[str]
 ) -> None:
-    """``words`` has one text a bag. ``totals`` has one a block, for many bags."""
+    """Write one of ``words`` for each bag or, where bags are many, one of ``totals`` for each block."""
     for bag, y in row_places(study).items():
         colour = RED if words[bag] == _WRONG else INK
         panel.text(f"{name} {bag}", (x, y), words[bag], text_size(study), colour, "end", group=f"bag {bag}")
@@ -85,46 +84,33 @@ def decimal(value: float) -> str:
 
 
 def ledger(
-    study: Study,
-    p: Array,
-    penalties: Array | None,
-    width: float,
-    nldds: Sequence[float] = (),
-    are_best: bool = True,
+    study: Study, p: Array, penalties: Array | None, width: float, aside: str = "", are_best: bool = True
 ) -> Panel:
-    """The p of each bag's chosen instance and its penalty, summed. ``nldds`` are the rounds' so far."""
+    """Show the p of each bag's chosen instance and its penalty, summed, with an ``aside`` under the sum."""
     panel = Panel(width, TALL)
     left, right = draw_names(panel, study), width - (165 if row_places(study) else 90)
     title = "the bag's best p, from 0 to 1" if are_best else "p of the bag's chosen instance"
-    panel.text("best p", (left, 22), title, 18, MUTED, "start")
-    draw_bars(panel, study, p, left, right)
-    draw_column(panel, study, "p", right + 52, [f"{value:.2f}" for value in p], ())
+    panel.text("best p", (min(left, 50), 22), title, 18, MUTED, "start")
+    draw_bars(panel, study, np.nan_to_num(p), left, right)
+    draw_column(
+        panel, study, "p", right + 52, ["?" if np.isnan(value) else f"{value:.2f}" for value in p], ()
+    )
     if penalties is not None:
         totals = [decimal(penalties[bags].sum()) for bags, _ in sides(study)]
         panel.text("penalty", (width - 10, 22), "penalty", 18, MUTED, "end")
         draw_column(panel, study, "penalty", width - 10, [*map(decimal, penalties)], totals)
         panel.path("sum", [(width - 100, BOTTOM + 6), (width - 10, BOTTOM + 6)], INK, 1.5)
-        panel.text(
-            "sum",
-            (width - 105, BOTTOM + 30),
-            "their sum" + ", the NLDD" * are_best,
-            21,
-            INK,
-            "end",
-            bold=True,
-        )
+        words = "their sum, the NLDD" if are_best else "their sum"
+        panel.text("sum", (width - 105, BOTTOM + 30), words, 21, INK, "end", bold=True)
         panel.text("nldd", (width - 10, BOTTOM + 30), decimal(penalties.sum()), 26, INK, "end", bold=True)
-    if len(nldds) > 1:
-        most = 6 if width > 500 else 4
-        course = "… → " * (len(nldds) > most) + " → ".join(map(decimal, nldds[-most:]))
-        panel.text("course", (width - 10, BOTTOM + 60), f"NLDD: {course}", 17, MUTED, "end")
+    panel.text("course", (width - 10, BOTTOM + 60), aside, 17, MUTED, "end")
     return panel
 
 
 def verdicts(study: Study, scores: Array, accepted: Array, width: float, title: str) -> Panel:
-    """Each bag's score, to the right of 0 where the model accepts it."""
+    """Draw each bag's score, to the right of 0 where the model accepts it."""
     panel = Panel(width, TALL)
-    left, right = draw_names(panel, study), width - 110
+    left, right = draw_names(panel, study), width - 90
     middle, reach = (left + right) / 2, np.quantile(np.abs(scores), 0.75) or 1
     draw_bars(panel, study, 0.5 + np.arctan(2 * scores / reach) / np.pi, left, right, 0.5)
     panel.text("rejected", (middle - 10, 22), "← rejected", 18, MUTED, "end")
@@ -134,7 +120,7 @@ def verdicts(study: Study, scores: Array, accepted: Array, width: float, title: 
 
 
 def draw_tally(panel: Panel, study: Study, accepted: Array, title: str) -> None:
-    """The last column: which bags get their true label."""
+    """Say in the last column which bags get their true label."""
     right, x = accepted == study.is_positive, panel.width - 10
     totals = [f"{right[bags].sum():,} right" for bags, _ in sides(study)]
     draw_column(panel, study, "verdict", x, np.where(right, "right", _WRONG).tolist(), totals)

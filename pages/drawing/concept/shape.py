@@ -4,18 +4,19 @@ Data with more than two features is cut by the plane through h.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from milcore.bags import Array
+from milcore.bags import Array, unstack
 from milcore.classify import ConceptStep, gaps, log_miss
-from pages.drawing.axes import Axes
+from milcore.plan import DAYS_SINCE_1970
 from pages.drawing.concept.plot import FEW_BAGS, TALL, UNCROWDED, Plot, look_of, sides
 from pages.drawing.shapes import DOTS, Panel
 from pages.drawing.study import Study
-from pages.drawing.text import number, tinted
-from pages.drawing.theme import FAINT, INDIGO, MUTED, NEGATIVE, POSITIVE, Style
+from pages.drawing.text import latex_number, tinted
+from pages.drawing.theme import INDIGO, MUTED, NEGATIVE, POSITIVE, Style
 
 H = "h"
 """The id of the star that can be dragged."""
@@ -24,38 +25,38 @@ NLDD_FORMULA = r"\text{NLDD} = " + " + ".join(
 )
 _HALF = np.sqrt(2 * np.log(2))
 """The standard deviations at which p = ½."""
-_MOST_LINES = 150
+_MOST_LINES = 100
 
 
 def choices(study: Study, step: ConceptStep) -> tuple[Array, Array, Array]:
-    """Each bag's chosen instance, its p and its penalty. Outside an M-step it is the bag's best."""
-    each = [gaps(bag, step.h, step.s) for bag in study.data]
+    """Return each bag's chosen instance, its p and its penalty. Unless the step names one, it is the best."""
+    each = unstack(gaps(np.concatenate(study.data.bags), step.h, step.s), study.data.bags)
     chosen = np.array([gap.argmin() for gap in each]) if step.chosen is None else step.chosen
     own = np.array([gap[position] for gap, position in zip(each, chosen, strict=True)])
     return chosen, np.exp(-own), np.where(study.is_positive, own, -log_miss(own))
 
 
-def p_formula(step: ConceptStep) -> str:
-    """With its numbers, where there are few enough."""
-    if len(step.h) > 2:
+def p_formula(study: Study, step: ConceptStep) -> str:
+    """Write p, with its numbers where they are few and in the units of the axes."""
+    if len(step.h) > 2 or any(
+        ruler.feature.transform or ruler.feature.kind == DAYS_SINCE_1970 for ruler in study.rulers
+    ):
         s_d, h_d = tinted("s_d", INDIGO), tinted("h_d", INDIGO)
         return rf"p(x) = \exp\big(-\textstyle\sum_d {s_d}^2 (x_d - {h_d})^2\big)"
 
     def numeral(value: float, digits: int) -> str:
-        if value and not 1e-4 <= value < 1e6:
-            mantissa, power = f"{value:.{digits - 1}e}".split("e")
-            return tinted(rf"({mantissa} \cdot 10^{{{int(power)}}})", INDIGO)
-        return tinted(np.format_float_positional(value, digits, fractional=False, trim="-"), INDIGO)
+        written = latex_number(value, digits)
+        return tinted(rf"(\text{{{written}}})" if "×" in written else written, INDIGO)
 
     terms = (
-        rf"- {numeral(s, 2)}^2\,(x_{d} {'-+'[int(h < 0)]} {numeral(abs(h), 3)})^2"
+        rf"- {{{numeral(s, 2)}}}^2\,(x_{d} {'+' if h < 0 else '-'} {numeral(abs(h), 3)})^2"
         for d, (h, s) in enumerate(zip(step.h, step.s, strict=True), 1)
     )
     return rf"p(x) = \exp\big({' '.join(terms)}\big)"
 
 
 def _covariance(plot: Plot, s: Array) -> Array:
-    """Of the Gaussian that p is. A feature that is scaled away stretches it far out of view."""
+    """Return the covariance of p. A feature that is scaled away stretches it far out of view."""
     study = plot.study
     values, directions = np.linalg.eigh(study.plane.project_covariance(2 * (s * study.scaling.spread) ** 2))
     longest = 6 * (plot.axes.high - plot.axes.low).max()
@@ -65,7 +66,7 @@ def _covariance(plot: Plot, s: Array) -> Array:
 def draw_ellipse(
     panel: Panel, plot: Plot, step: ConceptStep, key: str, colour: str, width: float = 3
 ) -> None:
-    """Where p = ½."""
+    """Draw the ring on which p = ½."""
     outline = plot.axes.ellipse(plot.study.draw(step.h), _covariance(plot, step.s), _HALF)
     panel.path(f"{plot.name} ellipse {key}", outline, colour, width, closed=True, clip=plot.axes.box)
 
@@ -80,7 +81,7 @@ def draw_star(
 
 
 def draw_concept(panel: Panel, plot: Plot, step: ConceptStep, drag: bool = False) -> None:
-    """The star h, the shade p and its ellipse."""
+    """Draw the star h, the shade p and its ellipse."""
     centre, covariance = plot.study.draw(step.h), plot.axes.covariance(_covariance(plot, step.s))
     panel.glow(
         f"{plot.name} p",
@@ -92,17 +93,17 @@ def draw_concept(panel: Panel, plot: Plot, step: ConceptStep, drag: bool = False
     )
     draw_ellipse(panel, plot, step, H, INDIGO)
     if plot.study.data.n_features > 2:
-        plot.note(panel, "cut", "the ring is a cut through h", right=True)
+        panel.notes.append("The ring is a cut through h.")
     is_tiny = np.linalg.eigvalsh(covariance)[1] < 25**2
     draw_star(panel, plot, step.h, H, INDIGO, 6 if is_tiny else 10, id=H, drag=drag, tip="the concept h")
 
 
-def draw_choices(panel: Panel, plot: Plot, h: Array, chosen: Array, drag: bool = True) -> None:
-    """All bags, with a line from h to the instance that each has chosen."""
+def draw_choices(panel: Panel, plot: Plot, h: Array, chosen: Array) -> None:
+    """Draw all bags, with a line from h to the instance that each has chosen."""
     study = plot.study
     marked = study.owners[:, 1] == chosen[study.owners[:, 0]]
-    plot.draw_bags(panel, marked, drag)
-    start, ends = plot.axes(study.draw(h)), plot.axes(study.xy[marked])
+    plot.draw_bags(panel, marked, drag=True)
+    start, ends = plot.axes(study.draw(h)), plot.axes(study.apart[marked])
     if plot.is_cut or len(ends) > _MOST_LINES:
         return
     if len(ends) <= FEW_BAGS:
@@ -124,7 +125,7 @@ def draw_trail(
 
 
 def close_up(plot: Plot, step: ConceptStep) -> Plot | None:
-    """Around a concept that is too small to be seen on the plot."""
+    """Return a close-up of a concept that is too small to be seen on the plot."""
     reach = 3.2 * np.sqrt(np.diag(_covariance(plot, step.s)))
     half = (plot.axes.high - plot.axes.low) / 2
     if plot.study.data.n_features != 2 or len(plot.study.xy) <= UNCROWDED or (reach / half).min() > 0.27:
@@ -133,23 +134,9 @@ def close_up(plot: Plot, step: ConceptStep) -> Plot | None:
 
 
 def close_up_panel(close: Plot, whole: Plot, whole_panel: Panel) -> Panel:
-    """An empty close-up, whose place is marked on the whole plot."""
+    """Draw an empty close-up, and mark its place on the whole plot."""
     panel, corners = Panel(320, TALL), np.array([close.axes.low, close.axes.high])
-    close.axes.draw(panel, close.name, ticks=(4, 0))
+    close.axes.draw(panel, close.name, [replace(ruler, title="") for ruler in close.study.rulers], (4, 0))
     panel.text("close-up", (14, 52), "close-up of the grey square", 18, MUTED, "start")
     whole.draw_box(whole_panel, "close-up", corners, MUTED, fill="none", width=1.5)
-    return panel
-
-
-def scales_panel(study: Study, step: ConceptStep, run: Sequence[ConceptStep]) -> Panel:
-    """How much each feature counts, for data whose plot cannot show that."""
-    panel, spread = Panel(320, TALL), study.scaling.spread
-    top, count = max((each.s * spread).max() for each in run) or 1, len(spread)
-    axes = Axes((50, 70, 255, 290), np.array([0.5, 0]), np.array([count + 0.5, 1.05 * top]))
-    axes.draw(panel, "scales", ("feature", ""), (min(count - 1, 4), 4))
-    panel.axes.clear()
-    panel.text("scales", (14, 52), "s: how much each feature counts", 18, MUTED, "start")
-    edges, heights = (np.arange(count + 1) + 0.5).repeat(2), np.r_[0, (step.s * spread).repeat(2), 0]
-    tip = f"largest: {study.data.feature_names[(step.s * spread).argmax()]}, {number(heights.max())}"
-    panel.path("scales", axes(np.column_stack([edges, heights])), FAINT, 0, fill=INDIGO, closed=True, tip=tip)
     return panel

@@ -17,7 +17,7 @@ from pages.scenes.clustering import pictures
 from pages.scenes.clustering.pictures import WIDTH, bag_map, cards, draw_links, map_axes
 
 METHODS = {"kmedoids": "k-medoids", "dbscan": "DBSCAN", "optics": "OPTICS", "hierarchical": "Dendrogram"}
-_MAP, _MOST_LINKS = "One dot a bag: near means alike", 1500
+_MAP, _MOST_LINKS = "One dot per bag: near means alike", 1500
 
 
 def _frame(text: Markup, *panels: Panel, hint: str = "") -> Frame:
@@ -28,7 +28,7 @@ def map_frames(study: Study, xy: Array, matrix: Array, distance: str) -> list[Fr
     shown, waiting = cards(study), Panel(WIDTH)
     waiting.text("question", (WIDTH / 2, HEIGHT / 2), "Which bags belong together?", 28, MUTED)
     asking = sentence(
-        "Each card is a bag of points, without a label. There is no average bag, so k-means cannot sort them."
+        "Each card is a bag, shown without a label. There is no average bag, so k-means cannot sort them."
     )
     mapped = sentence(
         "But two bags have a distance, here <b>{}</b>. The map keeps those distances as well as a plane "
@@ -100,7 +100,8 @@ def _dbscan(study: Study, xy: Array, matrix: Array, model: DistanceClustering) -
     stride = 1 + len(pairs) // _MOST_LINKS
     draw_links(linked, xy, pairs[::stride])
     chains = sentence(
-        "Each core bag links to all bags within ε.{}", f" One link in {stride} is shown." * (stride > 1)
+        "Each core bag links to all bags within ε.{}",
+        f" One link in {stride} is shown." if stride > 1 else "",
     )
     last = sentence("Chains of core bags, with the bags that they reach, form {}.", _found(model))
     return [
@@ -133,12 +134,8 @@ def _merges(study: Study, xy: Array, model: DistanceClustering) -> list[Frame]:
         groups = hierarchy.fcluster(model.tree_, merges - 0.5, "monocrit", monocrit=np.arange(float(total)))
         panel = bag_map(study, xy, _MAP)
         for group in np.flatnonzero(np.bincount(groups) > 1):
-            pictures.draw_ring(
-                panel,
-                f"group {np.argmax(groups == group)}",
-                map_axes(xy)(xy[groups == group]),
-                20 if len(xy) <= pictures.FEW else 11,
-            )
+            places, margin = map_axes(xy)(xy[groups == group]), 20 if len(xy) <= pictures.FEW else 11
+            pictures.draw_ring(panel, f"group {np.argmax(groups == group)}", places, margin)
         text = sentence(
             "The two nearest groups merge, at the height of their distance. {} turned {:,} bags into {}.",
             counted(merges, "merge has", "merges have"),
@@ -154,9 +151,9 @@ def _merges(study: Study, xy: Array, model: DistanceClustering) -> list[Frame]:
 
 
 def silhouette_frames(study: Study, xy: Array, model: DistanceClustering) -> list[Frame]:
-    """None with fewer than two clusters."""
     if np.isnan(model.silhouette_):
-        return []
+        text = sentence("There is no {}, since that takes two clusters.", term("silhouette"))
+        return [_frame(text, bag_map(study, xy, _MAP, model.labels_))]
     text = sentence(
         "Are the clusters good? A tall bar is a bag far nearer its own cluster than the next. The mean {} "
         "is <b>{}</b>, of at most 1.",

@@ -4,17 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from milcore.bags import Array
-from milcore.cluster import MIEM, MOST_CLUSTERS, NOISE, DistanceClustering, agreement
+from milcore.cluster import MOST_CLUSTERS, NOISE, DistanceClustering, agreement
 from pages.common import models
-from pages.common.clusters import (
-    agreement_code,
-    agreement_facts,
-    as_count,
-    clusters_download,
-    concept_options,
-    miem_seconds,
-    numbered_like,
-)
+from pages.common.clusters import agreement_code, agreement_facts, clusters_download, fit_miem, numbered_like
 from pages.common.compute import Compute
 from pages.common.distance import distance_matrix
 from pages.common.page import Page, Scene, Unsuited
@@ -55,17 +47,15 @@ def clusters(study: Study, settings: ClusteringSettings, compute: Compute) -> Sc
 def how_good(study: Study, settings: ClusteringSettings, compute: Compute) -> Screen:
     """Judge the clusters by their silhouettes, and by the labels if there are any."""
     places, model = _measure(study, settings, compute)[1], _fit(study, settings, compute)
-    against_labels = agreement_frames(study, model.labels_, METHODS[model.method])
-    return _screen(study, settings, compute, silhouette_frames(study, places, model) + against_labels)
+    against = agreement_frames(study, model.labels_, METHODS[model.method]) if len(study.classes) > 1 else []
+    frames = [] if against and model.n_clusters_ < 2 else silhouette_frames(study, places, model)
+    return _screen(study, settings, compute, frames + against)
 
 
 def beside_miem(study: Study, settings: ClusteringSettings, compute: Compute) -> Screen:
     """Set the clusters beside as many of MI-EM's."""
     places, model = _measure(study, settings, compute)[1], _fit(study, settings, compute)
-    n_concepts = as_count(concept_options(study, settings.concepts)[1])
-    n_clusters = min(max(model.n_clusters_, 2), MOST_CLUSTERS)
-    estimator = MIEM(n_clusters, n_concepts, study.seed, scale=study.scale)
-    fitted = models.fit(study, compute, "MI-EM", estimator, seconds=miem_seconds(study, n_concepts))
+    fitted = fit_miem(study, compute, settings.concepts, str(min(max(model.n_clusters_, 2), MOST_CLUSTERS)))
     miem = numbered_like(fitted.labels_, model.labels_)
     facts = {"miem_agreement": agreement(model.labels_, miem).adjusted_rand}
     if len(study.classes) > 1:
@@ -134,4 +124,5 @@ PAGE = Page(
         "Fails: shape lost": {"data": "centroid-fails", "metric": "centroid", "seed": 1},
     },
     check=_need_two_bags,
+    answer="clusters",
 )

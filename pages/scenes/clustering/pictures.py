@@ -8,11 +8,12 @@ from scipy.cluster import hierarchy
 from milcore.bags import Array
 from milcore.cluster import NOISE, DistanceClustering
 from pages.drawing.axes import Axes
-from pages.drawing.cards import draw_instances, outline, some_of_each
+from pages.drawing.cards import draw_images, draw_instances, outline, some_of_each
+from pages.drawing.crowding import SPREAD_NOTE, spread
 from pages.drawing.groups import cluster_letter
 from pages.drawing.shapes import HEIGHT, Panel
 from pages.drawing.study import Study
-from pages.drawing.text import number, shortened
+from pages.drawing.text import number
 from pages.drawing.theme import FAINT, INK, INSTANCE, MUTED, PAPER, fade
 
 WIDTH, FEW = 590, 20
@@ -26,7 +27,7 @@ def titled(key: str, title: str) -> Panel:
 
 
 def cards(study: Study, model: DistanceClustering | None = None) -> Panel:
-    """Some bags of each class, or the first of each cluster, its medoid leading. No label is shown."""
+    """Draw some bags of each class, or the first of each cluster with its medoid leading, unlabelled."""
     total = len(study.data)
     shown, medoids = sorted(some_of_each(study, _MOST_CARDS)), list(getattr(model, "medoids_", []))
     if model:
@@ -40,8 +41,19 @@ def cards(study: Study, model: DistanceClustering | None = None) -> Panel:
         left, top = 20 + 142 * (place % 4), 30 + 140 * (place // 4)
         edge = (INK, 3.5) if bag in medoids else (FAINT, 1.5)
         panel.box(f"card {bag}", (left, top, 128, 130), PAPER, *edge, corner=6, group=f"bag {bag}")
-        draw_instances(panel, study, bag, axes.moved((left, top + 20, 128, 108)), 4.5)
-        panel.text(f"name {bag}", (left + 8, top + 14), shortened(study.names[bag], 10), 16, MUTED, "start")
+        if study.image_side:
+            draw_images(panel, study, bag, (left + 4, top + 26, 120, 100))
+        else:
+            draw_instances(panel, study, bag, axes.moved((left, top + 20, 128, 108)), 4.5)
+        panel.text(
+            f"name {bag}",
+            (left + 8, top + 14),
+            study.names[bag],
+            16,
+            MUTED,
+            "start",
+            room=98 if model else 114,
+        )
         if model:
             letter = cluster_letter(model.labels_[bag])
             panel.text(f"letter {bag}", (left + 120, top + 15), letter, 20, INK, "end", bold=True)
@@ -60,15 +72,13 @@ def bag_map(
     strong: Array | None = None,
     key: str = "map",
 ) -> Panel:
-    """One dot a bag. With ``labels`` a cluster is outlined and lettered. Bags not ``strong`` are pale."""
+    """Draw a dot for each bag, and with ``labels`` the clusters' outlines. Bags not ``strong`` are pale."""
     panel, axes, is_few = titled(key, title), map_axes(xy), len(xy) <= FEW
     panel.box(f"{key} frame", axes.box, colour=FAINT, width=1.2)
     axes.note_outliers(panel, xy, "bag")
-    places, radius = axes(xy), 13 if is_few else 8 if len(xy) <= 200 else 6
-    for cluster in [] if labels is None else sorted(set(labels.tolist()) - {NOISE}):
-        ring = draw_ring(panel, f"{key} ring {cluster}", places[labels == cluster], radius + 9)
-        at = np.maximum(ring[ring[:, 1].argmin()] - (0, 15), 44)
-        panel.text(f"{key} name {cluster}", at, cluster_letter(cluster), 28, INK, bold=True, halo=True)
+    radius = 13 if is_few else 8 if len(xy) <= 60 else 5
+    places = spread(axes(xy), 2 * radius, 5 * radius)
+    panel.notes.append("" if np.array_equal(places, axes(xy)) else SPREAD_NOTE)
     # Neighbouring clusters differ in tone as well, since their outlines may overlap.
     pale = np.zeros(len(xy), bool) if labels is None else labels == NOISE
     pale = pale if strong is None else ~strong
@@ -76,13 +86,15 @@ def bag_map(
     if len(xy) > _MOST_DOTS:
         for tone in sorted(set(tones)):
             panel.cloud(f"{key} cloud {tone}", places[tones == tone], 2.5, str(tone))
-        return panel
-    for bag, place in enumerate(places):
-        letter = "" if labels is None else cluster_letter(labels[bag])
+    for bag, place in enumerate(places if len(xy) <= _MOST_DOTS else ()):
+        letter = "" if labels is None or radius < 8 else cluster_letter(labels[bag])
         if is_few and len(study.names[bag]) <= 2:
             letter = study.names[bag]
         tip = f"bag {study.data.ids[bag]}"
         panel.dot(f"{key} bag {bag}", place, radius, str(tones[bag]), letter, tip=tip, group=f"bag {bag}")
+    for cluster in [] if labels is None else sorted(set(labels.tolist()) - {NOISE}):
+        ring = draw_ring(panel, f"{key} ring {cluster}", places[labels == cluster], radius + 9)
+        panel.label(f"{key} name {cluster}", ring[ring[:, 1].argmin()], cluster_letter(cluster), 28, gap=2)
     return panel
 
 
@@ -100,14 +112,17 @@ def draw_links(panel: Panel, xy: Array, pairs: Array) -> None:
 def over_bags(
     panel: Panel, study: Study, order: Array, span: tuple[float, float], titles: tuple[str, str]
 ) -> Axes:
-    """Axes with one place for each bag in ``order``."""
+    """Draw axes with one place for each bag in ``order``."""
     low, high = np.array([-0.7, span[0]]), np.array([len(order) - 0.3, span[1]])
-    axes, is_few = Axes((70, 30, WIDTH - 84, HEIGHT - 78), low, high), len(study.data) <= FEW
+    axes, is_few = (
+        Axes((70, 30, WIDTH - 84, HEIGHT - 78), low, high),
+        len(order) <= FEW and max(map(len, study.names)) <= 3,
+    )
     axes.draw(panel, "bars", ("", titles[1]), (0, 5))
     panel.text("bars order", (WIDTH / 2 + 28, HEIGHT - (12 if is_few else 30)), titles[0], 16, MUTED)
     for place, bag in enumerate(order.tolist() if is_few else []):
         at = (axes((place, 0))[0], HEIGHT - 35)
-        panel.text(f"under {bag}", at, shortened(study.names[bag], 4), 15, INK, tip=study.data.ids[bag])
+        panel.text(f"under {bag}", at, study.names[bag], 15)
     return axes
 
 
@@ -121,10 +136,10 @@ def draw_bars(panel: Panel, axes: Axes, heights: Array, is_strong: Array) -> Non
 
 
 def draw_letters(panel: Panel, axes: Axes, labels: Array, height: float) -> None:
-    """Above each cluster's stretch of bags."""
+    """Write each cluster's letter above its stretch of bags."""
     for cluster in sorted(set(labels.tolist()) - {NOISE}):
         at = axes((np.flatnonzero(labels == cluster).mean(), height)) - (0, 17)
-        panel.text(f"over {cluster}", at, cluster_letter(cluster), 24, INK, bold=True, halo=True)
+        panel.label(f"over {cluster}", at + (-8, 12), cluster_letter(cluster), 24, gap=0)
 
 
 def draw_cut(panel: Panel, axes: Axes, height: float, words: str) -> None:
@@ -134,7 +149,7 @@ def draw_cut(panel: Panel, axes: Axes, height: float, words: str) -> None:
 
 
 def profile(study: Study, model: DistanceClustering, is_cut: bool) -> Panel:
-    """DBSCAN's core distances, or OPTICS's reachabilities. An infinite one fills the plot."""
+    """Draw DBSCAN's core distances, or OPTICS's reachabilities. An infinite one fills the plot."""
     if model.method == "optics":
         order, title, x = model.ordering_, "The step to each next bag", "bags, in the order of the walk"
         heights, is_strong = model.reachability_[order], model.labels_[order] != NOISE

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from milcore.bags import Array
 from milcore.classify import TwoStageClassifier
 from pages.drawing.axes import Axes
-from pages.drawing.cards import draw_frame, draw_legend, instance_key, note_shown, some_of_each
+from pages.drawing.cards import card_title, draw_frame, draw_legend, instance_key, note_shown, some_of_each
 from pages.drawing.charts import draw_crowd
 from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
@@ -33,13 +33,10 @@ class Stages:
 
 
 def through_both_stages(study: Study, model: TwoStageClassifier, given: bool) -> Stages:
-    """Given concepts keep their names, from the generator or from the file."""
+    """Run all bags through the model. Given concepts keep their names from the generator or the file."""
     known = (study.data.truth and study.data.truth.concept_names) or ()
-    names = [
-        (known[label] if label in range(len(known)) else str(label)) * given
-        for label in model.concepts_.tolist()
-    ]
-    styles = [concept_style(concept, name) for concept, name in enumerate(names)]
+    names = [known[label] if label in range(len(known)) else str(label) for label in model.concepts_.tolist()]
+    styles = [concept_style(concept, name if given else "") for concept, name in enumerate(names)]
     data = study.data
     return Stages(
         styles, model.instance_concepts(data), model.concept_counts(data), model.predict_proba(data)
@@ -52,18 +49,9 @@ def stage_frames(study: Study, stages: Stages, bag: int, given: bool, verdict: M
     others.pop(stages.counts[bag].tobytes(), None)
     shown = [bag, *sorted(some_of_each(study, _STRIPS - 1, among=sorted(others.values())))]
 
-    def frame(words: Markup, stage: int) -> Frame:
-        panels = [_plot(study, stages, shown, stage), _strips(study, stages, shown, stage)]
-        return Frame(
-            words,
-            [drawing(panels, "Instances by concept, and bags by their counts")],
-            hint="Click a bag." * (stage == _CALLED),
-        )
-
+    named = zip(stages.counts[bag], stages.styles, strict=True)
     present = [
-        coloured(f"{count} × {shortened(style.name, 16)}", style.colour)
-        for count, style in zip(stages.counts[bag], stages.styles, strict=True)
-        if count
+        coloured(f"{count} × {shortened(style.name, 24)}", style.colour) for count, style in named if count
     ]
     counts = (
         Markup(" and " if len(present) == 2 else ", ").join(present)
@@ -75,29 +63,22 @@ def stage_frames(study: Study, stages: Stages, bag: int, given: bool, verdict: M
         if given
         else "With no labels to learn from, k-means finds them"
     )
-    return [
-        frame(
-            sentence(
-                "Each strip is a bag, and the plot holds all their instances. <b>What decides a bag's "
-                "label?</b>"
-            ),
-            _GREY,
+    counting = "Count them: bag {} is {}. A bag of any size has become a vector of fixed length."
+    told = [
+        sentence(
+            "Each strip is a bag, and the plot holds all their instances. <b>What decides a bag's label?</b>"
         ),
-        frame(
-            sentence("<b>Stage one</b> gives every instance a {}, by its place. {}.", term("concept"), how),
-            _IN_THE_PLOT,
-        ),
-        frame(sentence("Back in its bag, each instance keeps its concept."), _NAMED),
-        frame(
-            sentence(
-                "Count them: bag {} is {}. A bag of any size has become a vector of fixed length.",
-                study.names[bag],
-                counts,
-            ),
-            _COUNTED,
-        ),
-        frame(sentence("<b>Stage two</b> is an ordinary classifier on the counts. {}", verdict), _CALLED),
+        sentence("<b>Stage one</b> gives every instance a {}, by its place. {}.", term("concept"), how),
+        sentence("Back in its bag, each instance keeps its concept."),
+        sentence(counting, study.names[bag], counts),
+        sentence("<b>Stage two</b> is an ordinary classifier on the counts. {}", verdict),
     ]
+    frames = []
+    for stage, words in enumerate(told):
+        panels = [_plot(study, stages, shown, stage), _strips(study, stages, shown, stage)]
+        figure = drawing(panels, "Instances by concept, and bags by their counts")
+        frames.append(Frame(words, [figure], hint="Click a bag." if stage == _CALLED else ""))
+    return frames
 
 
 def _plot(study: Study, stages: Stages, shown: list[int], stage: int) -> Panel:
@@ -121,15 +102,15 @@ def _strips(study: Study, stages: Stages, shown: list[int], stage: int) -> Panel
         panel.text(
             f"name {bag}",
             (8, top - 14),
-            shortened(f"{study.names[bag]}  {style.name}", 34),
+            card_title(study, bag, 60),
             18,
             style.colour,
             "start",
             bold=True,
+            room=290,
         )
-        draw_frame(
-            panel, study, bag, (8, top, 400, 46), 5 if row == 0 and stage >= _COUNTED else 2.5, group=""
-        )
+        width = 5 if row == 0 and stage >= _COUNTED else 2.5
+        draw_frame(panel, study, bag, (8, top, 400, 46), width, group="")
         if len(concepts) > _MOST_IN_A_STRIP:
             _draw_shares(panel, stages, bag, top, stage)
         elif stage != _IN_THE_PLOT:
@@ -139,32 +120,43 @@ def _strips(study: Study, stages: Stages, shown: list[int], stage: int) -> Panel
                 panel.dot(instance_key(bag, instance), (28 + 22.5 * place, top + 23), 8.5, look)
         if stage >= _COUNTED:
             vector = f"({', '.join(map(str, stages.counts[bag]))})"
+            is_short = len(vector) <= 12
+            at, room = ((420, top + 23), 104) if is_short else ((410, top - 14), 235)
+            words = vector if len(vector) <= 40 else f"{len(stages.styles)} counts"
             panel.text(
                 f"vector {bag}",
-                (420, top + 23),
-                shortened(vector, 15),
-                22 if len(vector) < 10 else 15,
+                at,
+                words,
+                22 if is_short else 17,
                 INK,
                 "start",
                 bold=True,
                 tip=vector,
+                room=room,
             )
         if stage == _CALLED:
             called = int(stages.shares[bag].argmax())
-            is_right, name = called == study.codes[bag], shortened(study.styles[called].name, 10)
+            is_right, style, left = called == study.codes[bag], study.styles[called], 530 if is_short else 420
             panel.text(
-                f"called {bag}", (530, top + 12), name, 19, study.styles[called].colour, "start", bold=True
+                f"called {bag}",
+                (left, top + 12),
+                style.name,
+                19,
+                style.colour,
+                "start",
+                bold=True,
+                room=646 - left,
             )
             words = f"{stages.shares[bag, called]:.0%}, {'right' if is_right else 'wrong'}"
-            panel.text(f"sure {bag}", (530, top + 35), words, 16, GREEN if is_right else RED, "start")
+            panel.text(f"sure {bag}", (left, top + 35), words, 16, GREEN if is_right else RED, "start")
     return panel
 
 
 def _draw_shares(panel: Panel, stages: Stages, bag: int, top: float, stage: int) -> None:
-    """For a bag too large to lay out."""
+    """Draw a bag that is too large to lay out as one bar."""
     size = stages.counts[bag].sum()
     widths = 384 * stages.counts[bag] / size
-    panel.text(f"size {bag}", (408, top - 14), f"{size:,} instances", 15, MUTED, "end")
+    panel.text(f"size {bag}", (402, top - 14), f"{size:,} instances", 15, MUTED, "end")
     for concept, (left, width) in enumerate(zip(16 + widths.cumsum() - widths, widths, strict=True)):
         colour = stages.styles[concept].colour if stage >= _NAMED else INSTANCE
         panel.box(f"share {bag} {concept}", (left, top + 11, width, 24), colour, corner=0, layer=1)

@@ -8,6 +8,7 @@ from milcore.classify import Evidence
 from pages.drawing.axes import Axes
 from pages.drawing.cards import draw_legend, outline
 from pages.drawing.charts import draw_crowd, draw_for_and_against
+from pages.drawing.crowding import spread
 from pages.drawing.figure import Frame
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
@@ -31,9 +32,9 @@ def plane_axes(study: Study) -> Axes:
 def evidence_frames(
     study: Study, shading: Array | None, bag: int, evidence: Evidence, combiner: str, verdict: Markup
 ) -> list[Frame]:
-    """``shading`` is an instance's evidence across the plane, where that is the whole space."""
+    """Add up one bag's evidence, over the ``shading`` of the plane where that is the whole space."""
     own, rival = (study.styles[study.classes.index(label)] for label in (evidence.label, evidence.rival))
-    names = [coloured(shortened(style.name, 20), style.colour) for style in (own, rival)]
+    names = [coloured(shortened(style.name, 32), style.colour) for style in (own, rival)]
     totals, size = evidence.start + np.r_[0, evidence.terms.cumsum()], len(evidence.terms)
     axes, bare = plane_axes(study), Panel(530)
     axes.draw(bare, "plot", study.rulers)
@@ -46,62 +47,34 @@ def evidence_frames(
         draw_for_and_against(shaded, axes, shading)
 
     def frame(words: Markup, count: int) -> Frame:
-        panels = [
-            _with_bag(shaded.copy(), study, bag, axes, evidence.terms[:count], own, rival),
-            _waterfall(totals, count, own, rival),
-        ]
-        return Frame(
-            words,
-            [drawing(panels, "A bag's instances, and their evidence")],
-            formula=_PRODUCT * (combiner == "product"),
+        plot = _with_bag(shaded.copy(), study, bag, axes, evidence.terms[:count], own, rival)
+        figure = drawing(
+            [plot, _waterfall(totals, count, own, rival)], "A bag's instances, and their evidence"
         )
+        return Frame(words, [figure], formula=_PRODUCT if combiner == "product" else "")
 
-    ask = sentence(
-        "No one has named the concepts. So let every instance <b>inherit its bag's label</b>. Can a "
-        "classifier learn from that?"
-    )
-    frames = [Frame(ask, [drawing([crowded], "All instances, by their bags' labels")])]
+    ask = "No one has named the concepts. So let every instance <b>inherit its bag's label</b>. "
+    frames = [
+        Frame(sentence(ask + "Can a classifier learn from that?"), [drawing([crowded], "All instances")])
+    ]
     if shading is not None:
-        words = sentence(
-            "It learns where an instance speaks for {} and where for {}. Where they mix, its evidence is "
-            "weak.",
-            *names,
-        )
-        frames.append(Frame(words, [drawing([shaded], "An instance's evidence at each place")]))
-    origin = "the prior log odds" if combiner == "product" else "minus a threshold from training"
-    frames.append(
-        frame(
-            sentence(
-                "Bag {} starts at {}, {}. Each instance adds {}.",
-                study.names[bag],
-                origin,
-                _signed(totals[0]),
-                _TERMS[combiner],
-            ),
-            0,
-        )
-    )
-    for count in range(1, min(_ONE_BY_ONE, size - 1) + 1):
+        told = "It learns where an instance speaks for {} and where for {}. Where they mix, "
         frames.append(
-            frame(
-                sentence(
-                    "Instance {} adds <b>{}</b>, which makes {}.",
-                    count,
-                    _signed(evidence.terms[count - 1]),
-                    _signed(totals[count]),
-                ),
-                count,
+            Frame(
+                sentence(told + "its evidence is weak.", *names),
+                [drawing([shaded], "An instance's evidence at each place")],
             )
         )
-    return [
-        *frames,
-        frame(
-            sentence(
-                "With {} the score is <b>{}</b>. {}", counted(size, "instance"), _signed(totals[-1]), verdict
-            ),
-            size,
-        ),
-    ]
+    origin = "the prior log odds" if combiner == "product" else "minus a threshold from training"
+    told = "Bag {} starts at {}, {}. Each instance adds {}."
+    frames.append(frame(sentence(told, study.names[bag], origin, _signed(totals[0]), _TERMS[combiner]), 0))
+    for count in range(1, min(_ONE_BY_ONE, size - 1) + 1):
+        values = _signed(evidence.terms[count - 1]), _signed(totals[count])
+        frames.append(frame(sentence("Instance {} adds <b>{}</b>, which makes {}.", count, *values), count))
+    last = sentence(
+        "With {} the score is <b>{}</b>. {}", counted(size, "instance"), _signed(totals[-1]), verdict
+    )
+    return [*frames, frame(last, size)]
 
 
 def _with_bag(
@@ -112,30 +85,18 @@ def _with_bag(
     if len(places) > _MOST_DOTS:
         panel.cloud("bag", places[:20_000], 1.5, INSTANCE)
         return panel
-    for instance, place in enumerate(places):
+    looks = {1: Style("", own.colour, "triangle-up"), -1: Style("", rival.colour, "triangle-down")}
+    for instance, place in enumerate(spread(places, 8, 16)):
         term = terms[instance] if instance < len(terms) else 0
-        look = (
-            Style("", own.colour, "triangle-up")
-            if term > 0
-            else Style("", rival.colour, "triangle-down")
-            if term
-            else INSTANCE
-        )
-        radius = 5 + 8 * abs(term) / (np.abs(terms).max(initial=0) or 1)
-        panel.dot(
-            f"instance {instance}",
-            place,
-            radius,
-            look,
-            group=f"term {instance}",
-            delay=1.5 * instance / len(places),
-        )
+        radius, delay = 5 + 8 * abs(term) / (np.abs(terms).max(initial=0) or 1), 1.5 * instance / len(places)
+        look = looks.get(int(np.sign(term)), INSTANCE)
+        panel.dot(f"instance {instance}", place, radius, look, group=f"term {instance}", delay=delay)
     axes.note_outliers(panel, study.points[bag])
     return panel
 
 
 def _waterfall(totals: Array, count: int, own: Style, rival: Style) -> Panel:
-    """Each bar begins where the last one ended."""
+    """Draw a bar for each term, which begins where the last one ended."""
     panel, size = Panel(600), len(totals) - 1
     ends = np.unique(np.linspace(0, size, min(size, _MOST_BARS) + 1).round().astype(int))
     low, high = min(totals.min(), 0), max(totals.max(), 0)
@@ -143,31 +104,24 @@ def _waterfall(totals: Array, count: int, own: Style, rival: Style) -> Panel:
     axes = Axes(
         (62, 34, 520, 370), np.array([-0.7, low - margin]), np.array([1.12 * len(ends), high + margin])
     )
-    together = f", {size / (len(ends) - 1):.3g} to a bar" * (size > _MOST_BARS)
+    together = f", {size / (len(ends) - 1):.3g} to a bar" if size > _MOST_BARS else ""
     axes.draw(panel, "sum", (f"the start, and then each instance{together}", "score"), (0, 5))
     panel.path("zero", axes([[-1, 0], [2 * len(ends), 0]]), INK, 1.5)
     for style, arrow, y in ((own, "▲", 50), (rival, "▼", 390)):
         panel.text(
-            f"side {arrow}",
-            (70, y),
-            f"{arrow} {shortened(style.name, 24)}",
-            17,
-            style.colour,
-            "start",
-            bold=True,
-            halo=True,
+            arrow, (70, y), f"{arrow} {style.name}", 17, style.colour, "start", bold=True, halo=True, room=300
         )
     reached = totals[ends[ends <= count]]
     for bar, (before, after) in enumerate(zip(np.r_[0, reached[:-1]], reached, strict=True)):
         colour = MUTED if bar == 0 else own.colour if after > before else rival.colour
         start, end = axes([[bar, before], [bar, after]])
-        delay = 1.5 * bar / len(ends) * (count == size)
+        delay, width = 1.5 * bar / len(ends) if count == size else 0, min(0.8 * axes.scale[0], 40)
         panel.line(
             f"bar {bar}",
             start,
             end,
             fade(colour, 0.9),
-            min(0.8 * axes.scale[0], 40),
+            width,
             flat=True,
             delay=delay,
             group=f"term {bar - 1}",

@@ -1,80 +1,129 @@
-"""What EM-DD looks for, and how it rates a guess."""
+"""What EM-DD looks for, and how it rates a guess. The student may place h, and pick each bag's best."""
 
-from milcore.classify import ConceptStep
-from pages.drawing.concept.plot import TALL, Plot, is_lettered, opening_frames, side_words
-from pages.drawing.concept.rows import ledger
-from pages.drawing.concept.shape import NLDD_FORMULA, choices, draw_choices, draw_concept, p_formula
+from dataclasses import replace
+
+import numpy as np
+
+from milcore.classify import ConceptStep, gaps
+from pages.drawing.concept import shape
+from pages.drawing.concept.features import image_panel
+from pages.drawing.concept.plot import TALL, Plot, is_lettered, letters, opening_frames, side_words
+from pages.drawing.concept.rows import decimal, ledger
 from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, sentence, tinted
-from pages.drawing.theme import INDIGO, INK, MUTED, NEGATIVE, POSITIVE
+from pages.drawing.theme import GREEN, INDIGO, INK, MUTED, NEGATIVE, POSITIVE, RED
 
+BEST = "best"
+"""The kind of choice that picks a bag's best instance."""
 _WIDTH = 560
 
 
-def question_frames(study: Study, around: Study, guess: ConceptStep) -> list[Frame]:
-    plot, (positive, other) = Plot.of(study, around), side_words(study)
+def question_frames(
+    plot: Plot, guess: ConceptStep, picks: dict[int, int], optimum: ConceptStep | None, aside: str
+) -> list[Frame]:
+    """Pose the question. ``picks`` are the student's, and the ``optimum`` comes once they have placed h."""
+    study, (positive, other) = plot.study, side_words(plot.study)
     orange, blue = coloured("orange", POSITIVE), coloured("blue", NEGATIVE)
     asked = "Where do all {} letters meet, with no {} one?"
     if not is_lettered(study):
         asked = "Where does every {} bag have a point, and no {} bag?"
-    chosen, p, penalties = choices(study, guess)
+    chosen, p, penalties = shape.choices(study, guess)
     shaded = plot.panel()
-    draw_concept(shaded, plot, guess, drag=True)
+    shape.draw_concept(shaded, plot, guess, drag=True)
     linked = shaded.copy()
-    plot.draw_bags(shaded, drag=True)
-    draw_choices(linked, plot, guess.h, chosen)
+    plot.draw_bags(shaded, drag=True, choice=BEST if is_lettered(study) else "")
+    shape.draw_choices(linked, plot, guess.h, chosen)
+    told = "Guess a place for that {}, and call it {}. The {} says how well an instance fits it."
+    guessing = sentence(told, term("concept"), coloured("★ h", INDIGO), coloured("shade p", INDIGO))
+    beside = image_panel(study, guess) if study.image_side else _key()
+    if picks:
+        guessing, beside = _judge_picks(shaded, plot, guess, picks)
+    told = "One instance is enough, so only a bag's <b>best p</b> counts. It should be near 1 "
+    counting = sentence(told + "in every {} bag, and near 0 in every {} bag.", positive, other)
+    told = "A short {} bar costs a penalty, and so does a long {} one. Their sum is the {} "
+    summing = sentence(
+        told + "(negative log diverse density). <b>Where is it lowest?</b>", orange, blue, term("NLDD")
+    )
+    if optimum:
+        summing = _judge_place(study, guess, optimum, penalties)
     parts = [f"{penalties[bags].sum():.2f}" for bags in (study.is_positive, ~study.is_positive)]
-    summed = f"{tinted(parts[0], POSITIVE)} + {tinted(parts[1], NEGATIVE)} = {guess.nldd:.2f}"
+    terms = " + ".join(map(tinted, parts, (POSITIVE, NEGATIVE)))
+    summed = f"{shape.NLDD_FORMULA} = {terms} = {guess.nldd:.2f}"
+    formula, hint = shape.p_formula(study, guess), "Drag the star."
+    picking = f"{hint} Then click each bag's best instance." if is_lettered(study) else hint
     return [
         *opening_frames(plot, sentence(asked, orange, blue)),
         Frame(
-            sentence(
-                "Guess a place for that {}, and call it {}. The {} says how well an instance fits it.",
-                term("concept"),
-                coloured("★ h", INDIGO),
-                coloured("shade p", INDIGO),
-            ),
-            [drawing([shaded, _key()], "A guess at the concept")],
-            formula=p_formula(guess),
-            hint="Drag the star. The ring takes the size that suits it.",
+            guessing, [drawing([shaded, beside], "A guess")], formula=formula, hint="" if picks else picking
         ),
         Frame(
-            sentence(
-                "One instance is enough, so only a bag's <b>best p</b> counts. It should be near 1 "
-                "in every {} bag, and near 0 in every {} bag.",
-                positive,
-                other,
-            ),
-            [drawing([linked, ledger(study, p, None, _WIDTH)], "Each bag's best instance")],
-            formula=p_formula(guess),
-            hint="Drag the star. The ring takes the size that suits it.",
+            counting,
+            [drawing([linked, ledger(study, p, None, _WIDTH)], "The best p")],
+            formula=formula,
+            hint=hint,
         ),
         Frame(
-            sentence(
-                "A short {} bar costs a penalty, and so does a long {} one. Their sum is the {} "
-                "(negative log diverse density). <b>Where is it lowest?</b>",
-                orange,
-                blue,
-                term("NLDD"),
-            ),
-            [drawing([linked, ledger(study, p, penalties, _WIDTH)], "Each bag's penalty, and their sum")],
-            formula=f"{NLDD_FORMULA} = {summed}",
-            hint="Drag the star to find out.",
+            summing,
+            [drawing([linked, ledger(study, p, penalties, _WIDTH, aside)], "The NLDD")],
+            formula=summed,
+            hint=hint,
         ),
     ]
 
 
+def _judge_picks(panel: Panel, plot: Plot, guess: ConceptStep, picks: dict[int, int]) -> tuple[str, Panel]:
+    """Ring the student's picks, and return the verdict on the last of them with their bars."""
+    study, (chosen, best, _) = plot.study, shape.choices(plot.study, guess)
+    own = np.array([picks.get(bag, position) for bag, position in enumerate(chosen)])
+    _, p, penalties = shape.choices(study, replace(guess, chosen=own))
+    is_right, left = (
+        np.isclose(p, best, atol=0),
+        [letters(study)[bag] for bag in range(len(own)) if bag not in picks],
+    )
+    for bag, instance in picks.items():
+        place, colour = plot.axes(study.points[bag][instance]), GREEN if is_right[bag] else RED
+        panel.line(f"choice {bag}", plot.axes(study.draw(guess.h)), place, colour, 2.5)
+        panel.dot(f"pick {bag}", place, 20, colour, hollow=True)
+    told = "<b>Right:</b> p = {1:.2f} is the most in bag {0}."
+    if not is_right[last := list(picks)[-1]]:
+        told = "<b>Not that one.</b> It has p = {1:.2g}, but bag {0} has one nearer to ★, with {2:.2g}."
+    verdict = sentence(told, letters(study)[last], p[last], best[last])
+    if left or not is_right.all():
+        wrong = [letters(study)[bag] for bag in np.flatnonzero(~is_right)]
+        verdict += f" Still to find: {', '.join(sorted(left + wrong))}."
+        return verdict, ledger(
+            study, np.where(np.isin(range(len(p)), list(picks)), p, np.nan), None, _WIDTH, are_best=False
+        )
+    verdict += sentence(" You have done an <b>E-step</b>, and its penalties sum to {}.", decimal(guess.nldd))
+    return verdict, ledger(study, p, penalties, _WIDTH)
+
+
+def _judge_place(study: Study, guess: ConceptStep, optimum: ConceptStep, penalties: np.ndarray) -> str:
+    told = sentence(
+        "Your ★ has an {} of <b>{}</b>, and EM-DD's best has {}. ",
+        term("NLDD"),
+        decimal(guess.nldd),
+        decimal(optimum.nldd),
+    )
+    if gaps(guess.h[None], optimum.h, optimum.s)[0] < np.log(2) and guess.nldd < 2 * optimum.nldd:
+        return told + sentence("<b>You have found its place.</b> It also reshapes the ring.")
+    worst = penalties.argmax()
+    name = letters(study)[worst] if is_lettered(study) else study.names[worst]
+    why = "has no instance near it" if study.is_positive[worst] else "comes too near it"
+    return told + f"Bag {name} costs most, since it {why}."
+
+
 def _key() -> Panel:
     panel = Panel(_WIDTH, TALL)
-    for row, (value, where) in enumerate([("1", "at the star"), ("½", "on the ring"), ("0", "far away")]):
-        panel.text(
-            f"p is {row}", (60, 140 + 70 * row), f"p {'=≈'[row == 2]} {value}", 30, INDIGO, "start", bold=True
-        )
+    for row, (value, where) in enumerate(
+        [("= 1", "at the star"), ("= ½", "on the ring"), ("≈ 0", "far away")]
+    ):
+        panel.text(f"p is {row}", (60, 140 + 70 * row), f"p {value}", 30, INDIGO, "start", bold=True)
         panel.text(f"p where {row}", (160, 140 + 70 * row), where, 24, INK, "start")
     panel.text(
-        "p reach", (60, 350), "The formula's two factors set the ring's width and height.", 19, MUTED, "start"
+        "p reach", (60, 350), "The ring takes the size that suits the star's place.", 19, MUTED, "start"
     )
     return panel

@@ -5,7 +5,7 @@ from markupsafe import Markup
 from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
 from pages.drawing.shapes import Panel, drawing
-from pages.drawing.text import counted, sentence, shortened, tinted
+from pages.drawing.text import counted, sentence, tinted
 from pages.drawing.theme import FAINT, MUTED
 from pages.scenes.miem.story import HEIGHT, MOST_STRIPS, Round, Story, heading
 
@@ -25,8 +25,8 @@ def concept_frames(story: Story, rounds: list[Round]) -> list[Frame]:
         return heading(story.plot(WIDTH, stage, prefix), "plot title", words)
 
     waiting = Panel(WIDTH, HEIGHT)
-    story.axes(WIDTH).draw(waiting, "plot", story.study.rulers, (0, 0))
-    waiting.text("question", (WIDTH / 2 + 11, HEIGHT / 2), f"Which {bag}s belong together?", 28, MUTED)
+    story.axes(WIDTH).draw(waiting, "plot", story.study.rulers)
+    waiting.text("question", (WIDTH / 2 + 24, HEIGHT / 2), f"Which {bag}s belong together?", 28, MUTED)
     opening = sentence(
         "Here are {}, each a strip of {}s. Nobody has said what any of them is about. Can they be sorted "
         "into kinds?",
@@ -92,7 +92,9 @@ def _round_sentence(story: Story, before: Round | None, stage: Round, is_last: b
             "A first guess puts {} over them. Each {} takes the colour of the one that explains it best.{}",
             counted(n_concepts, "ellipse"),
             instance,
-            " The names are for us: the method never sees them." * (story.styles[0].name != "concept 1"),
+            ""
+            if story.styles[0].name == "concept 1"
+            else " The names are for us: the method never sees them.",
         )
     changed = int((before.memberships.argmax(axis=1) != stage.memberships.argmax(axis=1)).sum())
     return sentence(
@@ -109,7 +111,7 @@ def _strips(story: Story, grey: bool = False, tidy: bool = True, vectors: bool =
     title = counted(total, noun) if total == len(shown) else f"{len(shown)} of the {total:,} {noun}s"
     panel = heading(Panel(WIDTH, HEIGHT), "strips title", title, 20)
     n_concepts = len(story.styles)
-    column = min(76, 340 / n_concepts)
+    column = min(76, 290 / n_concepts)
     left = WIDTH - 10 - column * n_concepts
     for row, bag in enumerate(shown):
         top = _TOP + row * _ROW
@@ -120,6 +122,8 @@ def _strips(story: Story, grey: bool = False, tidy: bool = True, vectors: bool =
             ink = FAINT if count == "0" else colour
             panel.text(f"count {bag} {k}", at, count, size, ink, bold=True, origin=(120, at[1]))
     for k, style in enumerate(story.styles if vectors else []):
-        name = shortened(style.name, 9) if column > 70 else style.name.removeprefix("concept ")
-        panel.text(f"column {k}", (left + column * (k + 0.5), 32), name, 16, style.colour, bold=True)
+        name = style.name if column > 70 else style.name.removeprefix("concept ")
+        panel.text(
+            f"column {k}", (left + column * (k + 0.5), 32), name, 16, style.colour, bold=True, room=column - 4
+        )
     return panel

@@ -7,30 +7,25 @@ import numpy as np
 import pandas as pd
 
 from milcore.bags import Truth
-from milcore.cluster import MIEM, MOST_CLUSTERS
-from pages.common import models
-from pages.common.clusters import (
-    agreement_code,
-    agreement_facts,
-    as_count,
-    clusters_download,
-    concept_options,
-    count_options,
-    miem_seconds,
-)
+from milcore.cluster import MIEM
+from pages.common.clusters import agreement_code, agreement_facts, clusters_download, fit_miem
 from pages.common.compute import Compute
+from pages.common.moves import choosing, chosen, same_parts
 from pages.common.page import Page, Scene
 from pages.common.screen import Screen, pick_bag, pick_nearest_bag
 from pages.common.settings import BagSettings
 from pages.drawing.agreement import agreement_frames
 from pages.drawing.figure import Frame
 from pages.drawing.study import Study
+from pages.scenes.miem.bins import BIN
+from pages.scenes.miem.clusters import cluster_frames
 from pages.scenes.miem.concepts import concept_frames
-from pages.scenes.miem.result import bag_frames, bic_frames, cluster_frames
+from pages.scenes.miem.result import bag_frames, bic_frames
 from pages.scenes.miem.steps import step_frames
 from pages.scenes.miem.story import Story, concept_rounds
 
 SIZE_TERMS = {"auto": "by a test", "1": "binomial", "0": "none"}
+_FITTED = ("n_concepts", "n_clusters", "weights", "mean_sizes", "concept_distributions", "log_likelihoods")
 
 
 @dataclass(frozen=True)
@@ -40,10 +35,6 @@ class MiemSettings(BagSettings):
     """Each of these two is a number, or "auto"."""
     sizes: bool | None = None
     """Whether the binomial size term counts. By default a test decides."""
-
-
-def cluster_options(study: Study, settings: MiemSettings) -> tuple[dict[str, str], str]:
-    return count_options(settings.clusters, min(MOST_CLUSTERS, len(study.data)), 2)
 
 
 def concepts(study: Study, settings: MiemSettings, compute: Compute) -> Screen:
@@ -58,13 +49,24 @@ def concepts(study: Study, settings: MiemSettings, compute: Compute) -> Screen:
 def sorting(study: Study, settings: MiemSettings, compute: Compute) -> Screen:
     """Sort the bags into bins, with k-means and then with E-steps and M-steps in turn."""
     story = _story(study, settings, compute)
-    return _screen(story, step_frames(story), pace=3.5, on_pick=pick_bag)
+    usual, start = story.model, story.model.trace_.start_labels.copy()
+    for bag, cluster in chosen(settings, BIN, len(study.data), usual.n_clusters_):
+        start[bag] = cluster
+    if (start != usual.trace_.start_labels).any():
+        story = replace(story, model=_fit(study, settings, compute, start=start.tolist()))
+    return _screen(
+        story, step_frames(story, usual), pace=3.5, on_pick=pick_bag, on_choose=choosing(same_parts(0, 1))
+    )
 
 
 def clusters(study: Study, settings: MiemSettings, compute: Compute) -> Screen:
-    """Show each cluster's recipe and its bags."""
+    """Show each cluster's bags, recipe and typical members. An example keeps its labels for later."""
     story = _story(study, settings, compute)
-    return _screen(story, cluster_frames(story), tables=_true_model(study))
+    frames = cluster_frames(story, len(study.classes) > 1 and not settings.is_example)
+    means = study.scaling.scaled(story.last.concepts.means)
+    columns = {(ruler := study.ruler(at)).name: ruler.value(means[:, at]) for at in range(len(means.T))}
+    tables = {"Each concept's centre": pd.DataFrame(columns, [style.name for style in story.styles])}
+    return _screen(story, frames, tables=tables | _true_model(study), areas=("0", "side"))
 
 
 def one_bag(study: Study, settings: MiemSettings, compute: Compute) -> Screen:
@@ -89,12 +91,9 @@ def bic(study: Study, settings: MiemSettings, compute: Compute) -> Screen:
     )
 
 
-def _fit(study: Study, settings: MiemSettings, compute: Compute) -> MIEM:
-    n_concepts = as_count(concept_options(study, settings.concepts)[1])
-    n_clusters = as_count(cluster_options(study, settings)[1])
-    size_term: Any = "auto" if settings.sizes is None else settings.sizes
-    estimator = MIEM(n_clusters, n_concepts, study.seed, size_term=size_term, scale=study.scale)
-    return models.fit(study, compute, "MI-EM", estimator, seconds=miem_seconds(study, n_concepts))
+def _fit(study: Study, settings: MiemSettings, compute: Compute, **params: Any) -> MIEM:
+    size_term = "auto" if settings.sizes is None else settings.sizes
+    return fit_miem(study, compute, settings.concepts, settings.clusters, size_term=size_term, **params)
 
 
 def _story(study: Study, settings: MiemSettings, compute: Compute) -> Story:
@@ -107,18 +106,9 @@ def _screen(story: Story, frames: list[Frame], **more: Any) -> Screen:
     """Give frames the facts, the code and the download of the clustering that they show."""
     study, model, bag = story.study, story.model, story.bag
     posteriors = model.trace_.iterations[-1].posteriors
-    fitted = (
-        "n_concepts",
-        "n_clusters",
-        "weights",
-        "mean_sizes",
-        "concept_distributions",
-        "log_likelihoods",
-        "size_law",
-    )
-    facts = {name: getattr(model, f"{name}_") for name in fitted} | agreement_facts(study, model.labels_)
+    facts = {name: getattr(model, f"{name}_") for name in _FITTED} | agreement_facts(study, model.labels_)
     facts |= {"clusters": model.labels_, "posterior": posteriors[bag], "bag_size": study.data.sizes[bag]}
-    facts |= {"bag_summary": model.trace_.summaries[bag]}
+    facts |= {"bag_summary": model.trace_.summaries[bag], "size_law": model.size_law_}
     columns = {f"P(cluster {number})": shares for number, shares in enumerate(posteriors.T, 1)}
     download = clusters_download(study, model.labels_, columns)
     return Screen(frames, facts, _code(study, model, bag), downloads=[download], **more)
@@ -138,7 +128,7 @@ def _code(study: Study, model: MIEM, bag: int) -> str:
 from milcore.cluster import MIEM, agreement
 model = MIEM(
     n_clusters={model.n_clusters!r}, n_concepts={model.n_concepts!r}, random_state={study.seed},
-    size_term={model.size_term!r}, scale={study.scale!r},
+    size_term={model.size_term!r}, scale={study.scale!r}, nested=True, start={model.start!r},
 )
 clusters = model.fit_predict(data)  # A is 0
 weights, concept_distributions = model.weights_, model.concept_distributions_
@@ -157,14 +147,29 @@ PAGE = Page(
         Scene("steps", "Sorting", sorting, rewound_by=("concepts", "clusters", "sizes")),
         Scene("clusters", "Clusters", clusters),
         Scene("bag", "One bag", one_bag),
-        Scene("agreement", "Labels", against_labels, _MANY_VIDEOS, example_title="400 bags"),
+        Scene(
+            "agreement",
+            "Labels",
+            against_labels,
+            _MANY_VIDEOS,
+            example_title="400 bags",
+            applies=lambda study, _: len(study.classes) > 1,
+        ),
         Scene("bic", "BIC", bic, _MANY_VIDEOS),
     ],
     presets={
         "From 12 videos to 400": {"data": "twelve-videos", "bag": 5},
+        "Real: countries, without their continents": {"data": "countries", "clusters": 3},
+        "A video that stays split": {
+            "data": "twelve-videos",
+            "edits": "1~a4_2_7~a4_2.3_7.8",
+            "bag": 5,
+            "scene": "bag",
+        },
         "The lecture's clusters": {"data": "mixture"},
         "Videos, by BIC": {"data": "video", "concepts": "auto", "clusters": "auto"},
         "Overlapping concepts": {"data": "mixture", "spread": 1.8},
         "Fails: one rare instance": {"data": "concept", "m": 30, "concepts": 4},
     },
+    answer="clusters",
 )

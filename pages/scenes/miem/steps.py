@@ -4,6 +4,8 @@ import numpy as np
 from markupsafe import Markup
 
 from milcore.bags import Array
+from milcore.cluster import MIEM
+from pages.drawing.agreement import two_decimals
 from pages.drawing.axes import Axes
 from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
@@ -11,36 +13,41 @@ from pages.drawing.groups import cluster_letter
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import counted, sentence, tinted
 from pages.drawing.theme import INK
-from pages.scenes.miem.bins import bin_panels
+from pages.scenes.miem.bins import bin_panels, has_strips
 from pages.scenes.miem.story import HEIGHT, Story, heading
-from pages.scenes.miem.working import WIDTH, percent, working_formula, working_panel
+from pages.scenes.miem.working import WIDTH, percent, split_bags, working_formula, working_panel
 
 _MOST_ITERATIONS, _TOLD_IN_FULL = 16, 2
 
 
-def step_frames(story: Story) -> list[Frame]:
+def step_frames(story: Story, usual: MIEM) -> list[Frame]:
+    """Step through a run, which may start from the student's bins. ``usual`` starts from k-means."""
     trace, (bag, instance) = story.model.trace_, story.nouns
     iterations, shown = trace.iterations, _shown_iterations(len(trace.iterations))
     labels = [iteration.posteriors.argmax(axis=1) for iteration in iterations]
     most = max(np.bincount(each).max() for each in [trace.start_labels, *labels])
     frames: list[Frame] = []
 
-    def add(text: Markup, left: Panel, bins: list[Panel], formula: str = "") -> None:
+    def add(text: Markup, left: Panel, bins: list[Panel], formula: str = "", hint: str = "") -> None:
         picture = drawing([left, *bins], f"The {bag}s in one bin for each cluster")
-        frames.append(Frame(text, [picture], formula=formula))
+        frames.append(Frame(text, [picture], formula=formula, hint=hint))
 
     plot = heading(
         story.plot(WIDTH, story.last, "copy "), "left title", f"{instance.capitalize()}s form concepts"
     )
+    told = "For a start, {} sorts the {}s into {} by their counts. It is only a guess: "
     text = sentence(
-        "For a start, {} sorts the {}s into {} by their counts. It is only a guess: is every {} in "
-        "the right one?",
+        told + "is every {} in the right one?",
         term("k-means"),
         bag,
         counted(story.model.n_clusters_, "bin"),
         bag,
     )
-    add(text, plot, bin_panels(story, trace.start_labels, None, most))
+    is_own, movable = story.model is not usual, story.model.n_clusters_ > 1 and has_strips(story, most)
+    if is_own:
+        text = _judge_bins(story.model, usual)
+    bins = bin_panels(story, trace.start_labels, None, most, movable=movable)
+    add(text, plot, bins, hint="Click a strip to move it to the next bin." if movable else "")
     text = sentence(
         "Each bin gets a <b>recipe</b>: its share of the {}s (the {}), {}and its mix of concepts, shown as "
         "a bar.",
@@ -85,15 +92,43 @@ def step_frames(story: Story) -> list[Frame]:
                 else "At its limit of rounds,"
             )
             text = sentence("{} {} EM ends.", text, ending)
+            text = _judge_run(story, usual) if is_own else text
         if turn > _TOLD_IN_FULL:
             left, formula = _likelihood(story, reached), _m_step_formula(story, reached)
-        add(text, left, bin_panels(story, now, iteration.model, most, before), formula)
+        moved = {at: f"from {cluster_letter(before[at])}" for at in np.flatnonzero(before != now).tolist()}
+        add(text, left, bin_panels(story, now, iteration.model, most, split_bags(iteration) | moved), formula)
         before = now
     return frames
 
 
+def _judge_bins(own: MIEM, usual: MIEM) -> Markup:
+    mine, theirs, best = own.log_likelihoods_[0], usual.log_likelihoods_[0], usual.log_likelihoods_[-1]
+    verdict = (
+        "Nearly as good as it gets"
+        if mine > best - 0.5
+        else "Better than k-means"
+        if mine > theirs
+        else "Worse than k-means"
+    )
+    told = "<b>{}.</b> Your bins' recipes fit with a log-likelihood of <b>{}</b>, "
+    return sentence(
+        told + "those of k-means with {}, and EM's with {}. Next starts EM from yours.",
+        verdict,
+        *map(two_decimals, (mine, theirs, best)),
+    )
+
+
+def _judge_run(story: Story, usual: MIEM) -> Markup:
+    own, best = story.model, usual.log_likelihoods_[-1]
+    moved = counted(int((own.labels_ != own.trace_.start_labels).sum()), story.nouns[0])
+    told = "EM ends. From your bins it moved <b>{}</b>, and raised the log-likelihood from {} to <b>{}</b>. "
+    is_stuck = own.log_likelihoods_[-1] < best - 0.01
+    told += "It is stuck: from k-means it reaches {}." if is_stuck else "From k-means it reaches {}."
+    return sentence(told, moved, *map(two_decimals, (*own.log_likelihoods_[[0, -1]], best)))
+
+
 def _shown_iterations(count: int) -> list[int]:
-    """All of a short run. Of a long one, ever fewer as it slows down."""
+    """Choose all rounds of a short run, and of a long one ever fewer as it slows down."""
     if count <= _MOST_ITERATIONS:
         return list(range(count))
     return (np.unique(np.geomspace(1, count, _MOST_ITERATIONS).round().astype(int)) - 1).tolist()
@@ -133,5 +168,5 @@ def _likelihood(story: Story, reached: int) -> Panel:
     panel.cloud("fit dots", places, 3.5, INK)
     panel.dot("fit now", places[-1], 7, INK)
     at = (min(places[-1, 0] + 26, WIDTH - 58), places[-1, 1] + 22)
-    panel.text("fit value", at, f"{values[reached]:,.2f}".replace("-", "−"), 19, bold=True, halo=True)
+    panel.text("fit value", at, two_decimals(values[reached]), 19, bold=True, halo=True)
     return panel

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -12,15 +13,16 @@ from scipy.spatial.distance import cdist
 from milcore.bags import Array, unstack
 from milcore.cluster import MIEM, MOST_FITTED, Concepts
 from pages.drawing.axes import Axes
-from pages.drawing.cards import instance_key, some_of_each
+from pages.drawing.cards import MOST_DOTS, draw_image, instance_key, some_of_each
+from pages.drawing.crowding import SPREAD_NOTE
 from pages.drawing.groups import concept_style
 from pages.drawing.shapes import DOTS, Box, Panel
 from pages.drawing.study import Study
-from pages.drawing.text import coloured, counted, shortened
+from pages.drawing.text import coloured, counted, shortened, text_width
 from pages.drawing.theme import FAINT, INK, INSTANCE, MUTED, PAPER, Style
 
 HEIGHT = 450
-MOST_STRIPS, MOST_CELLS, _MOST_POINTS, _MOST_ROUNDS = 12, 16, 2000, 4
+MOST_STRIPS, MOST_CELLS, _MOST_POINTS, _MOST_ROUNDS = 12, 16, 3000, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +35,7 @@ class Round:
 
 
 def concept_rounds(study: Study, model: MIEM, earlier: bool = False) -> list[Round]:
-    """The last round, and before it a few ``earlier`` ones. Of a sample's fit, only the last is known."""
+    """Return the last round, after a few ``earlier`` ones unless the fit was to a sample."""
     final, instances = model._instance_model_, np.concatenate(study.data.bags)
     numbers = np.unique(np.linspace(0, final.n_rounds, _MOST_ROUNDS + 1)[:-1].astype(int)).tolist()
     stages = {n: final.after(n, instances) for n in numbers if earlier and len(instances) <= MOST_FITTED}
@@ -47,16 +49,13 @@ class Story:
     model: MIEM
     last: Round
     bag: int
-    """The chosen one."""
+    """The chosen bag."""
 
     @cached_property
     def nouns(self) -> tuple[str, str]:
-        """What a bag and an instance are called."""
-        return (
-            ("video", "shot")
-            if "videos" in self.study.title and self.study.data.truth
-            else ("bag", "instance")
-        )
+        """Say what a bag and an instance are called."""
+        are_videos = "videos" in self.study.title and self.study.data.truth
+        return ("video", "shot") if are_videos else ("bag", "instance")
 
     @property
     def name(self) -> str:
@@ -68,7 +67,7 @@ class Story:
 
     @cached_property
     def styles(self) -> list[Style]:
-        """A concept takes the generator's name for it where every concept lies on one of the generator's."""
+        """Name the concepts as the generator does, where each lies on one of the generator's."""
         truth, means = self.study.data.truth, self.last.concepts.means
         names = [""] * len(means)
         if truth and truth.concept_names and truth.concept_means is not None:
@@ -80,115 +79,157 @@ class Story:
 
     @cached_property
     def has_cells(self) -> bool:
-        """Whether a strip shows each instance. Otherwise it is one bar, cut by concept."""
+        """Say whether a strip shows each instance. Otherwise it is one bar, cut by concept."""
         return bool(self.study.data.sizes.max() <= MOST_CELLS)
 
     @cached_property
     def strips(self) -> list[int]:
-        """Some bags of each class, and the chosen one."""
+        """Choose some bags of each class, and the chosen one."""
         others = [bag for bag in sorted(some_of_each(self.study, MOST_STRIPS)) if bag != self.bag]
         return sorted([*others[: MOST_STRIPS - 1], self.bag])
 
     def listed(self, values: Sequence[str] | None = None) -> Markup:
-        """The concepts' names, or a value for each, in their colours."""
+        """List the concepts' names, or a value for each, in their colours."""
         words = [style.name for style in self.styles] if values is None else values
         return Markup(", ").join(map(coloured, words, (style.colour for style in self.styles)))
 
     def counts(self, bag: int) -> list[str]:
         return [f"{round(count, 1):g}" for count in self.model.trace_.summaries[bag]]
 
-    def draw_strip(self, panel: Panel, bag: int, box: Box, grey: bool = False, tidy: bool = True) -> None:
-        """The box has room for the name and the largest bag. ``tidy`` sorts the instances by concept."""
-        left, top, width, height = box
-        sizes, chosen = self.study.data.sizes, bag == self.bag
-        indent = 14 + 8 * min(max(map(len, self.study.names)), 9)
-        unit = min((width - indent - 6) / sizes.max(), height if self.has_cells else np.inf)
-        left, tip = (
-            left + indent,
-            f"{self.nouns[0]} {self.study.data.ids[bag]}, {counted(sizes[bag], self.nouns[1])}",
+    @cached_property
+    def descriptions(self) -> list[str]:
+        """Describe each concept by the features in which it lies furthest from the average instance."""
+        instances, centres = (
+            np.concatenate(self.study.bags),
+            self.study.scaling.scaled(self.last.concepts.means),
         )
-        name, ink = shortened(self.study.names[bag], 9), INK if chosen else MUTED
+        telling = np.argsort(
+            -abs(centres - instances.mean(axis=0)) / (instances.std(axis=0) + 1e-300), kind="stable"
+        )
+        return [
+            ", ".join(
+                f"{shortened((ruler := self.study.ruler(at)).name, 32)} ≈ {ruler.written(centre[at])}"
+                for at in sorted(features[:2])
+            )
+            for centre, features in zip(centres, telling, strict=True)
+        ]
+
+    @cached_property
+    def _name_width(self) -> float:
+        return max(text_width(self.study.names[bag], 15, True) for bag in self.strips)
+
+    def draw_strip(
+        self, panel: Panel, bag: int, box: Box, grey: bool = False, tidy: bool = True, **action: Any
+    ) -> None:
+        """Draw a bag in a box with room for its name and the largest bag. ``tidy`` sorts it by concept."""
+        left, top, width, height = box
+        sizes, chosen, room = self.study.data.sizes, bag == self.bag, min(self._name_width + 3, 0.42 * width)
+        unit = min((width - room - 18) / sizes.max(), height if self.has_cells else np.inf)
+        left, ink = left + room + 12, INK if chosen else MUTED
+        name = self.study.names[bag]
         panel.text(
-            f"name {bag}", (left - 9, top + height / 2), name, min(17, height), ink, "end", bold=chosen
+            f"name {bag}",
+            (left - 9, top + height / 2),
+            name,
+            min(17, height),
+            ink,
+            "end",
+            bold=chosen,
+            room=room,
         )
         frame = (left - 2, top + 1, unit * sizes[bag] + 4, height - 2)
+        tip = f"{self.nouns[0]} {self.study.data.ids[bag]}, {counted(sizes[bag], self.nouns[1])}"
         edge = (INK, 2.5) if chosen else (FAINT, 1.2)
-        panel.box(f"strip {bag}", frame, PAPER, *edge, id=(bag,), tip=tip, layer=1)
+        panel.box(f"strip {bag}", frame, PAPER, *edge, tip=tip, layer=1, **action or {"id": (bag,)})
         if not self.has_cells:
             parts = [sizes[bag]] if grey else self.model.trace_.summaries[bag]
             for k, (count, end) in enumerate(zip(parts, np.cumsum(parts), strict=True)):
                 cell = (left + unit * (end - count), top + 4, unit * count, height - 8)
                 colour = INSTANCE if grey else self.styles[k].colour
-                panel.box(f"part {bag} {k}", cell, colour, corner=0, id=(bag,), tip=tip, layer=DOTS)
+                panel.box(f"part {bag} {k}", cell, colour, corner=0, layer=DOTS)
             return
         concepts = unstack(self.last.memberships, self.study.bags)[bag].argmax(axis=1)
         order = np.argsort(concepts, kind="stable") if tidy and not grey else range(sizes[bag])
         for place, instance in enumerate(order):
             cell = (left + unit * place + 1.5, top + 4.5, unit - 3, height - 9)
             colour = INSTANCE if grey else self.styles[concepts[instance]].colour
-            panel.box(instance_key(bag, instance), cell, colour, id=(bag,), tip=tip, layer=DOTS)
+            panel.box(instance_key(bag, instance), cell, colour, layer=DOTS)
 
     def axes(self, width: float) -> Axes:
-        return Axes.around(self.study.xy, (34, 30, width - 46, HEIGHT - 60), margin=0.12)
+        return Axes.around(self.study.xy, (60, 30, width - 72, HEIGHT - 76), margin=0.12)
 
     def plot(self, width: float, stage: Round | None, prefix: str = "") -> Panel:
-        """The instances, grey without a ``stage``. With no ``prefix`` they glide in from their strips."""
+        """Plot the instances, grey without a ``stage``. With no ``prefix`` they glide from their strips."""
         study, panel, axes = self.study, Panel(width, HEIGHT), self.axes(width)
-        axes.draw(panel, f"{prefix}plot", study.rulers, (0, 0))
-        axes.note_outliers(panel, study.xy, self.nouns[1])
-        bags, places = study.owners[:, 0], axes(study.xy)
+        axes.draw(panel, f"{prefix}plot", study.rulers)
+        bags, places = study.owners[:, 0], axes(study.apart)
         concepts = stage.memberships.argmax(axis=1) if stage else np.zeros(len(bags), int)
         colours = [style.colour for style in self.styles] if stage else [INSTANCE]
-        own = np.isin(
-            bags, self.strips if self.has_cells else [self.bag] * int(study.data.sizes[self.bag] <= 60)
+        own = np.isin(bags, self.strips if self.has_cells else self.bag) & (
+            study.data.sizes[bags] <= MOST_DOTS
         )
-        rest = np.flatnonzero(~own)
-        stride = max(-(-len(rest) // _MOST_POINTS), 1)
-        for k, colour in enumerate(colours):
-            rows = rest[::stride][concepts[rest[::stride]] == k]
-            radius = 4.5 if len(bags) < 300 else 2.5
-            panel.cloud(f"{prefix}cloud {k}", places[rows].round(), radius, colour, opacity=0.5)
-        if stride > 1:
-            words = f"1 in {stride} shown"
-            panel.text(f"{prefix}thinned", (width - 20, HEIGHT - 42), words, 14, MUTED, "end", halo=True)
+        self.draw_cloud(panel, f"{prefix}cloud", axes, ~own, stage)
         for row in np.flatnonzero(own):
             bag, instance = study.owners[row].tolist()
-            chosen = bag == self.bag
-            side = 17 if chosen else 12 if len(bags) < 300 else 7
-            panel.box(
-                prefix + instance_key(bag, instance),
-                (places[row, 0] - side / 2, places[row, 1] - side / 2, side, side),
-                colours[concepts[row]],
-                *((INK, 2.5) if chosen else (PAPER, 0.8)),
-                id=(bag,),
-                tip=f"of {self.nouns[0]} {study.data.ids[bag]}",
-                layer=DOTS + 0.1 * chosen,
-            )
+            side = (17 if bag == self.bag else 12) * (1 if len(bags) < 300 else 0.55)
+            edge = (INK, side / 7) if bag == self.bag else (PAPER, 0.8)
+            more: Any = {
+                "id": (bag,),
+                "tip": f"of {self.nouns[0]} {study.data.ids[bag]}",
+                "layer": DOTS + side / 100,
+            }
+            box = (*(places[row] - side / 2), side, side)
+            panel.box(prefix + instance_key(bag, instance), box, colours[concepts[row]], *edge, **more)
         if stage:
-            self._draw_ellipses(panel, axes, stage, prefix)
+            self.draw_concepts(panel, prefix, axes, stage)
         return panel
 
+    def draw_cloud(self, panel: Panel, key: str, axes: Axes, rows: Array, stage: Round | None) -> None:
+        """Draw the instances that ``rows`` marks as small points, in their concepts' colours or grey."""
+        study, stride = self.study, -(-len(rows) // _MOST_POINTS)
+        kept = np.flatnonzero(rows)[::stride]
+        concepts = stage.memberships[kept].argmax(axis=1) if stage else np.zeros(len(kept), int)
+        radius = (5 if len(rows) < 300 else 2.5) * min(axes.box[3] / 300, 1) ** 0.5
+        for k, colour in enumerate([style.colour for style in self.styles] if stage else [INSTANCE]):
+            panel.cloud(
+                f"{key} {k}", axes(study.apart[kept[concepts == k]]).round(), radius, colour, opacity=0.65
+            )
+        axes.note_outliers(panel, study.xy, self.nouns[1])
+        panel.notes += [
+            f"Plots show 1 {self.nouns[1]} in {stride}." if stride > 1 else "",
+            "" if study.apart is study.xy else SPREAD_NOTE,
+        ]
+
     def ellipses(self, axes: Axes, concepts: Concepts) -> list[Array]:
-        """Each lies two standard deviations out."""
+        """Return each concept's outline, two standard deviations out."""
         study, spread = self.study, self.study.scaling.spread
         units = spread**2 if concepts.covariances.ndim == 2 else np.outer(spread, spread)
         shadows = [study.plane.project_covariance(each / units) for each in concepts.covariances]
         return list(map(axes.ellipse, study.draw(concepts.means), shadows))
 
-    def _draw_ellipses(self, panel: Panel, axes: Axes, stage: Round, prefix: str) -> None:
-        left, top, width, height = axes.box
-        taken: list[Array] = []
+    def draw_concepts(self, panel: Panel, prefix: str, axes: Axes, stage: Round) -> None:
+        """Draw each concept's ellipse, with its name if there is room, or with its mean image."""
+        corner, size = np.array(axes.box[:2]), np.array(axes.box[2:])
+        centres = axes(self.study.draw(stage.concepts.means))
         for k, (style, ring) in enumerate(zip(self.styles, self.ellipses(axes, stage.concepts), strict=True)):
-            panel.path(f"{prefix}ellipse {k}", ring, style.colour, 3, closed=True, clip=axes.box)
-            wanted = (ring[:, 0].mean(), ring[:, 1].min() - 16)
-            at = np.clip(wanted, (left + 46, top + 14), (left + width - 46, top + height - 14))
-            while any((np.abs(at - other) < (84, 19)).all() for other in taken):
-                at = at + np.array([0, 10])
-            taken.append(at)
-            panel.text(f"{prefix}concept {k}", at, style.name, 19, style.colour, bold=True, halo=True)
+            panel.path(
+                f"{prefix}ellipse {k}", ring, style.colour, 2.5, closed=True, clip=axes.box, layer=DOTS
+            )
+            if self.study.image_side:
+                box = (*(ring.mean(axis=0) - size[1] / 14), size[1] / 7, size[1] / 7)
+                panel.box(f"{prefix}mean {k}", box, PAPER, style.colour, layer=DOTS + 0.5)
+                draw_image(
+                    panel, f"{prefix}mean {k}", box, self.study, stage.concepts.means[k], layer=DOTS + 0.6
+                )
+            elif size[0] > 250:
+                # A name goes where its ellipse is furthest from the other concepts.
+                at = ring[np.delete(cdist(ring, centres), k, 1).min(axis=1, initial=1e9).argmax()].clip(
+                    corner + (50, 26), corner + size - (50, 26)
+                )
+                panel.label(f"{prefix}concept {k}", at, style.name, 18, style.colour, 5)
 
     def draw_recipe(self, panel: Panel, name: str, shares: Array, box: Box) -> None:
-        """A cluster's concept distribution, as one bar."""
+        """Draw a cluster's concept distribution as one bar."""
         left, top, width, height = box
         for k, (style, share, end) in enumerate(zip(self.styles, shares, shares.cumsum(), strict=True)):
             part = (left + width * (end - share), top, width * share, height)

@@ -12,38 +12,44 @@ from pages.drawing.theme import FAINT, INK, MUTED
 from pages.scenes.miem.story import HEIGHT, Story, heading
 
 WIDTH = 420
+SPLIT = 0.8
+"""A bag whose largest posterior is below this counts as split."""
 _MOST_COLUMNS, _MOST_CONCEPTS = 3, 4
-_RAISED = str.maketrans("0123456789.", "⁰¹²³⁴⁵⁶⁷⁸⁹·", ",")
+_RAISED = str.maketrans("0123456789.-", "⁰¹²³⁴⁵⁶⁷⁸⁹·⁻", ",")
 
 
 def from_logarithm(logarithm: float) -> str:
-    """A product over many instances is too small for a float.
+    """Write a product over many instances, which may be too small for a float.
 
     >>> from_logarithm(np.log(0.0125)), from_logarithm(-1000), from_logarithm(np.log(9.99e-37))
-    ('0.0125', '5.1e−435', '1.0e−36')
+    ('0.0125', '5.1×10⁻⁴³⁵', '1.0×10⁻³⁶')
     """
     if logarithm > np.log(1e-4):
         return f"{np.exp(logarithm):.3g}"
-    return f"{Decimal(logarithm).exp():.1e}".replace("-", "−")
+    digits, power = f"{Decimal(logarithm).exp():.1e}".split("e")
+    return f"{digits}×10{power.translate(_RAISED)}"
 
 
 def percent(share: float) -> str:
-    return (
-        "<0.1%"
-        if share < 0.001
-        else ">99.9%"
-        if share > 0.999
-        else f"{share:.{0 if 0.01 < share < 0.99 else 1}%}"
-    )
+    if not 0.001 <= share <= 0.999:
+        return "<0.1%" if share < 0.001 else ">99.9%"
+    return f"{share:.{0 if 0.01 < share < 0.99 else 1}%}"
+
+
+def split_bags(iteration: Iteration) -> dict[int, str]:
+    """Give the share in its likeliest cluster of each bag that is clearly split between clusters."""
+    return {
+        bag: f"{share:.0%}" for bag, share in enumerate(iteration.posteriors.max(axis=1)) if share < SPLIT
+    }
 
 
 def working_panel(story: Story, iteration: Iteration, when: str) -> Panel:
-    """``when`` says which model the numbers come from."""
+    """Multiply out the chosen bag's factors. ``when`` says which model the numbers come from."""
     trace, bag, model = story.model.trace_, story.bag, iteration.model
     counts, posterior = trace.summaries[bag], iteration.posteriors[bag]
     prior, size, concepts = (each[0] for each in model.log_factors(counts[None], trace.sizes[[bag]]))
     rows = [("prior", INK, [*map(from_logarithm, prior)])]
-    if model.size_term:
+    if model.size_law:
         rows.append((f"× size {trace.sizes[bag]:,}", INK, [*map(from_logarithm, size)]))
     held = np.flatnonzero(counts >= 0.05)
     logs = np.log(model.concept_distributions)
@@ -63,36 +69,53 @@ def working_panel(story: Story, iteration: Iteration, when: str) -> Panel:
     places = WIDTH - 20 - column * np.arange(len(shown))[::-1]
     end = 100 + step * len(rows)
     for row, (label, colour, _) in enumerate(rows):
-        panel.text(f"factor {row}", (14, 100 + step * row), label, 19, colour, "start", bold=colour != INK)
+        panel.text(
+            f"factor {row}",
+            (14, 100 + step * row),
+            label,
+            19,
+            colour,
+            "start",
+            bold=colour != INK,
+            room=WIDTH - 34 - column * len(shown),
+        )
     panel.path("rule", [(14, end - 1.5 * step), (WIDTH - 20, end - 1.5 * step)], FAINT, 1.5)
     panel.text("posterior", (14, end + 8), "posterior", 21, INK, "start", bold=True)
     for x, cluster in zip(places, shown, strict=True):
         panel.text(f"head {cluster}", (x, 58), f"in {cluster_letter(cluster)}", 21, INK, "end", bold=True)
         for row, (_, colour, values) in enumerate(rows):
-            at = (x, 100 + step * row)
             panel.text(
-                f"factor {row} {cluster}", at, values[cluster], 20 if column > 100 else 17, colour, "end"
+                f"factor {row} {cluster}",
+                (x, 100 + step * row),
+                values[cluster],
+                20,
+                colour,
+                "end",
+                room=column - 6,
             )
         wins = cluster == posterior.argmax()
         words, ink = percent(posterior[cluster]), INK if wins else MUTED
-        panel.text(
-            f"posterior {cluster}", (x, end + 8), words, 27 if column > 100 else 22, ink, "end", bold=wins
-        )
+        panel.text(f"posterior {cluster}", (x, end + 8), words, 27, ink, "end", bold=wins, room=column - 6)
     if len(shown) < len(posterior):
-        words = f"The likeliest {len(shown)} of {len(posterior)} clusters"
-        panel.text("left out", (14, HEIGHT - 20), words, 15, MUTED, "start")
+        panel.notes.append(f"The table has the likeliest {len(shown)} of {len(posterior)} clusters.")
     return panel
 
 
+def _latex(logarithm: float, digits: int = 3) -> str:
+    is_plain = logarithm > np.log(1e-4)
+    return f"{np.exp(logarithm):.{digits}g}" if is_plain else f"(10^{{{logarithm / np.log(10):.0f}}})"
+
+
 def working_formula(story: Story, iteration: Iteration) -> str:
-    """The product for the bag's likeliest cluster."""
+    """Write the product for the bag's likeliest cluster."""
     trace, bag, model = story.model.trace_, story.bag, iteration.model
     cluster = iteration.posteriors[bag].argmax()
     size = model.log_size_probabilities(trace.sizes[[bag]])[0, cluster]
     factors = [rf"\underset{{\text{{prior}}}}{{{model.weights[cluster]:.2f}}}"]
-    factors += [
-        rf"\underset{{\text{{size}}}}{{\text{{{from_logarithm(size).replace('−', '-')}}}}}"
-    ] * model.size_term
+    if model.size_law:
+        factors.append(rf"\underset{{\text{{size}}}}{{{_latex(size)}}}")
     parts = zip(model.concept_distributions[cluster], story.counts(bag), story.styles, strict=True)
-    factors += [tinted(rf"\text{{{p:.2g}}}^{{{n}}}", style.colour) for p, n, style in parts if n != "0"]
+    factors += [
+        tinted(rf"{{{_latex(np.log(p), 2)}}}^{{{n}}}", style.colour) for p, n, style in parts if n != "0"
+    ]
     return rf"P(\text{{{cluster_letter(cluster)}}} \mid o) \propto " + r" \times ".join(factors)

@@ -16,17 +16,17 @@ from pages.drawing.glossary import term
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, sentence
-from pages.drawing.theme import FAINT, GREEN, GRID, INK, MUTED, PURPLE
+from pages.drawing.theme import GREEN, GRID, INK, MUTED, PURPLE
 from pages.scenes.regions.learned import draw_region
 
 _WIDTH, _HEIGHT = 244, 430
-_BOX = (6, 40, 232, 232)
+_BOX = (60, 40, 178, 190)
 
 
 def beside_frames(
     study: Study, models: Mapping[str, Any], results: Mapping[str, CrossValidation], progress: Progress
 ) -> list[Frame]:
-    """A click on a picture has the method's name as its id."""
+    """Draw each method's region. A click on a picture has the method's name as its id."""
     whole = Plot.of(study)
     close = close_up(whole, models["emdd"].history_[-1])
     learned: list[Panel] = []
@@ -61,20 +61,18 @@ def beside_frames(
     hint = "Click a picture to see its method at work."
     return [
         Frame(asked, [drawing(learned, "The region of each method", 1240)], hint=hint),
-        *[Frame(closer, [drawing(zoomed, "Close-ups of the regions", 1240)], hint=hint)]
-        * (close is not None),
+        *([Frame(closer, [drawing(zoomed, "Close-ups of the regions", 1240)], hint=hint)] if close else []),
         Frame(told, [drawing(tested, "Each method's held-out result", 1240)]),
     ]
 
 
 def _picture(plot: Plot, model: Any, right: int) -> Panel:
     panel, name, study = Panel(_WIDTH, _HEIGHT), plot.name, plot.study
-    plot.axes.listen(panel, name)
-    panel.box(f"{name} frame", _BOX, colour=FAINT, width=1.2)
+    plot.axes.draw(panel, name, study.rulers, (3, 3))
     panel.text(f"{name} title", (122, 20), CLASSIFIERS[name].title, 22, INK, bold=True)
     draw_region(panel, plot, name, model)
-    if not plot.is_cut and (beyond := int((~plot.holds(study.xy)).sum())):
-        plot.note(panel, "outliers", f"{beyond:,} further out, on the edge")
+    if not plot.is_cut:
+        plot.axes.note_outliers(panel, study.xy)
     panel.text(f"{name} known", (122, 296), f"{right:,} of {len(study.data):,} known bags right", 17, MUTED)
     return panel
 

@@ -18,6 +18,7 @@ from pages.drawing.theme import FAINT, GREEN, INK, MUTED, PURPLE, Style
 
 MOST_TRIED = 400
 _WIDTH = 520
+_CORNER = Style("", PURPLE, "diamond")
 _GRID = (20, 50, 380)
 """The left, the top and the side of the square of candidates."""
 
@@ -28,7 +29,7 @@ def holds(corners: Array, points: Array) -> Array:
 
 
 def touched(study: Study, corners: Array) -> Array:
-    """The bags that have an instance in the box."""
+    """Mark the bags that have an instance in the box."""
     return np.logical_or.reduceat(holds(corners, study.xy), study.data.sizes.cumsum() - study.data.sizes)
 
 
@@ -37,7 +38,7 @@ def count_candidates(study: Study) -> int:
 
 
 def candidates(study: Study, progress: Progress) -> tuple[Array, Array, Array]:
-    """Ways to pick an instance from each positive bag, the box around each, and the other bags it touches.
+    """List ways to pick an instance of each positive bag, their boxes, and the other bags that each touches.
 
     A pick is a row of positions in ``study.xy``. If there are too many ways, these are drawn at random.
     """
@@ -56,7 +57,7 @@ def candidates(study: Study, progress: Progress) -> tuple[Array, Array, Array]:
 
 
 def first_box(study: Study) -> Array:
-    """Where the box that can be dragged begins."""
+    """Return the first corners of the box that can be dragged."""
     axes = Plot.of(study).axes
     return axes.low + np.array([[0.2, 0.36], [0.5, 0.82]]) * (axes.high - axes.low)
 
@@ -64,14 +65,12 @@ def first_box(study: Study) -> Array:
 def idea_frames(
     study: Study, corners: Array, tried: tuple[Array, Array, Array], picked: int | None
 ) -> list[Frame]:
-    """``corners`` are of the visitor's box, in any order, and ``picked`` is a candidate."""
+    """Show the visitor's box, from two opposite ``corners``, and then the candidates."""
     plot, (positive, other), (picks, boxes, wrong) = Plot.of(study), side_words(study), tried
     own = np.sort(corners, axis=0)
     free = _boxed(plot, own, holds(own, study.xy), 0)
     for corner, place in enumerate(plot.axes(corners)):
-        free.dot(
-            f"corner {corner}", place, 9, Style("", PURPLE, "diamond"), id=corner, drag=True, layer=DOTS + 1
-        )
+        free.dot(f"corner {corner}", place, 9, _CORNER, id=corner, drag=True, layer=DOTS + 1)
     right = int((touched(study, own) == study.is_positive).sum())
     best = int(np.lexsort([np.ptp(boxes, axis=1).sum(axis=1), wrong])[0])
     first = int(np.argsort(wrong, kind="stable")[len(wrong) // 2])
@@ -82,53 +81,38 @@ def idea_frames(
         return _boxed(plot, boxes[number], marked, 17 if is_lettered(study) else 3)
 
     question = sentence("Is there a region that touches every {} bag, and no {} one?", positive, other)
-    tries = sentence(
-        "A {} touches a bag if <b>one instance</b> lies in it. This one gets <b>{:,} of {:,}</b> bags right.",
-        coloured("region", PURPLE),
-        right,
-        len(study.data),
+    told = (
+        "A {} touches a bag if <b>one instance</b> lies in it. This one gets <b>{:,} of {:,}</b> bags right."
     )
+    tries = sentence(told, coloured("region", PURPLE), right, len(study.data))
+    told = "To touch every {} bag, pick one instance from each and draw a box around them. "
     recipe = sentence(
-        "To touch every {} bag, pick one instance from each and draw a box around them. This box also "
-        "touches <b>{}</b>.",
+        told + "This box also touches <b>{} that it should not</b>.",
         positive,
-        counted(int(wrong[first]), "bag") + " that it should not",
+        counted(int(wrong[first]), "bag"),
     )
-    shown, total = first if picked is None else picked, _in_words(count_candidates(study))
-    clean = int((wrong == 0).sum())
+    shown, total, clean = (
+        first if picked is None else picked,
+        count_candidates(study),
+        int((wrong == 0).sum()),
+    )
+    among = "Of those" if total <= MOST_TRIED else f"Of {MOST_TRIED} tried at random"
+    fit = coloured(f"{clean or 'none'} {'keep' if clean > 1 else 'keeps'}", GREEN)
     counting = sentence(
-        "There are <b>{} ways</b> to pick. {}, {} no {} bag.",
-        total,
-        "Of those" if count_candidates(study) <= MOST_TRIED else f"Of {MOST_TRIED} tried at random",
-        coloured(f"{clean or 'none'} {'touch' if clean > 1 else 'touches'}", GREEN),
-        other,
+        "There are <b>{} ways</b> to pick. {}, {} clear of the {} bags.", _in_words(total), among, fit, other
     )
-    if not clean:
-        counting = sentence(
-            "There are <b>{} ways</b> to pick. All {} tried here touch a {} bag.", total, len(wrong), other
-        )
-    ending = sentence(
-        "This is the {} of those. Each further {} bag multiplies the ways, so real methods <b>search</b> and "
-        "do not try all.",
-        "smallest" if clean else "best",
-        positive,
-    )
+    told = "This is the {} of those. Each further {} bag multiplies the ways, so real methods <b>search</b> "
+    ending = sentence(told + "and do not try all.", "smallest" if clean else "best", positive)
     formula = _count_formula(study)
+    grid = drawing([candidate(shown), _grid(wrong, shown)], "The candidates")
     return [
         *opening_frames(plot, question),
         Frame(
             tries, [drawing([free, _touches(study, own)], "A box")], hint="Drag its corners to get all right."
         ),
         Frame(recipe, [drawing([candidate(first), _touches(study, boxes[first])], "One candidate")]),
-        Frame(
-            counting,
-            [drawing([candidate(shown), _grid(wrong, shown)], "The candidates")],
-            formula=formula,
-            hint="Click a square to see its box.",
-        ),
-        Frame(
-            ending, [drawing([candidate(best), _touches(study, boxes[best])], "The best")], formula=formula
-        ),
+        Frame(counting, [grid], formula=formula, hint="Click a square to see its box."),
+        Frame(ending, [drawing([candidate(best), _touches(study, boxes[best])], "Best")], formula=formula),
     ]
 
 
@@ -143,8 +127,8 @@ def _touches(study: Study, corners: Array) -> Panel:
     panel, hit = Panel(_WIDTH, TALL), touched(study, corners)
     left = draw_names(panel, study)
     panel.text("touched", (left, 22), "touched by the box", 18, MUTED, "start")
-    draw_bars(panel, study, hit.astype(float), left, left + 200)
-    draw_column(panel, study, "touch", left + 260, np.where(hit, "yes", "no").tolist(), ())
+    draw_bars(panel, study, hit.astype(float), left, left + 180)
+    draw_column(panel, study, "touch", left + 230, np.where(hit, "yes", "no").tolist(), ())
     draw_tally(panel, study, hit, "bags")
     return panel
 
@@ -162,19 +146,14 @@ def _grid(wrong: Array, shown: int) -> Panel:
             panel.box("shown", cell, colour=INK, width=3.5, layer=DOTS)
     for row, (words, colour) in enumerate([("works", GREEN), ("fails", MUTED)]):
         panel.text(
-            f"key {words}",
-            (left + side + 10, top + 12 + 30 * row),
-            f"■ {words}",
-            19,
-            colour,
-            "start",
-            bold=True,
+            words, (left + side + 10, top + 12 + 30 * row), f"■ {words}", 19, colour, "start", bold=True
         )
     return panel
 
 
 def _in_words(count: int) -> str:
-    """
+    """Write a count, or the power of ten that it exceeds.
+
     >>> _in_words(256), _in_words(16**50)
     ('256', 'over 10⁶⁰')
     """

@@ -1,32 +1,29 @@
 """How each of four methods comes to its region."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from milcore.bags import Array, Progress
 from milcore.classify import DiverseDensity
 from pages.drawing.concept import shape
+from pages.drawing.concept.features import gallery
 from pages.drawing.concept.landscape import draw_landscape, landscape
-from pages.drawing.concept.plot import Plot, side_words, vector
+from pages.drawing.concept.plot import Plot, at_place, side_words
 from pages.drawing.concept.rows import decimal, verdicts
 from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
-from pages.drawing.text import coloured, counted, number, sentence, shortened
+from pages.drawing.text import coloured, counted, sentence
 from pages.drawing.theme import INDIGO, INK, PURPLE
-from pages.scenes.regions.learned import draw_boxes, draw_region
+from pages.scenes.regions.learned import conditions, draw_boxes, draw_region, inside
 
-_MOST_RULES = 5
-
-
-@dataclass(frozen=True)
-class Stage:
-    words: str
-    draw: Callable[[Panel, Plot], None]
+Stage: TypeAlias = tuple[str, Callable[[Panel, Plot], None]]
+"""A sentence, and what to draw on each plot under it."""
+_MOST_RULES, _MOST_CONDITIONS = 5, 3
 
 
 def accepted_bags(study: Study, model: Any) -> Array:
@@ -36,77 +33,69 @@ def accepted_bags(study: Study, model: Any) -> Array:
 def method_frames(
     study: Study, name: str, model: Any, emdd: Any, formula: str, progress: Progress
 ) -> list[Frame]:
-    """``emdd`` is fitted too, and says where a close-up belongs."""
-    plot = Plot.of(study)
-    frames: list[Frame] = []
-    close = shape.close_up(plot, emdd.history_[-1])
-    stages = {"diverse-density": _diverse_density, "apr": _apr, "miles": _miles, "mitree": _mitree}[name]
+    """Draw a method's stages, and then its verdicts. ``emdd`` is fitted too, and places the close-up."""
+    plot, frames = Plot.of(study), []
+    close, learned = shape.close_up(plot, emdd.history_[-1]), partial(draw_region, name=name, model=model)
+    stages = {
+        "diverse-density": partial(_diverse_density, progress=progress),
+        "apr": _apr,
+        "miles": _miles,
+        "mitree": _mitree,
+    }
     accepted, (positive, other) = accepted_bags(study, model), side_words(study)
-    verdict = sentence(
-        "Now it scores the bags it learned from. It accepts <b>{:,} of {:,}</b> {} bags "
-        "and <b>{:,} of {:,}</b> {} ones.",
-        accepted[study.is_positive].sum(),
-        study.is_positive.sum(),
-        positive,
-        accepted[~study.is_positive].sum(),
-        (~study.is_positive).sum(),
-        other,
-    )
-    last = Stage(verdict, lambda panel, plot: draw_region(panel, plot, name, model))
-    for stage in [*stages(study, model, progress), last]:
+    counts = [
+        f"{accepted[bags].sum():,} of {bags.sum():,}" for bags in (study.is_positive, ~study.is_positive)
+    ]
+    told = "Now it scores the bags it learned from. It accepts <b>{}</b> {} bags and <b>{}</b> {} ones."
+    verdict = sentence(told, counts[0], positive, counts[1], other)
+    for words, draw in [*stages[name](study, model, learned), (verdict, learned)]:  # type: ignore[operator]
         progress(1)
-        panels = [plot.panel(500)]
-        stage.draw(panels[0], plot)
+        draw(panel := plot.panel(500), plot)
+        panels = [panel]
         if study.data.n_features > 2 and name != "miles" and frames:
-            plot.note(panels[0], "strong", "strong: in the region", right=True)
+            panel.notes.append("The instances in the region are strong.")
         if close:
-            panels.append(shape.close_up_panel(close, plot, panels[0]))
-            stage.draw(panels[1], close)
-        if stage is last:
+            panels.append(shape.close_up_panel(close, plot, panel))
+            draw(panels[1], close)
+        if study.image_side and draw is learned:
             panels.append(
-                verdicts(study, model.decision_function(study.data), accepted, 410 if close else 520, "bags")
+                gallery(
+                    study, "The images that stand out", [study.owners[inside(study, name, model)].tolist()]
+                )
             )
-        frames.append(
-            Frame(stage.words, [drawing(panels, "The region among the bags", 1240)], formula=formula)
-        )
+        if words is verdict:
+            scores = model.decision_function(study.data)
+            panels.append(
+                verdicts(study, scores, accepted, 320 if study.image_side else 410 if close else 520, "bags")
+            )
+        frames.append(Frame(words, [drawing(panels, "The region among the bags", 1240)], formula=formula))
     return frames
 
 
-def _diverse_density(study: Study, model: Any, progress: Progress) -> Iterator[Stage]:
-    heights, (positive, other) = (
-        landscape(study, DiverseDensity, model.history_[-1], progress),
-        side_words(study),
-    )
+def _diverse_density(study: Study, model: Any, learned: Any, progress: Progress) -> Iterator[Stage]:
+    heights = landscape(study, DiverseDensity, model.history_[-1], progress)
 
-    def shaded(panel: Panel, plot: Plot) -> None:
+    def shaded(draw: Any, panel: Panel, plot: Plot) -> None:
         if not plot.is_cut:
             draw_landscape(panel, plot, heights)
-
-    def before(panel: Panel, plot: Plot) -> None:
-        shaded(panel, plot)
-        plot.draw_bags(panel)
-
-    def after(panel: Panel, plot: Plot) -> None:
-        shaded(panel, plot)
-        draw_region(panel, plot, "diverse-density", model)
+        draw(panel, plot)
 
     told = "{} rates every place. The {} is strong near many <b>different</b> {} bags, and far from {} ones. "
     name, shade = term("Diverse Density", "DiverseDensity"), coloured("shade", INDIGO)
-    yield Stage(sentence(told + "Where is its peak?", name, shade, positive, other), before)
-    place = f" at {vector(model.concept_)}" if study.data.n_features <= 3 else ""
-    told = "It climbs from several starts. The {} is{} with an {} of {}.{}"
-    others = len(model.optima_) - 1
-    averaged = f" The model averages it with {counted(others, 'run')} that end about as high." * bool(others)
-    peak, place = coloured("highest peak", PURPLE), place or " one"
-    yield Stage(sentence(told, peak, place, term("NLDD"), decimal(model.nldd_), averaged), after)
+    yield sentence(told + "Where is its peak?", name, shade, *side_words(study)), partial(shaded, _boxes([]))
+    told, peak = (
+        "It climbs from several starts. The {} lies{} with an {} of {}.",
+        coloured("highest peak", PURPLE),
+    )
+    words = sentence(
+        told, peak, at_place(study, model.concept_) or " here", term("NLDD"), decimal(model.nldd_)
+    )
+    if others := len(model.optima_) - 1:
+        words += f" The model averages it with {counted(others, 'run')} of about that height."
+    yield words, partial(shaded, learned)
 
 
-def _within(study: Study, box: Array) -> Array:
-    instances, slack = np.concatenate(study.data.bags), 1e-9 * study.scaling.spread
-    return ((box[0] - slack <= instances) & (instances <= box[1] + slack)).all(axis=1)
-
-
-def _boxes(boxes: list[Array], marked: Array | None) -> Callable[[Panel, Plot], None]:
+def _boxes(boxes: list[Array], marked: Array | None = None) -> Callable[[Panel, Plot], None]:
     def draw(panel: Panel, plot: Plot) -> None:
         draw_boxes(panel, plot, boxes)
         plot.draw_bags(panel, marked)
@@ -114,54 +103,52 @@ def _boxes(boxes: list[Array], marked: Array | None) -> Callable[[Panel, Plot], 
     return draw
 
 
-def _apr(study: Study, model: Any, progress: Progress) -> Iterator[Stage]:
-    positive, other = side_words(study)
+def _apr(study: Study, model: Any, learned: Any) -> Iterator[Stage]:
+    (positive, other), instances = side_words(study), np.concatenate(study.data.bags)
     told = "{} looks for an upright box with an instance of each {} bag. <b>How small can it be?</b>"
-    yield Stage(sentence(told, term("APR"), positive), _boxes([], None))
+    yield sentence(told, term("APR"), positive), _boxes([])
     told = (
         "It grows {} from a seed, always towards the nearest bag that is still missing. It bounds {} of {}."
     )
-    features = counted(study.data.n_features, "feature")
-    tight = _boxes([model.tight_box_], _within(study, model.tight_box_))
-    yield Stage(sentence(told, coloured("a tight box", PURPLE), len(model.features_), features), tight)
+    features, (low, high), slack = (
+        counted(study.data.n_features, "feature"),
+        model.tight_box_,
+        1e-9 * study.scaling.spread,
+    )
+    tight = _boxes([model.tight_box_], ((low - slack <= instances) & (instances <= high + slack)).all(axis=1))
+    yield sentence(told, coloured("a tight box", PURPLE), len(model.features_), features), tight
     told = "Then all sides of {} move by one distance, to where they best part the {} bags from the {} ones."
-    moved = _boxes([model.box_], _within(study, model.box_))
-    yield Stage(sentence(told, coloured("the box", PURPLE), positive, other), moved)
+    yield sentence(told, coloured("the box", PURPLE), positive, other), learned
 
 
-def _miles(study: Study, model: Any, progress: Progress) -> Iterator[Stage]:
+def _miles(study: Study, model: Any, learned: Any) -> Iterator[Stage]:
     told = "{} lets each instance ask a bag: “How close do you come?” <b>Which answers tell the label?</b>"
-    yield Stage(sentence(told, term("MILES")), _boxes([], None))
-    yield Stage(
+    yield sentence(told, term("MILES")), _boxes([])
+    told = "It keeps {:,} of {}, each with a weight and a reach. "
+    told += "Coming near {} of them speaks {} {}, and near {} {}."
+    sides = (model.coef_ > 0).sum(), coloured("for", PURPLE), side_words(study)[0], (model.coef_ < 0).sum()
+    yield (
         sentence(
-            "It keeps {:,} of {}, each with a weight and a reach of {}. Coming near {} of them speaks {} "
-            "{}, and near {} {}.",
-            len(model.coef_),
-            counted(len(study.xy), "instance"),
-            number(model.width_),
-            (model.coef_ > 0).sum(),
-            coloured("for", PURPLE),
-            side_words(study)[0],
-            (model.coef_ < 0).sum(),
-            coloured("against", INK),
+            told, len(model.coef_), counted(len(study.xy), "instance"), *sides, coloured("against", INK)
         ),
-        lambda panel, plot: draw_region(panel, plot, "miles", model),
+        learned,
     )
 
 
-def _mitree(study: Study, model: Any, progress: Progress) -> Iterator[Stage]:
-    (positive, other), rules = side_words(study), model.rules_
+def _mitree(study: Study, model: Any, learned: Any) -> Iterator[Stage]:
+    rules, instances = model.rules_, np.concatenate(study.data.bags)
     told = "{} cuts the space, one feature at a time, until a part holds {} bags and hardly any {} ones."
-    yield Stage(sentence(told, term("MITree"), positive, other), _boxes([], None))
-    instances = np.concatenate(study.data.bags)
+    yield sentence(told, term("MITree"), *side_words(study)), _boxes([])
     for count, rule in enumerate(rules[:_MOST_RULES], 1):
-        conditions = coloured(shortened(rule.conditions(study.data.feature_names), 80), PURPLE)
-        told = "<b>Rule {}:</b> some instance has {}. That explains {}, which {} set aside."
-        verb = "is" if rule.explained == 1 else "are"
-        words = sentence(told, count, conditions, counted(rule.explained, "bag"), verb)
-        yield Stage(words, _boxes([each.box for each in rules[:count]], rule.holds(instances)))
+        parts = conditions(study, rule.box)
+        if len(parts) > _MOST_CONDITIONS + 1:
+            parts[_MOST_CONDITIONS:] = [f"{len(parts) - _MOST_CONDITIONS} more conditions"]
+        told = "<b>Rule {}:</b> some instance has {}. That explains {} set aside."
+        explained = counted(rule.explained, "bag, which is", "bags, which are")
+        words = sentence(told, count, coloured(" and ".join(parts) or "any values", PURPLE), explained)
+        yield words, _boxes([each.box for each in rules[:count]], rule.holds(instances))
     if len(rules) > _MOST_RULES or not rules:
-        ending = (
-            f"It ends with {counted(len(rules), 'rule')}." if rules else "No part is pure enough for a rule."
+        yield (
+            f"It ends with {counted(len(rules), 'rule')}." if rules else "No part is pure enough for a rule.",
+            learned,
         )
-        yield Stage(ending, lambda panel, plot: draw_region(panel, plot, "mitree", model))

@@ -26,8 +26,8 @@ from pages.drawing.concept.plot import FEW_BAGS, Plot
 from pages.drawing.study import Study
 from pages.scenes.regions import idea
 from pages.scenes.regions.beside import beside_frames
+from pages.scenes.regions.learned import model_table
 from pages.scenes.regions.methods import accepted_bags, method_frames
-from pages.scenes.regions.table import model_table
 
 METHODS = {
     "diverse-density": (
@@ -163,7 +163,7 @@ PAGE = Page(
     "Regions",
     RegionSettings,
     scenes=[
-        Scene("idea", "The idea", the_idea),
+        Scene("idea", "The idea", the_idea, applies=lambda study, _: not study.image_side),
         *(Scene(name, CLASSIFIERS[name].title, partial(one_method, name)) for name in METHODS),
         Scene("beside", "All five", all_five, {"data": "concept", "m": 7, "bags": 40}),
     ],
@@ -175,4 +175,5 @@ PAGE = Page(
     },
     check=need_classes,
     one_sided="diverse-density",
+    answer="diverse-density",
 )
