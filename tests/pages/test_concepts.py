@@ -25,7 +25,9 @@ def test_without_instance_labels_k_means_finds_the_concepts():
 def test_the_strips_show_both_classes_of_a_file_that_is_sorted_by_class():
     data = replace(make_digits(24, random_state=0), labels=["yes"] * 12 + ["no"] * 12, truth=None)
     shapes = call_scene("concepts", data).frames[0]["figures"][0]["shapes"]
-    kinds = [shape["text"].split()[-1] for key, shape in shapes.items() if key.startswith("name ")]
+    kinds = [
+        shape["text"].split()[-1].strip("()") for key, shape in shapes.items() if key.startswith("name ")
+    ]
     assert sorted(kinds) == ["no", "no", "yes", "yes", "yes"]
 
 

@@ -26,6 +26,7 @@ from tests.harness import (
     stages,
     with_data,
 )
+from tests.zoo import tracks
 
 SCENES = ["question", "steps", "landscape", "restarts", "test", "found"]
 
@@ -186,10 +187,10 @@ def test_a_logged_feature_is_told_in_its_unit():
 
 def test_bags_without_labels_are_offered_columns_and_clusters():
     data = replace(households(), labels=None)
-    with pytest.raises(DataError, match=r"no labels.*status: in debt.*rent above 29.5.*cluster A"):
+    with pytest.raises(DataError, match=r"no labels.*status: in debt.*rent above 29.5"):
         call_scene("emdd", data)
     assert call_scene("emdd", data, classes="status: in debt").facts["auc"] == 1
-    assert "no evidence" in call_scene("emdd", data, classes="cluster A").screen.caution
+    assert "no evidence" in call_scene("emdd", tracks(), classes="cluster A").screen.caution
     app = with_data("emdd", data, scene="found")
     assert (
         "income"
@@ -198,10 +199,10 @@ def test_bags_without_labels_are_offered_columns_and_clusters():
 
 
 def test_the_script_gives_unlabelled_bags_the_same_classes(tmp_path, monkeypatch):
-    (tmp_path / "people.csv").write_bytes(bags_to_csv(replace(households(), labels=None, bag_table=None)))
+    (tmp_path / "tracks.csv").write_bytes(bags_to_csv(tracks()[:40]))
     monkeypatch.setenv("MILCORE_DATA", str(tmp_path))
     monkeypatch.chdir(tmp_path)
-    call_scene("emdd", data="file:people.csv", classes="cluster A").check_code()
+    call_scene("emdd", data="file:tracks.csv", classes="cluster A").check_code()
 
 
 def test_on_piles_of_digits_h_turns_from_a_blur_into_the_digit():
@@ -254,4 +255,5 @@ def test_a_flipped_label_keeps_the_start_and_the_earlier_result(run):
     assert (
         shapes(after.frames[0])["plot star earlier"]["at"] == shapes(before.frames[-1])["plot star h"]["at"]
     )
-    assert f"with {before.facts['nldd']:.2f}" in after.frames[-2]["sentence"]
+    stop = next(frame["sentence"] for frame in after.frames if "Stop" in frame["sentence"])
+    assert f"with {before.facts['nldd']:.2f}" in stop

@@ -91,7 +91,7 @@ def test_one_rare_instance_makes_no_cluster():
 
 def test_a_giant_bag_gets_no_cluster_of_its_own():
     data = make_concept_mixture(60, random_state=0)
-    app = with_data("miem", BagSet([*data.bags, np.tile(data.bags[0], (100, 1))]))
+    app = with_data("miem", BagSet([*data.bags, np.tile(data.bags[0], (100, 1))]), clusters=2)
     assert facts(app)["size_law"] != "binomial"
     assert np.bincount(facts(app)["clusters"]).min() > 20
     healthy(control(app, "sizes").set_value("1").run())
@@ -134,9 +134,10 @@ def test_countries_open_on_their_clusters_with_names_classes_and_units():
     assert "income ≈ 1,050" in shown.frame["note"] and "10,000" in shown.frame["figures"][0]["words"]
 
 
-def test_unlabelled_tracks_get_as_many_clusters_as_they_have_kinds_and_no_labels_tab():
+def test_unlabelled_tracks_open_on_the_clusters_of_bic_and_have_no_labels_tab():
     shown = call_scene("miem", tracks())
-    assert (shown.settings.scene, shown.facts["n_clusters"]) == ("clusters", 3)
+    assert shown.settings.scene == "clusters"
+    assert shown.facts["n_clusters"] == MIEM("auto", 3, 0).fit(tracks()).n_clusters_ > 2
     assert "agreement" not in [scene.name for scene in PAGE.scenes_for(shown.study, shown.settings)]
 
 

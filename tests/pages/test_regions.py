@@ -56,7 +56,7 @@ def test_the_presets_keep_their_word():
     healthy(control(app, "data").set_value("One concept: all find it").run())
     assert min(value for name, value in facts(app).items() if name.endswith("_auc")) > 0.85
     healthy(control(app, "data").set_value("An irrelevant feature").run())
-    assert app.dataframe[0].value.index.tolist() == ["x1"]
+    assert [bounds.split()[0] for bounds in app.dataframe[0].value.iloc[:, 0]] == ["x1"]
     found = every_fact(healthy(control(app, "data").set_value("No single region decides").run()))
     assert max(found["emdd_auc"], found["apr_auc"]) < 0.75
     assert found["caught"] - found["false_alarms"] > 40  # The tree fits its training bags,

@@ -47,7 +47,9 @@ def with_classes(study: Study, name: str, compute: Compute) -> Study:
     offered = splits(study, compute)
     if name not in offered:
         advice = (
-            f" Choose some bags to set against the rest: {', '.join(list(offered)[:6])}." if offered else ""
+            f" Choose some bags to set against the rest: {', '.join(list(offered)[:6])}."
+            if offered
+            else " The Data page lets you choose the label column."
         )
         raise Unsuited(f"{problem} EM-DD needs two classes.{advice}")
     mask, expression = offered[name]
