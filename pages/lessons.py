@@ -54,7 +54,7 @@ def show_cards(names: list[str], numbered: bool) -> None:
     for first in range(0, len(names), 4):
         for position, column in zip(range(first, len(names)), st.columns(4), strict=False):
             with column:
-                show_card(names[position], f"{position + 1} · " * numbered)
+                show_card(names[position], f"{position + 1} · " if numbered else "")
 
 
 def take_upload() -> None:

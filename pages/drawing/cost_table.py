@@ -79,7 +79,15 @@ class Table:
             )
             box: Any = (*(self._head(axis, position) - size / 2), *size)
             self.panel.box(
-                choice, box, fade(INDIGO, 0.08), fade(INDIGO, 0.5), 1.2, corner=6, choice=choice, tip=tip
+                choice,
+                box,
+                fade(INDIGO, 0.08),
+                fade(INDIGO, 0.5),
+                1.2,
+                corner=6,
+                choice=choice,
+                tip=tip,
+                is_button=True,
             )
 
     def ring(self, row: int, column: int, colour: str) -> None:

@@ -49,6 +49,8 @@ class Options(TypedDict, total=False):
     """Makes it one of the student's choices, by mouse, finger or keys. ``common/moves.py`` explains them."""
     drag: bool
     """For a dot with an id. Its letter, and the lines that end on it, follow the hand."""
+    is_button: bool
+    """Whether it is there only for its ``choice``, and so is left out where nobody would answer."""
     delay: float
     """Seconds before it moves or appears, when stepping forward."""
     clip: Box

@@ -72,7 +72,7 @@ def _show(place: Any, cells: list[Cell], live: dict[str, float]) -> None:
 
 
 def _at_hand(row: Row) -> tuple[list[BagSet], bool]:
-    """The row's data, from its generator, a file in the picker or the upload, and whether it is private."""
+    """Return the row's data, from its generator, a file or the upload, and whether it is private."""
     if row.is_generated:
         return compute("Generating bags", _draws, row.name), False
     for name in (UPLOAD, *files()):

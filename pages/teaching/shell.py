@@ -46,7 +46,7 @@ def run_page(page: st.Page) -> None:
 
 
 def report_failure(_: Exception) -> bool:
-    """For a fault of ours. Streamlit has logged the traceback, and the visitor sees none."""
+    """Report a fault of ours. Streamlit has logged the traceback, and the visitor sees none."""
     st.error(
         "This page could not be drawn with these settings. Your data is unchanged.", icon=":material/error:"
     )

@@ -104,6 +104,8 @@ def test_each_scene_of_the_lecture_has_its_frames_and_bears_its_answer_out():
                 unfounded.append(f"{step.title}: {words}")
     assert not unfounded, "\n".join(unfounded)
     assert presses <= 145
+    said = [frame["sentence"] for content in talk["contents"] for frame in json.loads(content)["frames"]]
+    assert not [words for words in said if re.search(r"(?i)\b(click|drag|tap)\b|can you do better", words)]
 
 
 def test_the_lecture_shows_its_own_data_and_gives_the_visitors_back():
@@ -326,4 +328,10 @@ def test_a_what_if_carries_on_past_a_slide_until_the_data_changes(desk):
     for index in range(1, 5):
         run.go_to(view.kept(run.Course).run, index)
         seen.append(view.current().shared.get("edits"))
+        assert not view.current().given_edits
     assert seen == [None, "1~m0_0_9_9", None, None]
+
+
+def test_an_exported_exercise_has_its_givens():
+    talk = exported('format = 2\ntitle = "t"\n[[step]]\nshow = { page = "exercises", task = "emdd" }')
+    assert "The concept has h =" in frames_of(talk, talk["screens"][0])[0]["note"]

@@ -45,6 +45,7 @@ export class Drawing {
     this.knobs.show(panels)
     const wanted = panels
       .flatMap((panel) => panel.shapes.filter((shape) => this.knobs.allow(shape.when)).map((shape) => ({ shape, panel })))
+      .filter(({ shape }) => !shape.is_button || this.hand.allows(shape, "choose"))
       .sort((a, b) => a.shape.layer - b.shape.layer)
     const usual = motion === "follow" ? FOLLOW_MILLISECONDS : STEP_MILLISECONDS
     const milliseconds = motion === "jump" || wanted.length > MOST_GLIDING ? 0 : usual

@@ -56,7 +56,7 @@ class Results:
             return key in self._finished
 
     def job(self, key: str, work: Callable[[Progress], Any]) -> Job:
-        """The job with this key, started if need be."""
+        """Return the job with this key, and start it if need be."""
         with self._lock:
             if key in self._finished:
                 return self._finished[key][0]

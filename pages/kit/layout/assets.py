@@ -24,7 +24,7 @@ ADDRESS = f"milcore-assets/{_VERSION.hexdigest()[:12]}/"
 
 
 def loader(module: str) -> str:
-    """A component's script, which hands it to the ``show`` function of a module in the browser folder."""
+    """Return a script that hands a component to the ``show`` function of a module in the browser folder."""
     return f"""export default function (component) {{
   import(new URL("{ADDRESS}{module}.js", document.baseURI)).then((module) => module.show(component))
 }}"""

@@ -27,7 +27,7 @@ class _Address:
 
 
 def enter(page: str) -> None:
-    """The URL wins if it is news: a first visit, a followed link, or the Back button."""
+    """Adopt the URL if it is news: a first visit, a followed link, or the Back button."""
     state, written, url = view.current(), view.kept(_Address).written, st.query_params.to_dict()
     # A quick second action still carries the URL from before the first.
     echo = page == state.page and (page, url) in written
@@ -62,7 +62,7 @@ def latest_address(state: view.View) -> tuple[str, dict[str, str]] | None:
 
 
 def query(settings: Mapping[str, str]) -> str:
-    """An address without ``v``, as the address bar shows it, is of version 1 too.
+    """Write settings as a query. One without ``v``, as the address bar shows it, is of version 1 too.
 
     >>> query({"data": "drawn", "edits": "1~n1_2_3"})
     'v=1&data=drawn&edits=1~n1_2_3'

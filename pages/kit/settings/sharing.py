@@ -76,7 +76,7 @@ def _offer_file(reason: str) -> None:
 
 
 def view_file(state: view.View) -> bytes:
-    """The view as a file. It is made on the click, so that it has the newest step."""
+    """Return the view as a file. It is made on the click, so that it has the newest step."""
     with state.lock:
         study = state.last_run.study
         settings = {name: value for name, value in state.link_settings().items() if name not in _MAKING_DATA}

@@ -98,7 +98,7 @@ def _successor(state: view.View) -> view.View:
 
 
 def _copied(value: Any) -> Any:
-    """A copy shares data and results with the original, but nothing that a visitor's actions change."""
+    """Copy all that a visitor's actions change, and share data and results with the original."""
     if isinstance(value, dict):
         twin = copy(value)
         twin.update({key: _copied(item) for key, item in twin.items()})

@@ -95,7 +95,8 @@ class Text:
         return cls(tuple(parts[::3]), tuple(map(Reference.parse, parts[1::3])), tuple(parts[2::3]))
 
     def html(self, facts: Facts) -> Markup:
-        """
+        """Fill the facts in, and return the text as HTML.
+
         >>> print(Text.parse("**AUC {auc:auc}** <i>").html({"auc": 0.874}))
         <b>AUC 87</b> &lt;i&gt;
         """

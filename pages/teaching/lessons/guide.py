@@ -36,7 +36,7 @@ def screen(lesson: Lesson, index: int) -> dict[str, Any]:
 
 
 def mount_guide(run: lesson_run.Run) -> None:
-    """At a step with a panel of its own, the guide only hears Page Down and Page Up."""
+    """Draw the talk's bar. At a step with a panel of its own, it only hears Page Down and Page Up."""
     lesson, index, visit = run.lesson, run.index, run.visit
     here: dict[str, Any] = screen(lesson, index) | {"keysOnly": visit is not None}
     if _has_changed(lesson.steps[index].show):

@@ -158,7 +158,7 @@ def _action(label: str, name: str, action: Any, *args: Any, **look: Any) -> None
 
 
 def _show_facts(visit: Visit, facts: Facts) -> None:
-    """For whoever is writing the lesson: what it can refer to here, and how its claims fare."""
+    """Show whoever is writing the lesson what it can refer to here, and how its claims fare."""
     with np.printoptions(precision=4, threshold=8, edgeitems=2):
         lines = [f"{name} = {value}" for name, value in facts.items()]
     if visit.is_revealed:

@@ -24,8 +24,8 @@ class Run:
     """Whether the step was entered from its beginning."""
     setups: int = 0
     """How often a view has been set up."""
-    what_if: tuple[dict[str, str], str] = ({}, "")
-    """The data settings of the latest step that showed data, and the edits that the visitor left there."""
+    what_if: dict[str, str] = field(default_factory=dict)
+    """The latest data that a step showed, with the edits that the visitor made to it."""
     prepared: int = 0
     """The latest step whose results were asked for ahead of time."""
 
@@ -61,7 +61,7 @@ class Course:
 
 
 def current_run() -> Run | None:
-    """Follows the setting, which a link or the Back button may have changed."""
+    """Return the lesson that the setting names, which a link or the Back button may have changed."""
     course = view.kept(Course)
     if not (wanted := view.get("lesson")):
         _give_back(keep_view=True)
@@ -113,27 +113,34 @@ def reveal(run: Run, index: int, choice: int | None = None) -> None:
 
 def set_up(run: Run) -> None:
     state, step = view.current(), run.lesson.steps[run.index]
-    setup = run.visit.setup if run.visit else step.show
+    setup, edits = run.visit.setup if run.visit else step.show, ""
     settings = setup.settings | {"lesson": f"{run.name}.{run.lesson.anchors[run.index]}"}
     if isinstance(step, TalkStep):
         settings["frame"] = str(step.frames[0 if run.is_fresh else 1])
-        settings |= _carried_edits(run, setup)
+        edits = _carried_edits(run, setup)
         # A step that names no data shows its page's example, and never the visitor's.
         state.shared = {"present": view.get("present", "0") if run.setups else "1"}
     view.show(settings, setup.page)
+    if edits:
+        state.shared["edits"] = edits
     run.setups += 1
     view.kept(Course).next_page = setup.page
 
 
-def _carried_edits(run: Run, setup: Setup) -> dict[str, str]:
-    """Return the visitor's what-if edits, for as long as the steps name the same data. Slides keep them."""
-    data, edits = run.what_if
-    if view.has_chosen_data():
-        edits = view.get("edits")
-    wanted = {name: value for name, value in setup.settings.items() if name in DATA_SETTINGS}
-    is_same = "data" in wanted and wanted == data
-    run.what_if = (wanted, "") if "data" in wanted else (data, edits)
-    return {"edits": edits} if is_same and edits else {}
+def _carried_edits(run: Run, setup: Setup) -> str:
+    """Return the visitor's what-if edits if the next step names the same data. They outlast a slide."""
+    state = view.current()
+    if run.setups and view.has_chosen_data():
+        run.what_if = {} if state.given_edits else _data_settings(state.shared)
+    edits = run.what_if.get("edits", "")
+    is_same = (
+        "edits" not in setup.settings and _data_settings(setup.settings) | {"edits": edits} == run.what_if
+    )
+    return edits if is_same else ""
+
+
+def _data_settings(settings: dict[str, str]) -> dict[str, str]:
+    return {name: value for name, value in settings.items() if name in DATA_SETTINGS}
 
 
 def leave() -> None:
@@ -177,7 +184,7 @@ def turn_page(current: str) -> None:
 
 
 def differences(step: LessonStep, setup: Setup) -> list[str]:
-    """The settings in which the visitor's view is not this one of the step's two."""
+    """Return the settings in which the visitor's view is not this one of the step's two."""
     state = view.current()
     if state.page != setup.page:
         return ["page"]

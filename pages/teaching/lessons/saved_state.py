@@ -23,7 +23,7 @@ class SavedVisitorState:
 
     @classmethod
     def take(cls, with_view: bool) -> "SavedVisitorState":
-        """A link into a talk has replaced the view already, so that is not the visitor's."""
+        """Copy the visitor's state, and their view too unless a link into a talk has replaced it already."""
         state = view.current()
         parts = deepcopy({name: getattr(state, name) for name in _PARTS})
         if not with_view:
@@ -32,7 +32,7 @@ class SavedVisitorState:
         return cls(parts, dict(view.kept(Uploads).by_name))
 
     def give_back(self, keep_view: bool) -> None:
-        """``keep_view`` is for a visitor whom a link or the Back button has taken out of the talk."""
+        """Restore the state. Keep the view if a link or the Back button has led out of the talk."""
         state = view.current()
         shared, own = state.shared, state.own[state.page]
         for name, value in self.parts.items():
@@ -47,7 +47,7 @@ def _visitors_own(saved: SavedVisitorState | None) -> dict[str, Any]:
 
 
 def edited_data(saved: SavedVisitorState | None) -> dict[str, Any]:
-    """The visitor's edits that the URL does not hold. Those of an upload would outlast their data."""
+    """Return the edits that the URL does not hold, but for an upload's, which would outlast their data."""
     own = _visitors_own(saved)
     shown = {name: value for name, value in own["shared"].items() if saved and name in DATA_SETTINGS}
     return {
@@ -58,7 +58,7 @@ def edited_data(saved: SavedVisitorState | None) -> dict[str, Any]:
 
 
 def take_back(kept: dict[str, Any], saved: SavedVisitorState | None) -> None:
-    """``kept`` is what ``edited_data`` gave before a reload."""
+    """Restore the edits that ``edited_data`` gave before a reload."""
 
     def settings(entry: dict[str, Any]) -> dict[str, str]:
         return {name: str(entry[name]) for name in DATA_SETTINGS if name in entry}

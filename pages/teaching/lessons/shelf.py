@@ -29,7 +29,7 @@ class Own:
 
 
 def names() -> list[str]:
-    """Each lesson's value in the URL."""
+    """Return each lesson's value in the URL."""
     return [*view.kept(Own).lessons, *_files()]
 
 
@@ -57,12 +57,12 @@ def read(path: Path) -> Lesson:
 
 
 def keep_upload(content: bytes) -> None:
-    """A file that is refused leaves the earlier upload in place."""
+    """Keep an uploaded lesson. A file that is refused leaves the earlier one in place."""
     view.kept(Own).lessons["upload"] = read_lesson(content, PAGES)
 
 
 def _files() -> dict[str, Path]:
-    """Only files listed here can be opened, so a link cannot name any other path."""
+    """List the files that can be opened, so that a link cannot name any other path."""
     folder = os.environ.get("MILCORE_DATA")
     own = sorted(Path(folder).glob("[!.~]*.toml")) if folder else []
     return {f"file:{path.stem}": path for path in own if path.is_file()} | BUNDLED

@@ -37,7 +37,7 @@ class Visit:
         return {**facts, **{f"before.{name}": value for name, value in (self.before or {}).items()}}
 
     def message(self, facts: Facts, off_show: Sequence[str], off_then: Sequence[str]) -> Message:
-        """``off_show`` and ``off_then`` name the settings in which the view differs from the step's two."""
+        """Decide what to say, given the settings in which the view differs from each of the step's two."""
         if not off_show and off_then:
             # As after the browser's Back.
             self.is_revealed, self.choice = False, None
@@ -64,7 +64,7 @@ class Visit:
         return Message("astray", "What this step claims does not hold here, so it gives no explanation.")
 
     def _task(self, question: Message, changed: Sequence[str]) -> Message:
-        """The task again, and whatever else stands in the way of finishing it."""
+        """Repeat the task, and name whatever else stands in the way of finishing it."""
         asked = dict(self.step.then.settings.items() - self.step.show.settings.items())
         if stray := [name for name in changed if name not in (*asked, *self.step.free)]:
             hint = "{} <i>You have also changed: {}. “Again” undoes that.</i>"

@@ -43,7 +43,9 @@ def _show_form(talk: Lesson, index: int) -> None:
     step, written = talk.steps[index], mine.steps()[index]
 
     def entry(widget: Any, label: str, name: str, read: Any = lambda value: value, **look: Any) -> None:
-        field(widget, label, name, lambda value: mine.edit(index, **{name: read(value)}), **look)
+        # The frames can move the answer's frame, and only a new widget shows a new value.
+        key = f"{name}{written.get('frames')}" if name == "before" else name
+        field(widget, label, key, lambda value: mine.edit(index, **{name: read(value)}), **look)
 
     def words(label: str, name: str, widget: Any = st.text_input, **look: Any) -> None:
         entry(

@@ -57,7 +57,7 @@ def _kept_talk() -> dict[str, Any] | None:
 
 
 def _keepable_steps() -> list[mine.Step]:
-    """Uploaded data is never left behind in a browser."""
+    """Return the steps without uploaded data, which is never left behind in a browser."""
     return [
         step
         for step in mine.steps()
@@ -66,7 +66,7 @@ def _keepable_steps() -> list[mine.Step]:
 
 
 def _recall(event: Pointer) -> None:
-    """A new visit gets back what the last one left. What it has done already wins."""
+    """Give a new visit what the last one left. What it has done already wins."""
     course, (for_all_tabs, for_this_tab) = view.kept(Course), event.id
     if view.kept(_Visit).session != internals.session_id():
         # The server still had this visit, and what the browser keeps came from it.
@@ -91,7 +91,7 @@ def _recall(event: Pointer) -> None:
 
 
 def _follow(event: Pointer) -> None:
-    """Another tab has changed what is kept. Its talk is the newer one."""
+    """Take over what another tab has kept, whose talk is the newer one."""
     _take_over(event.id, [step for step in mine.steps() if step not in _keepable_steps()])
 
 

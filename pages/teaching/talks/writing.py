@@ -40,7 +40,7 @@ def _entries(table: dict[str, Any]) -> list[str]:
 
 
 def _value(value: Any) -> str:
-    """JSON's values are TOML's too. A long text is broken, since a lesson's lines have a limit."""
+    """Write a value as JSON does, which TOML reads too. Break a long text, since lines have a limit."""
     if isinstance(value, list):
         items = list(map(_value, value))
         return f"[{', '.join(items)}]" if sum(map(len, items)) < _PIECE else "[\n" + ",\n".join(items) + "]"
