@@ -35,7 +35,6 @@ REASONS = {
     "Kernel PCA and an SVM": "20 of 20 unseen bags right",
     "Known concepts: two stages": "^Count them",
     "Real bags: the ink of a 3 and of an 8": r"minmin .*: 0\.$",
-    "Does a molecule smell of musk?": "^One is enough",
     "The nᵏ candidate regions": "^There are 256 ways",
     "EM-DD: a point h, and how well it fits": "only a bag's best p counts",
     "EM-DD, round by round": r"^M-step, round 1\. .* pull ★ h and its ring",

@@ -78,7 +78,7 @@ def greedy_frames(
         )
         frames.append(frame(words, len(pairs)))
     ways = number(float(math.perm(len(pairs), real)))
-    ask = "The greedy pairing costs <b>{}</b>. <b>Can you do better?</b> Possible pairings: {}."
+    ask = "The greedy pairing costs <b>{}</b>. <b>Is another cheaper?</b> Possible pairings: {}."
     return [*frames, frame(sentence(ask, story.number(problem.total(pairs)), ways), len(pairs), True)]
 
 
