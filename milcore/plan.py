@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -54,6 +55,11 @@ class Feature:
     category: str | None = None
     against: str | None = None
 
+    @property
+    def is_share(self) -> bool:
+        """Whether it only marks rows with 1, so that its mean is their share."""
+        return self.kind in (CATEGORY, GAP)
+
     def apply(self, values: ArrayLike) -> NDArray[Any]:
         """Turn values in the file's unit into those of the feature."""
         name, _, divisor = (self.transform or "").partition("/")
@@ -74,9 +80,7 @@ class Feature:
         yield cls(name, name)
         if match := _DETAIL.fullmatch(name):
             column, detail = match.groups()
-            yield (
-                cls(name, column, transform=detail) if TRANSFORM.match(detail) else cls(name, column, detail)
-            )
+            yield cls(name, column, NUMBER, detail) if TRANSFORM.match(detail) else cls(name, column, detail)
         if name.endswith(" is missing"):
             yield cls(name, name.removesuffix(" is missing"), GAP)
         for sign in re.finditer("=", name):
@@ -139,7 +143,11 @@ decimal, encoding, part
 
     def feature(self, name: str) -> Feature:
         """Return how the feature of this name is made. One that the plan lacks is a plain number."""
-        return next((feature for feature in self.features if feature.name == name), Feature(name, name))
+        return self._by_name.get(name) or Feature(name, name)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Feature]:
+        return {feature.name: feature for feature in self.features}
 
     def __str__(self) -> str:
         def joined(*parts: Any) -> str:
@@ -147,13 +155,12 @@ decimal, encoding, part
 
         transformed = [f"{each.transform} of {each.column!r}" for each in self.features if each.transform]
         categories = dict.fromkeys(each.column for each in self.features if each.kind == CATEGORY)
-        dates = joined(*map(repr, self.dates))
         gaps = {"error": self.encode and "filled with medians, and marked", "drop": "rows are dropped"}
+        bag, order = " and ".join(map(repr, self.bag)), "day first" if self.dayfirst else "month first"
+        days = f"as days before {self.as_of}" if self.as_of else "as days since each bag's first"
         lines = {
             "Part": self.part and repr(self.part),
-            "Bag": joined(
-                " and ".join(map(repr, self.bag)), self.bag_pattern and f"the part {self.bag_pattern}"
-            ),
+            "Bag": joined(bag, self.bag_pattern and f"the part {self.bag_pattern}"),
             "Label": joined(
                 repr(self.label) if self.label else "none",
                 self.positive and f"positive if {self.positive!r}",
@@ -163,12 +170,7 @@ decimal, encoding, part
             "Group": self.group and repr(self.group),
             "Instance label": self.concept and repr(self.concept),
             "Categories": joined(*map(repr, categories)),
-            "Dates": dates
-            and joined(
-                dates,
-                f"as days before {self.as_of}" if self.as_of else "as days since each bag's first",
-                self.dayfirst is not None and ("day first" if self.dayfirst else "month first"),
-            ),
+            "Dates": self.dates and joined(*map(repr, self.dates), days, self.dayfirst is not None and order),
             "Transforms": joined(*transformed[:8], transformed[8:] and f"and {len(transformed) - 8:,} more"),
             "Gaps": gaps.get(self.missing, "filled with medians"),
             "Decimal mark": self.decimal and repr(self.decimal),

@@ -91,12 +91,13 @@ def has_classes(data: BagSet) -> bool:
 
 
 def bag_aspects(data: BagSet) -> Array:
-    """Measure the bags, as an array of bags × features × ``ASPECTS``."""
-    rows = []
+    """Measure the bags, as an array of bags × features × ``ASPECTS``. A category has only its share."""
+    rows, plan = [], data.plan or Plan()
+    is_share = [plan.feature(name).is_share for name in data.feature_names]
     for bag in data:
         ranked, count = np.sort(bag, axis=0), int(np.ceil(_TAIL * len(bag)))
         low, high = ranked[:count].mean(axis=0), ranked[-count:].mean(axis=0)
-        rows.append([bag.mean(axis=0), bag.std(axis=0), low, high])
+        rows.append(np.where(is_share, mean := bag.mean(axis=0), [mean, bag.std(axis=0), low, high]))
     return np.array(rows).transpose(0, 2, 1)
 
 
@@ -125,7 +126,7 @@ def feature_table(data: BagSet) -> pd.DataFrame:
     aspects = bag_aspects(data)
     table = pd.DataFrame({"feature": data.feature_names, "position": range(data.n_features)})
     if not has_classes(data):
-        between, within = aspects[:, :, 0].var(axis=0), (aspects[:, :, 1] ** 2).mean(axis=0)
+        between, within = aspects[:, :, 0].var(axis=0), np.mean([bag.var(axis=0) for bag in data], axis=0)
         between[np.ptp(aspects[:, :, 0], axis=0) == 0] = 0
         table = table.assign(aspect="mean", strength=between / np.maximum(between + within, 1e-300))
         return table.sort_values("strength", ascending=False, kind="stable", ignore_index=True)
@@ -190,8 +191,9 @@ def outlier_table(data: BagSet) -> pd.DataFrame:
 def aspect_of(data: BagSet, position: int, aspect: str) -> tuple[str, Feature]:
     """Name an aspect of a feature, or a bag's size for −1, and give what turns it into the file's unit."""
     feature = (data.plan or Plan()).feature(data.feature_names[position])
+    name = f"{'share' if feature.is_share else aspect} of {feature.name}"
     if position < 0 or aspect == "spread" or not feature.transform:
-        return f"{aspect} of {feature.name}" if position >= 0 else "number of instances", Feature("", "")
+        return name if position >= 0 else "number of instances", Feature("", "")
     # The mean of logarithms is no mean once they are undone.
     return f"{'typical value' if aspect == 'mean' else aspect} of {feature.column}", feature
 

@@ -135,8 +135,8 @@ def _prtools(fields: Variables, limits: Limits) -> Table:
         raise DataError("The PRTools data set has no bags: its ident has no field milbag.")
     # PRTools numbers the classes from 1, with 0 for none. Of several label lists the first is used.
     names, codes = fields["lablist"], fields["nlab"][:, 0].astype(int)
-    classes = _vector(names.flat[0] if names.dtype == object else names, limits) if codes.any() else []
-    labels = {"label": np.array([None, *classes], dtype=object)[codes]} if codes.any() else {}
+    names = names.flat[0] if names.dtype == object and names.size else names
+    labels = {"label": np.array([None, *_vector(names, limits)], dtype=object)[codes]} if codes.any() else {}
     ids = _vector(fields["ident"]["milbag"].item(), limits)
     return _long_arrays(fields["data"], ids, labels, limits).noting(labels_instances=True)
 

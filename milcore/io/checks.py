@@ -13,6 +13,7 @@ from milcore.classes import positive_class
 from milcore.io.columns import is_copy_of
 from milcore.io.names import signs
 from milcore.io.table import counted, listing
+from milcore.plan import Plan
 
 _SCALE_RATIO, _TWIN_GAP = 100, 3.5
 _TELLING_AUC, _TELLING_ASSOCIATION, _SIGNIFICANCE = 0.65, 0.3, 0.01
@@ -70,7 +71,8 @@ def check_data(data: BagSet) -> list[Finding]:
     about = pd.DataFrame(data.bag_table).drop(columns=[*leaks, *ids, data.group_column], errors="ignore")
     found = {"label copy": leaks, "id copy": ids, "constant": names[~varies].tolist()}
     found["whole-bag feature"] = [name for name in about if name in data.feature_names]
-    found["possible group"] = [str(n) for n, c in about.items() if data.groups is None and _may_group(c)]
+    free = [name for name in about if data.groups is None and name not in (data.plan or Plan()).bag]
+    found["possible group"] = [str(name) for name in free if _may_group(about[name])]
     findings = [Finding(k, MESSAGES[k].format(listing(v)), tuple(v)) for k, v in found.items() if v]
     findings += [*_duplicates(data), *_scales(instances.std(axis=0)[varies], names[varies].tolist())]
     return [*findings, *_sizes(data), *_twins(data), *confounders(data)]

@@ -22,6 +22,8 @@ _DATE = re.compile(
     r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?([-/.])(\d\d?|[A-Za-z]{3,9})\1\d\d|\d\d?\.? [A-Za-z]{3,9},? \d{4}"
     r"|[A-Z][a-z]{2,8} \d\d?, \d{4}"
 )
+# A spreadsheet's count of days, or the like of 20260630.
+_DATE_NUMBER = re.compile(r"[2-6]\d{4}([.,]\d+)?|(19|20)\d\d[01]\d[0-3]\d")
 _NO_CLASS = set(MISSING) - {"none", "-"}
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "t", "1", "positive", "pos"), "yes")
 _YES_OR_NO |= dict.fromkeys(("no", "n", "false", "f", "0", "negative", "neg"), "no")
@@ -50,7 +52,7 @@ class Column:
         """Whether a third or more of it is numbers. A word among them is then an error, with its row."""
         numbers = [text for text in self.sample if is_number(text)]
         if len(numbers) == len(self.sample) or common_unit(self.sample):
-            return bool(self.sample)
+            return bool(self.sample) and not self.is_date
         n_words = sum(map(is_word, self.sample))
         # Grades such as 1, 2 and 3+ are categories.
         are_grades = n_words >= 6 and len(set(self.sample)) <= 8 and all(map(_WHOLE.fullmatch, numbers))
@@ -70,7 +72,9 @@ class Column:
 
     @cached_property
     def is_date(self) -> bool:
-        return not self.is_numeric and 2 * len(list(filter(_DATE.match, self.sample))) > len(self.sample)
+        """Whether it is mostly dates. Numbers are dates only where the name says so too."""
+        are_numbers = self.called("date") and self.sample and all(map(_DATE_NUMBER.fullmatch, self.sample))
+        return bool(are_numbers) or 2 * len(list(filter(_DATE.match, self.sample))) > len(self.sample)
 
     @property
     def has_meaning(self) -> bool:

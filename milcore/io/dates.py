@@ -23,7 +23,7 @@ def date_order(table: Table, names: list[str]) -> bool | None:
     matches = ((name, _DAY_OR_MONTH.match(text)) for name in names for text in table[name].distinct)
     found = [(name, match) for name, match in matches if match and int(match[1]) != int(match[3])]
     # Only a number above 12 shows the order. With points, the day comes first.
-    lead = sum((int(match[1]) > 12 or match[2] == ".") - 2 * (int(match[3]) > 12) for _, match in found)
+    lead = sum(-2 if int(match[3]) > 12 else int(match[1]) > 12 or match[2] == "." for _, match in found)
     if found and not lead:
         doubt = f"In column {found[0][0]!r}, {found[0][1].string!r} may have the day or the month first."
         raise QuestionError(doubt, "dayfirst", [True, False])

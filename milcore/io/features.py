@@ -43,11 +43,17 @@ def features_of(
             yield Feature(title, name) if name in numeric else Feature(f"{title} ({kind})", name, kind)
         else:
             order = np.argsort(-np.bincount(column.classes[column.classes >= 0]), kind="stable")
+            order = order[~pd.Index(map(category_key, column.class_values[order])).duplicated()]
             kept = column.class_values[np.sort(order[:MOST_CATEGORIES])].astype(str).tolist()
             against = kept.pop(0) if len(kept) == 2 else None
             yield from (Feature(f"{title}={each}", name, CATEGORY, None, each, against) for each in kept)
         if plan.encode and gaps_in(column).any():
             yield Feature(f"{title} is missing", name, GAP)
+
+
+def category_key(value: object) -> str:
+    """Return a text that is equal for one category, whatever its case or a stray mark after it."""
+    return str(value).casefold().rstrip(" .,;:")
 
 
 def gaps_in(column: Column) -> Array:

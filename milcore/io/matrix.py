@@ -7,9 +7,9 @@ import pyarrow.compute as pc
 from milcore.bags import Array, DataError
 from milcore.io.columns import class_key
 from milcore.io.dates import read_days
-from milcore.io.features import gaps_in
+from milcore.io.features import category_key, gaps_in
 from milcore.io.limits import QuestionError
-from milcore.io.numbers import common_unit, is_text, parse_numbers
+from milcore.io.numbers import common_unit, is_number, is_text, parse_numbers
 from milcore.io.proposal import Proposal
 from milcore.io.table import counted, listing
 from milcore.plan import CATEGORY, DAYS_BEFORE, DAYS_IN_BAG, GAP, NUMBER, Feature
@@ -50,7 +50,7 @@ def _numbers(proposal: Proposal, feature: Feature) -> Array:
 def _category(proposal: Proposal, feature: Feature) -> Array:
     plan, column = proposal.plan, proposal.table[feature.column]
     # Yes and Y are one value, but the grades N and 0 are not.
-    key = class_key if feature.against and column.is_yes_or_no else lambda value: str(value).casefold()
+    key = class_key if feature.against and column.is_yes_or_no else category_key
     siblings = [each for each in plan.features if each.column == column.name and each.kind == CATEGORY]
     known = {key(value) for each in siblings for value in (each.category, each.against) if value}
     rare = [value for value in column.class_values.tolist() if key(value) not in known]
@@ -64,8 +64,8 @@ def _category(proposal: Proposal, feature: Feature) -> Array:
 def _days(proposal: Proposal, feature: Feature) -> Array:
     table, plan, name = proposal.table, proposal.plan, feature.column
     days = read_days(table, name, plan.dayfirst)
-    if table[name].is_numeric:
-        proposal.notes.append(f"Read the numbers in {name!r} as dates, as a spreadsheet writes them.")
+    if any(map(is_number, table[name].sample)):
+        proposal.notes.append(f"Read the numbers in {name!r} as dates.")
     if feature.kind == DAYS_IN_BAG:
         return days - pd.Series(days).groupby(table[proposal.ids].groups).transform("min").to_numpy()
     if feature.kind == DAYS_BEFORE:

@@ -62,6 +62,7 @@ def signs(name: str) -> set[str]:
         "group": parts & _SOURCE and parts <= _SOURCE | _ID | _COUNT | {"code"},
         "id": is_bag or is_numbered or letters[-1] in _ID | {"nr"} or letters[0] in ("id", "unnamed"),
         "setting": letters[-1] in _SETTING,
+        "date": not {"date", "datum", "fecha"}.isdisjoint(parts) and "days" not in parts,
         "clock": parts & _CLOCK,
         # As opposed to a stock name such as x, f1 or value.
         "word": len(name) > 2 and not re.search(r"\d|^(feat|val)", name, re.IGNORECASE),

@@ -89,7 +89,9 @@ def propose_like(tables: Tables, like: BagSet, bag: Any = None, **given: Any) ->
     kinds, as_of = {feature.kind for feature in features}, given.get("as_of")
     if not (has_cut_off := DAYS_BEFORE in kinds) and as_of:
         raise DataError("The training data was read with no cut-off, so the new bags take none either.")
-    label = before.label and table.get(before.label) if table.has_header else None
+    # Another column with the same values as the label, such as yes and no, is not the label.
+    is_open = not (table.has_header and before.bag) or table.spare or table.get("label")
+    label: Any = (table.has_header and table.get(before.label or "")) or (None if is_open else False)
     proposal = Proposal(table, replace(before, features=features, label=label), tables.how.limits, like=like)
     proposal.decide(bag_pattern=pattern, part=tables.how.part, group=False, concept=False, decimal=None)
     proposal.decide(as_of=before.as_of if has_cut_off else None, encode=before.encode or GAP in kinds)
@@ -116,7 +118,8 @@ def _matching_features(tables: Tables, table: Table, like: BagSet) -> tuple[Tabl
 
     def matching(recipe: Feature) -> Feature | None:
         plain, *others = Feature.readings(recipe.name)
-        ways = [plain] if recipe.name in table.names else [recipe] * table.has_header + [plain, *others]
+        ways = [recipe, plain] if table.has_header and recipe.name not in table.names else [plain]
+        ways += others
         return next((replace(way, column=column) for way in ways if (column := table.get(way.column))), None)
 
     found = list(map(matching, recipes))

@@ -54,7 +54,8 @@ class Tables:
             self.parts[name] = DataError(str(error))
         self.sizes[name] = size
         self.how.limits.check_size(self.n_bytes)
-        self.how.limits.check_count("instances", self.n_rows - self.how.limits.bags * (len(self.parts) > 1))
+        sheet_rows = self.how.limits.bags if len(self.parts) > 1 else 0
+        self.how.limits.check_count("instances", self.n_rows - sheet_rows)
 
     def open(self, file: File, alone: bool) -> Table | None:
         """Return a file's table. The several sheets of a workbook become parts of their own."""

@@ -4,11 +4,13 @@ from milcore.bags import BagSet
 from milcore.io import check_data
 from pages.common.compute import Compute
 
-_MISLEADING = ("label copy", "id copy", "bag size", "confounder", "possible group", "similar bags")
+MISLEADING = ("label copy", "id copy", "bag size", "confounder", "possible group", "similar bags")
 
 
 def misleading(data: BagSet) -> list[str]:
-    return [finding.message for finding in check_data(data) if finding.kind in _MISLEADING]
+    """List the findings that concern labels. A generator's bags have the sizes that they are meant to."""
+    kinds = set(MISLEADING) - ({"bag size"} if data.truth and not data.plan else set())
+    return [] if data.labels is None else [each.message for each in check_data(data) if each.kind in kinds]
 
 
 def doubt(data: BagSet, compute: Compute, lead: str = "These figures may be too good.") -> str:

@@ -26,6 +26,9 @@ from pages.scenes.explore.profiles import Profiles
 _LISTED = 3
 # The report is written on a click, with no progress bar.
 _MOST_BAGS, _MOST_INSTANCES = 500, 10_000
+_CLUSTER_CODE = """
+from milcore.cluster import MIEM
+clusters = MIEM("auto", "auto", {0.seed}, scale={0.scale!r}).fit(data).labels_"""
 
 
 def findings(study: Study, selections: Sequence[str] = (), more_code: str = "") -> Iterator[Markup]:
@@ -40,7 +43,7 @@ def findings(study: Study, selections: Sequence[str] = (), more_code: str = "") 
     yield bullets("Selected by eye, and so not tested", selections)
     if len(data) > _LISTED:
         yield from _alike_bags(study)
-    code = script(study, findings_code(study) + more_code)
+    code = script(study, findings_code(study) + more_code + _CLUSTER_CODE.format(study))
     yield sentence('<h3>The code</h3><pre style="white-space: pre-wrap; font-size: 12px">{}</pre>', code)
 
 
@@ -56,7 +59,7 @@ def _alike_bags(whole: Study) -> Iterator[Markup]:
     profiles, rows, typical = Profiles.of(study, [own[study.owners[:, 0]] for own in members]), {}, []
     for row, bags in enumerate(map(np.flatnonzero, members)):
         typical.append(bags[matrix[np.ix_(bags, bags)].sum(axis=1).argsort()[:_LISTED]])
-        classes = pd.Series([study.style_of(bag).name for bag in bags]).value_counts()[:_LISTED]
+        classes = pd.Series([study.styles[code].name for code in study.codes[bags]]).value_counts()[:_LISTED]
         rows[row] = {"Cluster": cluster_letter(row), "Bags": len(bags), "Instances": profiles.words(row)}
         rows[row]["Most typical"] = ", ".join(ids[typical[-1]])
         rows[row] |= {"Classes": ", ".join(f"{c} ({n})" for c, n in classes.items())} if study.classes else {}

@@ -1,11 +1,12 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
 from benchmarks.trust import MARKERS, patients
-from milcore import BagSet
+from milcore import BagSet, read_bags
 from milcore.datasets import make_distribution
 from milcore.evaluation import feature_table, outlier_table, population_table
 from milcore.evaluation.differences import class_p_values, find_populations
@@ -127,3 +128,12 @@ def test_tied_pairs_get_the_p_value_of_all_patterns_of_signs(seed):
     gaps = np.diff(counts)[np.diff(counts) != 0]
     expected = stats.wilcoxon(gaps, method=stats.PermutationMethod(n_resamples=np.inf)).pvalue
     assert class_p_values(counts.reshape(18, 1), data)[0] == pytest.approx(expected)
+
+
+def test_a_category_is_described_by_its_share():
+    rng = np.random.default_rng(0)
+    bag = np.repeat(np.arange(30), 20)
+    is_web = rng.random(600) < np.where(bag == 7, 1, 0.3)
+    data = read_bags(pd.DataFrame({"bag": bag, "channel": np.where(is_web, "web", "shop")}))
+    usual = np.median(is_web.reshape(30, 20).mean(axis=1))
+    assert outlier_table(data)["reason"][7] == f"The share of channel=web is 1, against a usual {usual:g}."

@@ -191,6 +191,8 @@ def test_categories_are_encoded_and_remarks_are_not():
     assert data.feature_names[:5] == ["track=science", "drive=4", "drive=f", "drive=r", "area"]
     assert np.vstack(data.bags)[:, 0].tolist() == (track == "science").tolist()
     assert_is_clean(read_bags(frame, encode=False))
+    slipped = read_bags(frame.assign(track=changed(track, 7, f"{track[7]}.")))
+    np.testing.assert_array_equal(slipped.bags, data.bags)
     with pytest.raises(DataError, match=r"Row 8, column 'track' is empty.*encode=True"):
         read_bags(frame.assign(track=changed(track, 7, None)))
 
@@ -262,6 +264,12 @@ def test_dates_depend_neither_on_the_calendar_nor_on_other_bags():
         read_new_bags(dated().assign(date=DAYS), data)
 
 
+@pytest.mark.parametrize("numbers", [46023 + DAYS, dated(form="%Y%m%d")["date"].astype(int)])
+def test_numbers_under_the_name_of_a_date_are_dates(numbers):
+    np.testing.assert_array_equal(read_bags(dated().assign(date=numbers)).bags, read_bags(dated()).bags)
+    assert read_bags(table(bag=WELL, income=numbers)).bags[0][:, 0].tolist() == list(numbers[:5])
+
+
 def test_a_cut_off_gives_recency_and_later_bags_need_their_own():
     data = read_bags(dated(), as_of="2026-03-02")
     assert np.vstack(data.bags)[:, 0].tolist() == (60 - DAYS).tolist()
@@ -285,6 +293,12 @@ def test_new_dates_are_in_the_order_of_the_training_data():
 def test_new_bags_have_the_training_datas_bag_column():
     data = read_bags(table(Well=WELL, label=ILL))
     assert len(read_new_bags(table(Well=WELL, Batch=BAG // 6), data)) == 24
+
+
+def test_new_bags_take_no_other_column_for_the_label():
+    data = read_bags(table(bag=WELL, relapse=ILL))
+    assert read_new_bags(table(bag=WELL, smoker=ILL), data).labels is None
+    assert read_new_bags(table(bag=WELL, smoker=ILL[::-1], Relapse=ILL), data).labels.tolist() == [*ILL[::5]]
 
 
 def test_a_split_of_the_label_holds_for_new_bags():

@@ -47,7 +47,9 @@ def test_the_example_blames_rows_that_hold_soft_moist_tablets():
     for row in facts(app)["deciding_rows"]:
         batch, _, _, hardness, _, moisture, _ = lines[row - 1].replace(",", ".").split(";")
         assert f"Bag {batch} " in said(app) and float(hardness) < 75 and float(moisture) > 2.7
-    assert re.search(r"average .*Hardness \(N\) [\d.]+ \(usually", said(app)) and "Moisture (%)" in said(app)
+    assert re.search(r"they have .*Hardness \(N\) [\d.]+ \(usually", said(app)) and "Moisture (%)" in said(
+        app
+    )
     layout = stages(app)["predictions"][0]["figures"][1]["layout"]
     assert [layout[axis]["title"]["text"] for axis in ("xaxis", "yaxis")] == ["Hardness (N)", "Moisture (%)"]
     check_shown_code(app)
@@ -128,15 +130,7 @@ def test_an_upload_over_generated_data_stays_out_of_the_shared_cache(monkeypatch
         healthy(app.button(key=button).click().run())
     assert len(facts(app)["predictions"]) == 300 and len(app.get("download_button")) == 3
     used = {ast.literal_eval(key)[1] for key in asked if not key.startswith("('study'")}
-    assert used == {
-        "make_concept",
-        "_fitted",
-        "_validated",
-        "diagnose",
-        "cross_validate",
-        "misleading",
-        "bag_aspects",
-    }
+    assert used == {"make_concept", "_build"}
 
 
 def test_the_same_bags_under_other_row_numbers_get_their_own():

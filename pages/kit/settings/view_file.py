@@ -56,7 +56,7 @@ def _plain_values(column: pd.Series) -> list[Any]:
 
 
 def read_view(content: bytes) -> SavedView:
-    """Nothing in the file is trusted. Whatever is wrong with it raises a DataError."""
+    """Read a view file, trusting nothing in it. Whatever is wrong with it raises a DataError."""
     Limits(megabytes=MOST_MEGABYTES).check_size(len(content))
     # Counted before parsing, since parsed values take many times the room of their text.
     if sum(map(content.count, (b",", b"[", b"{"))) > 1.25 * MOST_VALUES:

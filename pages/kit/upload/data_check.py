@@ -6,6 +6,7 @@ import streamlit as st
 
 from milcore.io import check_data, listing
 from pages.common.data.generators import GENERATORS
+from pages.common.doubts import MISLEADING
 from pages.drawing.study import Study
 from pages.kit.computing.compute import compute
 from pages.kit.data import uploads
@@ -14,15 +15,7 @@ from pages.kit.layout.page import details, prose
 from pages.kit.settings import view
 from pages.kit.upload.files import show_notes
 
-_MISLEADING = (
-    "label copy",
-    "id copy",
-    "duplicate bags",
-    "bag size",
-    "confounder",
-    "similar bags",
-    "possible group",
-)
+_MISLEADING = (*MISLEADING, "duplicate bags")
 _REMOVABLE = ("label copy", "id copy", "constant")
 
 

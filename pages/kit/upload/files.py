@@ -88,10 +88,8 @@ class Upload:
             self.beside = beside
             self.answer(**dict.fromkeys(_ROLES[1:]), features=None)
         usual = like.plan.encoding if like and like.plan else None
-        how, bag_table = (
-            Reading(self.answers.get("part"), self.answers.get("encoding", usual)),
-            sheet and sheet.opened(),
-        )
+        how = Reading(self.answers.get("part"), self.answers.get("encoding", usual))
+        bag_table = sheet and sheet.opened()
         tables = self.remembered("tables", (how, beside), lambda: read_tables(self.opened(), how, bag_table))
         if isinstance(tables, DataError):
             return Outcome(tables)
@@ -109,9 +107,8 @@ class Upload:
     def call(self, function: str, *more: str) -> str:
         """Write the call that reads the files as the page did."""
         path = list(self.files) if len(self.files) > 1 else self.name
-        return (
-            f"{function}({', '.join([repr(path), *more, *(f'{k}={v!r}' for k, v in self.answers.items())])})"
-        )
+        answers = [f"{name}={value!r}" for name, value in self.answers.items()]
+        return f"{function}({', '.join([repr(path), *more, *answers])})"
 
 
 def as_list(value: Any) -> list[str]:
@@ -141,7 +138,7 @@ class OpenFiles:
 
 
 def choose_file(key: str, label: str, several: bool = True) -> Upload | None:
-    """The files stay open while the visitor looks at other pages, until they remove or replace them."""
+    """Take files, which stay open while the visitor looks at other pages, until they are removed."""
     files: Any = view.kept(OpenFiles).by_key
     given: Any = st.file_uploader(
         label, key=key, accept_multiple_files=several, on_change=files.pop, args=(key, None)

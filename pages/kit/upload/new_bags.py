@@ -56,9 +56,7 @@ def choose_new_bags(study: Study, notices: Any) -> Source | None:
 
 def _panel(like: BagSet) -> Source | None:
     """Take a file, and read it by the training data's plan. There is nothing until it can be used."""
-    upload = choose_file(
-        "new-file", "New bags to predict: a table, or one file per bag. Labels are not needed."
-    )
+    upload = choose_file("new-file", "New bags: a table, or one file per bag. Labels are not needed.")
     if upload is None:
         return None
     reading = upload.read(like=like)
@@ -66,10 +64,8 @@ def _panel(like: BagSet) -> Source | None:
     with st.container(horizontal=True):
         part_menu(upload, reading.parts)
         if proposal := reading.proposal:
-            options = [
-                *(name for name in proposal.table.names if name not in {*plan.columns, FILE}),
-                _ONE_BAG,
-            ]
+            taken = {*plan.columns, FILE}
+            options = [*(name for name in proposal.table.names if name not in taken), _ONE_BAG]
             value = _ONE_BAG if proposal.ids == FILE else proposal.ids or None
             control(upload, st.selectbox, "Bag column", value, _bag, options=options, width=210)
         if any(each.kind == DAYS_BEFORE for each in plan.features):
@@ -89,7 +85,7 @@ def _bag(name: str) -> dict[str, Any]:
 
 
 def _show_notes(study: Study, new: BagSet, notices: Any) -> None:
-    """Outside the panel, since a bag that was dropped or misread must not pass unseen."""
+    """Show the notes outside the panel, since a bag that was dropped or misread must not pass unseen."""
     doubts = compute("Checking the new bags", cautions, new, study.data)
     if doubts:
         notices.warning(md(" ".join(doubts)), icon=":material/warning:")

@@ -70,7 +70,7 @@ def _role_menus(upload: Upload, table: Table, proposal: Proposal) -> None:
     plan, asked = proposal.plan, [question.option for question in proposal.questions]
     menu = partial(control, upload, st.selectbox, width=140)
     bag = [name for name in as_list(upload.answers.get("bag")) or plan.bag if name in table.names]
-    menu("Bag column", bag[0] if bag else None, "bag", options=table.names)
+    menu("Bag column", proposal.ids or (bag[0] if bag else None), "bag", options=table.names, placeholder="")
     if not proposal.ids:
         return
     for role, tip in _ROLE_HELP.items():
@@ -79,9 +79,8 @@ def _role_menus(upload: Upload, table: Table, proposal: Proposal) -> None:
         menu(f"{role.title()} column", value, partial(_role, role), options=options, help=tip)
     classes = table[plan.label].class_values if plan.label else np.array([])
     if classes.dtype.kind in "if" and len(classes) > 5:
-        control(
-            upload, st.number_input, "Positive above", plan.split, "split", value=None, format="%g", width=140
-        )
+        looks = {"value": None, "format": "%g", "width": 140}
+        control(upload, st.number_input, "Positive above", plan.split, "split", **looks)
     elif 2 <= len(classes) <= 100:
         plain = plain_positive(classes)
         default = _ALL_CLASSES if len(classes) > 2 else _EITHER if plain is None else str(plain)
@@ -109,9 +108,8 @@ def _feature_menu(upload: Upload, table: Table, proposal: Proposal) -> None:
         return {"features": [name for name in free if (name in chosen) == is_listed]}
 
     label = "Features" if is_listed else "Features: all other columns, except"
-    control(
-        upload, st.multiselect, label, [n for n in free if (n in used) == is_listed], answers, options=free
-    )
+    listed = [name for name in free if (name in used) == is_listed]
+    control(upload, st.multiselect, label, listed, answers, options=free)
     if copies := [name for name, why in plan.left_out if why == LABEL_COPY]:
         st.warning(md(f"{listing(copies)} copies the label. It is left out."), icon=":material/warning:")
 
@@ -127,14 +125,8 @@ def _further_controls(upload: Upload, proposal: Proposal | None) -> None:
             control(upload, st.multiselect, "Columns that name a bag together", bag, "bag", options=names)
             tip = "A regular expression for the part of the name that is the bag, such as `S\\d+`."
             value, more = answers.get("bag_pattern", ""), {"help": tip, "placeholder": r"S\d+", "width": 210}
-            control(
-                upload,
-                st.text_input,
-                "Part of the name",
-                value,
-                lambda text: {"bag": bag, "bag_pattern": text},
-                **more,
-            )
+            box = partial(control, upload, st.text_input, "Part of the name", **more)
+            box(value, lambda text: {"bag": bag, "bag_pattern": text})
         with st.container(horizontal=True):
             numbers = [each.column for each in plan.features if each.kind == NUMBER]
             for how in ("log", "arcsinh"):
@@ -152,14 +144,8 @@ def _transform_menu(upload: Upload, how: str, numbers: list[str]) -> None:
         others = {name: each for name, each in given.items() if name not in own}
         return {"transform": others | {name: own.get(name, how) for name in chosen}}
 
-    control(
-        upload,
-        st.multiselect,
-        f"Take the {how} of",
-        list(own),
-        answers,
-        options=list(dict.fromkeys([*numbers, *own])),
-    )
+    options = list(dict.fromkeys([*numbers, *own]))
+    control(upload, st.multiselect, f"Take the {how} of", list(own), answers, options=options)
 
 
 def _propose(upload: Upload, table: Table, plan: Plan, data: BagSet) -> None:
@@ -171,14 +157,10 @@ def _propose(upload: Upload, table: Table, plan: Plan, data: BagSet) -> None:
             offer(upload, choices)
 
     labels = np.array([]) if data.labels is None else data.labels
-    if len(labels) and (
-        labels.dtype.kind == "f" or (labels.dtype.kind == "i" and len(set(labels)) > _MOST_CLASSES)
-    ):
+    if len(labels) and labels.dtype.kind in ("if" if len(set(labels)) > _MOST_CLASSES else "f"):
         middle = float(f"{np.median(labels):.4g}")
-        tell(
-            f"{plan.label!r} is a quantity, and classifiers need classes.",
-            {f"Split it at the median, {middle:g}": {"split": middle}},
-        )
+        split = {f"Split it at the median, {middle:g}": {"split": middle}}
+        tell(f"{plan.label!r} is a quantity, and classifiers need classes.", split)
     if proposed := skewed(data):
         how = " and ".join(sorted({each.partition("/")[0] for each in proposed.values()}))
         both = upload.answers.get("transform", {}) | proposed
@@ -186,12 +168,10 @@ def _propose(upload: Upload, table: Table, plan: Plan, data: BagSet) -> None:
     if any(each.kind == DAYS_IN_BAG for each in plan.features):
         last = upload.remembered("last date", plan, lambda: last_date(table, plan))
         tell("Does it matter how recent a row is?", {f"Count the days before {last}": {"as_of": last}})
-    if whole := [
-        each.column for each in plan.features if data.bag_table is not None and each.name in data.bag_table
-    ]:
-        choices: dict[str, Any] = {
-            "Only keep in the bag table": {"features": [n for n in plan.columns if n not in whole]}
-        }
+    about = pd.DataFrame(data.bag_table)
+    if whole := [each.column for each in plan.features if each.name in about]:
+        rest = [name for name in plan.columns if name not in whole]
+        choices: dict[str, Any] = {"Only keep in the bag table": {"features": rest}}
         choices |= {f"Make {name} the label": {"label": name} for name in whole[:3]}
         tell(f"The same throughout each bag, and used as a feature: {listing(whole)}.", choices)
 
@@ -202,9 +182,8 @@ def _preview(table: Table, plan: Plan) -> None:
     marks |= dict.fromkeys(plan.bag, "bag") | {getattr(plan, role): role for role in _ROLE_HELP}
     shown = table.names if len(table.names) <= 30 else table.names[:27] + table.names[-3:]
     frame = table.cells.select(shown).slice(0, 6).to_pandas().set_axis(pd.Index(table.rows[:6], name="row"))
-    st.dataframe(
-        frame.rename(columns={n: f"{n} [{mark}]" for n, mark in marks.items()}), row_height=28, placeholder=""
-    )
+    frame = frame.rename(columns={name: f"{name} [{mark}]" for name, mark in marks.items()})
+    st.dataframe(frame, row_height=28, placeholder="")
 
 
 def explore(data: BagSet, title: str, code: str) -> None:
@@ -220,14 +199,9 @@ def _offer_data(upload: Upload, data: BagSet, sheet: Upload | None) -> None:
             upload.results.clear()
             call = upload.call("read_bags", *([f"bag_table={sheet.name!r}"] if sheet else []))
             explore(data, upload.name, f"from milcore import read_bags\n\ndata = {call}")
-        say(
-            "<b>{}</b> ({}){}, {} and {}.",
-            counted(len(data), "bag"),
-            _class_counts(data),
-            "" if data.groups is None else f" in {counted(len(set(data.groups)), 'group')}",
-            counted(int(data.sizes.sum()), "instance"),
-            counted(data.n_features, "feature"),
-        )
+        groups = "" if data.groups is None else f" in {counted(len(set(data.groups)), 'group')}"
+        amounts = counted(int(data.sizes.sum()), "instance"), counted(data.n_features, "feature")
+        say("<b>{}</b> ({}){}, {} and {}.", counted(len(data), "bag"), _class_counts(data), groups, *amounts)
 
 
 def _class_counts(data: BagSet) -> str:

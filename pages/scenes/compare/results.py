@@ -107,10 +107,9 @@ def facts(standing: Standing) -> dict[str, Any]:
 def script(contest: Contest) -> str:
     study, sample = contest.study, f", sample={contest.sample}"
     labelled = "data" if contest.data is study.data else f"shuffled(data, {study.seed})"
-    names = ["best_method", "compare", "comparison_table", "diagnose"] + ["shuffled"] * (labelled != "data")
     answer = "\nprint(best_method(results))" if contest.names else ""
     return f"""from milcore.classify import CLASSIFIERS
-from milcore.evaluation import {", ".join(names)}
+from milcore.evaluation import best_method, compare, comparison_table, diagnose, shuffled
 study = {labelled}
 classifiers = {{name: CLASSIFIERS[name].make(scale={study.scale!r}) for name in {list(contest.names)}}}
 folds = dict(n_folds={contest.n_folds}, n_repeats={contest.n_repeats}, random_state={study.seed})

@@ -64,8 +64,8 @@ class Profiles:
         lines = 2 if any(text_width(study.ruler(j).name, 13) > width - 8 for j in features) else 1
         for column, j in enumerate(features):
             x, ruler = left + width * (column + 0.5), study.ruler(j)
-            place = (x, 32 - 19 * (column % lines))
-            panel.text(f"feature {column}", place, ruler.name, 15, room=lines * width - 8)
+            above = (x, 32 - 19 * (column % lines))
+            panel.text(f"feature {column}", above, ruler.name, 15, room=lines * width - 8)
             for line, row in enumerate(rows):
                 y, value = 46 + pitch * line, self.deviations[row, j]
                 tint = fade(PURPLE if value > 0 else GREEN, min(abs(value) / 5, 0.55))

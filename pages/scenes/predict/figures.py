@@ -86,9 +86,9 @@ def threshold_figure(known: Predicted, cut: float) -> Figure:
     positive = known.truth[known.truth >= 0] == known.study.class_order[0]
     precision, recall, cuts = precision_recall_curve(positive, known.probabilities[known.truth >= 0])
     traces = [line([[cut, -1], [cut, 2]], MUTED, 1.5, dash="dash")]
-    for values, *look in ((recall, GREEN, 3, "recall"), (precision, INK, 2.5, "precision", "dot")):
+    for values, colour, name in ((recall, GREEN, "recall"), (precision, INK, "precision")):
         steps = np.column_stack([np.repeat(np.append(0, cuts), 2)[1:-1], np.repeat(values[:-1], 2)])
-        traces.append(line(steps, *look))
+        traces.append(line(steps, colour, 2.5, name, "solid" if values is recall else "dot"))
     return figure(traces, height=_HEIGHT, x="threshold", xaxis=_PERCENT_AXIS, yaxis=_PERCENT_AXIS)
 
 
@@ -99,9 +99,9 @@ def percent(probability: float) -> str:
 
 def why_figure(predicted: Predicted, bag: int, reasons: Reasons) -> tuple[Figure, str]:
     """Show the rows that decide, or else where the bag is like its class, and say how to read that."""
-    study, panel, rows = predicted.study, Panel(640, 400), predicted.rows[bag]
+    study, panel, rows = predicted.study, Panel(720, 330), predicted.rows[bag]
     if study.image_side:
-        boxes = draw_images(panel, replace(study, data=predicted.data), bag, (4, 4, 632, 392))
+        boxes = draw_images(panel, replace(study, data=predicted.data), bag, (4, 4, 712, 322))
         for i in [i for i in reasons.singled_out if i < len(boxes)]:
             panel.box(f"ring {i}", boxes[i], colour=INK, width=3)
             panel.text(f"row {i}", np.add(boxes[i][:2], (34, 14)), f"row {rows[i]}", 16, halo=True)
@@ -111,7 +111,8 @@ def why_figure(predicted: Predicted, bag: int, reasons: Reasons) -> tuple[Figure
         return _rows_figure(predicted, bag, reasons), f"The diamonds are this bag's instances. {lean}"
     pitch = panel.height / max(len(found), 2)
     for place, strips in enumerate(found):
-        strips.draw(panel, (6, 22 + pitch * place, 628, pitch - 68), codes=predicted.sides(bag))
+        untitled = replace(strips, ruler=replace(strips.ruler, title=""))  # The mark names the axis.
+        untitled.draw(panel, (6, 22 + pitch * place, 708, pitch - 50), codes=predicted.sides(bag))
     caption = "Dots are training bags, and bars their medians. This describes the bag, and is not the cause."
     return drawing([panel], "Where the bag is like its class", panel.width), caption
 
@@ -136,5 +137,5 @@ def _rows_figure(predicted: Predicted, bag: int, reasons: Reasons) -> Figure:
     labels = [look | {"x": x, "y": y, "ay": ay, "text": f"<b>row {row}</b>"} for (x, y), row, ay in places]
     # Ranges leave out a few far points, but the rows that are singled out must be in view, with their labels.
     corners = np.vstack([np.transpose(padded_ranges(np.vstack([study.xy, points]), 0.01)), points[marked]])
-    around = np.vstack([corners, points[marked] + [0.3 * np.ptp(corners[:, 0]), 0]])
+    around = np.vstack([corners, points[marked] + [0.3, 0.1] * np.ptp(corners, axis=0)])
     return plane_figure(study, traces, around=around, height=_HEIGHT, annotations=labels)

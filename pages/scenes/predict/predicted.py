@@ -9,6 +9,7 @@ import pandas as pd
 from milcore.bags import Array, BagSet
 from milcore.evaluation.differences import ASPECTS, bag_aspects
 from milcore.evaluation.predictions import class_names, row_numbers, scored_instances
+from milcore.scaling import fit_scaling
 from pages.common.strips import Strips
 from pages.drawing.study import Study
 from pages.drawing.theme import Style
@@ -97,13 +98,12 @@ class Predicted:
         own, found = bag_aspects(self.data[[bag]])[0], []
         for j, aspect in traits(own, *(self.aspects[self.study.codes == code] for code in self.sides(bag))):
             strips = Strips.of_aspect(self.study, self.aspects, j, ASPECTS[aspect])
-            found.append(replace(strips, centre=np.median, mark=("this bag", own[j, aspect])))
+            mark = f"this bag's {strips.ruler.title}", own[j, aspect]
+            found.append(replace(strips, centre=np.median, mark=mark))
         return found
 
     def unusual(self, bag: int, reasons: Reasons, least: float = 1.5) -> list[int]:
         """Return two features in which the singled-out rows are furthest out, by ``least`` deviations."""
-        means, spreads = self.aspects[:, :, 0], self.aspects[:, :, 1]
-        usual = np.sqrt(means.var(axis=0) + (spreads**2).mean(axis=0))
-        own = self.data.bags[bag][reasons.singled_out].mean(axis=0)
-        gaps = abs(own - means.mean(axis=0)) / np.where(usual > 0, usual, np.inf)
+        known, own = np.concatenate(self.study.data.bags), self.data.bags[bag][reasons.singled_out]
+        gaps = abs(fit_scaling([known], "standard").scaled(own).mean(axis=0))
         return [j for j in np.argsort(-gaps, kind="stable")[:2].tolist() if gaps[j] >= least]

@@ -108,12 +108,11 @@ def _unusual(predicted: Predicted, bag: int, reasons: Reasons) -> str:
     study, values, found = predicted.study, predicted.data.bags[bag][reasons.singled_out].mean(axis=0), []
     for j in [] if study.image_side else predicted.unusual(bag, reasons):
         ruler, usual = replace(study.ruler(j), offset=0, spread=1), np.median(predicted.aspects[:, j, 0])
-        found.append(f"{ruler.name} {ruler.written(values[j])} (usually {ruler.written(usual)})")
-    return (
-        f"{'They average' if reasons.deciding[1:] else 'That row has'} {' and '.join(found)}."
-        if found
-        else ""
-    )
+        amount = f"{ruler.name} {ruler.written(values[j])} (usually {ruler.written(usual)})"
+        share = f"{ruler.name} in {values[j]:.0%} of rows (usually {usual:.0%})"
+        found.append(share if ruler.feature.is_share else amount)
+    lead = "On average they have" if reasons.deciding[1:] else "That row has"
+    return f"{lead} {' and '.join(found)}." if found else ""
 
 
 def _named(style: Style) -> Markup:
