@@ -279,7 +279,7 @@ class Visitor:
         self.address, self.requests, self.errors = address, [], []
         self.context = browser.new_context(viewport={"width": width, "height": height}, **context)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(120_000)
+        self.page.set_default_timeout(60_000)
         self.context.on("request", lambda request: self.requests.append(request.url))
         self.context.on("weberror", lambda event: self.errors.append(event.error.stack))
         self.context.on("console", self._hear_console)
@@ -336,6 +336,12 @@ class Visitor:
             box = self.page.locator(f'[data-choice="{choice}"]').last.bounding_box()
             self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         return self.settle(300)
+
+    def shows_data(self, name):
+        """Wait until the choice of data reads so."""
+        script = "(name) => document.querySelector('.st-key-chooser input')?.value === name"
+        self.page.wait_for_function(script, arg=name)
+        return self.settle()
 
     def scene(self, title):
         self.page.get_by_role("tab", name=title, exact=True).click()

@@ -69,7 +69,7 @@ def test_an_installed_package_serves_the_dashboard(repository, tmp_path, origin,
             address = f"http://127.0.0.1:{port}/mil"
             wait_until_up(address, server)
             visitor = new_visitor(address).open("data", data="file:mine.csv")
-            visitor.page.get_by_text("mine.csv: 40 bags", exact=True).wait_for()
+            visitor.shows_data("File: mine.csv")
             visitor.page.wait_for_selector(".mil-stage[data-draws]")
             visitor.open("data", tab="upload").page.get_by_text("tablet_batches.csv").wait_for()
         finally:

@@ -22,8 +22,8 @@ def data_name(visitor):
 
 def upload(visitor):
     visitor.open("data", scene="upload").upload(FILE).page.get_by_role("button", name="Use this data").click()
-    visitor.page.get_by_role("button", name=f"{FILE.name}: 80 bags").wait_for()
-    return visitor.settle()
+    visitor.page.wait_for_url("**/explore*")
+    return visitor.shows_data(f"Yours: {FILE.name}")
 
 
 def test_an_upload_outlasts_a_reload_and_opens_in_a_second_tab_but_in_no_other_browser(new_visitor):
@@ -31,17 +31,17 @@ def test_an_upload_outlasts_a_reload_and_opens_in_a_second_tab_but_in_no_other_b
     said, link = analyst.text(), analyst.page.url
     for _ in range(2):
         analyst.page.reload()
-        assert "80 bags" in data_name(analyst) and analyst.text() == said
+        assert FILE.name in data_name(analyst) and analyst.text() == said
     (cookie,) = (each for each in analyst.context.cookies() if each["name"].startswith("milcore"))
     assert cookie["expires"] == -1 and cookie["httpOnly"] and cookie["value"] not in link
 
     analyst.page = analyst.context.new_page()
     analyst.page.goto(link.replace("/explore", "/data"))
-    assert "80 bags" in data_name(analyst)
+    assert FILE.name in data_name(analyst)
 
     other = new_visitor()
     other.page.goto(link)
-    assert data_name(other) == "No data" and "is not here" in other.text()
+    assert data_name(other) == "None: it is not here" and "is not here" in other.text()
     other.menu_entry("aggregation").click()
     other.page.get_by_role("heading", name="Aggregation").wait_for()
     assert "is not here" in other.settle().text() and not other.page.locator(".mil-stage").count()
@@ -67,7 +67,7 @@ def test_an_upload_outlasts_a_lost_connection(browser, address):
     time.sleep(6)  # The server sweeps every five seconds.
     analyst.page.evaluate("window.isAsleep = false")
     analyst.page.wait_for_selector('[data-test-connection-state="CONNECTED"]')
-    assert "80 bags" in data_name(analyst) and analyst.text() == said
+    assert FILE.name in data_name(analyst) and analyst.text() == said
     analyst.menu_entry("data").click()
     assert "Data check" in analyst.settle().text()
     analyst.context.close()

@@ -20,19 +20,19 @@ def test_a_spreadsheet_is_uploaded_and_stays_with_its_visitor(new_visitor, tmp_p
     mine.write_bytes((ROOT / "sample_data" / "tablet_batches.csv").read_bytes())
     analyst = new_visitor().open("data", tab="upload").upload(mine)
     analyst.page.get_by_role("button", name="Use this data").click()
-    analyst.page.get_by_role("button", name="private.csv: 80 bags").wait_for()
+    analyst.shows_data("Yours: private.csv")
     assert "is the oddest of 80" in analyst.settle().text()
     analyst.menu_entry("data").click()
     assert "Data check" in analyst.settle().text()
 
     other = new_visitor().open("data", data="upload", tab="upload")
-    assert "private" not in other.page.inner_text("body") and "80 bags" not in current_data(other)
+    assert "private" not in other.page.inner_text("body") and "private" not in current_data(other)
 
     analyst.page.get_by_text("Upload a file").first.click()
     analyst.page.get_by_text("Still open").wait_for()
     mine.write_text("bag,x\na,1\nb,2,3\n")
     analyst.upload(mine).page.get_by_text("Row 3 has 3 cells").wait_for()
-    assert "80 bags" in current_data(analyst)
+    assert "private.csv" in current_data(analyst)
 
 
 def test_ids_and_names_stay_text(visitor, tmp_path):

@@ -123,7 +123,9 @@ def test_a_users_text_stays_text(page, scene):
 def test_nonsense_in_a_link_gives_the_defaults(name):
     page = page_named(name)
     free_texts = {
-        each for each, rule in rules_of(page.settings).items() if rule.kind is str and not rule.one_of
+        each
+        for each, rule in rules_of(page.settings).items()
+        if rule.kind in (str, tuple[str, ...]) and not rule.one_of
     }
     nonsense = dict.fromkeys(rules_of(page.settings).keys() - free_texts, "nan")
     assert page.read(nonsense | {"data": "concept", "scene": "no such"}) == page.read({"data": "concept"})
