@@ -7,7 +7,7 @@ from pages.kit.layout.page import control_row, details, open_page, prose
 from pages.kit.layout.takeaway import take_away
 from pages.kit.settings import controls
 from pages.kit.stage import play
-from pages.scenes.emdd.classes import splits, with_classes
+from pages.scenes.emdd.classes import splits
 from pages.scenes.emdd.page import MOST_RESTARTS, PAGE
 
 study, settings = open_page(PAGE)
@@ -22,7 +22,7 @@ screen = play(PAGE, study, settings)
 if settings.scene == "steps":
     with prose("run"), control_row("run"):
         controls.select("restart", "Run", settings.runs, settings.run, width=170)
-take_away(with_classes(study, settings.classes, compute), screen)
+take_away(study, screen)
 
 with details("Formula and cost"):
     st.latex(r"p(x) = \exp\Big(-\sum_d s_d^2 (x_d - h_d)^2\Big) \qquad P(B) = \max_{x \in B} p(x)")

@@ -12,10 +12,10 @@ from pages.drawing.glossary import term
 from pages.drawing.groups import cluster_letter
 from pages.drawing.shapes import HEIGHT, Panel, drawing
 from pages.drawing.study import Study
-from pages.drawing.text import coloured, counted, sentence, shortened, text_width
+from pages.drawing.text import counted, sentence, text_width
 from pages.drawing.theme import FAINT, GRID, INK, INSTANCE, MUTED, fade
 
-_WIDTH, _MOST_BINS, _MOST_NAMED, _MOST_TILES = 590, 10, 4, 400
+_WIDTH, _MOST_BINS, _MOST_TILES = 590, 10, 400
 
 
 def two_decimals(value: float) -> str:
@@ -28,17 +28,10 @@ def agreement_frames(study: Study, clusters: Array, method: str) -> list[Frame]:
     text = sentence("{} sorts {} into {}, one tile a bag.", method, counted(len(clusters), "bag"), found)
     hidden = [drawing(_bins(study, clusters, False), "The bags of each cluster")]
     result = agreement(clusters, study.codes)
-    names = sentence(", ").join(coloured(shortened(style.name, 32), style.colour) for style in study.styles)
-    answer = sentence(
-        "<b>{:,} of {:,} bags</b> are in the cluster paired with their label{}. One cluster for all would "
-        "get {:,}. The {} is {}.",
-        round(result.matched * len(clusters)),
-        len(clusters),
-        sentence(" ({})", names) if len(study.styles) <= _MOST_NAMED else "",
-        np.bincount(study.codes).max(),
-        term("adjusted Rand index"),
-        two_decimals(result.adjusted_rand),
-    )
+    told = "<b>{:,} of {:,} bags</b> are in the cluster paired with their label. "
+    told += "One cluster for all would get {:,}. The {} is {}."
+    counts = round(result.matched * len(clusters)), len(clusters), np.bincount(study.codes).max()
+    answer = sentence(told, *counts, term("adjusted Rand index"), two_decimals(result.adjusted_rand))
     return [
         Frame(sentence("{} It never saw their labels. Do the clusters match them?", text), hidden),
         Frame(answer, [drawing(_bins(study, clusters, True), "The labels in each cluster")]),

@@ -74,7 +74,7 @@ def show(name: str, data: BagSet | str | None, scene_name: str | None, given: di
     title = f"{page.title}: {page.scene(settings.scene).title}"
     if not screen.frames:
         raise ValueError(f"“{title}” has no picture.")
-    stage = packed_stage(screen, settings.scene) | {"position": screen.position(settings)}
+    stage: dict[str, Any] = packed_stage(screen, settings.scene) | {"position": screen.position(settings)}
     return Shown(
         title, dict(screen.facts), standalone_page(title, "cell.js", stage, stage["needs"], lean=True)
     )

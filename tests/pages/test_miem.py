@@ -156,7 +156,8 @@ def test_em_starts_from_the_students_bins():
     assert shapes(first.frame)["strip 4"]["choice"] == "bin.4.0"
     better, worse = first.move("choose", id="bin.4.0"), first.move("choose", id="bin.6.0")
     assert (
-        "as good as it gets" in better.frame["sentence"] and "Worse than k-means" in worse.frame["sentence"]
+        "as good as it gets" in better.frame["sentence"]
+        and "No better than k-means" in worse.frame["sentence"]
     )
     assert better.facts["log_likelihoods"][0] > first.facts["log_likelihoods"][0]
     assert "moved <b>2 videos</b>" in worse.frames[-1]["sentence"]

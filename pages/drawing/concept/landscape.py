@@ -76,11 +76,9 @@ def landscape_frames(
         hint = "Click to start elsewhere." if compared or not done else ""
         return Frame(words, [drawing([panel, curve], "A run on the landscape of the NLDD")], hint=hint)
 
+    told = "A map of where h could go: the {}, the lower the {} there, with the best ring. "
     opening = sentence(
-        "A map of where h could go: the {}, the lower the {} there, with the best ring. "
-        "<b>Where will ★ end?</b>",
-        coloured("stronger the shade", INDIGO),
-        term("NLDD"),
+        told + "<b>Where will ★ end?</b>", coloured("stronger the shade", INDIGO), term("NLDD")
     )
     told = "<b>Round {}.</b> ★ fits only the instances that are best where it stands. The NLDD falls to {}."
     ending = (

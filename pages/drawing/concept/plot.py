@@ -88,7 +88,7 @@ class Plot:
 
     def panel(self, width: float = 520) -> Panel:
         panel = Panel(width, TALL)
-        self.axes.draw(panel, self.name, self.study.rulers, (5, 5 * (self.study.data.n_features > 1)))
+        self.axes.draw(panel, self.name, self.study.rulers, (5, 5 if self.study.data.n_features > 1 else 0))
         self.axes.note_outliers(panel, self.study.xy)
         cards.draw_ghosts(panel, self.study, self.axes, range(len(self.study.data)))
         return panel
@@ -117,7 +117,7 @@ class Plot:
             more |= {
                 "group": f"bag {bag}",
                 "opacity": 1 if is_strong else 0.38,
-                "layer": DOTS + 0.1 * is_strong,
+                "layer": DOTS + 0.1 if is_strong else DOTS,
             }
             key = self.name + cards.instance_key(bag, instance)
             panel.dot(key, place, radius, own[bag][0], names[bag] if lettered else "", **more)

@@ -25,7 +25,8 @@ def row_places(study: Study) -> dict[int, float]:
         return {}
     pitch, order = row_pitch(study), np.argsort(~study.is_positive, kind="stable").tolist()
     return {
-        bag: TOP + pitch * (row + 0.5) + 12 * (not study.is_positive[bag]) for row, bag in enumerate(order)
+        bag: TOP + pitch * (row + 0.5) + (0 if study.is_positive[bag] else 12)
+        for row, bag in enumerate(order)
     }
 
 

@@ -83,14 +83,8 @@ def draw_star(
 def draw_concept(panel: Panel, plot: Plot, step: ConceptStep, drag: bool = False) -> None:
     """Draw the star h, the shade p and its ellipse."""
     centre, covariance = plot.study.draw(step.h), plot.axes.covariance(_covariance(plot, step.s))
-    panel.glow(
-        f"{plot.name} p",
-        plot.axes(centre, pinned=False),
-        covariance,
-        INDIGO,
-        opacity=0.45,
-        clip=plot.axes.box,
-    )
+    place = plot.axes(centre, pinned=False)
+    panel.glow(f"{plot.name} p", place, covariance, INDIGO, opacity=0.45, clip=plot.axes.box)
     draw_ellipse(panel, plot, step, H, INDIGO)
     if plot.study.data.n_features > 2:
         panel.notes.append("The ring is a cut through h.")

@@ -6,8 +6,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from pages.common.data.edit_log import read_log, write_log
-from pages.common.settings import Settings, as_text
+from pages.common.settings import as_text
 from pages.drawing.study import Study
 from pages.drawing.text import shortened
 from pages.kit.settings import view
@@ -105,16 +104,6 @@ def text_input(name: str, label: str, value: str, **widget: Any) -> None:
 
 def text_area(name: str, label: str, value: str, **widget: Any) -> None:
     st.text_area(label, value, **bind(name, value) | widget)
-
-
-def undo_button(study: Study, settings: Settings) -> None:
-    """Draw the button that undoes a drag. It is there from the start, so that no drag moves the picture."""
-
-    def undo() -> None:
-        view.update(edits=write_log(read_log(view.get("edits"))[:-1]) or None)
-
-    if study.data.n_features == 2:
-        st.button("Undo", key="undo", icon=":material/undo:", disabled=not settings.edits, on_click=undo)
 
 
 @dataclass

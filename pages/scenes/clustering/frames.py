@@ -75,26 +75,18 @@ def _medoids(study: Study, xy: Array, model: DistanceClustering) -> list[Frame]:
         for bag in model.medoids_:
             panel.dot(f"medoid {bag}", map_axes(xy)(xy[bag]), 19, INK, hollow=True)
     draw_links(joined, xy, np.column_stack([np.arange(len(xy)), model.medoids_[model.labels_]]))
-    first = sentence(
-        "k-medoids picks {} (ringed), the {}, so that all others have as short a way to one of them as it "
-        "can find.",
-        counted(model.n_clusters_, "bag"),
-        term("medoids", "kmedoids"),
-    )
+    told = "k-medoids picks {} (ringed), the {}, so that all others have a short way to one of them."
+    first = sentence(told, counted(model.n_clusters_, "bag"), term("medoids", "kmedoids"))
     last = sentence("Every bag joins its nearest medoid (bold card), which gives {}.", _found(model))
     return [_frame(first, cards(study), picked), _frame(last, cards(study, model), joined)]
 
 
 def _dbscan(study: Study, xy: Array, matrix: Array, model: DistanceClustering) -> list[Frame]:
     bars, hint = pictures.profile(study, model, True), "Click the bars to set ε."
-    cores = sentence(
-        "A bag is a <b>core bag</b> (dark) if {} bags, itself included, lie within ε = {}. That holds for "
-        "{:,} of {:,}.",
-        model.min_bags,
-        number(model.radius_),
-        int(model.core_.sum()),
-        len(xy),
+    told = (
+        "{:,} of {:,} bags are <b>core bags</b> (dark): {} bags, itself included, lie within ε = {} of each."
     )
+    cores = sentence(told, model.core_.sum(), len(xy), model.min_bags, number(model.radius_))
     reach = (matrix <= model.radius_) & (model.core_ | model.core_[:, None])
     pairs, linked = np.argwhere(np.triu(reach, 1)), bag_map(study, xy, _MAP, strong=model.core_)
     stride = 1 + len(pairs) // _MOST_LINKS
@@ -136,12 +128,9 @@ def _merges(study: Study, xy: Array, model: DistanceClustering) -> list[Frame]:
         for group in np.flatnonzero(np.bincount(groups) > 1):
             places, margin = map_axes(xy)(xy[groups == group]), 20 if len(xy) <= pictures.FEW else 11
             pictures.draw_ring(panel, f"group {np.argmax(groups == group)}", places, margin)
-        text = sentence(
-            "The two nearest groups merge, at the height of their distance. {} turned {:,} bags into {}.",
-            counted(merges, "merge has", "merges have"),
-            len(xy),
-            counted(len(xy) - merges, "group"),
-        )
+        told = "The two nearest groups merge, at the height of their distance. {} turned {:,} bags into {}."
+        done, left = counted(merges, "merge has", "merges have"), counted(len(xy) - merges, "group")
+        text = sentence(told, done, len(xy), left)
         frames.append(_frame(text, pictures.dendrogram(study, model, merges), panel))
     last = sentence("A cut through the tree leaves {}.", _found(model))
     return [
@@ -154,23 +143,17 @@ def silhouette_frames(study: Study, xy: Array, model: DistanceClustering) -> lis
     if np.isnan(model.silhouette_):
         text = sentence("There is no {}, since that takes two clusters.", term("silhouette"))
         return [_frame(text, bag_map(study, xy, _MAP, model.labels_))]
-    text = sentence(
-        "Are the clusters good? A tall bar is a bag far nearer its own cluster than the next. The mean {} "
-        "is <b>{}</b>, of at most 1.",
-        term("silhouette"),
-        two_decimals(model.silhouette_),
-    )
+    told = "Are the clusters good? A tall bar is a bag far nearer its own cluster than the next. "
+    told += "The mean {} is <b>{}</b>, of at most 1."
+    text = sentence(told, term("silhouette"), two_decimals(model.silhouette_))
     return [_frame(text, pictures.silhouette_bars(study, model), bag_map(study, xy, _MAP, model.labels_))]
 
 
 def beside_frames(study: Study, xy: Array, model: DistanceClustering, miem: Array) -> list[Frame]:
     name = METHODS[model.method]
-    text = sentence(
-        "MI-EM uses concepts, and no distance. Its clusters agree with those on the left to an {} of "
-        "<b>{}</b>.",
-        term("adjusted Rand index"),
-        two_decimals(agreement(model.labels_, miem).adjusted_rand),
-    )
+    told = "MI-EM uses concepts, and no distance. The two clusterings agree to an {} of <b>{}</b>."
+    index = two_decimals(agreement(model.labels_, miem).adjusted_rand)
+    text = sentence(told, term("adjusted Rand index"), index)
     panels = []
     for title, labels in ((name, model.labels_), ("MI-EM", miem)):
         words = title

@@ -45,15 +45,8 @@ def cards(study: Study, model: DistanceClustering | None = None) -> Panel:
             draw_images(panel, study, bag, (left + 4, top + 26, 120, 100))
         else:
             draw_instances(panel, study, bag, axes.moved((left, top + 20, 128, 108)), 4.5)
-        panel.text(
-            f"name {bag}",
-            (left + 8, top + 14),
-            study.names[bag],
-            16,
-            MUTED,
-            "start",
-            room=98 if model else 114,
-        )
+        room = 98 if model else 114
+        panel.text(f"name {bag}", (left + 8, top + 14), study.names[bag], 16, MUTED, "start", room=room)
         if model:
             letter = cluster_letter(model.labels_[bag])
             panel.text(f"letter {bag}", (left + 120, top + 15), letter, 20, INK, "end", bold=True)

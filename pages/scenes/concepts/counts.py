@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from markupsafe import Markup
@@ -17,7 +18,7 @@ from pages.drawing.groups import concept_style
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, sentence, shortened
-from pages.drawing.theme import GREEN, INK, INSTANCE, MUTED, RED, Style
+from pages.drawing.theme import GREEN, INSTANCE, MUTED, RED, Style
 
 _STRIPS, _MOST_IN_A_STRIP = 5, 17
 _GREY, _IN_THE_PLOT, _NAMED, _COUNTED, _CALLED = range(5)
@@ -99,16 +100,8 @@ def _strips(study: Study, stages: Stages, shown: list[int], stage: int) -> Panel
     note_shown(panel, study, len(shown), (8, 442))
     for row, bag in enumerate(shown):
         top, style, concepts = 30 + 87 * row, study.style_of(bag), stages.assigned[bag]
-        panel.text(
-            f"name {bag}",
-            (8, top - 14),
-            card_title(study, bag, 60),
-            18,
-            style.colour,
-            "start",
-            bold=True,
-            room=290,
-        )
+        write = partial(panel.text, anchor="start", bold=True)
+        write(f"name {bag}", (8, top - 14), card_title(study, bag, 60), 18, style.colour, room=290)
         width = 5 if row == 0 and stage >= _COUNTED else 2.5
         draw_frame(panel, study, bag, (8, top, 400, 46), width, group="")
         if len(concepts) > _MOST_IN_A_STRIP:
@@ -123,30 +116,11 @@ def _strips(study: Study, stages: Stages, shown: list[int], stage: int) -> Panel
             is_short = len(vector) <= 12
             at, room = ((420, top + 23), 104) if is_short else ((410, top - 14), 235)
             words = vector if len(vector) <= 40 else f"{len(stages.styles)} counts"
-            panel.text(
-                f"vector {bag}",
-                at,
-                words,
-                22 if is_short else 17,
-                INK,
-                "start",
-                bold=True,
-                tip=vector,
-                room=room,
-            )
+            write(f"vector {bag}", at, words, 22 if is_short else 17, tip=vector, room=room)
         if stage == _CALLED:
             called = int(stages.shares[bag].argmax())
             is_right, style, left = called == study.codes[bag], study.styles[called], 530 if is_short else 420
-            panel.text(
-                f"called {bag}",
-                (left, top + 12),
-                style.name,
-                19,
-                style.colour,
-                "start",
-                bold=True,
-                room=646 - left,
-            )
+            write(f"called {bag}", (left, top + 12), style.name, 19, style.colour, room=646 - left)
             words = f"{stages.shares[bag, called]:.0%}, {'right' if is_right else 'wrong'}"
             panel.text(f"sure {bag}", (left, top + 35), words, 16, GREEN if is_right else RED, "start")
     return panel

@@ -13,7 +13,7 @@ from pages.drawing.figure import Frame
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, sentence, shortened
-from pages.drawing.theme import INK, INSTANCE, MUTED, Style, fade
+from pages.drawing.theme import INK, INSTANCE, MUTED, Style
 
 _ONE_BY_ONE, _MOST_BARS, _MOST_DOTS = 2, 60, 300
 _TERMS = {
@@ -59,12 +59,8 @@ def evidence_frames(
     ]
     if shading is not None:
         told = "It learns where an instance speaks for {} and where for {}. Where they mix, "
-        frames.append(
-            Frame(
-                sentence(told + "its evidence is weak.", *names),
-                [drawing([shaded], "An instance's evidence at each place")],
-            )
-        )
+        figure = drawing([shaded], "An instance's evidence at each place")
+        frames.append(Frame(sentence(told + "its evidence is weak.", *names), [figure]))
     origin = "the prior log odds" if combiner == "product" else "minus a threshold from training"
     told = "Bag {} starts at {}, {}. Each instance adds {}."
     frames.append(frame(sentence(told, study.names[bag], origin, _signed(totals[0]), _TERMS[combiner]), 0))
@@ -116,16 +112,7 @@ def _waterfall(totals: Array, count: int, own: Style, rival: Style) -> Panel:
         colour = MUTED if bar == 0 else own.colour if after > before else rival.colour
         start, end = axes([[bar, before], [bar, after]])
         delay, width = 1.5 * bar / len(ends) if count == size else 0, min(0.8 * axes.scale[0], 40)
-        panel.line(
-            f"bar {bar}",
-            start,
-            end,
-            fade(colour, 0.9),
-            width,
-            flat=True,
-            delay=delay,
-            group=f"term {bar - 1}",
-        )
+        panel.line(f"bar {bar}", start, end, colour, width, flat=True, delay=delay, group=f"term {bar - 1}")
     place = axes([len(reached) - 0.4, reached[-1]])
     panel.text("total", place, _signed(totals[count]), 22, INK, "start", bold=True, halo=True)
     return panel

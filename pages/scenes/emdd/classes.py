@@ -39,11 +39,11 @@ def splits(study: Study, compute: Compute) -> dict[str, tuple[np.ndarray, str]]:
     return {name: split for name, split in found.items() if 2 <= split[0].sum() <= len(study.data) - 2}
 
 
-def with_classes(study: Study, name: str, compute: Compute) -> Study:
-    """Return the study itself if it has classes, and otherwise with those of the named split."""
+def with_classes(study: Study, name: str, compute: Compute) -> tuple[Study, str]:
+    """Give a study without classes those of the named split, and return the code that does so too."""
     problem = class_problem(study, 1)
     if not problem:
-        return study
+        return study, ""
     offered = splits(study, compute)
     if name not in offered:
         advice = (
@@ -53,10 +53,11 @@ def with_classes(study: Study, name: str, compute: Compute) -> Study:
         )
         raise Unsuited(f"{problem} EM-DD needs two classes.{advice}")
     mask, expression = offered[name]
-    code = f"""{study.code}
+    code = f"""
 from dataclasses import replace
 import numpy as np
 from milcore.cluster import MIEM
-data = replace(data, labels=np.where({expression}, {name!r}, "rest"))"""
+data = replace(data, labels=np.where({expression}, {name!r}, "rest"))
+"""
     data = replace(study.data, labels=np.where(mask, name, "rest"))
-    return replace(study, data=data, positive=name, code=code, unedited=None)
+    return replace(study, data=data, positive=name, unedited=None), code

@@ -26,6 +26,7 @@ from pages.scenes.emdd.question import question_frames
 from pages.scenes.emdd.restarts import restart_frames
 from pages.scenes.emdd.steps import step_frames
 
+_CIRCULAR = "These clusters were made from the same instances, so a good score is no evidence for them."
 _PLACED = "placed"
 """The move of having placed h, which the example's own start is not."""
 BEST, GIVEN = "best", "given"
@@ -122,17 +123,10 @@ def found(study: Study, settings: EmddSettings, compute: Compute) -> Screen:
         if class_problem(study)
         else compute.without_waiting(lambda later: _held_out(study, later, model))
     )
-    circular = "These clusters were made from the same instances, so a good score is no evidence for them."
-    return Screen(
-        [result.concept_frame(study, end, held_out)],
-        {"best_concept": end.h, "auc": held_out and held_out.auc},
-        models.fitting_code(study, model, tested=not class_problem(study))
-        + "best_concept = model.concept_\nprint(best_concept)",
-        caution=circular
-        if settings.classes.startswith(CLUSTER) and study.positive == settings.classes
-        else "",
-        **_take_away(study, end),
-    )
+    code = models.fitting_code(study, model, tested=not class_problem(study))
+    code += "best_concept = model.concept_\nprint(best_concept)"
+    facts = {"best_concept": end.h, "auc": held_out and held_out.auc}
+    return Screen([result.concept_frame(study, end, held_out)], facts, code, **_take_away(study, end))
 
 
 def pooling(study: Study, settings: EmddSettings, compute: Compute) -> Screen:
@@ -264,7 +258,10 @@ def _scene(
     """Make a scene that gives bags without labels the classes that the visitor chose."""
 
     def labelled(study: Study, settings: EmddSettings, compute: Compute) -> Screen:
-        return draw(with_classes(study, settings.classes, compute), settings, compute)
+        study, code = with_classes(study, settings.classes, compute)
+        screen = draw(study, settings, compute)
+        is_circular = code and settings.classes.startswith(CLUSTER)
+        return replace(screen, code=code + screen.code, caution=_CIRCULAR if is_circular else "")
 
     return Scene(name, title, labelled, *more, **named)
 

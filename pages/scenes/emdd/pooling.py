@@ -21,6 +21,7 @@ POOLINGS = {
     ),
     "attention": ("learns each image's weight, as today's deep methods do.", r"\sum_x a(x)\, f(x)"),
 }
+_LEGEND = "A bar is an image's weight. A percentage is the bag's score as a probability."
 _PILES, _MOST_IMAGES = 4, 8
 
 
@@ -44,13 +45,7 @@ def pooling_frames(study: Study, models: Mapping[str, AttentionMIL], unseen: np.
 
 
 def _column(study: Study, name: str, bags: list[int], model: AttentionMIL | None, tally: str) -> Panel:
-    panel = Panel(
-        395,
-        TALL,
-        notes=[
-            "A bar is an image's weight. A percentage is the bag's score as a probability." if model else ""
-        ],
-    )
+    panel = Panel(395, TALL, notes=[_LEGEND] if model else [])
     panel.text(name, (12, 16), name.title(), 23, INK, "start", bold=True)
     panel.text(f"{name} tally", (383, 17), tally, 19, INDIGO, "end", bold=True)
     for row, bag in enumerate(bags):
@@ -58,36 +53,19 @@ def _column(study: Study, name: str, bags: list[int], model: AttentionMIL | None
         weights = model.attention([images])[0] if model else np.zeros(len(images))
         kept = np.sort(np.argsort(-weights, kind="stable")[:_MOST_IMAGES])
         side, look = min(300 / len(kept), 62), look_of(study, bag)
-        panel.box(
-            key,
-            (10, top, 308, side + 36),
-            colour=look.colour,
-            width=2.5,
-            corner=6,
-            tip=describe_bag(study, bag),
-        )
+        panel.box(key, (10, top, 308, side + 36), colour=look.colour, tip=describe_bag(study, bag))
         for place, at in enumerate(kept):
             left, height = 16 + side * place, 26 * weights[at]
             draw_image(panel, f"{key} {at}", (left, top + 4, side - 4, side - 4), study, images[at])
             panel.box(f"{key} {at} track", (left, top + side + 4, side - 4, 26), GRID, corner=0)
-            panel.box(
-                f"{key} {at} weight",
-                (left, top + side + 30 - height, side - 4, height),
-                INDIGO,
-                corner=0,
-                layer=1,
-            )
+            bar = (left, top + side + 30 - height, side - 4, height)
+            panel.box(f"{key} {at} weight", bar, INDIGO, corner=0, layer=1)
         if len(kept) < len(images):
             panel.notes.append(f"A bag shows at most {_MOST_IMAGES} of its images.")
         if model:
             share = model.predict_proba([images])[0, 1]
             is_right = (share > 0.5) == study.is_positive[bag]
             panel.text(f"{key} score", (354, top + 32), f"{share:.0%}", 21, bold=True)
-            panel.text(
-                f"{key} verdict",
-                (354, top + 56),
-                "right" if is_right else "wrong",
-                16,
-                MUTED if is_right else RED,
-            )
+            words, colour = ("right", MUTED) if is_right else ("wrong", RED)
+            panel.text(f"{key} verdict", (354, top + 56), words, 16, colour)
     return panel

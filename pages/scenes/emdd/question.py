@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from markupsafe import Markup
 
 from milcore.classify import ConceptStep, gaps
 from pages.drawing.concept import shape
@@ -54,27 +55,19 @@ def question_frames(
     summed = f"{shape.NLDD_FORMULA} = {terms} = {guess.nldd:.2f}"
     formula, hint = shape.p_formula(study, guess), "Drag the star."
     picking = f"{hint} Then click each bag's best instance." if is_lettered(study) else hint
+    best = drawing([linked, ledger(study, p, None, _WIDTH)], "Each bag's best instance")
+    costs = drawing([linked, ledger(study, p, penalties, _WIDTH, aside)], "Each bag's penalty, and their sum")
     return [
         *opening_frames(plot, sentence(asked, orange, blue)),
         Frame(
             guessing, [drawing([shaded, beside], "A guess")], formula=formula, hint="" if picks else picking
         ),
-        Frame(
-            counting,
-            [drawing([linked, ledger(study, p, None, _WIDTH)], "The best p")],
-            formula=formula,
-            hint=hint,
-        ),
-        Frame(
-            summing,
-            [drawing([linked, ledger(study, p, penalties, _WIDTH, aside)], "The NLDD")],
-            formula=summed,
-            hint=hint,
-        ),
+        Frame(counting, [best], formula=formula, hint=hint),
+        Frame(summing, [costs], formula=summed, hint=hint),
     ]
 
 
-def _judge_picks(panel: Panel, plot: Plot, guess: ConceptStep, picks: dict[int, int]) -> tuple[str, Panel]:
+def _judge_picks(panel: Panel, plot: Plot, guess: ConceptStep, picks: dict[int, int]) -> tuple[Markup, Panel]:
     """Ring the student's picks, and return the verdict on the last of them with their bars."""
     study, (chosen, best, _) = plot.study, shape.choices(plot.study, guess)
     own = np.array([picks.get(bag, position) for bag, position in enumerate(chosen)])
@@ -92,7 +85,7 @@ def _judge_picks(panel: Panel, plot: Plot, guess: ConceptStep, picks: dict[int, 
         told = "<b>Not that one.</b> It has p = {1:.2g}, but bag {0} has one nearer to ★, with {2:.2g}."
     verdict = sentence(told, letters(study)[last], p[last], best[last])
     if left or not is_right.all():
-        wrong = [letters(study)[bag] for bag in np.flatnonzero(~is_right)]
+        wrong = [letters(study)[bag] for bag in np.flatnonzero(~is_right).tolist()]
         verdict += f" Still to find: {', '.join(sorted(left + wrong))}."
         return verdict, ledger(
             study, np.where(np.isin(range(len(p)), list(picks)), p, np.nan), None, _WIDTH, are_best=False
@@ -101,16 +94,12 @@ def _judge_picks(panel: Panel, plot: Plot, guess: ConceptStep, picks: dict[int, 
     return verdict, ledger(study, p, penalties, _WIDTH)
 
 
-def _judge_place(study: Study, guess: ConceptStep, optimum: ConceptStep, penalties: np.ndarray) -> str:
-    told = sentence(
-        "Your ★ has an {} of <b>{}</b>, and EM-DD's best has {}. ",
-        term("NLDD"),
-        decimal(guess.nldd),
-        decimal(optimum.nldd),
-    )
+def _judge_place(study: Study, guess: ConceptStep, optimum: ConceptStep, penalties: np.ndarray) -> Markup:
+    values = decimal(guess.nldd), decimal(optimum.nldd)
+    told = sentence("Your ★ has an {} of <b>{}</b>, and EM-DD's best has {}. ", term("NLDD"), *values)
     if gaps(guess.h[None], optimum.h, optimum.s)[0] < np.log(2) and guess.nldd < 2 * optimum.nldd:
         return told + sentence("<b>You have found its place.</b> It also reshapes the ring.")
-    worst = penalties.argmax()
+    worst = int(penalties.argmax())
     name = letters(study)[worst] if is_lettered(study) else study.names[worst]
     why = "has no instance near it" if study.is_positive[worst] else "comes too near it"
     return told + f"Bag {name} costs most, since it {why}."

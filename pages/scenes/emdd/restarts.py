@@ -24,33 +24,24 @@ def restart_frames(study: Study, runs: Runs, picked: int | None) -> list[Frame]:
     plot, ends = Plot.of(study), [run[-1].nldd for run in runs]
     best = 1 + int(np.argmin(ends))
     hits = [in_true_concept(study, run[-1].h) for run in runs]
-    reached = sentence(
-        " Of the {} runs, {} reached {}.",
-        len(runs),
-        sum(map(bool, hits)),
-        coloured("the true concept", GREEN),
-    )
+    truth = coloured("the true concept", GREEN)
+    reached = sentence(" Of the {} runs, {} reached {}.", len(runs), sum(map(bool, hits)), truth)
     found = "" if hits[0] is None else reached
     kept = sentence("EM-DD keeps the lowest, {}.{}", coloured(f"restart {best}", INDIGO), found)
     if picked not in (None, best):
         told = "{} ends at {}. EM-DD keeps the lowest, restart {}, at {}.{}"
         own = coloured(f"Restart {picked}", INDIGO)
         kept = sentence(told, own, decimal(ends[picked - 1]), best, decimal(min(ends)), found)
-    opening = sentence(
-        "The cure is to start several times. Some instance of each {} bag must lie in the concept, "
-        "so EM-DD tries {} of those. <b>Which will do best?</b>",
-        side_words(study)[0],
-        len(runs),
-    )
+    told = "The cure is to start several times. Some instance of each {} bag must lie in the concept, "
+    told += "so EM-DD tries {} of those. <b>Which will do best?</b>"
+    opening = sentence(told, side_words(study)[0], len(runs))
     idle = sum(run[-1].nldd == run[0].nldd for run in runs)
-    spread = sentence(
-        "In {}, the {} ends between <b>{}</b> and <b>{}</b>.{}",
-        counted(len(runs), "restart"),
-        term("NLDD"),
-        decimal(min(ends)),
-        decimal(max(ends)),
-        f" {counted(idle, 'run')} never moved, since the first round brought no gain." if idle else "",
+    told, extremes = (
+        "In {}, the {} ends between <b>{}</b> and <b>{}</b>.",
+        map(decimal, (min(ends), max(ends))),
     )
+    spread = sentence(told, counted(len(runs), "restart"), term("NLDD"), *extremes)
+    spread += f" {counted(idle, 'run')} never moved, since the first round brought no gain." if idle else ""
     hint = "Click a star or a bar, and “Step by step” follows that run."
 
     def frame(words: str, at: int, marked: int | None, revealed: bool = False) -> Frame:

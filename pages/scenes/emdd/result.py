@@ -30,8 +30,13 @@ def concept_frame(study: Study, end: ConceptStep, held_out: CrossValidation | No
     named = [(study.ruler(at).name, words) for at, _, words in rows[:_NAMED_FEATURES]]
     parts = [sentence("any {}" if words == ANY else "{} <b>{}</b>", name, words) for name, words in named]
     concept = sentence("an instance with {}", sentence("; ").join(parts))
+    if sum(weight for _, weight, _ in rows[:_NAMED_FEATURES]) < 0.8:
+        concept += "; and more"
     if study.image_side:
-        concept, panels = "an image like ★ h", [image_panel(study, end), picked_images(study, chosen)]
+        concept, panels = (
+            sentence("an image like ★ h"),
+            [image_panel(study, end), picked_images(study, chosen)],
+        )
     else:
         if study.plane.features is None:
             # Principal components may hide the concept, so the plot takes the features that count most.
@@ -56,9 +61,8 @@ def concept_frame(study: Study, end: ConceptStep, held_out: CrossValidation | No
             if held_out.auc > chance_level(held_out.folds)
             else sentence(", <b>not clearly better than guessing</b>.")
         )
-    return Frame(
-        told, [drawing([*panels, _best_picks(study, chosen, p)], "The concept, and its instances", 1240)]
-    )
+    figure = drawing([*panels, _best_picks(study, chosen, p)], "The concept, and its instances", 1240)
+    return Frame(told, [figure], hint="“Adjust” offers the other classes." if len(study.classes) > 2 else "")
 
 
 def _best_picks(study: Study, chosen: np.ndarray, p: np.ndarray) -> Panel:
@@ -95,12 +99,8 @@ def picks_table(study: Study, end: ConceptStep) -> pd.DataFrame:
         np.column_stack([each.value(picks[:, at]) for at, each in enumerate(rulers)]),
         columns=[each.name for each in rulers],
     )
-    known = {
-        "bag": data.ids,
-        "label": [study.styles[code].name for code in study.codes],
-        "p": p,
-        "instance": chosen + 1,
-    }
+    labels = [study.styles[code].name for code in study.codes]
+    known = {"bag": data.ids, "label": labels, "p": p, "instance": chosen + 1}
     rows = {"row": [own[at] for own, at in zip(data.rows, chosen, strict=True)]} if data.rows else {}
     return pd.concat([pd.DataFrame(known | rows), values], axis=1).iloc[np.argsort(-p, kind="stable")]
 
@@ -111,12 +111,11 @@ def new_bags_frames(
     plot, (positive, other) = Plot.of(study), side_words(study)
     crowd = plot.panel()
     plot.draw_bags(crowd)
+    told = (
+        "{} with {}, each in its bag's colour. <b>Can you see where every {} bag has one, and no {} bag?</b>"
+    )
     asked = sentence(
-        "{} with {}, each in its bag's colour. <b>Can you see where every {} bag has one, and no {} bag?</b>",
-        counted(len(study.data), "bag"),
-        counted(len(study.xy), "instance"),
-        positive,
-        other,
+        told, counted(len(study.data), "bag"), counted(len(study.xy), "instance"), positive, other
     )
     found = sentence("The best restart ends at {}.", coloured("★ h", INDIGO))
     if (is_inside := in_true_concept(study, run[-1].h)) is not None:
@@ -126,17 +125,13 @@ def new_bags_frames(
     panels = step_panels(plot, run, len(run) - 1, revealed=True)
     accepted = usual.predictions.ravel().astype(bool)
     tally = verdicts(study, usual.scores.ravel(), accepted, panels[-1].width, "held-out bags")
-    tested = sentence(
-        "Now each bag is judged by a model trained without it: <b>{:,} of {:,} right</b>. The {} is "
-        "<b>{:.0f} ± {:.0f}</b> in {} folds, and chance is 50.{}",
-        (accepted == study.is_positive).sum(),
-        len(accepted),
-        term("AUC"),
-        100 * usual.auc,
-        100 * usual.standard_error,
-        usual.folds.n_folds,
-        f" The chosen start alone gives {100 * from_start.auc:.0f}." if from_start else "",
+    told = "Now each bag is judged by a model trained without it: <b>{:,} of {:,} right</b>. "
+    tested = sentence(told, (accepted == study.is_positive).sum(), len(accepted))
+    figures = 100 * usual.auc, 100 * usual.standard_error, usual.folds.n_folds
+    tested += sentence(
+        "The {} is <b>{:.0f} ± {:.0f}</b> in {} folds, and chance is 50.", term("AUC"), *figures
     )
+    tested += f" The chosen start alone gives {100 * from_start.auc:.0f}." if from_start else ""
     formula = shape.p_formula(study, run[-1])
     return [
         Frame(asked, [drawing([crowd], "All instances")]),

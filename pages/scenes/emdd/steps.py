@@ -127,15 +127,12 @@ def _narration(study: Study, run: Run, index: int) -> str:
         return words
     fall = run[-3].nldd - run[-2].nldd
     reason = "the last gained nothing, so it is undone" if fall <= 0 else "the NLDD barely falls"
-    return sentence(
-        "<b>Stop</b> after {}: {}. {} ends{} with an NLDD of <b>{}</b>.{}",
+    told, rounds = (
+        "<b>Stop</b> after {}: {}. {} ends{} with an NLDD of <b>{}</b>.",
         counted(len(run) // 2 - 1, "round"),
-        "that is the limit" if fall > EMDD().tol else reason,
-        _H,
-        place,
-        decimal(step.nldd),
-        _scaled_away(study, step),
     )
+    reason = "that is the limit" if fall > EMDD().tol else reason
+    return sentence(told, rounds, reason, _H, place, decimal(step.nldd)) + _scaled_away(study, step)
 
 
 def _named(study: Study, bags: list[int]) -> str:

@@ -1,6 +1,7 @@
 """Clusters as bins: each has a letter, a recipe, and the bags that are in it."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -55,18 +56,13 @@ def bin_panels(
             continue
         for place, bag in enumerate(members.tolist()):
             y = room[1] + row * place
-            action = {"choice": f"{BIN}.{bag}.{(cluster + 1) % n_clusters}"} if movable else {}
+            action: dict[str, Any] = (
+                {"choice": f"{BIN}.{bag}.{(cluster + 1) % n_clusters}"} if movable else {}
+            )
             story.draw_strip(panel, bag, (room[0], y, room[2] - 56, row - 3), **action)
             if bag in remarks:
-                panel.text(
-                    f"moved {bag}",
-                    (WIDTH - 18, y + row / 2),
-                    remarks[bag],
-                    min(18, row),
-                    INK,
-                    "end",
-                    bold=True,
-                )
+                at = (WIDTH - 18, y + row / 2)
+                panel.text(f"moved {bag}", at, remarks[bag], min(18, row), INK, "end", bold=True)
     return panels
 
 

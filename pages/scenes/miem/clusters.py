@@ -27,7 +27,8 @@ def cluster_frames(story: Story, with_classes: bool) -> list[Frame]:
     mostly += f"; and {len(clusters) - _MOST_TOLD} more" if len(clusters) > _MOST_TOLD else ""
     cards = sentence("A cluster is a recipe for {}s, and says what its members share: {}.", bag, mostly)
     if with_classes or story.study.private:
-        cards = sentence("MI-EM finds <b>{}</b>: {}.", counted(len(clusters), "cluster"), mostly)
+        found = f"{len(clusters)} clusters" if len(clusters) > 1 else "only one kind of bag"
+        cards = sentence("MI-EM finds <b>{}</b>: {}.", found, mostly)
     named = zip(story.styles, story.descriptions, strict=True)
     legend = (sentence("{}: {}", coloured(style.name, style.colour), words) for style, words in named)
     note = "" if story.study.image_side else sentence(" · ").join(legend)
@@ -96,14 +97,8 @@ def _panel(story: Story, cluster: int, is_told: bool = False, with_classes: bool
         panel, f"recipe {cluster}", model.concept_distributions_[cluster], (left, top, room, 24)
     )
     sizes = f" · {model.mean_sizes_[cluster]:.1f} {instance}s each" if room > 200 else ""
-    panel.text(
-        f"facts {cluster}",
-        (left, top + 38),
-        f"prior {model.weights_[cluster]:.0%}{sizes}",
-        16,
-        MUTED,
-        "start",
-    )
+    facts = f"prior {model.weights_[cluster]:.0%}{sizes}"
+    panel.text(f"facts {cluster}", (left, top + 38), facts, 16, MUTED, "start")
     bottom = height
     # Only a law that has something to fit earns the room for its picture.
     if model.size_law_ and model.n_clusters_ <= 2 and np.ptp(story.study.data.sizes):

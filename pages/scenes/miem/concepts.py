@@ -27,12 +27,8 @@ def concept_frames(story: Story, rounds: list[Round]) -> list[Frame]:
     waiting = Panel(WIDTH, HEIGHT)
     story.axes(WIDTH).draw(waiting, "plot", story.study.rulers)
     waiting.text("question", (WIDTH / 2 + 24, HEIGHT / 2), f"Which {bag}s belong together?", 28, MUTED)
-    opening = sentence(
-        "Here are {}, each a strip of {}s. Nobody has said what any of them is about. Can they be sorted "
-        "into kinds?",
-        counted(len(data), bag),
-        instance,
-    )
+    told = "Here are {}, each a strip of {}s. Nobody has said what any of them is about. "
+    opening = sentence(told + "Can they be sorted into kinds?", counted(len(data), bag), instance)
     pooled = sentence(
         "First forget the {}s. All {} go into one plot, where similar ones lie close together.",
         bag,
@@ -53,15 +49,9 @@ def concept_frames(story: Story, rounds: list[Round]) -> list[Frame]:
     found = plot(story.last, f"{instance.capitalize()}s form {counted(n_concepts, 'concept')}", "copy ")
     back = sentence("Each {} goes back to its {}, in the colour of its likeliest concept.", instance, bag)
     counts = story.counts(story.bag)
-    summed = sentence(
-        "Count the colours, and each {} becomes a {}: {} is ({}). Where two concepts share one {}, each "
-        "counts a part.",
-        bag,
-        term("summary vector"),
-        story.name,
-        story.listed(counts),
-        instance,
-    )
+    told = "Count the colours, and each {} becomes a {}: {} is ({}). "
+    told += "Where two concepts share one {}, each counts a part."
+    summed = sentence(told, bag, term("summary vector"), story.name, story.listed(counts), instance)
     vector = r",\ ".join(
         tinted(count, style.colour) for count, style in zip(counts, story.styles, strict=True)
     )
@@ -80,29 +70,23 @@ def concept_frames(story: Story, rounds: list[Round]) -> list[Frame]:
 def _round_sentence(story: Story, before: Round | None, stage: Round, is_last: bool) -> Markup:
     instance, n_concepts = story.nouns[1], len(story.styles)
     if is_last:
-        return sentence(
-            "After {} the fit has settled. Each ellipse is a {}, a kind of {}{}.",
-            counted(stage.number, "round"),
-            term("concept"),
-            instance,
-            sentence(": {}", story.listed()) if n_concepts <= 6 else "",
-        )
+        names = sentence(": {}", story.listed()) if n_concepts <= 6 else ""
+        told = "After {} the fit has settled. Each ellipse is a {}, a kind of {}{}."
+        return sentence(told, counted(stage.number, "round"), term("concept"), instance, names)
     if before is None:
-        return sentence(
-            "A first guess puts {} over them. Each {} takes the colour of the one that explains it best.{}",
-            counted(n_concepts, "ellipse"),
-            instance,
+        told = "A first guess puts {} over them. Each {} takes the colour of the one that explains it best."
+        told += (
             ""
             if story.styles[0].name == "concept 1"
-            else " The names are for us: the method never sees them.",
+            else " The names are for us: the method never sees them."
         )
+        return sentence(told, counted(n_concepts, "ellipse"), instance)
     changed = int((before.memberships.argmax(axis=1) != stage.memberships.argmax(axis=1)).sum())
+    told = (
+        "<b>Round {}.</b> Each ellipse moves to fit its {}s, and they choose again. Since the last picture, "
+    )
     return sentence(
-        "<b>Round {}.</b> Each ellipse moves to fit its {}s, and they choose again. Since the last "
-        "picture, {} changed colour.",
-        stage.number,
-        instance,
-        f"{changed:,}" if changed else "none",
+        told + "{} changed colour.", stage.number, instance, f"{changed:,}" if changed else "none"
     )
 
 

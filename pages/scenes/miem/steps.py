@@ -36,50 +36,37 @@ def step_frames(story: Story, usual: MIEM) -> list[Frame]:
         story.plot(WIDTH, story.last, "copy "), "left title", f"{instance.capitalize()}s form concepts"
     )
     told = "For a start, {} sorts the {}s into {} by their counts. It is only a guess: "
-    text = sentence(
-        told + "is every {} in the right one?",
-        term("k-means"),
-        bag,
-        counted(story.model.n_clusters_, "bin"),
-        bag,
-    )
+    told += "is every {} in the right one?"
+    text = sentence(told, term("k-means"), bag, counted(story.model.n_clusters_, "bin"), bag)
     is_own, movable = story.model is not usual, story.model.n_clusters_ > 1 and has_strips(story, most)
     if is_own:
         text = _judge_bins(story.model, usual)
     bins = bin_panels(story, trace.start_labels, None, most, movable=movable)
     add(text, plot, bins, hint="Click a strip to move it to the next bin." if movable else "")
-    text = sentence(
-        "Each bin gets a <b>recipe</b>: its share of the {}s (the {}), {}and its mix of concepts, shown as "
-        "a bar.",
-        bag,
-        term("prior", "posterior"),
-        "their usual size, " if story.model.size_law_ else "",
-    )
+    told = "Each bin gets a <b>recipe</b>: its share of the {}s (the {}), {}and its mix of concepts, "
+    size = "their usual size, " if story.model.size_law_ else ""
+    text = sentence(told + "shown as a bar.", bag, term("prior", "posterior"), size)
     before = trace.start_labels
     add(text, plot, bin_panels(story, before, iterations[0].model, most))
     for turn, reached in enumerate(shown):
         iteration, now = iterations[reached], labels[reached]
         if 0 < turn <= _TOLD_IN_FULL:
-            text = sentence(
+            told = (
                 "<b>M-step {}.</b> Each recipe is made anew from all {}s, and one that belongs there by 70% "
-                "counts as 0.7. The recipes now fit better.",
-                reached,
-                bag,
             )
+            text = sentence(told + "counts as 0.7. The recipes now fit better.", reached, bag)
             bins = bin_panels(story, before, iteration.model, most)
             add(text, _likelihood(story, reached), bins, formula=_m_step_formula(story, reached))
         left = working_panel(story, iteration, f"in E-step {reached + 1}")
         formula, posterior = working_formula(story, iteration), iteration.posteriors[story.bag]
         if not turn:
-            text = sentence(
+            told = (
                 "<b>E-step 1.</b> How well does {} fit each recipe? Multiply the recipe's prior, {}and its "
-                "share for each {}'s concept. Cluster {} gets <b>{}</b> of the total.",
-                story.name,
-                "its chance of this size, " if story.model.size_law_ else "",
-                instance,
-                cluster_letter(posterior.argmax()),
-                percent(posterior.max()),
             )
+            told += "share for each {}'s concept. Cluster {} gets <b>{}</b> of the total."
+            size = "its chance of this size, " if story.model.size_law_ else ""
+            winner = cluster_letter(posterior.argmax()), percent(posterior.max())
+            text = sentence(told, story.name, size, instance, *winner)
             add(text, left, bin_panels(story, before, iteration.model, most), formula=formula)
         name = (
             f"E-step {reached + 1}" if turn <= _TOLD_IN_FULL else f"M-step {reached} and E-step {reached + 1}"
@@ -103,13 +90,8 @@ def step_frames(story: Story, usual: MIEM) -> list[Frame]:
 
 def _judge_bins(own: MIEM, usual: MIEM) -> Markup:
     mine, theirs, best = own.log_likelihoods_[0], usual.log_likelihoods_[0], usual.log_likelihoods_[-1]
-    verdict = (
-        "Nearly as good as it gets"
-        if mine > best - 0.5
-        else "Better than k-means"
-        if mine > theirs
-        else "Worse than k-means"
-    )
+    verdict = "Better than k-means" if mine > theirs else "No better than k-means"
+    verdict = "Nearly as good as it gets" if mine > best - 0.5 else verdict
     told = "<b>{}.</b> Your bins' recipes fit with a log-likelihood of <b>{}</b>, "
     return sentence(
         told + "those of k-means with {}, and EM's with {}. Next starts EM from yours.",

@@ -127,16 +127,8 @@ class Story:
         unit = min((width - room - 18) / sizes.max(), height if self.has_cells else np.inf)
         left, ink = left + room + 12, INK if chosen else MUTED
         name = self.study.names[bag]
-        panel.text(
-            f"name {bag}",
-            (left - 9, top + height / 2),
-            name,
-            min(17, height),
-            ink,
-            "end",
-            bold=chosen,
-            room=room,
-        )
+        at, size = (left - 9, top + height / 2), min(17, height)
+        panel.text(f"name {bag}", at, name, size, ink, "end", bold=chosen, room=room)
         frame = (left - 2, top + 1, unit * sizes[bag] + 4, height - 2)
         tip = f"{self.nouns[0]} {self.study.data.ids[bag]}, {counted(sizes[bag], self.nouns[1])}"
         edge = (INK, 2.5) if chosen else (FAINT, 1.2)
@@ -178,7 +170,7 @@ class Story:
                 "tip": f"of {self.nouns[0]} {study.data.ids[bag]}",
                 "layer": DOTS + side / 100,
             }
-            box = (*(places[row] - side / 2), side, side)
+            box = (places[row, 0] - side / 2, places[row, 1] - side / 2, side, side)
             panel.box(prefix + instance_key(bag, instance), box, colours[concepts[row]], *edge, **more)
         if stage:
             self.draw_concepts(panel, prefix, axes, stage)

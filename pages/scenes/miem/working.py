@@ -69,30 +69,15 @@ def working_panel(story: Story, iteration: Iteration, when: str) -> Panel:
     places = WIDTH - 20 - column * np.arange(len(shown))[::-1]
     end = 100 + step * len(rows)
     for row, (label, colour, _) in enumerate(rows):
-        panel.text(
-            f"factor {row}",
-            (14, 100 + step * row),
-            label,
-            19,
-            colour,
-            "start",
-            bold=colour != INK,
-            room=WIDTH - 34 - column * len(shown),
-        )
+        at, room = (14, 100 + step * row), WIDTH - 34 - column * len(shown)
+        panel.text(f"factor {row}", at, label, 19, colour, "start", bold=colour != INK, room=room)
     panel.path("rule", [(14, end - 1.5 * step), (WIDTH - 20, end - 1.5 * step)], FAINT, 1.5)
     panel.text("posterior", (14, end + 8), "posterior", 21, INK, "start", bold=True)
     for x, cluster in zip(places, shown, strict=True):
         panel.text(f"head {cluster}", (x, 58), f"in {cluster_letter(cluster)}", 21, INK, "end", bold=True)
         for row, (_, colour, values) in enumerate(rows):
-            panel.text(
-                f"factor {row} {cluster}",
-                (x, 100 + step * row),
-                values[cluster],
-                20,
-                colour,
-                "end",
-                room=column - 6,
-            )
+            at = (x, 100 + step * row)
+            panel.text(f"factor {row} {cluster}", at, values[cluster], 20, colour, "end", room=column - 6)
         wins = cluster == posterior.argmax()
         words, ink = percent(posterior[cluster]), INK if wins else MUTED
         panel.text(f"posterior {cluster}", (x, end + 8), words, 27, ink, "end", bold=wins, room=column - 6)

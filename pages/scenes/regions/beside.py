@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from milcore.bags import Progress
+from milcore.bags import Array, Progress
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import CrossValidation
 from pages.drawing.concept.plot import Plot, true_concept
@@ -34,7 +32,7 @@ def beside_frames(
     tested = []
     for name, model in models.items():
         progress(len(learned) / len(models))
-        right = int((model.predict(study.data) == study.is_positive).sum())
+        right = _tally(study, model.predict(study.data), "known")
         for plot, panels in ((whole, learned), (close or whole, zoomed)):
             small = replace(plot, axes=plot.axes.moved(_BOX), name=name)
             panels.append(_picture(small, model, right))
@@ -48,13 +46,11 @@ def beside_frames(
     truth = sentence(" The dashed box is {}.", coloured("the true concept", GREEN))
     regions = coloured("regions", PURPLE) if study.data.n_features <= 2 else "regions (the strong dots)"
     asked = sentence("Five methods, five {} for the same bags. <b>Which will hold for new bags?</b>", regions)
+    n_folds = next(iter(results.values())).folds.n_folds
     told = sentence(
-        "Judged on bags held out in {} folds, the {} {}. Chance is 50.{}",
-        next(iter(results.values())).folds.n_folds,
-        term("AUC"),
-        span,
-        "" if true_concept(study) is None else truth,
+        "Judged on bags held out in {} folds, the {} {}. Chance is 50.", n_folds, term("AUC"), span
     )
+    told += "" if true_concept(study) is None else truth
     closer = sentence(
         "A close-up of the place that EM-DD found, with each method's {} there.", coloured("region", PURPLE)
     )
@@ -66,22 +62,27 @@ def beside_frames(
     ]
 
 
-def _picture(plot: Plot, model: Any, right: int) -> Panel:
+def _picture(plot: Plot, model: Any, right: str) -> Panel:
     panel, name, study = Panel(_WIDTH, _HEIGHT), plot.name, plot.study
     plot.axes.draw(panel, name, study.rulers, (3, 3))
     panel.text(f"{name} title", (122, 20), CLASSIFIERS[name].title, 22, INK, bold=True)
     draw_region(panel, plot, name, model)
     if not plot.is_cut:
         plot.axes.note_outliers(panel, study.xy)
-    panel.text(f"{name} known", (122, 296), f"{right:,} of {len(study.data):,} known bags right", 17, MUTED)
+    panel.text(f"{name} known", (122, 296), right, 17, MUTED)
     return panel
 
 
+def _tally(study: Study, accepted: Array, kind: str) -> str:
+    """Count the bags called rightly. Where one class is rare that would flatter, so count each side."""
+    positive = study.is_positive
+    if 0.4 <= positive.mean() <= 0.6:
+        return f"{(accepted == positive).sum():,} of {len(positive):,} {kind} bags right"
+    return f"{kind}: {accepted[positive].sum():,} of {positive.sum():,} found, {accepted[~positive].sum():,} false"
+
+
 def _with_result(panel: Panel, study: Study, name: str, result: CrossValidation) -> Panel:
-    right = np.sum(result.predictions[0] == study.is_positive)
-    panel.text(
-        f"{name} new", (122, 334), f"{right:,} of {len(study.data):,} new bags right", 19, INK, bold=True
-    )
+    panel.text(f"{name} new", (122, 334), _tally(study, result.predictions[0], "new"), 19, INK, bold=True)
     panel.box(f"{name} track", (6, 358, 232, 22), GRID)
     panel.box(f"{name} bar", (6, 358, 232 * result.auc, 22), PURPLE, layer=1)
     panel.line(f"{name} chance", (122, 353), (122, 385), INK, 1.5, layer=2)

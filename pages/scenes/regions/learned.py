@@ -97,11 +97,5 @@ def _draw_prototypes(panel: Panel, plot: Plot, model: Any) -> None:
             edge, fill = fade(colour, 0.15 + 0.85 * strength), fade(colour, 0.14 * strength)
             panel.path(key, ring, edge, 2, fill=fill, closed=True, dashed=weight < 0, clip=plot.axes.box)
         if rank < 8 and strength > 0.1 and plot.axes.box[2] > 250 and plot.holds(centre):
-            panel.label(
-                f"{key} weight",
-                plot.axes(centre),
-                ("+" if weight > 0 else "") + number(weight, 2),
-                16,
-                colour,
-                14,
-            )
+            words = ("+" if weight > 0 else "") + number(weight, 2)
+            panel.label(f"{key} weight", plot.axes(centre), words, 16, colour, 14)

@@ -34,21 +34,17 @@ def method_frames(
     study: Study, name: str, model: Any, emdd: Any, formula: str, progress: Progress
 ) -> list[Frame]:
     """Draw a method's stages, and then its verdicts. ``emdd`` is fitted too, and places the close-up."""
-    plot, frames = Plot.of(study), []
+    plot, frames = Plot.of(study), list[Frame]()
     close, learned = shape.close_up(plot, emdd.history_[-1]), partial(draw_region, name=name, model=model)
-    stages = {
-        "diverse-density": partial(_diverse_density, progress=progress),
-        "apr": _apr,
-        "miles": _miles,
-        "mitree": _mitree,
-    }
+    stages: dict[str, Any] = {"apr": _apr, "miles": _miles, "mitree": _mitree}
+    stages["diverse-density"] = partial(_diverse_density, progress=progress)
     accepted, (positive, other) = accepted_bags(study, model), side_words(study)
     counts = [
         f"{accepted[bags].sum():,} of {bags.sum():,}" for bags in (study.is_positive, ~study.is_positive)
     ]
     told = "Now it scores the bags it learned from. It accepts <b>{}</b> {} bags and <b>{}</b> {} ones."
     verdict = sentence(told, counts[0], positive, counts[1], other)
-    for words, draw in [*stages[name](study, model, learned), (verdict, learned)]:  # type: ignore[operator]
+    for words, draw in [*stages[name](study, model, learned), (verdict, learned)]:
         progress(1)
         draw(panel := plot.panel(500), plot)
         panels = [panel]
@@ -127,12 +123,8 @@ def _miles(study: Study, model: Any, learned: Any) -> Iterator[Stage]:
     told = "It keeps {:,} of {}, each with a weight and a reach. "
     told += "Coming near {} of them speaks {} {}, and near {} {}."
     sides = (model.coef_ > 0).sum(), coloured("for", PURPLE), side_words(study)[0], (model.coef_ < 0).sum()
-    yield (
-        sentence(
-            told, len(model.coef_), counted(len(study.xy), "instance"), *sides, coloured("against", INK)
-        ),
-        learned,
-    )
+    kept = len(model.coef_), counted(len(study.xy), "instance")
+    yield sentence(told, *kept, *sides, coloured("against", INK)), learned
 
 
 def _mitree(study: Study, model: Any, learned: Any) -> Iterator[Stage]:
