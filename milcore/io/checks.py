@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy  # It loads its slow statistics only once they are used.
 
 from milcore.bags import Array, BagSet
 from milcore.classes import positive_class
@@ -148,23 +149,18 @@ def _sizes(data: BagSet) -> Iterator[Finding]:
 
 def _separation(values: Array, labels: Array) -> tuple[float, Any, float, float] | None:
     """Return the AUC, class and means where values tell a class from the rest, by a rank test."""
-    from scipy.stats import mannwhitneyu
-
-    classes = np.unique(labels).tolist()
-    results = []
-    for label in classes if 2 <= len(classes) <= 50 and np.ptp(values) > 0 else ():
+    classes, ranks, results = np.unique(labels).tolist(), pd.Series(values).rank().to_numpy(), []
+    for label in classes if 2 <= len(classes) <= 50 else ():
         inside, outside = values[labels == label], values[labels != label]
-        test = mannwhitneyu(inside, outside)
-        if test.pvalue * (len(classes) - 1) < _SIGNIFICANCE:
-            auc = test.statistic / (len(inside) * len(outside))
+        auc = (ranks[labels == label].mean() - (len(inside) + 1) / 2) / len(outside)
+        is_wide = max(auc, 1 - auc) >= _TELLING_AUC
+        if is_wide and scipy.stats.mannwhitneyu(inside, outside).pvalue * (len(classes) - 1) < _SIGNIFICANCE:
             results.append((round(max(auc, 1 - auc), 9), auc, label, inside.mean(), outside.mean()))
-    return (best[0], *best[2:]) if results and (best := max(results))[0] >= _TELLING_AUC else None
+    return (max(results)[0], *max(results)[2:]) if results else None
 
 
 def confounders(data: BagSet) -> Iterator[Finding]:
     """Look for columns of the bag table that predict the label, and are neither features nor the group."""
-    from scipy.stats.contingency import association, chi2_contingency
-
     if data.labels is None or len(np.unique(data.labels)) > min(50, len(data) / 2):
         return
     groups = np.arange(len(data)) if data.groups is None else data.groups
@@ -174,19 +170,24 @@ def confounders(data: BagSet) -> Iterator[Finding]:
         cases = pd.DataFrame({"value": column, "label": data.labels, "group": groups})
         cases = cases.dropna().drop_duplicates()
         counts = pd.crosstab(cases["value"], cases["label"]).to_numpy()
-        testable = min(counts.shape) > 1 and 4 * len(counts) <= len(cases)
-        significant = testable and chi2_contingency(counts).pvalue < _SIGNIFICANCE
         is_number = pd.api.types.is_numeric_dtype(column)
         found = _separation(cases["value"].to_numpy(float), cases["label"].to_numpy()) if is_number else None
         if found:
             figures[str(name)] = f"AUC {100 * found[0]:.0f}"
-        elif significant and association(counts) >= _TELLING_ASSOCIATION:
+        elif min(counts.shape) > 1 and 4 * len(counts) <= len(cases) and _is_associated(counts):
             # This is how often the commonest class of a value is the right one.
             figures[str(name)] = f"right for {counts.max(axis=1).sum():,} of {counts.sum():,}"
     if names := tuple(figures):
         first = f"{names[0]!r} predicts the label by itself ({figures[names[0]]})"
         others = ", ".join(f"{name!r} ({figures[name]})" for name in names[1:])
         yield Finding("confounder", f"{first}; also {others}." if others else f"{first}.", names)
+
+
+def _is_associated(counts: Array) -> bool:
+    """Say whether Cramér's V is telling, and more than chance explains."""
+    squares = (counts**2 / np.outer(counts.sum(axis=1), counts.sum(axis=0))).sum() - 1
+    is_strong = squares / (min(counts.shape) - 1) >= _TELLING_ASSOCIATION**2
+    return bool(is_strong and scipy.stats.chi2_contingency(counts).pvalue < _SIGNIFICANCE)
 
 
 def _may_group(column: pd.Series) -> bool:

@@ -255,5 +255,4 @@ def value_of_each(values: Array, groups: Array, n_groups: int) -> Array:
 
 def is_copy_of(values: Array, groups: Array) -> bool:
     """Say whether each group has one value, and no two groups the same."""
-    pairs = pd.DataFrame({"value": values, "group": groups}).drop_duplicates()
-    return bool(pairs["value"].is_unique and pairs["group"].is_unique)
+    return np.array_equal(*(pd.factorize(each, use_na_sentinel=False)[0] for each in (values, groups)))

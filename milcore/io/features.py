@@ -87,16 +87,15 @@ def find_decimal_mark(table: Table, plan: Plan, otherwise: str | None) -> str | 
 def skewed(data: BagSet) -> dict[str, str]:
     """Propose a transform for each column in which a few large values would decide every distance."""
     step = 1 + int(data.sizes.sum()) // _SKEW_ROWS
-    sample = pd.DataFrame(np.concatenate([bag[::step] for bag in data]))
-    skews, found = sample.skew(), {}
+    sample, found = np.concatenate([bag[::step] for bag in data]), {}
+    skews, lows = pd.DataFrame(sample).skew().to_numpy(), np.min([bag.min(axis=0) for bag in data], axis=0)
     # Counts that are mostly 0 stay skewed under any transform.
-    for j in np.flatnonzero((skews > _SKEWED) & ((sample != 0).mean() > 0.5) & (len(sample) >= 100)):
-        feature, values = (data.plan or Plan()).feature(data.feature_names[j]), sample[j]
+    for j in np.flatnonzero((skews > _SKEWED) & ((sample != 0).mean(axis=0) > 0.5) & (len(sample) >= 100)):
+        feature, values = (data.plan or Plan()).feature(data.feature_names[j]), sample[:, j]
         # Around 0 a cytometer's values are noise, which a divisor keeps in one piece.
-        noise = float(f"{-2 * values[values < 0].median():.1g}")
-        how = f"arcsinh/{noise:.0f}" if noise >= 2 else "arcsinh"
-        how = "log" if min(bag[:, j].min() for bag in data) > 0 else how
+        noise = float(f"{-2 * np.median(values[values < 0]):.1g}") if values.min() < 0 else 0
+        how = "log" if lows[j] > 0 else f"arcsinh/{noise:.0f}" if noise >= 2 else "arcsinh"
         helps = abs(pd.Series(Feature("", "", transform=how).apply(values)).skew()) < skews[j] / 2
-        if helps and feature.kind == NUMBER and not feature.transform and values.nunique() > 20:
+        if helps and feature.kind == NUMBER and not feature.transform and len(pd.unique(values)) > 20:
             found[feature.column] = how
     return found

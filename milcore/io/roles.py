@@ -148,4 +148,5 @@ def only_rises(column: Column, bag: Column, least: int = 20) -> bool:
 def _copies_label(column: Column, label: Column, bag: Column) -> bool:
     n_bags, known = len(bag.distinct), label.classes >= 0
     could = max(2, len(set(column.sample))) <= label.n_classes <= min(20, n_bags / 2)
-    return could and n_bags >= ENOUGH_BAGS and is_copy_of(column.classes[known], label.classes[known])
+    could &= n_bags >= ENOUGH_BAGS
+    return could and is_copy_of(parse_numbers(column.cells)[known], label.classes[known])
