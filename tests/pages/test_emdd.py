@@ -206,7 +206,7 @@ def test_the_script_gives_unlabelled_bags_the_same_classes(tmp_path, monkeypatch
 
 
 def test_on_piles_of_digits_h_turns_from_a_blur_into_the_digit():
-    preset = next(each for name, each in PAGE.presets.items() if name.startswith("Real"))
+    preset = PAGE.presets["Find the 0 in piles of digits"]
     shown, data = call_scene("emdd", **preset), make_digits(100, 0, random_state=0)
     images, digits = np.vstack(data.bags), np.concatenate(data.instance_labels)
     means = np.array([images[digits == digit].mean(axis=0) for digit in range(10)])

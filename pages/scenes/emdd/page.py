@@ -213,7 +213,9 @@ def _editable(screen: Screen, study: Study, settings: EmddSettings) -> Screen:
     def drag(settings: EmddSettings, event: Pointer) -> Settings:
         return (start_at if event.id == H else moves.drag_instance(study))(settings, event)
 
-    screen = replace(screen, on_click=start_at, on_drag=drag)
+    # With another tool in hand, a click does not do what the hints say.
+    frames = screen.frames if settings.edit == "move" else [replace(each, hint="") for each in screen.frames]
+    screen = replace(screen, frames=frames, on_click=start_at, on_drag=drag)
     return moves.what_if(screen, study, settings, labels=True) if are_single(study) else screen
 
 
@@ -295,7 +297,7 @@ PAGE: Page[EmddSettings] = Page(
     ],
     presets={
         "Small first": {"data": "letters", "start": "3,6"},
-        "Real: find the 0 in piles of digits": _PILES | {"scene": "steps", "start": "0,0"},
+        "Find the 0 in piles of digits": _PILES | {"scene": "steps", "start": "0,0"},
         "It works on 100 bags": {"data": "concept", "m": 15, "start": "70,35"},
         "An irrelevant feature": {"data": "strip"},
         "A bad start": {"data": "concept", "m": 15, "start": "20,80"},

@@ -15,6 +15,7 @@ from pages.drawing.concept.plot import TALL, Plot, in_true_concept, look_of, sid
 from pages.drawing.concept.rows import verdicts
 from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
+from pages.drawing.overview import unseen_result
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study, make_study
 from pages.drawing.text import coloured, counted, sentence
@@ -125,12 +126,8 @@ def new_bags_frames(
     panels = step_panels(plot, run, len(run) - 1, revealed=True)
     accepted = usual.predictions.ravel().astype(bool)
     tally = verdicts(study, usual.scores.ravel(), accepted, panels[-1].width, "held-out bags")
-    told = "Now each bag is judged by a model trained without it: <b>{:,} of {:,} right</b>. "
-    tested = sentence(told, (accepted == study.is_positive).sum(), len(accepted))
-    figures = 100 * usual.auc, 100 * usual.standard_error, usual.folds.n_folds
-    tested += sentence(
-        "The {} is <b>{:.0f} ± {:.0f}</b> in {} folds, and chance is 50.", term("AUC"), *figures
-    )
+    told = "Now each bag is judged by a model trained without it. In {} folds, EM-DD {}."
+    tested = sentence(told, usual.folds.n_folds, unseen_result(study, usual))
     tested += f" The chosen start alone gives {100 * from_start.auc:.0f}." if from_start else ""
     formula = shape.p_formula(study, run[-1])
     return [

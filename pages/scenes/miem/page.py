@@ -159,7 +159,7 @@ PAGE = Page(
     ],
     presets={
         "From 12 videos to 400": {"data": "twelve-videos", "bag": 5},
-        "Real: countries, without their continents": {"data": "countries", "clusters": 3},
+        "Countries in three kinds": {"data": "countries", "clusters": 3},
         "A video that stays split": {
             "data": "twelve-videos",
             "edits": "1~a4_2_7~a4_2.3_7.8",

@@ -214,11 +214,14 @@ class Story:
                     panel, f"{prefix}mean {k}", box, self.study, stage.concepts.means[k], layer=DOTS + 0.6
                 )
             elif size[0] > 250:
-                # A name goes where its ellipse is furthest from the other concepts.
-                at = ring[np.delete(cdist(ring, centres), k, 1).min(axis=1, initial=1e9).argmax()].clip(
-                    corner + (50, 26), corner + size - (50, 26)
+                # A name goes over or under its ellipse, whichever is further from the other concepts.
+                ends = np.array(
+                    [(centres[k, 0], ring[:, 1].min() - 3), (centres[k, 0], ring[:, 1].max() + 21)]
                 )
-                panel.label(f"{prefix}concept {k}", at, style.name, 18, style.colour, 5)
+                room = np.delete(cdist(ends, centres), k, 1).min(axis=1, initial=1e9)
+                for at in (ends[np.argsort(-room)] - (40, 0)).clip(corner + (2, 20), corner + size - (84, 2)):
+                    if panel.shapes[-1]["key"] != f"{prefix}concept {k}":
+                        panel.label(f"{prefix}concept {k}", at, style.name, 18, style.colour, 0)
 
     def draw_recipe(self, panel: Panel, name: str, shares: Array, box: Box) -> None:
         """Draw a cluster's concept distribution as one bar."""

@@ -78,7 +78,8 @@ def _tally(study: Study, accepted: Array, kind: str) -> str:
     positive = study.is_positive
     if 0.4 <= positive.mean() <= 0.6:
         return f"{(accepted == positive).sum():,} of {len(positive):,} {kind} bags right"
-    return f"{kind}: {accepted[positive].sum():,} of {positive.sum():,} found, {accepted[~positive].sum():,} false"
+    found, false = accepted[positive].sum(), accepted[~positive].sum()
+    return f"{kind}: {found:,} of {positive.sum():,} found, {false:,} false"
 
 
 def _with_result(panel: Panel, study: Study, name: str, result: CrossValidation) -> Panel:
