@@ -6,7 +6,7 @@ from pages.scenes.exercises import make_exercise
 def test_an_exercise_is_answered_wrongly_and_rightly(visitor):
     page = visitor.open("exercises", part=2).page
     question = make_exercise("distances", 1).questions[1]
-    field = page.get_by_label("Your answer")
+    field = page.get_by_role("textbox", name="Your answer")
     field.fill("99")
     field.press("Enter")
     assert "Not quite" in visitor.settle().text()

@@ -54,7 +54,7 @@ def test_a_link_is_copied_where_there_is_no_clipboard_api(new_visitor):
 
 def test_a_drawing_too_large_for_a_link_travels_as_a_file(new_visitor, tmp_path):
     edits = "1~n1_1_1~n0_2_2" + "".join(f"~a{i % 2}_{i / 50}_{i % 9}.25" for i in range(550))
-    lecturer = new_visitor().open("start", data="drawn", edits=edits, bag=2)
+    lecturer = new_visitor().open("data", data="drawn", edits=edits, bag=2, scene="look")
     assert settings(lecturer.page.url) == {"data": "too-large"}
     lecturer.page.get_by_role("button", name="Copy link").click()
     lecturer.page.get_by_text("too large for a link").wait_for()
@@ -63,8 +63,8 @@ def test_a_drawing_too_large_for_a_link_travels_as_a_file(new_visitor, tmp_path)
     download.value.save_as(tmp_path / download.value.suggested_filename)
 
     student = new_visitor().open("data", tab="upload")
-    student.page.locator(".st-key-data-file input").set_input_files(tmp_path / "start.milcore.json")
-    student.page.get_by_role("heading", name="Objects that are bags").wait_for()
+    student.page.locator(".st-key-data-file input").set_input_files(tmp_path / "data.milcore.json")
+    student.page.wait_for_selector("[data-stage=look][data-draws]")
     assert seen(student) == seen(lecturer)
     student.page.get_by_role("button", name="Copy link").click()
     student.page.get_by_text("Your own data stays out of links").wait_for()

@@ -74,6 +74,7 @@ def test_an_idle_server_forgets_the_upload_of_a_visitor_who_left(browser, tmp_pa
     with serve(PYTHONPATH=tmp_path) as address:
         visitor = Visitor(browser, address).open("data", scene="upload").upload(tmp_path / "bags.csv")
         visitor.page.get_by_role("button", name="Use this data").click()
+        visitor.page.wait_for_url("**/explore*")
         visitor.settle()
         assert becomes("True")
         visitor.page.close(run_before_unload=True)
