@@ -68,7 +68,7 @@ class Strips:
         reach, xs = 0.42 * box[3] / len(rows), axes.offset[0] + self.values * axes.scale[0]
         # Dots shrink until the highest pile nearly fits its row.
         pile = np.unique([xs[shown] // 8, study.codes[shown]], axis=1, return_counts=True)[1].max()
-        radius = float(np.clip(np.sqrt(5 * reach / pile), 1.8, 5.5).round(1))
+        radius = float(np.clip(np.sqrt(5 * reach / pile), 1.8 if shown.sum() > 200 else 3, 5.5).round(1))
         for row, (code, name) in enumerate(zip(rows, names, strict=True)):
             style, bags = study.styles[code], np.flatnonzero(study.codes == code)
             x, y = axes([self.usual(code), -row - 0.5], pinned=False)
@@ -84,6 +84,10 @@ class Strips:
                     panel.dot(f"{key} bag {bag}", place, radius, style, tip=tip, id=("bag", bag))
                 if bag == chosen:
                     panel.dot(f"{key} ring", place, radius + 5, INK, hollow=True)
+            values, counts = np.unique(self.values[bags], return_counts=True)
+            if counts.max() * radius > 1.5 * reach:  # Such a pile looks like a bar.
+                top = axes([values[counts.argmax()], -row - 0.3])
+                panel.label(f"{key} pile {row}", top, f"{counts.max():,} bags", 13, style.colour)
         if self.mark:
             x, words = axes([self.mark[1], 0])[0], f"{self.mark[0]}: {self.ruler.written(self.mark[1])}"
             panel.path(f"{key} mark", [(x, box[1]), (x, box[1] + box[3])], INK, 2, dashed=True, layer=WORDS)

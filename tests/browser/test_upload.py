@@ -41,6 +41,7 @@ def test_ids_and_names_stay_text(visitor, tmp_path):
     page = visitor.open("data", tab="upload").upload(path).page
     page.get_by_text("Labels differ within 1 bag: '![](x)'").wait_for()
     page.get_by_role("button", name="Positive if any instance is").click()
+    page.get_by_role("button", name="Positive: [b](c)").click()
     page.get_by_text("Row 11, column '![](x)' is empty").wait_for()
     page.get_by_role("button", name="Drop those rows").click()
     page.get_by_role("button", name="Use this data").wait_for()

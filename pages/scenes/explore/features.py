@@ -32,7 +32,8 @@ def feature_sentence(study: Study, table: pd.DataFrame, aspects: Array, rank: in
         ends = map(means.ruler.written, np.sort(means.values)[[0, -1]])
         return sentence(template, row["strength"], study.ruler(row["position"]).name, *ends)
     auc = f"AUC {'' if len(study.classes) == 2 else 'up to '}{100 * row['strength']:.0f}"
-    told = sentence("The <b>{}</b> averages {}", strips.ruler.title, strips.contrast())
+    name, article = strips.ruler.title.removeprefix("mean of "), not strips.ruler.title.startswith("mean of ")
+    told = sentence("{}<b>{}</b> averages {}", "The " if article else "", name, strips.contrast())
     told += f" ({auc}; corrected p {p_words(row['p_adjusted'])})."
     if row["p_adjusted"] >= SIGNIFICANCE:
         lead = sentence("<b>No feature differs by more than chance explains.</b> ")
@@ -60,6 +61,7 @@ def _ranking(study: Study, table: pd.DataFrame, chosen: int) -> Panel:
     measure = "AUC, from 50; grey may be chance" if is_tested else "% of the variance that lies between bags"
     panel.text("ranking", (564, 14), measure, 17, MUTED, "end")
     pitch = min(410 / len(shown), 56)
+    panel.height = 40 + pitch * len(shown)
     for place, row in enumerate(shown.to_dict("records")):
         y, is_chosen, j = 36 + pitch * (place + 0.5), first + place == chosen, row["position"]
         share = 2 * row["strength"] - 1 if is_tested else row["strength"]

@@ -43,6 +43,7 @@ def populations_frame(study: Study, found: Populations, chosen: int, bag: int) -
     for row, box in zip(rows, profiles.draw(table, 440, rows, chosen), strict=True):
         outline, tip = INK if row == chosen else "none", profiles.words(row)
         table.box(f"row {row - first}", box, colour=outline, layer=1, id=("population", row), tip=tip)
+    table.height = box[1] + box[3] + 4
     if len(rows) < len(found.table):
         table.notes.append(f"These are populations {first + 1} to {first + len(rows)} of {len(found.table)}.")
     shares.text("shares", (10, 14), f"Population {chosen + 1} in each bag", 18, INK, "start", bold=True)

@@ -1,5 +1,6 @@
 """Sets of instances by their means: as a shaded table in the file's units, and in words."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,8 +15,9 @@ from pages.drawing.study import Study
 from pages.drawing.text import text_width
 from pages.drawing.theme import GREEN, INK, MUTED, PURPLE, fade
 
-# Words name the features that lie at least this many standard deviations from the mean.
-_NOTABLE, _MOST_NAMED = 0.75, 4
+# Words name the features that lie at least this many standard deviations from the mean, or else
+# the furthest, unless even that is slight.
+_NOTABLE, _SLIGHT, _MOST_NAMED = 0.75, 0.3, 4
 _MOST_COLUMNS, _COLUMN_WIDTH = 6, 84
 
 
@@ -36,12 +38,13 @@ class Profiles:
 
     def words(self, row: int) -> str:
         """Describe a set, such as "high in CD8 and CD38, and low in CD4"."""
-        profile, parts = self.deviations[row], []
-        bar = max(_NOTABLE, np.abs(profile).max() / 3)
-        notable = [j for j in np.argsort(-np.abs(profile))[:_MOST_NAMED] if abs(profile[j]) >= bar]
-        for word, sign in (("high", 1), ("low", -1)):
-            if names := [self.study.ruler(j).name for j in sorted(notable) if sign * profile[j] > 0]:
-                parts.append(f"{word} in {' and '.join(filter(None, [', '.join(names[:-1]), names[-1]]))}")
+        profile, named = self.deviations[row], defaultdict(list)
+        bar = max(_SLIGHT, min(_NOTABLE, 0.8 * abs(profile).max()), abs(profile).max() / 3)
+        notable = [j for j in np.argsort(-abs(profile))[:_MOST_NAMED] if abs(profile[j]) >= bar]
+        for j in sorted(notable, key=lambda j: (profile[j] < 0, j)):
+            high, low = ("often", "seldom") if self.study.ruler(j).feature.is_share else ("high in", "low in")
+            named[high if profile[j] > 0 else low].append(self.study.ruler(j).name)
+        parts = [f"{word} {', '.join(n[:-1])}{' and ' if n[1:] else ''}{n[-1]}" for word, n in named.items()]
         return ", and ".join(parts) or "near the average in every feature"
 
     def draw(self, panel: Panel, height: float, rows: Mapping[int, Mapping[str, str]], chosen: int) -> Any:

@@ -103,9 +103,8 @@ def why_figure(predicted: Predicted, bag: int, reasons: Reasons) -> tuple[Figure
     if study.image_side:
         boxes = draw_images(panel, replace(study, data=predicted.data), bag, (4, 4, 712, 322))
         for i in [i for i in reasons.singled_out if i < len(boxes)]:
-            panel.box(f"ring {i}", boxes[i], colour=INK, width=3)
-            panel.text(f"row {i}", np.add(boxes[i][:2], (34, 14)), f"row {rows[i]}", 16, halo=True)
-        return drawing([panel], "The bag's images", panel.width), "These are the bag's images."
+            panel.box(f"ring {i}", boxes[i], colour=INK, width=3, tip=f"row {rows[i]}")
+        return drawing([panel], "The bag's images", panel.width), "A frame marks what counts most."
     if not (found := predicted.traits(bag, reasons)):
         lean = f"A larger one leans more towards {predicted.favoured(bag).name}."
         return _rows_figure(predicted, bag, reasons), f"The diamonds are this bag's instances. {lean}"

@@ -99,7 +99,7 @@ def reasons_sentence(predicted: Predicted, bag: int, reasons: Reasons) -> Markup
         return told + ("." if study.image_side else ", and no one feature sets it apart from " + rival + ".")
     first, own = found[0].ruler, found[0].mark or ("", 0)
     told += sentence(". Its <b>{}</b> is {}, against a usual ", first.title, first.written(own[1]))
-    more = ". It is also like its class in its " + _listed([each.ruler.title for each in found[1:]] or [""])
+    more = ". It is on the same side in its " + _listed([each.ruler.title for each in found[1:]] or [""])
     return told + found[0].contrast(predicted.sides(bag)) + (more if found[1:] else "") + "."
 
 
