@@ -35,7 +35,7 @@ def assert_is_shown(app, setup):
     assert state(app).texts["scene"] == setup.settings.get("scene", state(app).texts["scene"])
     # A page ignores a value that it does not know, and would show something else than the lesson says.
     for name, value in setup.settings.items():
-        if widget := control(app, name):
+        if name != "data" and (widget := control(app, name)):  # The chooser of data shows presets.
             assert as_text(widget.value) == value, name
 
 
