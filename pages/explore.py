@@ -13,11 +13,12 @@ from pages.kit.layout.takeaway import download, take_away
 from pages.kit.settings import controls, view
 from pages.kit.stage import play
 from pages.report.findings import findings_report
+from pages.scenes.explore.bags import without_quantity
 from pages.scenes.explore.instances import selection_sentence
 from pages.scenes.explore.page import PAGE, Exploration
 
 study, settings = open_page(PAGE)
-found = Exploration(study, settings, compute)
+found = Exploration(study := without_quantity(study), settings, compute)
 names = {str(number): name for number, name in enumerate(study.data.feature_names, 1)}
 
 

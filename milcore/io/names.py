@@ -16,6 +16,7 @@ _WHOLE = _SOURCE | {
     *("sample", "specimen", "object", "team", "well"),
 }
 _MEMBER = {"instance", "inst", "conformation", "conformer", "patch", "tile", "segment", "replicate", "item"}
+_MEMBER |= {"student", "pupil", "respondent"}
 _LABEL = {"label", "labels", "class", "target", "targets", "outcome", "diagnosis"}
 # Where, when and by whom a bag was measured, which nobody sets out to predict.
 _SETTING = {

@@ -123,7 +123,7 @@ def _is_id(table: Table, column: Column, bag: Column) -> bool:
     if column.name == table.names[0] == "column 1":
         return table.has_header or not column.repeats or bag.name == "column 2"
     if column.called("id") and (column.is_numeric or plain(column.name) not in ("item", "segment")):
-        return True
+        return not (column.is_yes_or_no and column.n_classes == 2) or column.n_pairs(bag) == len(column.codes)
     if column.is_numeric:
         return column.called("word") and len(bag.distinct) >= ENOUGH_BAGS and column.sample == bag.sample
     # Text that starts with a digit may be a measurement, whose loss deserves a warning.

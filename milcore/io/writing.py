@@ -83,6 +83,8 @@ def bags_to_csv(data: BagSet) -> bytes:
     if data.labels is not None:
         first["label"] = np.array(names, dtype=object)[data.labels] if names else data.labels
         last |= {POSITIVE_COLUMN: np.full(len(data), names[1])} if names and len(names) == 2 else {}
+    elif np.all([np.ptp(bag, axis=0) == 0 for bag in data], axis=0).any():
+        first["label"] = np.full(len(data), "")  # Or such a feature might be taken for the label.
     bags = np.repeat(np.arange(len(data)), data.sizes)
     before, after = (pd.DataFrame({name: each[name][bags] for name in each}) for each in (first, last))
     if data.instance_labels is not None:

@@ -92,7 +92,7 @@ def test_two_visitors_never_see_each_others_uploads(new_visitor, tmp_path):
     for name, visitor in visitors.items():
         table = rows_of(download(visitor, "Download the predictions", tmp_path / f"{name}.csv"))
         assert [row["bag"] for row in table] == [f"{name}-1", f"{name}-2"]
-    follower = visitors["second"]
-    follower.page.goto(visitors["first"].page.url)
-    follower.page.wait_for_selector("h1")
-    assert "drawn afresh" in follower.settle().text() and "first-1" not in follower.text()
+    for follower, own in ((visitors["second"], "second-1"), (new_visitor(), "drawn afresh")):
+        follower.page.goto(visitors["first"].page.url)
+        follower.page.wait_for_selector("h1")
+        assert own in follower.settle().text() and "first-1" not in follower.text()

@@ -352,3 +352,15 @@ def test_downloads_hold_the_users_own_columns():
         content_of(again) == content_of(data)
         and instance_rows(again[[3]])["date"].tolist() == expected["date"]
     )
+
+
+def test_a_download_without_labels_gains_none():
+    data = read_bags(
+        table(bag=WELL, smoker=(BAG % 2), urban=(BAG < 9) * 1), label=False, features=["smoker", "urban"]
+    )
+    assert content_of(read_bags(BytesIO(bags_to_csv(data)))) == content_of(data)
+
+
+def test_a_students_number_is_no_feature_and_being_a_student_is():
+    assert_is_clean(read_bags(table(bag=WELL, student=RNG.permutation(120) * 3)))
+    assert "student" in read_bags(table(bag=WELL, student=RNG.integers(0, 2, 120))).feature_names

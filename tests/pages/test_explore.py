@@ -147,3 +147,9 @@ def test_the_report_clusters_and_maps_unlabelled_bags_and_names_their_nearest():
     assert adjusted_rand_score(listed["Cluster"], truth.labels) == 1 and text.count("<svg") == 2
     matrix = pairwise(study.bags, metric="meanmin") + np.diag(np.full(30, np.inf))
     assert [each.split(", ")[0] for each in listed["Nearest"]] == [data.ids[i] for i in matrix.argmin(axis=1)]
+
+
+def test_a_label_that_is_a_quantity_colours_the_map_and_makes_no_classes():
+    data = replace(STUDY, labels=np.linspace(0.5, 9.5, len(STUDY)), plan=None)
+    assert "class" not in call_scene("explore", data, scene="populations").frame["sentence"]
+    assert "≤ 9.5" in call_scene("explore", data, scene="bags", colour="label").frame["figures"][0]["words"]

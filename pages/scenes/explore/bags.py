@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from milcore.bags import Array, BagSet
+from milcore.classify.training import is_quantity
 from milcore.evaluation.differences import bag_aspects, outlier_table
 from milcore.scaling import fit_scaling
 from pages.common.strips import MOST_DOTS, Strips
@@ -26,6 +27,16 @@ class Survey:
     outliers: pd.DataFrame
     places: Array
     """Each bag on the principal components of its features' means, spreads and tails."""
+
+
+def without_quantity(study: Study) -> Study:
+    """Make a label that is a quantity, and so gives no classes, the first column of the bag table."""
+    data = study.data
+    if data.labels is None or not is_quantity(data.labels):
+        return study
+    own = pd.DataFrame({(data.plan and data.plan.label) or "label": data.labels})
+    about = own.join(pd.DataFrame(data.bag_table), rsuffix=" (file)")
+    return replace(study, data=replace(data, labels=None, bag_table=about), positive=None)
 
 
 def survey(data: BagSet) -> Survey:

@@ -116,7 +116,7 @@ selected_shares = [within(bag[:, {list(self.axes)}], lasso).mean() for bag in da
 
 def odd_bags(study: Study, settings: ExploreSettings, compute: Compute) -> Screen:
     """Map the bags, and say what is odd about the picked one."""
-    found = Exploration(study, settings, compute)
+    found = Exploration(study := bags.without_quantity(study), settings, compute)
     survey, table = found.survey, found.bags_table
 
     def pick_nearest(settings: ExploreSettings, event: Pointer) -> ExploreSettings:
@@ -131,7 +131,7 @@ def odd_bags(study: Study, settings: ExploreSettings, compute: Compute) -> Scree
 
 def ranked_features(study: Study, settings: ExploreSettings, compute: Compute) -> Screen:
     """Rank the features by how much they differ, and show the picked one."""
-    found = Exploration(study, settings, compute)
+    found = Exploration(study := bags.without_quantity(study), settings, compute)
     ranking = found.ranking
     rank = ranking["position"].tolist().index(found.feature)
     return found.screen(
@@ -143,7 +143,7 @@ def ranked_features(study: Study, settings: ExploreSettings, compute: Compute) -
 
 def ranked_populations(study: Study, settings: ExploreSettings, compute: Compute) -> Screen:
     """Rank the populations of instances by how much their shares differ, and show the picked one."""
-    found = Exploration(study, settings, compute)
+    found = Exploration(study := bags.without_quantity(study), settings, compute)
     table = found.populations.table
     return found.screen(
         populations.populations_frame(study, found.populations, found.population, found.bag),
@@ -154,7 +154,7 @@ def ranked_populations(study: Study, settings: ExploreSettings, compute: Compute
 
 def selected_instances(study: Study, settings: ExploreSettings, compute: Compute) -> Screen:
     """Show a population or a lasso's instances, and each bag's share of them."""
-    found = Exploration(study, settings, compute)
+    found = Exploration(study := bags.without_quantity(study), settings, compute)
     inside, (across, up) = found.inside, found.axes
 
     def keep_lasso(settings: ExploreSettings, event: Pointer) -> ExploreSettings:

@@ -45,7 +45,7 @@ class Profiles:
             high, low = ("often", "seldom") if self.study.ruler(j).feature.is_share else ("high in", "low in")
             named[high if profile[j] > 0 else low].append(self.study.ruler(j).name)
         parts = [f"{word} {', '.join(n[:-1])}{' and ' if n[1:] else ''}{n[-1]}" for word, n in named.items()]
-        return ", and ".join(parts) or "near the average in every feature"
+        return ("; " if parts[2:] else ", and ").join(parts) or "near the average in every feature"
 
     def draw(self, panel: Panel, height: float, rows: Mapping[int, Mapping[str, str]], chosen: int) -> Any:
         """Draw a row for each of these sets, with its texts by their headings, and return the rows' boxes.

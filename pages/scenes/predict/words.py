@@ -96,7 +96,9 @@ def reasons_sentence(predicted: Predicted, bag: int, reasons: Reasons) -> Markup
     told += ". No single row decides" if len(rows) > 1 else f". Its only instance is row {rows[0]}"
     if not found:
         rival = _named(study.styles[predicted.sides(bag)[1]])
-        return told + ("." if study.image_side else ", and no one feature sets it apart from " + rival + ".")
+        return told + (
+            "." if study.image_side else ", and no one feature sets it apart from class " + rival + "."
+        )
     first, own = found[0].ruler, found[0].mark or ("", 0)
     told += sentence(". Its <b>{}</b> is {}, against a usual ", first.title, first.written(own[1]))
     more = ". It is on the same side in its " + _listed([each.ruler.title for each in found[1:]] or [""])
