@@ -1,10 +1,8 @@
 """Clustering bags with methods that need nothing but a distance between them."""
 
-import streamlit as st
-
 from pages.common.clusters import concept_options
 from pages.kit.computing.compute import compute
-from pages.kit.layout.page import control_row, details, open_page, prose
+from pages.kit.layout.page import control_row, open_page, prose
 from pages.kit.layout.takeaway import take_away
 from pages.kit.settings import controls
 from pages.kit.settings.distance_controls import choose_distance
@@ -35,22 +33,3 @@ if settings.scene == "miem":
     with prose("miem"), control_row("miem"):
         controls.select("concepts", "Its concepts", *concept_options(study, settings.concepts), width=110)
 take_away(study, screen)
-
-with details("How the methods work"):
-    st.markdown(
-        r"""
-k-means needs the mean of a cluster, and a set of bags has none. These four need only distances.
-
-- **k-medoids** picks $k$ of the bags so that the distances from all bags to their nearest pick have a small
-  sum.
-- **DBSCAN** calls a bag a core bag if enough bags, itself included, lie within ε. Core bags within ε of each
-  other share a cluster, and take in the other bags within their reach. The rest is noise.
-- **OPTICS** always visits next the bag that the smallest radius would reach, and plots that radius. Each
-  valley is a cluster, and a cut at ε gives DBSCAN's clusters, but for some bags at their borders.
-- The **dendrogram** starts from single bags and merges the two nearest groups. Their distance is the mean
-  (average linkage), the largest (complete) or the smallest (single) of the distances between their bags.
-
-A bag's **silhouette** is $(b - a) / \max(a, b)$, where $a$ is its mean distance to the rest of its cluster
-and $b$ to the nearest other cluster. Noise has none.
-"""
-    )

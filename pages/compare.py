@@ -35,21 +35,8 @@ with take_away(study, screen, "below"):
 
 with details("The classifiers"):
     st.markdown("\n".join(f"- **{info.title}.** {info.summary}" for info in CLASSIFIERS.values()))
-with details("How this is measured"):
-    st.markdown(
-        "Scaling and settings are chosen inside the training folds, and no classifier sees instance "
-        "labels. With more than two classes, AUC is the mean of each class against the rest.\n\n"
-        "A ROC curve is the mean of the folds' curves, so its area is the AUC. With few bags in a fold, "
-        "no single threshold does as well: **Predict** shows what one gives.\n\n"
-        "The best of several methods is partly lucky, so the AUC to expect is a little below the one "
-        "that it measured if others come close. Its 95 % interval counts the bags, "
-        "or the groups if bags are related.\n\n"
-        "No method is marked worse while one behind it is not. "
-        "Folds share training bags, so “clearly worse” is Nadeau and Bengio's corrected t-test, "
-        "two-sided at 5 %, on the $n$ differences $d$ in AUC from $k$ folds:"
-    )
-    st.latex(r"t = \bar d \Big/ \sqrt{\left(\tfrac{1}{n} + \tfrac{1}{k - 1}\right) s_d^2}")
-    if verdict := standing.verdict:
+if verdict := standing.verdict:
+    with details("The kind of problem"):
         st.markdown(
             "The kind of problem comes from three fixed sets of methods, on the same folds.\n"
             f"- One instance of a bag, by minmin or Diverse Density: {verdict.concept}\n"

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from milcore.distances import DISTANCES
-from pages.kit.layout.page import control_row, details, open_page, prose
+from pages.kit.layout.page import control_row, open_page, prose
 from pages.kit.layout.takeaway import take_away
 from pages.kit.settings import controls
 from pages.kit.settings.distance_controls import choose_ground, choose_pair, choose_penalty
@@ -34,16 +33,3 @@ else:
             label = "Round the costs first, so that every sum can be checked by hand"
             controls.toggle("round", label, settings.round)
     take_away(study, screen)
-
-with details("Formula, penalty and cost"):
-    st.latex(rf"\text{{matching}}(A, B) = {DISTANCES['matching'].formula}")
-    st.markdown(
-        "Zeros are *independent* if no two share a row or a column, and the fewest lines that cover all "
-        "zeros are as many as the most independent zeros (König's theorem). An adjustment by $\\delta$ "
-        "raises the lower bound by $\\delta \\, (n - \\text{lines})$.\n\n"
-        "A constant penalty changes the total but never the pairing. The slides ask for a $w$ above every "
-        "distance to make matching a metric: a constant of half the data's diameter is enough, and so is "
-        "$w(x) = d(x, \\omega)$ with no instance at the mean $\\omega$. Both need a ground distance that "
-        "is a metric, which squared Euclidean and cosine are not.\n\n"
-        f"At its best the method costs ${DISTANCES['matching'].cost}$."
-    )

@@ -1,8 +1,6 @@
 """Citation-kNN and Bayes-kNN: who votes on a bag, and what comes of the vote."""
 
-import streamlit as st
-
-from pages.kit.layout.page import control_row, details, open_page, prose
+from pages.kit.layout.page import control_row, open_page, prose
 from pages.kit.layout.takeaway import take_away
 from pages.kit.settings import controls
 from pages.kit.settings.distance_controls import choose_distance
@@ -24,19 +22,3 @@ if settings.scene == "vote":
     with prose("bag"):
         controls.select_bag(study, settings.bag_in(study), width=190)
 take_away(study, screen)
-
-with details("How the methods work"):
-    st.markdown(
-        r"""
-A bag's **references** are its R nearest training bags. Its **citers** are the training bags that would count
-it among their own C nearest. Nearness is not mutual, so there may be many citers or none.
-
-**Citation-kNN** follows the majority of references and citers. A bag that is both votes twice.
-
-**Bayes-kNN** asks what that vote has meant before: $P(c \mid \text{votes}) \propto P(c)\, P(\text{votes} \mid
-c)$, counted by letting the training bags vote on each other. Two imagined bags, split as the vote is, steady
-the count. So a minority can win.
-
-Both need the distances between all training bags, and one distance to each of them for a new bag.
-"""
-    )

@@ -32,14 +32,4 @@ with details("Shuffled labels"):
     st.markdown("With labels dealt out at random, every AUC should be near 50. Each is a mean of five deals.")
     table = shuffled_table().style.format(precision=1)
     st.dataframe(table, hide_index=True, width="content", height="content")
-with details("How this is measured"):
-    st.markdown(
-        "The paper is Cheplygina, Tax and Loog, *Does one rotten apple spoil the whole barrel?* (2012). Our "
-        "figures are recorded by `benchmarks/paper_table.py`: 5 × 10 stratified folds, and the mean of five "
-        "draws of 100 bags for generated data. Scaling and every setting are chosen inside the training "
-        "folds. Musk is standardised, and the rest is not. ± is the standard error over one repeat's "
-        "folds.\n\n"
-        "The paper names the Euclidean ground distance, but its authors' toolbox squares it, so both are "
-        "here."
-    )
 take_away(None, screen)

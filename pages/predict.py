@@ -8,7 +8,7 @@ from milcore.classify import CLASSIFIERS
 from milcore.evaluation import concept_class
 from pages.kit.computing.compute import compute
 from pages.kit.layout.messages import md
-from pages.kit.layout.page import control_row, details, open_page
+from pages.kit.layout.page import control_row, open_page
 from pages.kit.layout.takeaway import take_away
 from pages.kit.settings import controls
 from pages.kit.stage import play
@@ -60,24 +60,6 @@ elif settings.scene == "table":
     formats = {heading: st.column_config.NumberColumn(format=f"%{form}") for heading, form in FORMATS.items()}
     st.dataframe(screen.tables["All bags"], hide_index=True, column_config=formats)
 downloads = take_away(study, screen, "below")
-with details("How to read this"):
-    st.markdown(
-        "**Probabilities** come from a logistic curve through the scores of training bags that the model "
-        "did not see. They assume that new bags have the classes in the same shares.\n\n"
-        "**Instance scores.** A method with a model of instances, such as EM-DD, gives its own. "
-        "For any other, an instance's score is how far the bag's score $f$ drops without it:"
-    )
-    st.latex(r"s(x) = f(B) - f(B \setminus \{x\})")
-    st.markdown(
-        "**Deciding rows.** The instance that speaks most for the bag's class is taken out and the rest "
-        "are scored again, until the class changes. The search ends after six instances, or half the "
-        "bag. It shows what the classifier relies on, which need not be the cause.\n\n"
-        "**Like its class.** Where no rows decide, up to three features are named in whose mean, spread or "
-        "tails the two classes differ, and the bag lies nearer to the median of its own.\n\n"
-        "**Row numbers** are those of the file, with its title and header rows counted. Generated "
-        "instances are counted from 1, bag after bag.\n\n"
-        "**New bags** need the training features under the same names, in any order."
-    )
 
 # Slow downloads are prepared last, and only on request.
 with downloads:

@@ -4,10 +4,12 @@ import streamlit as st
 
 from pages.kit.layout.page import details, open_page
 from pages.kit.layout.takeaway import take_away
+from pages.kit.settings import controls
 from pages.kit.stage import play
 from pages.scenes.regions.page import METHODS, PAGE
 
 study, settings = open_page(PAGE)
+controls.select_class(study)
 take_away(study, play(PAGE, study, settings))
 if settings.scene in METHODS:
     with details("More on this method, and its cost"):

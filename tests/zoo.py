@@ -137,7 +137,7 @@ def stage_page(browser, phone=False):
     assert not errors
 
 
-def offered(page, data, **settings):
+def offered(page, data, /, **settings):
     """Each scene that has a tab for this data and can show it."""
     for scene in page_named(page).scenes:
         if settings.get("scene", scene.name) == scene.name:

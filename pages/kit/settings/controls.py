@@ -57,6 +57,16 @@ def select_bag(study: Study, bag: int | None, name: str = "bag", label: str = "B
     st.selectbox(label, range(1, len(study.data) + 1), bag, title, **bound)
 
 
+def select_class(study: Study) -> None:
+    """Draw the menu of the class that a one-sided method sets against the rest, among three or more."""
+    if len(study.classes) > 2:
+        names = {str(label): style.name for label, style in zip(study.classes, study.styles, strict=True)}
+        label = "Set against the other classes"
+        select(
+            "one", label, names, str(study.positive), setter=lambda one: view.update(positive=one), width=240
+        )
+
+
 def slider(
     name: str,
     label: str,

@@ -296,9 +296,9 @@ PAGE: Page[EmddSettings] = Page(
         ),
     ],
     presets={
-        "Small first": {"data": "letters", "start": "3,6"},
+        "Seven lettered bags": {"data": "letters", "start": "3,6"},
         "Find the 0 in piles of digits": _PILES | {"scene": "steps", "start": "0,0"},
-        "It works on 100 bags": {"data": "concept", "m": 15, "start": "70,35"},
+        "A concept among 100 bags": {"data": "concept", "m": 15, "start": "70,35"},
         "An irrelevant feature": {"data": "strip"},
         "A bad start": {"data": "concept", "m": 15, "start": "20,80"},
         "No concept at all": {"data": "distribution", "alpha": 1},

@@ -66,6 +66,6 @@ def _column(study: Study, name: str, bags: list[int], model: AttentionMIL | None
             share = model.predict_proba([images])[0, 1]
             is_right = (share > 0.5) == study.is_positive[bag]
             panel.text(f"{key} score", (354, top + 32), f"{share:.0%}", 21, bold=True)
-            words, colour = ("right", MUTED) if is_right else ("wrong", RED)
+            words, colour = ("✓", MUTED) if is_right else ("✗ wrong", RED)
             panel.text(f"{key} verdict", (354, top + 56), words, 16, colour)
     return panel
