@@ -1,7 +1,7 @@
 """The files in frozen/ are never rewritten: each release has to open them as they are."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, is_dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +44,9 @@ def test_the_version_1_file_opens():
 def test_data_comes_back_whole(data):
     back = read_view(write_view(SavedView("data", {}, "title", data))).data
     assert back.fingerprint == data.fingerprint
-    np.testing.assert_equal(asdict(back), asdict(data))
+    for field in fields(data):
+        saved, given = (getattr(each, field.name) for each in (back, data))
+        np.testing.assert_equal(*((asdict(saved), asdict(given)) if is_dataclass(given) else (saved, given)))
 
 
 @pytest.mark.parametrize(
