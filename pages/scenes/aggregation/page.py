@@ -75,7 +75,7 @@ PAGE = Page(
         Scene("cost", "What it costs", cost, {"data": "centroid-fails"}, applies=has_classes),
     ],
     presets={
-        "Small and by hand": {"data": "centroid-works", "bags": 6},
+        "A few bags to collapse": {"data": "centroid-works", "bags": 6},
         "Centroids are enough": {"data": "centroid-works"},
         "Boxes see the spread": {"data": "distribution", "alpha": 0.5, "summary": "minimax"},
         "Fails: only the shape differs": {"data": "centroid-fails"},

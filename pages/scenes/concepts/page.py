@@ -127,7 +127,7 @@ PAGE = Page(
         Scene("bayes", "Instance Bayes", instance_bayes, {"data": "distribution", "alpha": 0.6, "bags": 20}),
     ],
     presets={
-        "Small and by hand": {"data": "teams", "bags": 20},
+        "A few teams": {"data": "teams", "bags": 20},
         "A hundred teams": {"data": "teams"},
         "Evidence adds up": {"data": "distribution", "alpha": 0.75, "scene": "bayes"},
         "Fails: a sum cannot count to one": {"data": "teams", "scene": "bayes", "bag": 20},

@@ -147,7 +147,7 @@ PAGE = Page(
         Scene("link", "Average link", average_link, applies=lambda study, _: len(study.data) > 2),
     ],
     presets={
-        "Small and by hand": {"data": "centroid-fails", "bags": 20},
+        "A few bags": {"data": "centroid-fails", "bags": 20},
         "RBF sees shape": {"data": "centroid-fails"},
         "Fails: linear does not": {"data": "centroid-fails", "kernel": "linear", "normalise": "size"},
         "Narrow finds a concept": {"data": "concept", "m": 7, "width": 0.0625},

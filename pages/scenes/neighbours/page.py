@@ -108,7 +108,7 @@ PAGE = Page(
         Scene("spaces", "Two spaces", two_spaces, _SPREADS | {"bags": 40}),
     ],
     presets={
-        "Small and by hand": {"data": "distribution", "alpha": 0.5, "bags": 12, "seed": 1, "bag": 4},
+        "A few bags": {"data": "distribution", "alpha": 0.5, "bags": 12, "seed": 1, "bag": 4},
         "A hundred bags": {"data": "distribution", "alpha": 0.75, "bag": 8},
         "Bayes weighs a split vote": {"data": "distribution", "alpha": 0.75, "method": "bayes", "bag": 8},
         "Fails on minmin; its space works": _SPREADS,

@@ -168,7 +168,7 @@ PAGE = Page(
         Scene("beside", "All five", all_five, {"data": "concept", "m": 7, "bags": 40}),
     ],
     presets={
-        "Small first": {"data": "letters"},
+        "Seven lettered bags": {"data": "letters"},
         "One concept: all find it": {"data": "concept", "m": 15},
         "An irrelevant feature": {"data": "strip", "scene": "apr"},
         "No single region decides": {"data": "distribution", "alpha": 0.75, "scene": "mitree"},
