@@ -72,5 +72,7 @@ def test_an_installed_package_serves_the_dashboard(repository, tmp_path, origin,
             visitor.shows_data("File: mine.csv")
             visitor.page.wait_for_selector(".mil-stage[data-draws]")
             visitor.open("data", tab="upload").page.get_by_text("tablet_batches.csv").wait_for()
+            # An open page would log its attempts to reach the server that has ended.
+            visitor.page.close()
         finally:
             server.terminate()

@@ -34,9 +34,9 @@ def test_a_click_in_a_picture_is_not_undone_by_the_menu_of_the_same_setting(slow
     visitor = slow("data")
     visitor.page.mouse.click(*visitor.shape("card 2"))
     visitor.page.wait_for_timeout(1000)
-    assert "tie bag 1 " in visitor.text(), "the answer should still be on its way"
+    assert "Marked: bag 1 " in visitor.text(), "the answer should still be on its way"
     assert settled_settings(visitor)["bag"] == "3"
-    assert "tie bag 3 " in visitor.text()
+    assert "Marked: bag 3 " in visitor.text()
 
 
 def test_the_menu_can_go_back_to_its_value_from_before_a_click(visitor):
@@ -44,7 +44,7 @@ def test_the_menu_can_go_back_to_its_value_from_before_a_click(visitor):
     page.mouse.click(*visitor.shape("card 2"))
     visitor.settle().page.get_by_role("combobox", name="Bag").click()
     page.get_by_role("option", name="1 (positive)", exact=True).click()
-    assert "tie bag 1 " in visitor.settle().text()
+    assert "Marked: bag 1 " in visitor.settle().text()
 
 
 def test_a_seed_typed_without_enter_and_a_drawing_follow_to_the_next_page(slow):
@@ -83,5 +83,5 @@ def test_back_after_a_second_upload_gives_the_first_file_its_edits(visitor, tmp_
     while "edits" not in page.url:
         page.go_back()
         visitor.settle()
-    assert "first.csv, edited" in visitor.text()
+    visitor.shows_data("Yours: first.csv, edited")
     assert "19 instances" in visitor.scene("Draw").text()
