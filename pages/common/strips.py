@@ -72,7 +72,7 @@ class Strips:
         for row, (code, name) in enumerate(zip(rows, names, strict=True)):
             style, bags = study.styles[code], np.flatnonzero(study.codes == code)
             x, y = axes([self.usual(code), -row - 0.5], pinned=False)
-            panel.text(f"{key} {row}", (box[0], y), name, 16, style.colour, "start", bold=True, room=130)
+            panel.heading(f"{key} {row}", (box[0], y), name, 16, style.colour, room=130)
             panel.text(f"{key} usual {row}", (box[0] + box[2], y), usual[row], 16, MUTED, "end", bold=True)
             panel.path(f"{key} bar {row}", [(x, y - reach), (x, y + reach)], MUTED, 3)
             places = np.column_stack([xs[bags], y + swarm(xs[bags], radius, reach)])

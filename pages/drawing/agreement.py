@@ -13,7 +13,7 @@ from pages.drawing.groups import cluster_letter
 from pages.drawing.shapes import HEIGHT, Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import counted, sentence, text_width
-from pages.drawing.theme import FAINT, GRID, INK, INSTANCE, MUTED, fade
+from pages.drawing.theme import FAINT, GRID, INSTANCE, MUTED, fade
 
 _WIDTH, _MOST_BINS, _MOST_TILES = 590, 10, 400
 
@@ -53,7 +53,7 @@ def _bins(study: Study, clusters: Array, is_told: bool) -> list[Panel]:
     for place, (name, members) in enumerate(groups.items()):
         panel, top = panels[place % 2], height * (place // 2)
         panel.box(name, (6, top + 2, _WIDTH - 12, height - 6), fade(GRID, 0.3), FAINT, 1.2, corner=8)
-        panel.text(f"{name} name", (22, top + 24), name, 22, INK, "start", bold=True)
+        panel.heading(f"{name} name", (22, top + 24), name, 22)
         bags = np.flatnonzero(members)
         bags = bags[np.argsort(study.codes[bags], kind="stable")]
         row, column = np.divmod(np.arange(len(bags)), room[0] // side)

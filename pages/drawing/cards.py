@@ -37,7 +37,7 @@ def some_of_each(study: Study, count: int, among: Sequence[int] | None = None) -
 def note_shown(panel: Panel, study: Study, count: int, at: Sequence[float]) -> None:
     """Say so if only ``count`` of the bags have a card."""
     if count < len(study.data):
-        panel.text("shown", at, f"{count} of the {len(study.data):,} bags", 16, INSTANCE, "start")
+        panel.caption("shown", at, f"{count} of the {len(study.data):,} bags", 16, INSTANCE)
 
 
 def card_title(study: Study, bag: int, longest: int) -> str:
@@ -187,9 +187,9 @@ def draw_legend(
         words, own_size = fitted(style.name, share, size, True)
         if not words:
             rest = "\n".join(each.name for each in styles[position:])
-            panel.text(f"{name} more", (x, at[1]), f"+ {others + 1}", size, INSTANCE, "start", tip=rest)
+            panel.caption(f"{name} more", (x, at[1]), f"+ {others + 1}", size, INSTANCE, tip=rest)
             return
         key, place = f"{name} {position}", (x + 1.1 * size, at[1])
         panel.dot(key, (x + 0.4 * size, at[1]), 0.4 * size, style if symbols else style.colour)
-        panel.text(key, place, words, own_size, style.colour, "start", bold=True, tip=style.name)
+        panel.heading(key, place, words, own_size, style.colour, tip=style.name)
         x += text_width(words, own_size, True) + 1.8 * size

@@ -51,9 +51,7 @@ def draw_bars(panel: Panel, name: str, box: Box, rows: Sequence[tuple[str, float
     size = min(21, 0.42 * pitch)
     for row, (title, share, colour, words) in enumerate(rows):
         y = top + pitch * row
-        panel.text(
-            f"{name} {row}", (left, y + 0.22 * pitch), title, size, colour, "start", bold=True, room=width
-        )
+        panel.heading(f"{name} {row}", (left, y + 0.22 * pitch), title, size, colour, room=width)
         track = (left, y + 0.46 * pitch, width - 64, 0.38 * pitch)
         panel.box(f"{name} track {row}", track, fade(MUTED, 0.12))
         panel.box(f"{name} bar {row}", (*track[:2], track[2] * share, track[3]), colour)

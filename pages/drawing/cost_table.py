@@ -25,7 +25,7 @@ class Table:
         longest = max(len(story.number(value)) for value in story.steps[0].matrix.flat)
         self.size = min(28, self.side * 0.45, 1.6 * self.side / longest)
         self.places = np.argsort(order) if len(order) else np.arange(n)
-        self.panel.text("table title", (50, 14), title, 18, MUTED, "start")
+        self.panel.caption("table title", (50, 14), title, 18)
 
     def middle(self, row: float, column: float) -> Array:
         across = self.places[int(column)] if 0 <= column < self.n else column
@@ -116,7 +116,7 @@ class Table:
             smooth=False,
         )
         words = "Too many to write: low is strong" + (", and dots are zeros" if zeros else "")
-        self.panel.text("legend", (50, 44), words, 15, MUTED, "start")
+        self.panel.caption("legend", (50, 44), words, 15)
         dots = [self.middle(*cell) for cell in np.argwhere((matrix == 0) & zeros)]
         self.panel.cloud(f"zeros {len(dots)}", dots, self.side / 4, INK)
 

@@ -20,7 +20,7 @@ def six_cards(study: Study, bags: Sequence[int], opacity: float = 1) -> tuple[Pa
     cards = [first.moved((8 + 190 * (at % 3), 32 + 218 * (at // 3), 178, 178)) for at in range(len(bags))]
     for place, (bag, axes) in enumerate(zip(bags, cards, strict=True)):
         at, colour = (axes.box[0], axes.box[1] - 16), study.style_of(bag).colour
-        panel.text(f"name {place}", at, card_title(study, bag, 19), 17, colour, "start", bold=True, room=178)
+        panel.heading(f"name {place}", at, card_title(study, bag, 19), 17, colour, room=178)
         draw_card(panel, study, bag, axes, 4.5, "card ", opacity=opacity)
     note_shown(panel, study, len(bags), (8, 442))
     panel.notes.append("" if study.image_side else study.plane.note)

@@ -19,7 +19,7 @@ from PIL import Image
 
 from pages.drawing.figure import Figure
 from pages.drawing.text import fitted, text_width
-from pages.drawing.theme import INK, PAPER, Style
+from pages.drawing.theme import INK, MUTED, PAPER, Style
 
 WIDTH, HEIGHT = 1200, 450
 BACK, LINES, DOTS, WORDS = range(4)
@@ -169,6 +169,11 @@ class Panel:
         attributes = {"d": _path(points, closed), **_paint(fill, colour, width, dashed)}
         self._add("path", key, attributes, LINES, options)
 
+    def segments(self, key: str, starts: Any, ends: Any, *look: Any, **more: Any) -> None:
+        """Draw many straight lines as one shape. It takes what ``path`` takes."""
+        starts, ends = np.broadcast_arrays(starts, ends)
+        self.path(key, np.stack([starts, ends, np.full(ends.shape, np.nan)], axis=1), *look, **more)
+
     def box(
         self,
         key: str,
@@ -256,6 +261,14 @@ class Panel:
         width = text_width(text, size, bold)
         if text and not upright:
             self.shapes[-1]["taken"] = _point((at[0] - share * width, at[1] - size / 2, width, size))
+
+    def heading(self, key: str, at: Any, text: str, size: float, colour: str = INK, **more: Any) -> None:
+        """Write bold text that starts at ``at``. It takes what ``text`` takes."""
+        self.text(key, at, text, size, colour, "start", bold=True, **more)
+
+    def caption(self, key: str, at: Any, text: str, size: float, colour: str = MUTED, **more: Any) -> None:
+        """Write quiet text that starts at ``at``. It takes what ``text`` takes."""
+        self.text(key, at, text, size, colour, "start", **more)
 
     def label(
         self,

@@ -74,6 +74,7 @@ def test_the_classes_to_set_apart_are_chosen():
     places = matrix[:, is_african].sum(axis=1) / (is_african.sum() - is_african)
     best = max(balanced_accuracy_score(is_african, places <= cut) for cut in places)
     assert shown.facts["balanced"][0][1] == pytest.approx(best)
+    call_scene("distances", data="countries", apart="Asia", against="Americas").check_code()
 
 
 def test_minmin_fails_on_ink_and_all_its_bags_stay_visible():

@@ -11,7 +11,7 @@ from pages.drawing.concept.plot import TALL, look_of, sides
 from pages.drawing.concept.shape import choices
 from pages.drawing.shapes import Panel
 from pages.drawing.study import Study
-from pages.drawing.theme import FAINT, GRID, INDIGO, INK, MUTED
+from pages.drawing.theme import FAINT, GRID, INDIGO, MUTED
 
 ANY = "any"
 # A feature that counts for less than this share of the first one hardly narrows the concept.
@@ -46,10 +46,10 @@ def features_panel(study: Study, step: ConceptStep, width: float = 320) -> Panel
         if len(rows) == study.data.n_features
         else f"{len(rows)} of {study.data.n_features:,} features"
     )
-    panel.text("features", (14, 22), f"{some}: range, and weight", 18, MUTED, "start")
+    panel.caption("features", (14, 22), f"{some}: range, and weight", 18)
     for row, (at, weight, words) in enumerate(rows):
         y, key = 58 + min(420 / len(rows), 90) * row, f"feature {at}"
-        panel.text(key, (14, y), study.ruler(at).name, 18, INK, "start", bold=True, room=width - 70)
+        panel.heading(key, (14, y), study.ruler(at).name, 18, room=width - 70)
         panel.text(f"{key} weight", (width - 14, y), f"{weight:.0%}", 16, MUTED, "end")
         panel.text(f"{key} range", (14, y + 19), words, 18, INDIGO, "start", bold=words != ANY)
         panel.box(f"{key} track", (14, y + 32, width - 28, 6), GRID)
@@ -61,19 +61,19 @@ def features_panel(study: Study, step: ConceptStep, width: float = 320) -> Panel
 def image_panel(study: Study, step: ConceptStep) -> Panel:
     """Draw h as the image that it is, over the weight of each pixel."""
     panel, scales = Panel(320, TALL), step.s.reshape(study.image_side, -1)
-    panel.text("image", (14, 22), "★ h, as an image", 19, INDIGO, "start", bold=True)
+    panel.heading("image", (14, 22), "★ h, as an image", 19, INDIGO)
     panel.box("image", (12, 38, 294, 294), colour=INDIGO, width=3)
     draw_image(panel, "h", (14, 40, 290, 290), study, step.h)
     panel.box("scales", (14, 348, 120, 120), colour=FAINT, width=1.2)
     panel.image("scales", (14, 348, 120, 120), scales / (scales.max() or 1), "rgb(124,104,226)", smooth=False)
-    panel.text("scales", (144, 408), "s: the pixels that count", 17, MUTED, "start")
+    panel.caption("scales", (144, 408), "s: the pixels that count", 17)
     return panel
 
 
 def gallery(study: Study, title: str, groups: Sequence[Sequence[tuple[int, int]]]) -> Panel:
     """Draw the first images of each group of (bag, instance), each in the colour of its bag."""
     panel, most = Panel(420, TALL), 30 // len(groups)
-    panel.text("gallery", (14, 22), title, 18, MUTED, "start")
+    panel.caption("gallery", (14, 22), title, 18)
     for number, group in enumerate(groups):
         for place, (bag, instance) in enumerate(group[:most]):
             row, column = divmod(number * most + place, 5)

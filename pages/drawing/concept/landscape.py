@@ -16,7 +16,7 @@ from pages.drawing.glossary import term
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, sentence
-from pages.drawing.theme import GREEN, INDIGO, INK, MUTED
+from pages.drawing.theme import GREEN, INDIGO, INK
 
 # The grid is as fine as this many gaps between a point and a 2-D instance allow.
 _MOST_GAPS = 1.2e7
@@ -105,7 +105,7 @@ def _curve(nldds: list[float], done: int, best: float | None) -> Panel:
     )
     axes.draw(panel, "curve", ("round", "NLDD"), (min(last, 5), 4))
     panel.axes.clear()
-    panel.text("curve", (80, 38), "The sum of the penalties: lower is better", 18, MUTED, "start")
+    panel.caption("curve", (80, 38), "The sum of the penalties: lower is better", 18)
     places = axes(np.column_stack([range(len(nldds)), nldds]))
     for at, place in enumerate(places[: done + 1]):
         panel.line(f"curve {at}", places[max(at - 1, 0)], place, INK, 3)

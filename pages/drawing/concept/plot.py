@@ -16,7 +16,7 @@ from pages.drawing.figure import Frame
 from pages.drawing.shapes import BACK, DOTS, Box, Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, sentence, shortened
-from pages.drawing.theme import GREEN, INSTANCE, MUTED, NEGATIVE, POSITIVE, Style, fade
+from pages.drawing.theme import GREEN, INSTANCE, NEGATIVE, POSITIVE, Style, fade
 
 TALL = 480
 FEW_BAGS = 20
@@ -193,7 +193,7 @@ def opening_frames(plot: Plot, question: str) -> list[Frame]:
         else:
             cards.draw_card(panel, study, bag, card, 4, plot.name)
         title, colour = cards.card_title(study, bag, 22), study.style_of(bag).colour
-        panel.text(f"name {bag}", (15, 17), title, 19, colour, "start", bold=True)
+        panel.heading(f"name {bag}", (15, 17), title, 19, colour)
         cards.draw_frame(merged, study, bag, plot.axes.box, opacity=0, group="", tip="")
     plot.draw_bags(merged, drag=True)
     some = f" These are {len(bags)} of {len(study.data):,}." if len(bags) < len(study.data) else ""
@@ -215,7 +215,7 @@ def _key(study: Study) -> Panel:
         y, names = 130 + 130 * row, counted(bags.sum(), "bag")
         if is_lettered(study) and bags.sum() <= 8:
             names = " ".join(letters(study)[bag] for bag in np.flatnonzero(bags).tolist())
-        panel.text(f"key names {row}", (20, y), names, 28, style.colour, "start", bold=True)
-        panel.text(f"key class {row}", (20, y + 33), style.name, 22, style.colour, "start")
-        panel.text(f"key wish {row}", (20, y + 60), f"{wish} there", 19, MUTED, "start")
+        panel.heading(f"key names {row}", (20, y), names, 28, style.colour)
+        panel.caption(f"key class {row}", (20, y + 33), style.name, 22, style.colour)
+        panel.caption(f"key wish {row}", (20, y + 60), f"{wish} there", 19)
     return panel

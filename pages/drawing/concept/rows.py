@@ -47,7 +47,7 @@ def draw_names(panel: Panel, study: Study) -> float:
     room = min(max(text_width(name, size, True) for name in names), 0.3 * panel.width)
     for bag, y in places.items():
         more: Any = {"group": f"bag {bag}", "tip": describe_bag(study, bag), "bold": True, "room": room}
-        panel.text(f"row {bag}", (10, y), names[bag], size, look_of(study, bag).colour, "start", **more)
+        panel.caption(f"row {bag}", (10, y), names[bag], size, look_of(study, bag).colour, **more)
     return 26 + room if places else 10
 
 
@@ -64,7 +64,7 @@ def draw_bars(panel: Panel, study: Study, shares: Array, left: float, right: flo
         heights = np.linspace(top, top + _BLOCK_HEIGHT, count + 1).repeat(2)
         outline = np.column_stack([np.r_[base, lengths, base], heights])
         words = f"{counted(int(bags.sum()), f'{style.name} bag')}, sorted"
-        panel.text(f"block {top}", (left, top - 14), words, 16, style.colour, "start", bold=True, halo=True)
+        panel.heading(f"block {top}", (left, top - 14), words, 16, style.colour, halo=True)
         panel.box(f"block {top}", (left, top, right - left, _BLOCK_HEIGHT), GRID)
         panel.path(f"bars {top}", outline, "none", 0, fill=style.colour, closed=True)
 
@@ -91,7 +91,7 @@ def ledger(
     panel = Panel(width, TALL)
     left, right = draw_names(panel, study), width - (165 if row_places(study) else 90)
     title = "the bag's best p, from 0 to 1" if are_best else "p of the bag's chosen instance"
-    panel.text("best p", (min(left, 50), 22), title, 18, MUTED, "start")
+    panel.caption("best p", (min(left, 50), 22), title, 18)
     draw_bars(panel, study, np.nan_to_num(p), left, right)
     draw_column(
         panel, study, "p", right + 52, ["?" if np.isnan(value) else f"{value:.2f}" for value in p], ()
@@ -115,7 +115,7 @@ def verdicts(study: Study, scores: Array, accepted: Array, width: float, title: 
     middle, reach = (left + right) / 2, np.quantile(np.abs(scores), 0.75) or 1
     draw_bars(panel, study, 0.5 + np.arctan(2 * scores / reach) / np.pi, left, right, 0.5)
     panel.text("rejected", (middle - 10, 22), "← rejected", 18, MUTED, "end")
-    panel.text("accepted", (middle + 10, 22), "accepted →", 18, MUTED, "start")
+    panel.caption("accepted", (middle + 10, 22), "accepted →", 18)
     draw_tally(panel, study, accepted, title)
     return panel
 

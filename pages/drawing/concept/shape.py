@@ -131,6 +131,6 @@ def close_up_panel(close: Plot, whole: Plot, whole_panel: Panel) -> Panel:
     """Draw an empty close-up, and mark its place on the whole plot."""
     panel, corners = Panel(320, TALL), np.array([close.axes.low, close.axes.high])
     close.axes.draw(panel, close.name, [replace(ruler, title="") for ruler in close.study.rulers], (4, 0))
-    panel.text("close-up", (14, 52), "close-up of the grey square", 18, MUTED, "start")
+    panel.caption("close-up", (14, 52), "close-up of the grey square", 18)
     whole.draw_box(whole_panel, "close-up", corners, MUTED, fill="none", width=1.5)
     return panel

@@ -165,7 +165,7 @@ def cost_frames(study: Study, results: Mapping[str, CrossValidation]) -> list[Fr
             (title, auc / 100, colour, f"{auc:.0f}") if row < count else (title, 0, colour, "?")
             for row, (auc, (title, colour)) in enumerate(zip(aucs, _BARS.values(), strict=True))
         ]
-        panel.text("title", (40, 20), f"Cross-validated AUC on {len(study.data):,} bags", 19, MUTED, "start")
+        panel.caption("title", (40, 20), f"Cross-validated AUC on {len(study.data):,} bags", 19)
         draw_bars(panel, "auc", (40, 60, 520, 300), rows)
         marks = [[(268, top), (268, top + 46), (np.nan, np.nan)] for top in (102, 202, 302)]
         panel.path("chance", marks, MUTED, 2, dashed=True)

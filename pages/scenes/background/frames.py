@@ -79,7 +79,7 @@ def _molecules(stage: int) -> list[Panel]:
     for row, (label, colour) in enumerate(_LABELS if stage else _LABELS[:1]):
         top, title = 40 + 220 * row, f"Molecule {row + 1} {label if stage else ''}"
         bags.box(f"molecule {row}", (10, top, 570, 170), fade(colour, 0.05), colour, 3, corner=8)
-        bags.text(f"label {row}", (12, top - 18), title, 21, colour, "start", bold=True)
+        bags.heading(f"label {row}", (12, top - 18), title, 21, colour)
         for place, bends in enumerate(_SHAPES[row]):
             key, middle = f"shape {row} {place}", (105 + 190 * place, top + 85)
             if stage == 3 and bends == _CUP:

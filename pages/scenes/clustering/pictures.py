@@ -22,7 +22,7 @@ _MOST_CARDS, _MOST_DOTS = 12, 600
 
 def titled(key: str, title: str) -> Panel:
     panel = Panel(WIDTH)
-    panel.text(f"{key} title", (20, 13), title, 19, INK, "start", bold=True)
+    panel.heading(f"{key} title", (20, 13), title, 19)
     return panel
 
 
@@ -46,7 +46,7 @@ def cards(study: Study, model: DistanceClustering | None = None) -> Panel:
         else:
             draw_instances(panel, study, bag, axes.moved((left, top + 20, 128, 108)), 4.5)
         room = 98 if model else 114
-        panel.text(f"name {bag}", (left + 8, top + 14), study.names[bag], 16, MUTED, "start", room=room)
+        panel.caption(f"name {bag}", (left + 8, top + 14), study.names[bag], 16, room=room)
         if model:
             letter = cluster_letter(model.labels_[bag])
             panel.text(f"letter {bag}", (left + 120, top + 15), letter, 20, INK, "end", bold=True)
@@ -138,7 +138,7 @@ def draw_letters(panel: Panel, axes: Axes, labels: Array, height: float) -> None
 def draw_cut(panel: Panel, axes: Axes, height: float, words: str) -> None:
     left, right = axes([(axes.low[0], height), (axes.high[0], height)])
     panel.path("cut", [left, right], INK, 2.5, dashed=True, layer=2)
-    panel.text("cut name", left + (6, -14), words, 17, INK, "start", bold=True, halo=True)
+    panel.heading("cut name", left + (6, -14), words, 17, halo=True)
 
 
 def profile(study: Study, model: DistanceClustering, is_cut: bool) -> Panel:

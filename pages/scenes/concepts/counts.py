@@ -122,7 +122,7 @@ def _strips(study: Study, stages: Stages, shown: list[int], stage: int) -> Panel
             is_right, style, left = called == study.codes[bag], study.styles[called], 530 if is_short else 420
             write(f"called {bag}", (left, top + 12), style.name, 19, style.colour, room=646 - left)
             words = f"{stages.shares[bag, called]:.0%}, {'right' if is_right else 'wrong'}"
-            panel.text(f"sure {bag}", (left, top + 35), words, 16, GREEN if is_right else RED, "start")
+            panel.caption(f"sure {bag}", (left, top + 35), words, 16, GREEN if is_right else RED)
     return panel
 
 

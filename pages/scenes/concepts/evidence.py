@@ -104,9 +104,7 @@ def _waterfall(totals: Array, count: int, own: Style, rival: Style) -> Panel:
     axes.draw(panel, "sum", (f"the start, and then each instance{together}", "score"), (0, 5))
     panel.path("zero", axes([[-1, 0], [2 * len(ends), 0]]), INK, 1.5)
     for style, arrow, y in ((own, "▲", 50), (rival, "▼", 390)):
-        panel.text(
-            arrow, (70, y), f"{arrow} {style.name}", 17, style.colour, "start", bold=True, halo=True, room=300
-        )
+        panel.heading(arrow, (70, y), f"{arrow} {style.name}", 17, style.colour, halo=True, room=300)
     reached = totals[ends[ends <= count]]
     for bar, (before, after) in enumerate(zip(np.r_[0, reached[:-1]], reached, strict=True)):
         colour = MUTED if bar == 0 else own.colour if after > before else rival.colour
@@ -114,7 +112,7 @@ def _waterfall(totals: Array, count: int, own: Style, rival: Style) -> Panel:
         delay, width = 1.5 * bar / len(ends) if count == size else 0, min(0.8 * axes.scale[0], 40)
         panel.line(f"bar {bar}", start, end, colour, width, flat=True, delay=delay, group=f"term {bar - 1}")
     place = axes([len(reached) - 0.4, reached[-1]])
-    panel.text("total", place, _signed(totals[count]), 22, INK, "start", bold=True, halo=True)
+    panel.heading("total", place, _signed(totals[count]), 22, halo=True)
     return panel
 
 

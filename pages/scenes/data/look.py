@@ -12,7 +12,7 @@ from pages.drawing.figure import Frame
 from pages.drawing.shapes import DOTS, Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, sentence, shortened
-from pages.drawing.theme import INDIGO, INK, MUTED, fade
+from pages.drawing.theme import INDIGO, INK, fade
 
 CARDS = 8
 _HINT = "Point at a bag to find it in the other picture."
@@ -73,12 +73,12 @@ def _cards(study: Study, shown: list[int], chosen: int, least_span: float) -> Pa
     """Draw a card for each bag. With a least span, each is zoomed in on its bag, but no further than that."""
     panel = Panel(650)
     title = f"{len(shown)} of the {len(study.data):,} bags" if len(shown) < len(study.data) else "The bags"
-    panel.text("cards", (6, 14), f"{title}, one on each card", 17, MUTED, "start")
+    panel.caption("cards", (6, 14), f"{title}, one on each card", 17)
     axes = Axes.around(study.xy, (0, 0, _SIDE, _SIDE), margin=0.1)
     for position, bag in enumerate(shown):
         box, points = (6 + 160 * (position % 4), 62 + 194 * (position // 4), _SIDE, _SIDE), study.points[bag]
         colour, name = study.style_of(bag).colour, card_title(study, bag, 22)
-        panel.text(f"name {position}", (box[0], box[1] - 15), name, 16, colour, "start", bold=True, room=154)
+        panel.heading(f"name {position}", (box[0], box[1] - 15), name, 16, colour, room=154)
         if least_span:
             middle = (points.min(axis=0) + points.max(axis=0)) / 2
             axes = Axes.around(np.vstack([points, middle + [[-least_span / 2], [least_span / 2]]]), box)
@@ -104,7 +104,7 @@ def _overlay(study: Study, shown: list[int], chosen: int, axes: Axes, is_compact
     panel, rows = Panel(550, notes=crowd_notes(study)), shown_rows(study)
     axes.draw(panel, "overlay", study.rulers)
     named = len(rows) <= _MOST_NAMED and max(map(len, study.names)) <= 2
-    panel.text("all", (66, 14), "All bags", 17, MUTED, "start")
+    panel.caption("all", (66, 14), "All bags", 17)
     if study.classes:
         draw_legend(
             panel, "classes", (145, 14), [study.styles[code] for code in study.class_order], 400, False
@@ -132,9 +132,7 @@ def _overlay(study: Study, shown: list[int], chosen: int, axes: Axes, is_compact
                 group=f"bag {bag}",
             )
     elif len(places) <= _MOST_SPOKES and not (study.is_on_grid and len(places) > 10):
-        hub = np.broadcast_to(places.mean(axis=0), places.shape)
-        spokes = np.stack([hub, places, np.full_like(places, np.nan)], axis=1)
-        panel.path(f"spokes {chosen}", spokes, fade(INK, 0.55), 1.5, **own_look)
+        panel.segments(f"spokes {chosen}", places.mean(axis=0), places, fade(INK, 0.55), 1.5, **own_look)
     _draw_truth(panel, study, axes, "truth")
     axes.note_outliers(panel, study.xy)
     return panel

@@ -20,7 +20,7 @@ from pages.drawing.groups import distance_map
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import number, sentence
-from pages.drawing.theme import FAINT, INK, MUTED, SHADE
+from pages.drawing.theme import FAINT, INK, SHADE
 from pages.scenes.distances.separation import SIDES, distance_menu
 
 _CLEAR_CORRELATION = 0.8
@@ -115,7 +115,7 @@ def _side(study: Study, column: int, side: ChosenDistance, found: Likeness, bag:
     if column and study.classes:
         draw_legend(panel, "legend", (246, 18), study.styles, 350)
     title = f"Each dot is a bag; {found.trend} rises →" if found.trend else "Each dot is a bag"
-    panel.text(f"{name} map", (_MAP[0], 51), title, 16, MUTED, "start", room=_MAP[2])
+    panel.caption(f"{name} map", (_MAP[0], 51), title, 16, room=_MAP[2])
     axes = Axes.around(found.places, _MAP)
     axes.draw(panel, f"{name} map", ticks=(0, 0))
     exact = axes(found.places)
@@ -130,7 +130,7 @@ def _side(study: Study, column: int, side: ChosenDistance, found: Likeness, bag:
     panel.dot(f"{name} picked", places[bag], radius + 6, INK, hollow=True)
     axes.note_outliers(panel, found.places, "bag")
     ordered = found.matrix[np.ix_(found.order, found.order)]
-    panel.text(f"{name} matrix", (_MATRIX[0], 51), "Bags by bags: strong is near", 16, MUTED, "start")
+    panel.caption(f"{name} matrix", (_MATRIX[0], 51), "Bags by bags: strong is near", 16)
     panel.image(
         f"{name} matrix", _MATRIX, 1 - ordered / (np.quantile(ordered, 0.9) or 1), SHADE, smooth=False
     )
@@ -152,10 +152,8 @@ def _draw_neighbours(panel: Panel, study: Study, found: Likeness, bag: int, name
         ties = int((lengths[ranked] == lengths[other]).sum())
         role = f"one of {ties} at" if ties > 1 and position else roles[other]
         words = f"{role} {number(lengths[other], 2)}" if position else role
-        panel.text(f"{key} role", (box[0], 299), words, 16, INK, "start", bold=True, room=144)
-        panel.text(
-            key, (box[0], 319), study.names[other], 16, study.style_of(other).colour, "start", room=144
-        )
+        panel.heading(f"{key} role", (box[0], 299), words, 16, room=144)
+        panel.caption(key, (box[0], 319), study.names[other], 16, study.style_of(other).colour, room=144)
         if position and not study.image_side:
             panel.cloud(key, axes(study.points[bag][:500]), 2.5, FAINT, tip="the ringed bag")
         draw_card(panel, study, other, axes, 3.5, f"{key} ", id=other, group="")

@@ -100,15 +100,8 @@ def _bars(explanations: Sequence[Explanation], at: int) -> Panel:
         ranks = np.linspace(0, len(links) - 1, min(len(links), _MOST_BARS)).round().astype(int)
         left, pitch = 50 + 275 * side, 250 / len(ranks)
         some = f" ({len(ranks)} of {len(links):,})" if len(ranks) < len(links) else ""
-        panel.text(
-            f"from {side}",
-            (left, 14),
-            f"Links from {'AB'[side]}, by length{some}",
-            17,
-            colour,
-            "start",
-            bold=True,
-            room=265,
+        panel.heading(
+            f"from {side}", (left, 14), f"Links from {'AB'[side]}, by length{some}", 17, colour, room=265
         )
         for place, link in enumerate(links[rank] for rank in ranks):
             counts = bool({(link.a, link.b, direction), (link.a, link.b, "both")} & counting)

@@ -24,7 +24,7 @@ from pages.drawing.links import Pair, draw_links
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study, make_study
 from pages.drawing.text import coloured, number, sentence
-from pages.drawing.theme import FAINT, GREEN, INDIGO, INK, MUTED, RED, fade
+from pages.drawing.theme import FAINT, GREEN, INDIGO, INK, RED, fade
 from pages.scenes.distances.triangle import LOOKS, START, puzzle
 
 TITLES = {
@@ -170,8 +170,8 @@ def _checklist(trials: Mapping[str, Trial], found: Mapping[str, Violations], cou
             1.5,
             corner=8,
         )
-        panel.text(name, (18, top + 22), TITLES[name], 21, INK, "start", bold=True)
-        panel.text(f"{name} rule", (18, top + 50), STATEMENTS[name], 19, INK, "start")
+        panel.heading(name, (18, top + 22), TITLES[name], 21)
+        panel.caption(f"{name} rule", (18, top + 50), STATEMENTS[name], 19, INK)
         mark, colour = (("✓", GREEN) if trial.holds else ("✗", RED)) if is_known else ("?", FAINT)
         panel.text(f"{name} mark", (340, top + 36), mark, 36, colour, bold=True)
         if is_known and found:
@@ -179,15 +179,7 @@ def _checklist(trials: Mapping[str, Trial], found: Mapping[str, Violations], cou
             seen = f"broken by {found[name].count:,} of {cases}"
             if not trial.holds and not found[name].count:
                 seen = f"can fail, though not for the {cases}"
-            panel.text(
-                f"{name} seen",
-                (18, top + 78),
-                seen,
-                15,
-                MUTED,
-                "start",
-                tip=f"Among {_MOST_BAGS} bags at most.",
-            )
+            panel.caption(f"{name} seen", (18, top + 78), seen, 15, tip=f"Among {_MOST_BAGS} bags at most.")
     return panel
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import pandas as pd
 
@@ -77,30 +77,21 @@ def two_sided(study: Study, settings: DistancesSettings, compute: Compute) -> St
 
 def separate(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
     """Set the bags out on one axis for each of two distances, and count those on the right side of a cut."""
-    rows, sides = _labelled_problems(study, settings, compute), settings.sides
-    cells = [[separation.cell_of(row, side, compute) for side in sides] for row in rows]
+    rows, sides, cells = _labelled_problems(study, settings, compute), settings.sides, []
 
     def tested(own: Study, compute: Compute) -> list[float]:
-        labels = own.is_positive if len(own.classes) > 2 else None
-        return [matrices.tested(own, compute, side, settings.rule, labels).auc for side in sides]
+        return [matrices.tested(own, compute, side, settings.rule, own.is_positive).auc for side in sides]
 
-    aucs = [
-        compute.without_waiting(partial(tested, row.study)) or []
-        if len(row.study.data) >= _FEWEST_TO_TEST
-        else []
-        for row in rows
-    ]
-    found = [[cell.separations[row.position] for cell in own] for row, own in zip(rows, cells, strict=True)]
-    pick = separation.read_pick(settings.dot, rows, sides, compute)
-    return Screen(
-        separation.separation_frames(rows, sides, cells, aucs, pick),
-        {
-            "right": [[int(each.right.sum()) for each in own] for own in found],
-            "balanced": [[each.score for each in own] for own in found],
-        },
-        _auc_code(study, settings),
-        on_pick=_pick_dot,
-    )
+    for row, problem in enumerate(rows):
+        is_large = len(problem.study.data) >= _FEWEST_TO_TEST
+        aucs: Any = (is_large and compute.without_waiting(partial(tested, problem.study))) or [None, None]
+        cells.append([separation.Cell(row, at, problem, sides[at], compute, aucs[at]) for at in (0, 1)])
+    facts: dict[str, Any] = {"right": [[int(cell.found.right.sum()) for cell in row] for row in cells]}
+    facts |= {"balanced": [[cell.found.score for cell in row] for row in cells]}
+    if len(rows) == 1 and aucs[0] is not None and not rows[0].sampled:
+        facts |= {"left_auc": aucs[0], "right_auc": aucs[1]}
+    code = _auc_code(two_sided(study, settings, compute), settings, against_the_rest=True)
+    return Screen(separation.separation_frames(cells, settings.dot), facts, code, on_pick=_pick_dot)
 
 
 def alike_bags(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
@@ -258,19 +249,21 @@ print(value, explanation.links)
 """
 
 
-def _auc_code(study: Study, settings: DistancesSettings) -> str:
+def _auc_code(study: Study, settings: DistancesSettings, against_the_rest: bool = False) -> str:
     if class_problem(study):
         left = settings.sides[0].on(study)
         return f"from milcore.distances import pairwise\nprint(pairwise(bags, {left.code}))"
-    left_code, right_code = (
-        held_out_code(study, f"DissimilarityClassifier({side.code}, **rule)") for side in settings.sides
-    )
+    labels, models = study.is_positive if against_the_rest else None, ""
+    if against_the_rest:
+        models = f"data = data[[label in {study.classes!r} for label in data.labels]]\n"
+        models += f"y = data.labels == {study.positive!r}\n"
+    for name, side in zip(separation.SIDES, settings.sides, strict=True):
+        tested = held_out_code(study, f"DissimilarityClassifier({side.code}, **rule)", labels)
+        models += f"{name}_auc = {tested}.auc\n"
     return f"""from milcore.classify import DissimilarityClassifier
 from milcore.evaluation import cross_validate
 rule = dict(classifier={settings.rule!r}, scale={study.scale!r})
-left_auc = {left_code}.auc
-right_auc = {right_code}.auc
-print(left_auc, right_auc)"""
+{models}print(left_auc, right_auc)"""
 
 
 PAGE = Page(

@@ -235,7 +235,7 @@ def _table(
             smooth=False,
         )
         cut = f", the first {_MOST_SHADED} of each" if max(pair.sizes) > _MOST_SHADED else ""
-        panel.text("table title", (52, 40), f"A's instances by B's{cut}; strong is near", 15, MUTED, "start")
+        panel.caption("table title", (52, 40), f"A's instances by B's{cut}; strong is near", 15)
     for row, column in np.ndindex(table.shape if written else (0, 0)):
         place, name = corner + cell * (column, row), f"cell {row} {column}"
         offer = task.offer(row, column) if task else {}
@@ -308,7 +308,7 @@ def _values(
         paint = (fade(INDIGO, 0.13), INDIGO) if explanation is shown else (fade(INDIGO, 0), FAINT)
         panel.box(f"value {row}", (4, top, 280, 60), *paint, 1.5, corner=8)
         title, value = BOTH_NAMES.get(metric, chosen.title), number(explanation.value) if is_known else "?"
-        panel.text(f"name {row}", (14, top + 30), title, 19, INK if is_known else MUTED, "start", room=180)
+        panel.caption(f"name {row}", (14, top + 30), title, 19, INK if is_known else MUTED, room=180)
         place = (274, top + (22 if before else 30))
         panel.text(f"value {row}", place, value, 30, INK if is_known else FAINT, "end", bold=True, room=78)
         if before:

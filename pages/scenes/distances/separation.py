@@ -1,8 +1,8 @@
 """Which distance separates the classes? Each bag is a dot on one axis, with a cut and a count."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, cast
 
 import numpy as np
@@ -36,99 +36,72 @@ _BAGS, _LINKS, _DOTS, _CUT = range(4)
 
 @dataclass(frozen=True)
 class Cell:
-    """One problem under one distance."""
-
-    separations: Mapping[int, Separation]
-    """By the position of the problem's slider."""
-    pair: tuple[int, int]
-    """Two typical positive bags."""
-    example: Explanation
-
-
-def cell_of(problem: Problem, side: ChosenDistance, compute: Compute) -> Cell:
-    """Measure one problem under one distance."""
-    separations = {
-        position: compute("Cutting", separation, distance_matrix(each, compute, side), each.is_positive)
-        for position, each in problem.studies.items()
-    }
-    study = problem.study
-    a, b = compute("Choosing two bags", typical_pairs, study, side.ground)[0]
-    return Cell(separations, (a, b), _explained(study, a, b, side, compute))
-
-
-def _explained(study: Study, a: int, b: int, side: ChosenDistance, compute: Compute) -> Explanation:
-    return compute(
-        "Finding the links", explain, study.bags[a], study.bags[b], side.metric, **side.on(study).params
-    )
-
-
-@dataclass(frozen=True)
-class Pick:
-    """The dot that was clicked, and its bag's links to some positive bags."""
+    """One problem under one distance, at its place in the grid."""
 
     row: int
     column: int
-    bag: int
-    links: Mapping[int, Explanation]
+    problem: Problem
+    side: ChosenDistance
+    compute: Compute
+    auc: float | None
+    """The cross-validated score, if there are enough bags for one."""
+
+    @cached_property
+    def separations(self) -> dict[int, Separation]:
+        """The bags' places and their cut, by the position of the problem's slider."""
+        found = {}
+        for position, study in self.problem.studies.items():
+            matrix = distance_matrix(study, self.compute, self.side)
+            found[position] = self.compute("Cutting", separation, matrix, study.is_positive)
+        return found
+
+    @property
+    def found(self) -> Separation:
+        return self.separations[self.problem.position]
+
+    @property
+    def name(self) -> str:
+        return f"cell {self.row} {self.column}"
+
+    @property
+    def box(self) -> Box:
+        return 8, 38, _CELL - 16, 178 if self.problem.setting else 346
+
+    def linked(self, a: int, b: int) -> tuple[Pair, Explanation]:
+        """Return two of the problem's bags, and the links between them."""
+        study, side = self.problem.study, self.side.on(self.problem.study)
+        found = self.compute(
+            "Finding the links", explain, study.bags[a], study.bags[b], side.metric, **side.params
+        )
+        return Pair(study, a, b, side.ground), found
 
 
-def read_pick(
-    setting: Sequence[int], problems: Sequence[Problem], sides: Sequence[ChosenDistance], compute: Compute
-) -> Pick | None:
-    """Read a row, a column and a bag, from 1. The links go to the first other positive bags."""
-    if len(setting) != 3 or min(setting) < 1 or setting[0] > len(problems) or setting[1] > 2:
-        return None
-    row, column, bag = (part - 1 for part in setting)
-    study = problems[row].study
-    if bag >= len(study.data):
-        return None
-    partners = [other for other in np.flatnonzero(study.is_positive).tolist() if other != bag]
-    links = {
-        other: _explained(study, bag, other, sides[column], compute) for other in partners[:_MOST_PARTNERS]
-    }
-    return Pick(row, column, bag, links)
-
-
-def separation_frames(
-    problems: Sequence[Problem],
-    sides: Sequence[ChosenDistance],
-    cells: Sequence[Sequence[Cell]],
-    aucs: Sequence[Sequence[float]],
-    pick: Pick | None,
-) -> list[Frame]:
-    """Draw the steps. ``aucs`` are cross-validated, by row and column. A row of too few bags has none."""
-    study, height = problems[0].study, 260 if len(problems) > 1 else HEIGHT
-    lefts = [
-        _picked(problem, sides[pick.column], pick, height)
-        if pick and pick.row == row
-        else _cards(problem, row, height)
-        for row, problem in enumerate(problems)
-    ]
-    found = [
-        [cell.separations[each.position] for cell in own] for each, own in zip(problems, cells, strict=True)
-    ]
+def separation_frames(cells: Sequence[Sequence[Cell]], dot: Sequence[int]) -> list[Frame]:
+    """Draw the steps. ``dot`` holds the row, the column and the bag of the dot that was clicked, from 1."""
+    problems, sides = [row[0].problem for row in cells], [cell.side for cell in cells[0]]
+    study, found = problems[0].study, [[cell.found for cell in row] for row in cells]
+    lefts, picked = [_cards(problem, row) for row, problem in enumerate(problems)], {}
+    if len(dot) == 3 and min(dot) > 0 and np.less_equal(dot, (len(cells), 2, len(study.data))).all():
+        row, column, bag = (part - 1 for part in dot)
+        lefts[row], picked = _links_of(cells[row][column], bag), {row: bag}
 
     @cache
-    def cell(row: int, column: int, stage: int) -> Panel:
-        return _cell(
-            problems[row], sides[column], cells[row][column], (row, column, stage), height, aucs[row], pick
-        )
+    def panel(row: int, column: int, stage: int) -> Panel:
+        return _cell_panel(cells[row][column], stage, picked.get(row))
 
     def frame(words: Markup, *stages: int, hint: str = "") -> Frame:
         panels = []
         for row, left in enumerate(lefts):
-            panels += [left, cell(row, 0, stages[2 * row]), cell(row, 1, stages[2 * row + 1])]
+            panels += [left, panel(row, 0, stages[2 * row]), panel(row, 1, stages[2 * row + 1])]
         label = "For each problem and distance, the bags as dots on one axis"
         return Frame(words, [drawing(panels, label)], hint=hint)
 
     def outcome(row: int) -> Markup:
-        (worse, other), (better, best) = sorted(
-            zip(sides, found[row], strict=True), key=lambda pair: pair[1].score
-        )
-        if best.score == other.score:
-            return sentence("both get {}", _score(study, best.score))
-        told = better.title, _score(study, best.score), worse.title, _score(study, other.score, briefly=True)
-        return sentence("<b>{}</b> gets {}, and {} {}", *told)
+        worse, better = sorted(cells[row], key=lambda cell: cell.found.score)
+        best, other = _score(study, better.found.score), _score(study, worse.found.score, briefly=True)
+        if better.found.score == worse.found.score:
+            return sentence("both get {}", best)
+        return sentence("<b>{}</b> gets {}, and {} {}", better.side.title, best, worse.side.title, other)
 
     names = [coloured(study.styles[code].name, study.styles[code].colour) for code in study.class_order]
     versus = sentence("{} from {}", names[0], names[1] if len(names) == 2 else "the other classes")
@@ -181,30 +154,32 @@ def _when(problem: Problem, position: int) -> Any:
     return {"when": (problem.setting, position)} if len(problem.studies) > 1 else {}
 
 
-def _left_panel(problem: Problem, height: float, title: str) -> Panel:
-    panel = Panel(_LEFT, height, notes=[problem.sampled], is_aside=not problem.setting)
-    panel.text(f"{problem.setting} title", (4, 13), title, 20, INK, "start", bold=True)
+def _height(problem: Problem) -> float:
+    return 260 if problem.setting else HEIGHT
+
+
+def _left_panel(problem: Problem, title: str) -> Panel:
+    panel = Panel(_LEFT, _height(problem), notes=[problem.sampled], is_aside=not problem.setting)
+    panel.heading(f"{problem.setting} title", (4, 13), title, 20)
     if problem.setting:
         value = list(problem.values)[problem.position]
-        panel.knob("slider", problem.setting, problem.label, (2, height - 56, 250, 40), problem.values, value)
+        panel.knob("slider", problem.setting, problem.label, (2, 204, 250, 40), problem.values, value)
     return panel
 
 
-def _cards(problem: Problem, row: int, height: float) -> Panel:
-    count, total = len(some_of_each(problem.study, 6)), len(problem.study.data)
-    panel = _left_panel(
-        problem, height, problem.title if problem.setting else f"{count} of the {total:,} bags"
-    )
+def _cards(problem: Problem, row: int) -> Panel:
+    shown = f"{len(some_of_each(problem.study, 6))} of the {len(problem.study.data):,} bags"
+    panel = _left_panel(problem, problem.title if problem.setting else shown)
     whole = Axes.around(np.vstack([each.xy for each in problem.studies.values()]), (0, 0, 1, 1), margin=0.1)
     for position, study in problem.studies.items():
         for place, bag in enumerate(some_of_each(study, 6)):
             (across, down), own = divmod(place, 3), cast(Any, {"id": (row, 0, bag), "prefix": f"{row} "})
             if not problem.setting:
-                box, colour = (4 + 138 * across, 50 + 140 * down, 116, 116), study.style_of(bag).colour
-                panel.text(
-                    f"name {place}", (box[0], box[1] - 11), study.names[bag], 15, colour, "start", room=134
+                left, top, colour = 4 + 138 * across, 50 + 140 * down, study.style_of(bag).colour
+                panel.caption(f"name {place}", (left, top - 11), study.names[bag], 15, colour, room=134)
+                draw_card(
+                    panel, study, bag, whole.moved((left, top, 116, 116)), 4, group=f"{row} {bag}", **own
                 )
-                draw_card(panel, study, bag, whole.moved(box), 4, group=f"{row} {bag}", **own)
                 continue
             axes, truth = whole.moved((4 + 84 * down, 32 + 86 * across, 78, 78)), study.data.truth
             if position == problem.position:
@@ -215,170 +190,126 @@ def _cards(problem: Problem, row: int, height: float) -> Panel:
     return panel
 
 
-def _picked(problem: Problem, side: ChosenDistance, pick: Pick, height: float) -> Panel:
-    study = problem.study
-    panel = _left_panel(problem, height, f"The links of bag {study.names[pick.bag]}")
-    box = (4, 32, 246, 164) if problem.setting else (4, 34, 252, 330)
-    axes = Axes.around(np.vstack([study.points[bag] for bag in (pick.bag, *pick.links)]), box)
-    draw_frame(
-        panel, study, pick.bag, box, 2.5, f"{pick.row} ", id=(pick.row, pick.column, pick.bag), group=""
-    )
-    panel.cloud(
-        "partners",
-        axes(np.vstack([study.points[bag] for bag in pick.links])[:5000]),
-        2,
-        POSITIVE,
-        opacity=0.5,
-    )
-    for other, explanation in pick.links.items():
-        pair = Pair(study, pick.bag, other, side.ground)
+def _links_of(cell: Cell, bag: int) -> Panel:
+    """Draw a bag with its links to the first other positive bags, in place of the cards."""
+    study, box = cell.problem.study, (4, 32, 246, 164 if cell.problem.setting else 330)
+    panel = _left_panel(cell.problem, f"The links of bag {study.names[bag]}")
+    others = [other for other in np.flatnonzero(study.is_positive).tolist() if other != bag]
+    partners = np.vstack([study.points[other] for other in others[:_MOST_PARTNERS]])
+    axes = Axes.around(np.vstack([study.points[bag], partners]), box)
+    panel.cloud("partners", axes(partners[:5000]), 2, POSITIVE, opacity=0.5)
+    for other in others[:_MOST_PARTNERS]:
+        pair, explanation = cell.linked(bag, other)
         if len(explanation.links) == 1:
             draw_links(panel, pair, axes, explanation, name=f"behind {other}", width=1.3)
         else:
-            starts, ends = (axes(each[:200]) for each in pair.ends(explanation))
-            panel.path(f"behind {other}", np.stack([starts, ends, np.nan * ends], axis=1), fade(INK, 0.35), 1)
-    draw_instances(
-        panel, study, pick.bag, axes, 4, prefix=f"{pick.row} ", group="", id=(pick.row, pick.column, pick.bag)
-    )
-    if not problem.setting:
-        others = int(study.is_positive.sum() - study.is_positive[pick.bag])
-        panel.text(
-            "shown",
-            (4, 384),
-            f"to {len(pick.links)} of the {others:,} bags it is measured against",
-            15,
-            MUTED,
-            "start",
-        )
+            starts, ends = pair.ends(explanation)
+            panel.segments(f"behind {other}", axes(starts[:200]), axes(ends[:200]), fade(INK, 0.35), 1)
+    own: Any = {"prefix": f"{cell.row} ", "id": (cell.row, cell.column, bag), "group": ""}
+    draw_frame(panel, study, bag, box, 2.5, **own)
+    draw_instances(panel, study, bag, axes, 4, **own)
+    if len(others) > _MOST_PARTNERS:
+        panel.notes.append(f"Links go to {_MOST_PARTNERS} of the {len(others):,} bags that count.")
     return panel
 
 
-def _cell(
-    problem: Problem,
-    side: ChosenDistance,
-    cell: Cell,
-    at: tuple[int, int, int],
-    height: float,
-    aucs: Sequence[float],
-    pick: Pick | None,
-) -> Panel:
-    (row, column, stage), panel = at, Panel(_CELL, height)
-    name, box = f"cell {row} {column}", (8, 38, _CELL - 16, height - (82 if problem.setting else 104))
-    if row == 0:
-        distance_menu(panel, column, side)
+def _cell_panel(cell: Cell, stage: int, picked: int | None) -> Panel:
+    problem, side, name, panel = cell.problem, cell.side, cell.name, Panel(_CELL, _height(cell.problem))
+    if cell.row:
+        panel.heading(f"{name} title", (12, 19), BOTH_NAMES.get(side.metric, side.title), 19)
+    else:
+        distance_menu(panel, cell.column, side)
         glyph = Axes.around(_GLYPH.points, (242, 0, 44, 36))
         for bag, colour in enumerate((MUTED, FAINT)):
-            panel.cloud(f"glyph {column} {bag}", glyph(_GLYPH.study.points[bag]), 2.6, colour)
+            panel.cloud(f"{name} glyph {bag}", glyph(_GLYPH.study.points[bag]), 2.6, colour)
         if distance_info(side.metric).links:
             a, b = _GLYPH.study.bags
             starts, ends = map(glyph, _GLYPH.ends(explain(a, b, side.metric, **side.params)))
-            panel.path(f"glyph {column}", np.stack([starts, ends, np.nan * ends], axis=1), INK, 1.6)
-    else:
-        panel.text(
-            f"{name} title", (12, 19), BOTH_NAMES.get(side.metric, side.title), 19, INK, "start", bold=True
-        )
+            panel.segments(f"{name} glyph", starts, ends, INK, 1.6)
     if stage < _CUT:
-        panel.box(name, box, fade(MUTED, 0.07), corner=6)
+        panel.box(name, cell.box, fade(MUTED, 0.07), corner=6)
     if stage < _DOTS:
-        _draw_example(panel, problem, side, cell, name, box, stage == _LINKS)
+        _draw_example(panel, cell, stage == _LINKS)
         return panel
-    for position, found in cell.separations.items():
-        _draw_dots(panel, problem.studies[position], found, at, box, pick, _when(problem, position))
-    study = problem.study
-    title = f"mean distance to the other bags of “{study.styles[study.class_order[0]].name}”"
-    panel.text(f"{name} axis", (_CELL / 2, box[1] + box[3] + 30), title, 15, MUTED)
-    if stage == _CUT and aucs:
-        words, tip = (
-            f"on unseen bags: AUC {100 * aucs[column]:.0f}",
-            "A classifier on all distances. 50 is chance.",
-        )
-        place = (_CELL - 14, 52) if problem.setting else (_CELL / 2, height - 12)
-        panel.text(
-            f"{name} auc", place, words, 17, INK, "end" if problem.setting else "middle", halo=True, tip=tip
-        )
+    for position in cell.separations:
+        _draw_dots(panel, cell, position, stage, picked)
+    title = f"mean distance to the other bags of “{problem.study.styles[problem.study.class_order[0]].name}”"
+    panel.text(f"{name} axis", (_CELL / 2, cell.box[3] + 68), title, 15, MUTED)
+    if stage == _CUT and cell.auc is not None:
+        place = (_CELL - 110, 52) if problem.setting else (_CELL / 2, HEIGHT - 12)
+        tip = "A classifier on all distances. 50 is chance."
+        panel.text(f"{name} auc", place, f"on unseen bags: AUC {100 * cell.auc:.0f}", halo=True, tip=tip)
     return panel
 
 
-def _draw_example(
-    panel: Panel, problem: Problem, side: ChosenDistance, cell: Cell, name: str, box: Box, is_linked: bool
-) -> None:
-    pair, wide = Pair(problem.study, *cell.pair, side.ground), 230 if problem.setting else 300
-    axes = small_pair(panel, pair, (box[0] + 6, box[1] + 5, wide, box[3] - 10), f"{name} pair")
-    count, lines = len(cell.example.links), ["two bags of", "one class:", "how far", "apart?"]
+def _draw_example(panel: Panel, cell: Cell, is_linked: bool) -> None:
+    """Draw two typical positive bags, and perhaps the links that the distance keeps."""
+    (left, top, _, height), wide = cell.box, 230 if cell.problem.setting else 300
+    typical = cell.compute("Choosing two bags", typical_pairs, cell.problem.study, cell.side.ground)[0]
+    pair, example = cell.linked(*typical)
+    axes = small_pair(panel, pair, (left + 6, top + 5, wide, height - 10), f"{cell.name} pair")
+    count, lines = len(example.links), ["two bags of", "one class:", "how far", "apart?"]
     if is_linked:
-        draw_links(panel, pair, axes, cell.example, name=f"{name} link", width=2)
+        draw_links(panel, pair, axes, example, name=f"{cell.name} link", width=2)
         lines[2:] = [counted(count, "link"), "counts" if count == 1 else "count"] if count else []
-        lines.append(f"= {number(cell.example.value)}")
+        lines.append(f"= {number(example.value)}")
     for line, words in enumerate(lines):
-        place = (box[0] + wide + 22, box[1] + box[3] / 2 - 42 + 24 * line)
-        panel.text(
-            f"{name} says {line}", place, words, 19, INK if line > 1 else MUTED, "start", bold=line > 1
-        )
+        write = panel.heading if line > 1 else panel.caption
+        write(f"{cell.name} says {line}", (left + wide + 22, top + height / 2 - 42 + 24 * line), words, 19)
 
 
-def _draw_dots(
-    panel: Panel,
-    study: Study,
-    found: Separation,
-    at: tuple[int, int, int],
-    box: Box,
-    pick: Pick | None,
-    when: Any,
-) -> None:
-    (row, column, stage), (left, top, width, height) = at, box
-    name, n, both = f"cell {row} {column}", len(found.places), np.column_stack([found.places] * 2)
+def _draw_dots(panel: Panel, cell: Cell, position: int, stage: int, picked: int | None) -> None:
+    """Draw each class as a band of dots, for one position of the problem's slider."""
+    study, found, name = cell.problem.studies[position], cell.separations[position], cell.name
+    (left, top, width, height), when = cell.box, _when(cell.problem, position)
+    n, both = len(found.places), np.column_stack([found.places] * 2)
     axes = Axes.around(both, (left + _INSET, top, width - 2 * _INSET, height), False, 0.02)
     axes.note_outliers(panel, both, "bag")
     xs, cut = axes(both)[:, 0], axes([found.cut] * 2)[0]
     for tick, words in zip(
-        *Ruler().ticks(max(axes.low[0], min(found.places.min(), 0)), axes.high[0], 4), strict=True
+        *Ruler().ticks(max(axes.low[0], min(both.min(), 0)), axes.high[0], 4), strict=True
     ):
         panel.text(f"{name} tick {words}", (axes([tick] * 2)[0], top + height + 12), words, 14, MUTED, **when)
     bands = {study.styles[code].name: study.codes == code for code in study.class_order}
-    if not _is_even(study):
-        panel.notes.append("Balanced accuracy is the mean of both sides' shares of right bags.")
     if len(bands) > _MOST_BANDS:
         bands = {next(iter(bands)): study.is_positive, "other classes": ~study.is_positive}
     # The small problems' cards name their classes, and leave no room to do so here.
-    tall, head = height / len(bands), 0 if height < 200 else 20
+    tall, head = height / len(bands), 0 if cell.problem.setting else 20
+    radius = 7 if n <= 30 else 5 if n <= 120 else 3.5
     for band, (title, is_member) in enumerate(bands.items()):
-        members = np.flatnonzero(is_member)[np.argsort(xs[is_member])]
-        radius = 7 if n <= 30 else 5 if n <= 120 else 3.5
-        heights = (
-            swarm(xs[members], radius, (tall - head) / 2 - radius) + top + tall * band + (tall + head) / 2
+        members, middle = (
+            np.flatnonzero(is_member)[np.argsort(xs[is_member])],
+            top + tall * band + (tall + head) / 2,
         )
+        heights = middle + swarm(xs[members], radius, (tall - head) / 2 - radius)
         if head:
             words = (
                 f"“{title}”: {found.right[members].sum()} of {len(members)} right" if stage == _CUT else title
             )
             colour, place = study.style_of(members[0]).colour, (left + width - 8, top + tall * band + 13)
-            panel.text(f"{name} band {band}", place, words, 16, colour, "end", halo=True, **when)
+            panel.text(f"{name} band {band}", place, words, 16, colour, "end", halo=True)
         for rank, bag in enumerate(members.tolist()):
-            place = (xs[bag], heights[rank])
-            own: Any = {"id": (row, column, bag), "group": f"{row} {bag}", "tip": describe_bag(study, bag)}
-            delay = 0.4 * rank / len(members)
-            panel.dot(f"{name} dot {bag}", place, radius, study.style_of(bag), delay=delay, **own, **when)
+            place, own = (xs[bag], heights[rank]), when | {"delay": 0.4 * rank / len(members)}
+            own |= {
+                "id": (cell.row, cell.column, bag),
+                "group": f"{cell.row} {bag}",
+                "tip": describe_bag(study, bag),
+            }
+            panel.dot(f"{name} dot {bag}", place, radius, study.style_of(bag), **own)
             if stage == _CUT and not found.right[bag] and n <= 40:
                 panel.dot(f"{name} wrong {bag}", place, radius + 3, INK, hollow=True, opacity=0.75, **when)
-            if pick and (pick.row, pick.bag) == (row, bag):
+            if bag == picked:
                 panel.dot(f"{name} picked", place, radius + 7, INDIGO, hollow=True, **when)
         value, count = mode(found.places[members])
         if count * radius > tall - head:
-            place = (axes([value] * 2)[0], top + tall * band + (tall + head) / 2)
+            place = (axes([value] * 2)[0], middle)
             panel.label(f"{name} tied {band}", place, f"{count} at {number(value)}", 15, INK, 12, **when)
     if stage == _CUT:
         is_good = found.score - found.by_chance >= 0.8 * (1 - found.by_chance) > 0
-        panel.box(name, box, fade(GREEN, 0.1) if is_good else fade(MUTED, 0.07), corner=6, **when)
+        panel.box(name, cell.box, fade(GREEN, 0.1) if is_good else fade(MUTED, 0.07), corner=6, **when)
         panel.path(f"{name} cut", [(cut, top), (cut, top + height)], INK, 2, dashed=True, **when)
-        words = f"{found.right.sum():,} of {n:,} right" if _is_even(study) else f"{found.score:.0%} balanced"
-        panel.text(
-            f"{name} count",
-            (_CELL - 10, 19),
-            words,
-            21,
-            GREEN if is_good else INK,
-            "end",
-            bold=True,
-            room=158,
-            **when,
-        )
+        words, colour = f"{found.right.sum():,} of {n:,} right", GREEN if is_good else INK
+        if not _is_even(study):
+            words = f"{found.score:.0%} balanced"
+            panel.notes.append("Balanced accuracy is the mean of both sides' shares of right bags.")
+        panel.text(f"{name} count", (_CELL - 10, 19), words, 21, colour, "end", bold=True, room=158, **when)

@@ -11,7 +11,7 @@ from pages.drawing.figure import Frame
 from pages.drawing.links import Pair, small_pair
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import coloured, number, sentence, shortened
-from pages.drawing.theme import FAINT, GOLD, INDIGO, INK, MUTED, fade
+from pages.drawing.theme import FAINT, GOLD, INDIGO, MUTED, fade
 from pages.scenes.distances.problems import Problem, typical_pairs
 
 _MOST_BARS = 80
@@ -112,7 +112,7 @@ def _panel(case: Case, side: int, stage: int) -> Panel:
     pair, links, panel = case.pairs[side], case.links[side].links, Panel(600)
     styles = [pair.study.style_of(bag) for bag in (pair.a, pair.b)]
     title = f"■ {styles[0].name} with ● {styles[1].name}"
-    panel.text(f"title {side}", (12, 22), title, 23, INK, "start", bold=True)
+    panel.heading(f"title {side}", (12, 22), title, 23)
     box = (12, 56, 280, 280) if stage >= _BARS else (110, 46, 395, 395)
     axes = small_pair(panel, pair, box, f"pair {side}", (styles[0].colour, styles[1].colour))
     if stage == _BAGS:
@@ -144,28 +144,20 @@ def _panel(case: Case, side: int, stage: int) -> Panel:
     if stage >= _BARS:
         panel.path(f"floor {side}", [(left, floor), (left + 262, floor)], FAINT, 1.5)
     if stage >= _SHORTEST:
-        panel.text(
-            f"shortest {side}",
-            (left, floor + 22),
-            f"minmin {number(case.shortest[side], 2)}",
-            22,
-            GOLD,
-            "start",
-            bold=True,
+        panel.heading(
+            f"shortest {side}", (left, floor + 22), f"minmin {number(case.shortest[side], 2)}", 22, GOLD
         )
         if len(links) > 1:
             panel.dot(f"ring {side}", (starts[order[0]] + ends[order[0]]) / 2, 20, GOLD, hollow=True)
     if stage == _MEANS:
         level = floor - tall * case.links[side].value
         panel.line(f"mean {side}", (left, level), (left + 262, level), fade(INDIGO, 0.9), 3, layer=2)
-        panel.text(
+        panel.heading(
             f"mean {side}",
             (left, level - 17),
             f"meanmin {number(case.links[side].value, 2)}",
             22,
             INDIGO,
-            "start",
-            bold=True,
             halo=True,
         )
     return panel

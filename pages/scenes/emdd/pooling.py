@@ -11,7 +11,7 @@ from pages.drawing.figure import Frame
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import sentence
-from pages.drawing.theme import GRID, INDIGO, INK, MUTED, RED
+from pages.drawing.theme import GRID, INDIGO, MUTED, RED
 
 POOLINGS = {
     "max": ("lets the best image decide alone, as EM-DD does.", r"\max_x f(x)"),
@@ -46,7 +46,7 @@ def pooling_frames(study: Study, models: Mapping[str, AttentionMIL], unseen: np.
 
 def _column(study: Study, name: str, bags: list[int], model: AttentionMIL | None, tally: str) -> Panel:
     panel = Panel(395, TALL, notes=[_LEGEND] if model else [])
-    panel.text(name, (12, 16), name.title(), 23, INK, "start", bold=True)
+    panel.heading(name, (12, 16), name.title(), 23)
     panel.text(f"{name} tally", (383, 17), tally, 19, INDIGO, "end", bold=True)
     for row, bag in enumerate(bags):
         images, top, key = study.data.bags[bag], 44 + 109 * row, f"{name} {bag}"

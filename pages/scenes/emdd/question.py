@@ -15,7 +15,7 @@ from pages.drawing.glossary import term
 from pages.drawing.shapes import Panel, drawing
 from pages.drawing.study import Study
 from pages.drawing.text import coloured, sentence, tinted
-from pages.drawing.theme import GREEN, INDIGO, INK, MUTED, NEGATIVE, POSITIVE, RED
+from pages.drawing.theme import GREEN, INDIGO, INK, NEGATIVE, POSITIVE, RED
 
 BEST = "best"
 """The kind of choice that picks a bag's best instance."""
@@ -110,9 +110,7 @@ def _key() -> Panel:
     for row, (value, where) in enumerate(
         [("= 1", "at the star"), ("= ½", "on the ring"), ("≈ 0", "far away")]
     ):
-        panel.text(f"p is {row}", (60, 140 + 70 * row), f"p {value}", 30, INDIGO, "start", bold=True)
-        panel.text(f"p where {row}", (160, 140 + 70 * row), where, 24, INK, "start")
-    panel.text(
-        "p reach", (60, 350), "The ring takes the size that suits the star's place.", 19, MUTED, "start"
-    )
+        panel.heading(f"p is {row}", (60, 140 + 70 * row), f"p {value}", 30, INDIGO)
+        panel.caption(f"p where {row}", (160, 140 + 70 * row), where, 24, INK)
+    panel.caption("p reach", (60, 350), "The ring takes the size that suits the star's place.", 19)
     return panel

@@ -78,9 +78,7 @@ def _places(plot: Plot, runs: Runs, at: int, marked: int | None, revealed: bool 
 def _bars(study: Study, runs: Runs, at: int, marked: int | None) -> Panel:
     panel, pitch = Panel(560, TALL), min(400 / len(runs), 58)
     longest, size = max(run[0].nldd for run in runs) or 1, min(21, max(15, 0.6 * pitch))
-    panel.text(
-        "bars", (120, 22), f"NLDD at the {'end' if at else 'start'}: lower is better", 18, MUTED, "start"
-    )
+    panel.caption("bars", (120, 22), f"NLDD at the {'end' if at else 'start'}: lower is better", 18)
     for number, run in enumerate(runs, 1):
         y, colour = 44 + pitch * (number - 0.5), INDIGO if number == marked else MUTED
         for key, nldd, fill in (("start", run[0].nldd, GRID), ("now", run[at].nldd, colour)):

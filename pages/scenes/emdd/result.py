@@ -68,7 +68,7 @@ def concept_frame(study: Study, end: ConceptStep, held_out: CrossValidation | No
 
 def _best_picks(study: Study, chosen: np.ndarray, p: np.ndarray) -> Panel:
     panel = Panel(400, TALL)
-    panel.text("picks", (14, 22), "The instances that fit it best", 18, MUTED, "start")
+    panel.caption("picks", (14, 22), "The instances that fit it best", 18)
     panel.text("picks p", (390, 22), "p", 18, MUTED, "end")
     features = study.plane.features or ()
     for row, bag in enumerate(np.argsort(-p, kind="stable")[:_NAMED_PICKS].tolist()):
@@ -80,10 +80,10 @@ def _best_picks(study: Study, chosen: np.ndarray, p: np.ndarray) -> Panel:
             if at < study.data.n_features
         ]
         name = f"{study.names[bag]} ({study.style_of(bag).name})"
-        panel.text(f"best {row}", (14, y), name, 18, look_of(study, bag).colour, "start", bold=True, room=330)
+        panel.heading(f"best {row}", (14, y), name, 18, look_of(study, bag).colour, room=330)
         panel.text(f"best {row} p", (390, y), f"{p[bag]:.2f}", 18, anchor="end")
         words = f"{place}, at ({', '.join(values)})" if values else place
-        panel.text(f"best {row} place", (14, y + 19), words, 16, MUTED, "start")
+        panel.caption(f"best {row} place", (14, y + 19), words, 16)
     return panel
 
 

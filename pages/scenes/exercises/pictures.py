@@ -8,7 +8,7 @@ from milcore.bags import Array
 from pages.drawing.axes import Axes
 from pages.drawing.cards import draw_legend
 from pages.drawing.shapes import Panel
-from pages.drawing.theme import INK, MUTED, Style, fade
+from pages.drawing.theme import INK, Style, fade
 
 LARGEST_COORDINATE = 8
 PAPER = Axes((34, 34, 380, 380), np.full(2, -0.5), np.full(2, LARGEST_COORDINATE + 0.8))
@@ -17,7 +17,7 @@ PAPER = Axes((34, 34, 380, 380), np.full(2, -0.5), np.full(2, LARGEST_COORDINATE
 def squared_paper(title: str = "") -> Panel:
     """Draw a grid with a line at each whole number, so that lengths can be counted off."""
     panel = Panel(430, 440)
-    panel.text("title", (10, 14), title, 19, MUTED, "start")
+    panel.caption("title", (10, 14), title, 19)
     PAPER.draw(panel, "paper", ticks=(9, 9), grid=True)
     return panel
 
@@ -33,7 +33,7 @@ def paired_bars(
 ) -> Panel:
     """Draw two rows of probabilities side by side, with their values at the positions ``written``."""
     panel, pitch, tall = Panel(430, 230), 410 / len(names), 125 / values.max()
-    panel.text(title, (10, 14), title, 19, MUTED, "start")
+    panel.caption(title, (10, 14), title, 19)
     draw_legend(panel, f"{title} legend", (205, 14), styles, 230)
     for position, name in enumerate(names):
         middle = 10 + pitch * (position + 0.5)

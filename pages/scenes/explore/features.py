@@ -68,7 +68,7 @@ def _ranking(study: Study, table: pd.DataFrame, chosen: int) -> Panel:
         tint, name = fade(INDIGO, 0.12 if is_chosen else 0), study.ruler(j).name
         panel.box(f"row {place}", (2, y - pitch / 2, 570, pitch - 2), tint, id=("feature", j), tip=name)
         panel.text(f"name {place}", (10, y), name, 18, INK, "start", bold=is_chosen, room=240)
-        panel.text(f"aspect {place}", (260, y), row["aspect"] if is_tested else "", 16, MUTED, "start")
+        panel.caption(f"aspect {place}", (260, y), row["aspect"] if is_tested else "", 16)
         colour = FAINT if is_tested and row["p_adjusted"] >= SIGNIFICANCE else INDIGO
         panel.box(f"bar {place}", (335, y - 10, 190 * share, 20), colour, layer=1)
         panel.text(f"value {place}", (564, y), f"{100 * row['strength']:.0f}", 18, INK, "end", bold=True)
@@ -87,7 +87,7 @@ def _draw_distributions(panel: Panel, study: Study, feature: int, means: Strips)
     heights = np.sqrt(counts / np.sum(counts, axis=1, keepdims=True))
     axes = Axes((20, 30, 560, 130), np.array([edges[0], 0]), np.array([edges[-1], 1.05 * heights.max()]))
     axes.draw(panel, "instances", (replace(study.ruler(feature), offset=0, spread=1), ""), (5, 0))
-    panel.text("all", (20, 14), "All instances (square root of the share)", 17, MUTED, "start")
+    panel.caption("all", (20, 14), "All instances (square root of the share)", 17)
     for code, height in zip(study.class_order, heights, strict=False):
         corners = np.column_stack([np.repeat(edges, 2), np.r_[0, np.repeat(height, 2), 0]])
         colour, mean = study.styles[code].colour, means.usual(code)

@@ -46,7 +46,7 @@ def populations_frame(study: Study, found: Populations, chosen: int, bag: int) -
     table.height = box[1] + box[3] + 4
     if len(rows) < len(found.table):
         table.notes.append(f"These are populations {first + 1} to {first + len(rows)} of {len(found.table)}.")
-    shares.text("shares", (10, 14), f"Population {chosen + 1} in each bag", 18, INK, "start", bold=True)
+    shares.heading("shares", (10, 14), f"Population {chosen + 1} in each bag", 18)
     share_strips(study, found.shares[:, chosen]).draw(shares, (10, 34, 480, 370), bag)
     figure = drawing([table, shares] if len(found.table) > 1 else [table], "Profiles of the populations")
     hint = "Click a row." if len(found.table) > 1 else ""

@@ -95,7 +95,7 @@ def _table(pair: Pair, terms: Array, strengths: Array, rows: int) -> Panel:
         box: Any = (56, 56, *(cell * terms.shape[::-1]))
         panel.image("table", box, shown, SHADE, smooth=False)
         panel.box("table", box, colour=FAINT, width=1.2)
-        panel.text("title", (56, 36), "A's instances by B's; strong is alike", 15, MUTED, "start")
+        panel.caption("title", (56, 36), "A's instances by B's; strong is alike", 15)
         if max(pair.sizes) > _MOST_SHOWN:
             panel.notes.append(
                 f"Links and table show each bag's first {_MOST_SHOWN} instances. The sum has all."

@@ -44,7 +44,7 @@ def result_frames(
     longest = max(found.value, before or 0) or 1
     for top, title, rows in ((0, "The cost is paid for", parts), (215, "The cheapest matches for A", others)):
         if rows:
-            bars.text(title, (20, top + 16), title, 18, INK, "start")
+            bars.caption(title, (20, top + 16), title, 18, INK)
             shown = [(name, min(value / longest, 1), colour, number(value)) for name, value, colour in rows]
             draw_bars(bars, title, (20, top + 34, 350, min(58 * len(rows), 170)), shown)
     panels = [_side_by_side(pair, found, False), plane, bars]
@@ -74,9 +74,7 @@ def _side_by_side(pair: Pair, found: Explanation, is_row: bool, is_carried: bool
     axes = [Axes.around(pair.points, box, margin=0.12) for box in cards]
     for bag, look, own in zip((pair.a, pair.b), LOOKS, axes, strict=True):
         title = f"{look.name}: {card_title(pair.study, bag, 24)}"
-        panel.text(
-            f"card {look.name}", (own.box[0], own.box[1] - 15), title, 18, look.colour, "start", bold=True
-        )
+        panel.heading(f"card {look.name}", (own.box[0], own.box[1] - 15), title, 18, look.colour)
         panel.box(f"card {look.name}", own.box, colour=FAINT, corner=6)
         if not (is_carried and look.name == "A"):
             draw_instances(panel, pair.study, bag, own, side / 40, look, prefix=look.name * 2, group="")

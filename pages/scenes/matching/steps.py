@@ -217,13 +217,6 @@ def _recipe(problem: Problem, moment: Moment) -> Panel:
     if moment.state:
         is_gain = problem.top is not None
         value = len(problem.given) * (problem.top or 0) - bound if is_gain else bound
-        panel.text(
-            "bound",
-            (10, 345),
-            f"No pairing {'gains more' if is_gain else 'costs less'} than",
-            19,
-            MUTED,
-            "start",
-        )
-        panel.text("bound value", (10, 390), story.number(value), 44, INDIGO, "start", bold=True)
+        panel.caption("bound", (10, 345), f"No pairing {'gains more' if is_gain else 'costs less'} than", 19)
+        panel.heading("bound value", (10, 390), story.number(value), 44, INDIGO)
     return panel

@@ -38,9 +38,7 @@ def bin_panels(
         panel, top, key = panels[cluster % 2], height * (cluster // 2), f"bin {cluster}"
         members = np.flatnonzero(labels == cluster)
         panel.box(key, (6, top + 2, WIDTH - 12, height - 6), fade(GRID, 0.45), FAINT, 1.2, corner=8)
-        panel.text(
-            f"{key} name", (18, top + 23), f"Cluster {cluster_letter(cluster)}", 21, INK, "start", bold=True
-        )
+        panel.heading(f"{key} name", (18, top + 23), f"Cluster {cluster_letter(cluster)}", 21)
         facts = counted(len(members), story.nouns[0])
         if model:
             sizes = f" · {model.mean_sizes[cluster]:.1f} {story.nouns[1]}s each" if model.size_law else ""
@@ -79,9 +77,7 @@ def _draw_columns(panel: Panel, story: Story, key: str, members: Array, room: Bo
     some = f", {len(shown)} of them shown" if len(shown) < len(members) else ""
     if story.bag in members and height > 120:
         story.draw_strip(panel, story.bag, (left, top + 24, width, 30))
-    panel.text(
-        f"{key} count", (left, top + 6), counted(len(members), story.nouns[0]) + some, 16, MUTED, "start"
-    )
+    panel.caption(f"{key} count", (left, top + 6), counted(len(members), story.nouns[0]) + some, 16)
     reserved, step = 62 if height > 120 else 16, min(width / max(len(shown), 1), 24)
     x = left + step * (np.arange(len(shown)) + 0.5)
     counts = np.column_stack([np.zeros(len(shown)), trace.summaries[shown].cumsum(axis=1)])

@@ -82,7 +82,7 @@ def _panel(story: Story, cluster: int, is_told: bool = False, with_classes: bool
     panel, members = Panel(width, height), model.labels_ == cluster
     panel.box(key, (4, 2, width - 8, height - 6), fade(GRID, 0.3), FAINT, 1.2, corner=8)
     name, tip = f"Cluster {cluster_letter(cluster)}", f"Cluster {cluster + 1} in the download"
-    panel.text(f"name {cluster}", (16, 22), name, 22, INK, "start", bold=True, tip=tip)
+    panel.heading(f"name {cluster}", (16, 22), name, 22, tip=tip)
     panel.text(f"count {cluster}", (width - 16, 23), counted(int(members.sum()), bag), 18, MUTED, "end")
     plot, (left, top) = np.array([66, 42, width - 82, height - 92]), (16.0, 0)
     if is_told and width > height:
@@ -98,7 +98,7 @@ def _panel(story: Story, cluster: int, is_told: bool = False, with_classes: bool
     )
     sizes = f" · {model.mean_sizes_[cluster]:.1f} {instance}s each" if room > 200 else ""
     facts = f"prior {model.weights_[cluster]:.0%}{sizes}"
-    panel.text(f"facts {cluster}", (left, top + 38), facts, 16, MUTED, "start")
+    panel.caption(f"facts {cluster}", (left, top + 38), facts, 16)
     bottom = height
     # Only a law that has something to fit earns the room for its picture.
     if model.size_law_ and model.n_clusters_ <= 2 and np.ptp(story.study.data.sizes):
@@ -128,7 +128,7 @@ def _draw_lists(panel: Panel, story: Story, cluster: int, with_classes: bool, bo
                 (left + 0.55 * width * column, top + _LINE * line),
                 MUTED if words in ("Classes", "Most typical") else INK,
             )
-            panel.text(f"line {cluster} {column} {line}", at, words, 17, colour, "start", room=room)
+            panel.caption(f"line {cluster} {column} {line}", at, words, 17, colour, room=room)
 
 
 def _draw_plane(panel: Panel, story: Story, key: str, members: Array, box: Box) -> None:

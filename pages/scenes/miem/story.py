@@ -237,5 +237,5 @@ class Story:
 
 
 def heading(panel: Panel, key: str, words: str, left: float = 34) -> Panel:
-    panel.text(key, (left, 13), words, 19, INK, "start", bold=True)
+    panel.heading(key, (left, 13), words, 19)
     return panel

@@ -72,7 +72,7 @@ def working_panel(story: Story, iteration: Iteration, when: str) -> Panel:
         at, room = (14, 100 + step * row), WIDTH - 34 - column * len(shown)
         panel.text(f"factor {row}", at, label, 19, colour, "start", bold=colour != INK, room=room)
     panel.path("rule", [(14, end - 1.5 * step), (WIDTH - 20, end - 1.5 * step)], FAINT, 1.5)
-    panel.text("posterior", (14, end + 8), "posterior", 21, INK, "start", bold=True)
+    panel.heading("posterior", (14, end + 8), "posterior", 21)
     for x, cluster in zip(places, shown, strict=True):
         panel.text(f"head {cluster}", (x, 58), f"in {cluster_letter(cluster)}", 21, INK, "end", bold=True)
         for row, (_, colour, values) in enumerate(rows):

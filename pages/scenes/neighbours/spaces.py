@@ -54,7 +54,7 @@ def space_frames(
 def _map(study: Study, bag: int, xy: Array, nearest: Array, title: str, side: int) -> Panel:
     panel, axes = Panel(590), Axes.around(xy, (10, 36, 560, 380))
     axes.draw(panel, f"map {side}", ticks=(0, 0))
-    panel.text(f"title {side}", (10, 16), title, 21, INK, "start", bold=True)
+    panel.heading(f"title {side}", (10, 16), title, 21)
     if not side:
         draw_legend(panel, "classes", (10, 434), [study.styles[code] for code in study.class_order], 560)
     radius = 8 if len(xy) <= 40 else 5 if len(xy) <= 400 else 3

@@ -99,8 +99,8 @@ def _verdict(study: Study, bag: int, near: Neighbourhood) -> Markup:
 def _asked(study: Study, bag: int, stage: int) -> Panel:
     panel, style, axes = Panel(260, 330), study.style_of(bag), Axes.around(study.xy, (10, 84, 230, 230))
     colour, label = (style.colour, style.name) if stage == _DECIDED else (MUTED, "?")
-    panel.text("asked", (10, 34), f"Bag {study.names[bag]}", 22, INK, "start", bold=True)
-    panel.text("its label", (10, 64), f"label: {label}", 20, colour, "start", bold=True)
+    panel.heading("asked", (10, 34), f"Bag {study.names[bag]}", 22)
+    panel.heading("its label", (10, 64), f"label: {label}", 20, colour)
     panel.box(f"card {bag}", axes.box, fade(colour, 0.05), colour, 4, corner=6)
     if study.image_side:
         draw_images(panel, study, bag, (15, 89, 220, 220))
@@ -131,9 +131,7 @@ def _line_up(study: Study, nearest: list[int], near: Neighbourhood, stage: int) 
             )
             for line, words in enumerate(lines):
                 at = corner + (0, 108 * zoom + 8 + 16 * line)
-                panel.text(
-                    f"line {line} {other}", at, words, 10 + 5 * zoom, INK, "start", room=152 * zoom, **look
-                )
+                panel.caption(f"line {line} {other}", at, words, 10 + 5 * zoom, INK, room=152 * zoom, **look)
         for row, (letter, colour) in enumerate(roles):
             at = corner + zoom * np.array([128, 18 + 38 * row])
             tip = f"It cites a bag within {number(near.reaches[other])}." if letter == "C" else "A reference"
@@ -157,7 +155,7 @@ def _tally(study: Study, near: Neighbourhood, stage: int) -> Panel:
         for code in study.class_order
         if code in leading
     ]
-    panel.text("tally", (20, 34), "The posterior" if is_weighed else "The votes", 22, INK, "start", bold=True)
+    panel.heading("tally", (20, 34), "The posterior" if is_weighed else "The votes", 22)
     draw_bars(panel, "votes", (20, 60, 260, 350), rows)
     if len(votes) > _MOST_CLASSES:
         panel.notes.append(f"The bars are of the {_MOST_CLASSES} leading classes.")

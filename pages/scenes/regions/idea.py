@@ -126,7 +126,7 @@ def _boxed(plot: Plot, corners: Array, marked: Array, pad: float) -> Panel:
 def _touches(study: Study, corners: Array) -> Panel:
     panel, hit = Panel(_WIDTH, TALL), touched(study, corners)
     left = draw_names(panel, study)
-    panel.text("touched", (left, 22), "touched by the box", 18, MUTED, "start")
+    panel.caption("touched", (left, 22), "touched by the box", 18)
     draw_bars(panel, study, hit.astype(float), left, left + 180)
     draw_column(panel, study, "touch", left + 230, np.where(hit, "yes", "no").tolist(), ())
     draw_tally(panel, study, hit, "bags")
@@ -137,7 +137,7 @@ def _grid(wrong: Array, shown: int) -> Panel:
     panel, (left, top, side) = Panel(_WIDTH, TALL), _GRID
     columns = math.ceil(math.sqrt(len(wrong)))
     pitch = side / max(columns, 6)
-    panel.text("grid", (left, 22), "a square for each box", 18, MUTED, "start")
+    panel.caption("grid", (left, 22), "a square for each box", 18)
     for number, count in enumerate(wrong.tolist()):
         row, column = divmod(number, columns)
         cell = (left + column * pitch, top + row * pitch, pitch - 3, pitch - 3)
@@ -145,9 +145,7 @@ def _grid(wrong: Array, shown: int) -> Panel:
         if number == shown:
             panel.box("shown", cell, colour=INK, width=3.5, layer=DOTS)
     for row, (words, colour) in enumerate([("works", GREEN), ("fails", MUTED)]):
-        panel.text(
-            words, (left + side + 10, top + 12 + 30 * row), f"■ {words}", 19, colour, "start", bold=True
-        )
+        panel.heading(words, (left + side + 10, top + 12 + 30 * row), f"■ {words}", 19, colour)
     return panel
 
 

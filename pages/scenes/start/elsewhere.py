@@ -17,7 +17,7 @@ def elsewhere_panels() -> list[Panel]:
 def _card(bag: str, instances: str, label: str) -> Panel:
     panel = Panel(400)
     panel.box(bag, (25, 45, 350, 300), fade(POSITIVE, 0.05), POSITIVE, 3, corner=8)
-    panel.text(f"{bag} label", (28, 24), label, 22, POSITIVE, "start", bold=True)
+    panel.heading(f"{bag} label", (28, 24), label, 22, POSITIVE)
     panel.text(f"{bag} name", (200, 378), bag, 26, INK, bold=True)
     panel.text(f"{bag} instances", (200, 412), f"is a bag of {instances}", 21, MUTED)
     return panel

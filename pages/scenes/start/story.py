@@ -138,8 +138,8 @@ def _measured(study: Study, closed: bool) -> Panel:
     draw_card(panel, study, 0, _PLOT, 11, "one")
     place = _PLOT(study.points[0][1])
     panel.text("an instance", place + (-20, 0), "an instance", 21, INSTANCE, "end", bold=True)
-    panel.text("a bag", (477, 26), "a bag,", 21, POSITIVE, "start", bold=True)
-    panel.text("its label", (477, 52), "“spoiled”", 21, POSITIVE, "start", bold=True)
+    panel.heading("a bag", (477, 26), "a bag,", 21, POSITIVE)
+    panel.heading("its label", (477, 52), "“spoiled”", 21, POSITIVE)
     return panel
 
 
@@ -149,7 +149,7 @@ def _cards(study: Study, prefix: str, answer: str = "") -> list[Panel]:
         panel, style = Panel(210, 225), study.style_of(bag)
         draw_card(panel, study, bag, _CARD, 7, prefix)
         title = f"{study.names[bag]}  {style.name}"
-        panel.text(f"{prefix} name {bag}", (20, 17), title, 19, style.colour, "start", bold=True)
+        panel.heading(f"{prefix} name {bag}", (20, 17), title, 19, style.colour)
         if answer == "region":
             _region(panel, _CARD, f"region {bag}")
         if answer == "spread":
@@ -173,11 +173,11 @@ def _overlay(study: Study, revealed: bool) -> Panel:
         (280, "A B C D", "spoiled", POSITIVE),
         (350, "E F G H", "fine", NEGATIVE),
     ):
-        panel.text(f"key {names}", (480, top), names, 20, colour, "start", bold=True)
-        panel.text(f"key {label}", (480, top + 25), label, 20, colour, "start")
+        panel.heading(f"key {names}", (480, top), names, 20, colour)
+        panel.caption(f"key {label}", (480, top + 25), label, 20, colour)
     if revealed:
         _region(panel, _PLOT, "region 0")
-        panel.text("rotten", (480, 76), "rotten", 22, INDIGO, "start", bold=True)
+        panel.heading("rotten", (480, 76), "rotten", 22, INDIGO)
     return panel
 
 
