@@ -6,7 +6,7 @@ from milcore.io import bags_to_csv
 from pages.common.data.generators import GENERATORS
 from pages.common.data.sources import DRAWN, files
 from pages.common.settings import LARGEST_SEED
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.kit.data.sidebar import choose_parameters
 from pages.kit.layout.messages import md
 from pages.kit.layout.page import control_row, end_without_bags, open_page_even_if_empty, prose

@@ -11,7 +11,7 @@ from milcore.cluster import MIEM, MOST_CLUSTERS, MOST_CONCEPTS, MOST_FITTED, NOI
 from pages.common import models
 from pages.common.compute import Compute
 from pages.common.screen import Download, csv_download
-from pages.drawing.study import Study
+from pages.drawing import Study
 
 _FEWEST_FOR_BIC = 20
 

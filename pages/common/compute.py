@@ -9,7 +9,7 @@ import joblib
 from joblib.externals.loky import ProcessPoolExecutor
 
 from milcore.bags import BagSet, Progress
-from pages.drawing.study import Study
+from pages.drawing import Study
 
 Result = TypeVar("Result")
 

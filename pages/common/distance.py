@@ -9,8 +9,8 @@ from milcore.bags import Array, BagSet
 from milcore.distances import DISTANCES, GROUNDS, distance_info, estimated_seconds, pairwise, with_omega
 from pages.common.compute import Compute
 from pages.common.settings import Between, OneOf, Position, Settings, index_of
+from pages.drawing import Study
 from pages.drawing.matrix import class_sorted
-from pages.drawing.study import Study
 from pages.drawing.text import number
 
 DISTANCE_SETTINGS = ("metric", "ground", "position", "penalty")

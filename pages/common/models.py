@@ -11,7 +11,7 @@ from milcore.classify import CLASSIFIERS
 from milcore.evaluation import CrossValidation, cross_validate, feasible_folds, labelled, shares_matrix
 from pages.common.compute import Compute, Result
 from pages.common.distance import ChosenDistance, distance_matrix
-from pages.drawing.study import Study
+from pages.drawing import Study
 
 SPLIT_CODE = """
 import numpy as np

@@ -16,7 +16,7 @@ from pages.common.data.edit_log import Edit
 from pages.common.data.edits import rounded, with_edit
 from pages.common.screen import Move, Pointer, Screen
 from pages.common.settings import Settings
-from pages.drawing.study import Study
+from pages.drawing import Study
 
 _TOOLS = {
     "move": ("Move", "Drag an instance."),

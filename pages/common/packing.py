@@ -9,7 +9,7 @@ import orjson
 from markupsafe import Markup, escape
 
 from pages.common.screen import Screen
-from pages.drawing.figure import Figure, Frame
+from pages.drawing import Figure, Frame
 from pages.drawing.text import number
 from pages.drawing.theme import DARK, TEMPLATE
 

@@ -20,7 +20,7 @@ from pages.common.settings import (
     read_settings,
     rules_of,
 )
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.drawing.text import counted
 
 Presets: TypeAlias = Mapping[str, Mapping[str, Any]]

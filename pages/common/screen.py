@@ -9,8 +9,7 @@ import pandas as pd
 
 from milcore.io import table_to_csv
 from pages.common.settings import Settings, index_of
-from pages.drawing.figure import Frame
-from pages.drawing.study import Study
+from pages.drawing import Frame, Study
 
 
 @dataclass(frozen=True)

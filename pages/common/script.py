@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from pages.drawing.study import Study
+from pages.drawing import Study
 
 _STANDARDISE = """import numpy as np
 from sklearn.preprocessing import StandardScaler

@@ -11,7 +11,7 @@ from dataclasses import dataclass, fields
 from types import NoneType, UnionType
 from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin
 
-from pages.drawing.study import Study
+from pages.drawing import Study
 
 LARGEST_SEED = 999_999
 LAST_FRAME = 9999

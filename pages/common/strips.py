@@ -8,12 +8,11 @@ from markupsafe import Markup
 
 from milcore.bags import Array
 from milcore.evaluation.differences import ASPECTS, aspect_of
-from pages.drawing.axes import Axes
+from pages.drawing import Axes, Box, Panel, Study
 from pages.drawing.cards import describe_bag
 from pages.drawing.crowding import swarm
 from pages.drawing.rulers import Ruler
-from pages.drawing.shapes import WORDS, Box, Panel
-from pages.drawing.study import Study
+from pages.drawing.shapes import WORDS
 from pages.drawing.text import coloured, counted, sentence, text_width
 from pages.drawing.theme import INK, MUTED
 

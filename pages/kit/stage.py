@@ -13,7 +13,7 @@ from pages.common.packing import packed_stage
 from pages.common.page import Page
 from pages.common.screen import Move, Pointer, Screen
 from pages.common.settings import PLOT_SETTINGS, SOURCE_SETTINGS, S, changes
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.kit.computing.compute import compute
 from pages.kit.layout.messages import md, say
 from pages.kit.layout.page import offer_example

@@ -12,8 +12,8 @@ import milcore
 from milcore.evaluation import Verdict, best_method
 from milcore.io import check_data
 from pages.common.doubts import misleading
+from pages.drawing import Study
 from pages.drawing.bags import instance_traces, plane_figure, truth_traces
-from pages.drawing.study import Study
 from pages.drawing.text import sentence
 from pages.report.document import bullets, document, facts, heading, paragraph, picture, table
 from pages.report.findings import findings

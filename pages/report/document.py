@@ -8,7 +8,7 @@ from markupsafe import Markup
 from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
-from pages.drawing.figure import Figure, Frame
+from pages.drawing import Figure, Frame
 from pages.drawing.svg import to_svg
 from pages.drawing.text import sentence
 from pages.drawing.theme import GRID, INK, MUTED, TEMPLATE

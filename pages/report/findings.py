@@ -12,9 +12,9 @@ from milcore.evaluation.differences import bag_aspects, feature_table, find_popu
 from milcore.evaluation.samples import sample_instances, sample_size, stratified_sample
 from pages.common.doubts import misleading
 from pages.common.script import script
+from pages.drawing import Panel, Study, drawing
 from pages.drawing.groups import cluster_letter, distance_map
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study, make_study
+from pages.drawing.study import make_study
 from pages.drawing.text import counted, sentence
 from pages.report.document import bullets, document, heading, paragraph, picture, table
 from pages.scenes.explore.bags import map_panel

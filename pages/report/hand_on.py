@@ -9,7 +9,7 @@ import streamlit as st
 from milcore.bags import BagSet, Progress
 from milcore.evaluation import instance_table, sample_size
 from milcore.io import table_to_csv
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.kit.computing.compute import compute
 from pages.kit.layout.takeaway import download
 from pages.kit.settings import view

@@ -12,8 +12,7 @@ from milcore.bags import DataError
 from pages.common.moves import choosing, chosen, same_parts
 from pages.common.screen import Pointer, Screen
 from pages.common.settings import Settings, read_settings
-from pages.drawing.figure import Frame
-from pages.drawing.shapes import Panel, drawing
+from pages.drawing import Frame, Panel, drawing
 from pages.drawing.text import sentence
 from pages.kit.layout.messages import md, say
 from pages.kit.settings import view

@@ -19,7 +19,8 @@ from pages.common.data import examples
 from pages.common.data.draft import Draft
 from pages.common.data.generators import GENERATORS, Generator
 from pages.common.settings import Settings
-from pages.drawing.study import Study, make_study
+from pages.drawing import Study
+from pages.drawing.study import make_study
 
 APP_FOLDER = Path(__file__).resolve().parents[3]
 DRAWN, UPLOAD = "drawn", "upload"

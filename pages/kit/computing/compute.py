@@ -11,7 +11,7 @@ import streamlit as st
 from milcore.bags import Progress
 from pages.common.compute import Compute, Result
 from pages.common.data.sources import UPLOAD
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.kit.computing.jobs import Abandoned, Job, Results
 from pages.kit.layout.messages import PageStop, md
 from pages.kit.settings import view

@@ -9,7 +9,7 @@ from pages.common.data.generators import GENERATORS, REAL
 from pages.common.data.sources import DRAWN, UPLOAD, files
 from pages.common.page import Presets
 from pages.common.settings import DATA_SETTINGS, as_texts
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.kit.data import uploads
 from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import controls, view

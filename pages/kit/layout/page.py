@@ -11,7 +11,7 @@ from pages.common.data.sources import APP_FOLDER, DRAWN, UPLOAD
 from pages.common.page import Page, Presets
 from pages.common.screen import Pointer
 from pages.common.settings import LAST_FRAME, S
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.drawing.text import sentence
 from pages.kit.computing.compute import compute
 from pages.kit.data.chooser import choose_data

@@ -10,7 +10,7 @@ import streamlit as st
 from pages.common.data.sources import APP_FOLDER
 from pages.common.screen import Screen
 from pages.common.script import script
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.kit.layout.page import details, prose
 from pages.kit.settings import view
 

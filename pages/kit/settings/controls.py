@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pages.common.settings import as_text
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.drawing.text import shortened
 from pages.kit.settings import view
 

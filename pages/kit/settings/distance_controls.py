@@ -2,7 +2,7 @@
 
 from milcore.distances import GROUNDS
 from pages.common.distance import BOTH_NAMES, DistanceSettings
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.kit.settings import controls, view
 
 

@@ -17,7 +17,7 @@ from pages.common.data.sources import DRAWN
 from pages.common.distance import DISTANCE_SETTINGS
 from pages.common.screen import Screen
 from pages.common.settings import DATA_SETTINGS, LAST_FRAME, Settings, as_text, as_texts
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.kit import internals
 from pages.scenes import PAGE_NAMES, page_named
 

@@ -7,7 +7,7 @@ import streamlit as st
 from milcore.io import check_data, listing
 from pages.common.data.generators import GENERATORS
 from pages.common.doubts import MISLEADING
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.kit.computing.compute import compute
 from pages.kit.data import uploads
 from pages.kit.layout.messages import md

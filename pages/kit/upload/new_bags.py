@@ -10,7 +10,7 @@ from milcore.io import cautions
 from milcore.io.table import FILE
 from milcore.plan import DAYS_BEFORE, Plan
 from pages.common.data.sources import Source
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.kit.computing.compute import compute
 from pages.kit.layout.messages import md
 from pages.kit.settings import view

@@ -8,16 +8,14 @@ import numpy as np
 from milcore.bags import Array, Bags
 from milcore.evaluation import CrossValidation
 from milcore.features import summarise
-from pages.drawing.axes import Axes
+from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import describe_bag, draw_image, draw_legend, instance_key, outline, some_of_each
 from pages.drawing.charts import draw_bars, draw_crowd
 from pages.drawing.crowding import SPREAD_NOTE, crowded_radius, spread
-from pages.drawing.figure import Frame, rectangle
+from pages.drawing.figure import rectangle
 from pages.drawing.glossary import term
 from pages.drawing.overview import is_chance, six_cards, unseen_result
 from pages.drawing.plane import principal_plane
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import counted, sentence
 from pages.drawing.theme import GREEN, INDIGO, INK, MUTED, PAPER, Style, fade
 

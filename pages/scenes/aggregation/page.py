@@ -11,7 +11,7 @@ from pages.common.models import held_out, held_out_code
 from pages.common.page import Page, Scene, class_problem, has_classes, need_classes
 from pages.common.screen import Screen, pick_bag
 from pages.common.settings import BagSettings, OneOf
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.scenes.aggregation.frames import SUMMARIES, collapse_frames, cost_frames
 
 

@@ -5,11 +5,9 @@ from functools import cache
 import numpy as np
 
 from pages.common.data.examples import all_decide, one_decides
-from pages.drawing.axes import Axes
-from pages.drawing.figure import Frame
+from pages.drawing import Axes, Frame, Panel, drawing
 from pages.drawing.glossary import term
 from pages.drawing.molecule import draw_molecule
-from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import coloured, sentence
 from pages.drawing.theme import (
     FAINT,

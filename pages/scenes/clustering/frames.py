@@ -6,11 +6,9 @@ from scipy.cluster import hierarchy
 
 from milcore.bags import Array
 from milcore.cluster import NOISE, DistanceClustering, agreement
+from pages.drawing import HEIGHT, Frame, Panel, Study, drawing
 from pages.drawing.agreement import two_decimals
-from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
-from pages.drawing.shapes import HEIGHT, Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import counted, number, sentence
 from pages.drawing.theme import INK, MUTED
 from pages.scenes.clustering import pictures

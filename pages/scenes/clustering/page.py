@@ -12,10 +12,9 @@ from pages.common.distance import distance_matrix
 from pages.common.page import Page, Scene, Unsuited
 from pages.common.screen import Pointer, Screen
 from pages.common.settings import significant
+from pages.drawing import Frame, Study
 from pages.drawing.agreement import agreement_frames
-from pages.drawing.figure import Frame
 from pages.drawing.groups import distance_map
-from pages.drawing.study import Study
 from pages.scenes.clustering.frames import (
     METHODS,
     beside_frames,

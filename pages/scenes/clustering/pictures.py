@@ -7,12 +7,10 @@ from scipy.cluster import hierarchy
 
 from milcore.bags import Array
 from milcore.cluster import NOISE, DistanceClustering
-from pages.drawing.axes import Axes
+from pages.drawing import HEIGHT, Axes, Panel, Study
 from pages.drawing.cards import draw_images, draw_instances, outline, some_of_each
 from pages.drawing.crowding import SPREAD_NOTE, spread
 from pages.drawing.groups import cluster_letter
-from pages.drawing.shapes import HEIGHT, Panel
-from pages.drawing.study import Study
 from pages.drawing.text import number
 from pages.drawing.theme import FAINT, INK, INSTANCE, MUTED, PAPER, fade
 

@@ -10,7 +10,7 @@ from pages.common import models
 from pages.common.compute import Compute
 from pages.common.distance import DISTANCE_SETTINGS, DistanceSettings, distance_matrix
 from pages.common.settings import SOURCE_SETTINGS, Between, OneOf, ResetBy
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.scenes.clustering.frames import METHODS
 
 LINKAGES = {"average": "average", "complete": "complete", "single": "single"}

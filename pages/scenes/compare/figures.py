@@ -6,7 +6,8 @@ import numpy as np
 
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import comparison_table
-from pages.drawing.figure import Figure, Trace, figure, line, markers
+from pages.drawing import Figure
+from pages.drawing.figure import Trace, figure, line, markers
 from pages.drawing.theme import MUTED, Style, group_style
 from pages.scenes.compare.results import Results
 

@@ -10,8 +10,7 @@ from pages.common.doubts import doubt
 from pages.common.page import Page, Scene, need_classes
 from pages.common.screen import Screen, csv_download
 from pages.common.settings import Between, OneOf, Settings
-from pages.drawing.figure import Frame
-from pages.drawing.study import Study
+from pages.drawing import Frame, Study
 from pages.drawing.text import sentence
 from pages.scenes.compare import words
 from pages.scenes.compare.figures import auc_figure, roc_figure

@@ -11,7 +11,7 @@ from milcore.evaluation import Answer, CrossValidation, Verdict, best_method, co
 from milcore.evaluation.forecasts import estimated_seconds
 from milcore.evaluation.validation import cross_validate
 from pages.common.compute import Compute
-from pages.drawing.study import Study
+from pages.drawing import Study
 
 Results = dict[str, CrossValidation]
 

@@ -9,14 +9,11 @@ from markupsafe import Markup
 
 from milcore.bags import Array
 from milcore.classify import TwoStageClassifier
-from pages.drawing.axes import Axes
+from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import card_title, draw_frame, draw_legend, instance_key, note_shown, some_of_each
 from pages.drawing.charts import draw_crowd
-from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
 from pages.drawing.groups import concept_style
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import coloured, sentence, shortened
 from pages.drawing.theme import GREEN, INSTANCE, MUTED, RED, Style
 

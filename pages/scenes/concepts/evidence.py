@@ -5,13 +5,10 @@ from markupsafe import Markup
 
 from milcore.bags import Array
 from milcore.classify import Evidence
-from pages.drawing.axes import Axes
+from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import draw_legend, outline
 from pages.drawing.charts import draw_crowd, draw_for_and_against
 from pages.drawing.crowding import spread
-from pages.drawing.figure import Frame
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, sentence, shortened
 from pages.drawing.theme import INK, INSTANCE, MUTED, Style
 

@@ -11,8 +11,8 @@ from pages.common.models import SPLIT_CODE, fit, held_out, held_out_code
 from pages.common.page import Page, Scene, need_classes
 from pages.common.screen import Screen, pick_bag
 from pages.common.settings import BagSettings, OneOf
+from pages.drawing import Study
 from pages.drawing.charts import grid_points
-from pages.drawing.study import Study
 from pages.scenes.concepts.counts import stage_frames, through_both_stages
 from pages.scenes.concepts.evidence import evidence_frames, plane_axes
 from pages.scenes.concepts.results import training_bags, verdict

@@ -5,8 +5,8 @@ from markupsafe import Markup
 
 from milcore.bags import Array
 from pages.common.models import every_third
+from pages.drawing import Study
 from pages.drawing.glossary import term
-from pages.drawing.study import Study
 from pages.drawing.text import coloured, sentence, shortened
 
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from milcore.bags import Array, BagSet
+from pages.drawing import Figure
 from pages.drawing.bags import MOST_POINTS
-from pages.drawing.figure import Figure, figure, line, markers, padded_ranges, rectangle, rings
+from pages.drawing.figure import figure, line, markers, padded_ranges, rectangle, rings
 from pages.drawing.theme import FAINT, INK, Style
 
 _BLANK = np.array([[0.0, 0.0], [15.0, 10.0]])

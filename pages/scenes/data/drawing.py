@@ -10,8 +10,8 @@ from pages.common.data.draft import Draft
 from pages.common.data.edits import rounded
 from pages.common.page import Unsuited
 from pages.common.screen import Screen
-from pages.drawing.figure import Frame
-from pages.drawing.study import Study, make_study
+from pages.drawing import Frame, Study
+from pages.drawing.study import make_study
 from pages.drawing.text import coloured, counted, sentence
 from pages.drawing.theme import MUTED, Style
 from pages.scenes.data.canvas import canvas_figure, canvas_frame

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from pages.drawing import Figure, Study
 from pages.drawing.bags import bag_trace, instance_traces, plane_figure, truth_traces
-from pages.drawing.figure import Figure, figure, segments
-from pages.drawing.study import Study
+from pages.drawing.figure import figure, segments
 from pages.drawing.text import plain
 from pages.drawing.theme import fade
 

@@ -5,12 +5,9 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from pages.drawing.axes import Axes
+from pages.drawing import DOTS, Axes, Frame, Panel, Study, drawing
 from pages.drawing.bags import crowd_notes, shown_rows, truth_traces
 from pages.drawing.cards import card_title, draw_card, draw_instances, draw_legend, outline
-from pages.drawing.figure import Frame
-from pages.drawing.shapes import DOTS, Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, sentence, shortened
 from pages.drawing.theme import INDIGO, INK, fade
 

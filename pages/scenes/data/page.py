@@ -6,8 +6,7 @@ from milcore.io import bags_to_csv, check_data
 from pages.common.compute import Compute
 from pages.common.page import Page, Scene
 from pages.common.screen import Download, Screen, pick_bag, pick_nearest_bag
-from pages.drawing.figure import Frame
-from pages.drawing.study import Study
+from pages.drawing import Frame, Study
 from pages.scenes.data.drawing import drawing_board
 from pages.scenes.data.figures import class_figure, highlight_figure, size_figure
 from pages.scenes.data.look import describe, look_frame

@@ -12,13 +12,10 @@ from scipy.stats import rankdata
 
 from milcore.bags import Array, BagSet
 from pages.common.distance import ChosenDistance
-from pages.drawing.axes import Axes
+from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import describe_bag, draw_card, draw_legend
 from pages.drawing.crowding import SPREAD_NOTE, crowded_radius, spread
-from pages.drawing.figure import Frame
 from pages.drawing.groups import distance_map
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import number, sentence
 from pages.drawing.theme import FAINT, INK, SHADE
 from pages.scenes.distances.separation import SIDES, distance_menu

@@ -9,12 +9,9 @@ from milcore.bags import Array
 from milcore.distances import Explanation, estimated_seconds, explain
 from milcore.evaluation import DialCurve, dial_curve, feasible_folds
 from pages.common.compute import Compute
-from pages.drawing.axes import Axes
-from pages.drawing.figure import Frame
+from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.glossary import term
 from pages.drawing.links import Pair, draw_links, pair_panel
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import counted, number, sentence
 from pages.drawing.theme import BAG_A, BAG_B, FAINT, INDIGO, INK, MUTED, RED, Style, fade
 from pages.scenes.distances.pair import describe

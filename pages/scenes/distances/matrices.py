@@ -11,12 +11,11 @@ from milcore.evaluation import CrossValidation
 from pages.common.compute import Compute
 from pages.common.distance import ChosenDistance
 from pages.common.models import held_out
+from pages.drawing import Frame, Study
 from pages.drawing.crowding import spread
-from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
 from pages.drawing.groups import map_figure
 from pages.drawing.matrix import bag_markers, matrix_figure, named_rings
-from pages.drawing.study import Study
 from pages.drawing.text import sentence
 
 RULES = {"parzen": "Parzen", "knn": "k-NN", "ridge": "Ridge"}

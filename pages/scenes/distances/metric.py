@@ -18,11 +18,9 @@ from milcore.distances import (
     metric_properties,
 )
 from pages.common.distance import ChosenDistance
-from pages.drawing.axes import Axes
-from pages.drawing.figure import Frame
+from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.links import Pair, draw_links
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study, make_study
+from pages.drawing.study import make_study
 from pages.drawing.text import coloured, number, sentence
 from pages.drawing.theme import FAINT, GREEN, INDIGO, INK, RED, fade
 from pages.scenes.distances.triangle import LOOKS, START, puzzle

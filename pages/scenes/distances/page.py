@@ -17,9 +17,9 @@ from pages.common.moves import pairing, what_if
 from pages.common.page import Page, Scene, class_problem
 from pages.common.screen import Download, Pointer, Screen, csv_download
 from pages.common.settings import PLOT_SETTINGS, SOURCE_SETTINGS, OneOf, ResetBy, index_of
+from pages.drawing import Study
 from pages.drawing.links import Pair
 from pages.drawing.matrix import cell_at
-from pages.drawing.study import Study
 from pages.scenes.distances import (
     alike,
     dial,

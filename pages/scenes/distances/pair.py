@@ -13,11 +13,9 @@ from milcore.bags import Array, DataError
 from milcore.distances import DISTANCES, GROUNDS, Explanation, distance_info, explain, ground_distances
 from pages.common.distance import BOTH_NAMES, ChosenDistance
 from pages.common.settings import Settings
-from pages.drawing.axes import Axes
-from pages.drawing.figure import Frame
+from pages.drawing import Axes, Frame, Panel, drawing
 from pages.drawing.glossary import term
 from pages.drawing.links import LOOKS, Pair, draw_links, instance_name, offer_ends, pair_panel
-from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import coloured, counted, latex_number, number, sentence, tinted
 from pages.drawing.theme import BAG_A, BAG_B, FAINT, GOLD, INDIGO, INK, MUTED, SHADE, fade
 from pages.scenes.distances.tasks import TASKS, Task, mean_formula

@@ -12,7 +12,8 @@ from milcore.evaluation import sample_instances, sample_size, stratified_sample
 from pages.common.compute import Compute
 from pages.common.data import examples
 from pages.common.distance import ChosenDistance, distance_matrix
-from pages.drawing.study import ScaledBags, Study, make_study
+from pages.drawing import Study
+from pages.drawing.study import ScaledBags, make_study
 from pages.scenes.distances.cut import separation
 
 _MOST_BAGS, _SAMPLED_BAGS = 600, 300

@@ -13,14 +13,12 @@ from milcore.distances import Explanation, distance_info, explain
 from pages.common.compute import Compute
 from pages.common.data.examples import two_bags
 from pages.common.distance import BOTH_NAMES, ChosenDistance, distance_matrix
-from pages.drawing.axes import Axes
+from pages.drawing import HEIGHT, Axes, Box, Frame, Panel, Study, drawing
 from pages.drawing.cards import describe_bag, draw_card, draw_frame, draw_instances, some_of_each
 from pages.drawing.crowding import swarm
-from pages.drawing.figure import Frame
 from pages.drawing.links import Pair, draw_links, small_pair
 from pages.drawing.rulers import Ruler
-from pages.drawing.shapes import HEIGHT, Box, Panel, drawing
-from pages.drawing.study import Study, make_study
+from pages.drawing.study import make_study
 from pages.drawing.text import coloured, counted, number, sentence
 from pages.drawing.theme import FAINT, GREEN, INDIGO, INK, MUTED, POSITIVE, fade
 from pages.scenes.distances.cut import Separation, separation

@@ -9,9 +9,8 @@ from milcore.bags import Array
 from milcore.distances import COMPARED, distance
 from pages.common.distance import ChosenDistance
 from pages.common.screen import Pointer
-from pages.drawing.axes import Axes
+from pages.drawing import DOTS, Axes, Panel
 from pages.drawing.charts import draw_bars
-from pages.drawing.shapes import DOTS, Panel
 from pages.drawing.text import number, sentence
 from pages.drawing.theme import BAG_A, BAG_B, GOLD, INDIGO, MUTED, RED, Style, fade
 

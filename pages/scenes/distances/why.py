@@ -7,9 +7,8 @@ import numpy as np
 from markupsafe import Markup
 
 from milcore.distances import Explanation, explain
-from pages.drawing.figure import Frame
+from pages.drawing import Frame, Panel, drawing
 from pages.drawing.links import Pair, small_pair
-from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import coloured, number, sentence, shortened
 from pages.drawing.theme import FAINT, GOLD, INDIGO, MUTED, fade
 from pages.scenes.distances.problems import Problem, typical_pairs

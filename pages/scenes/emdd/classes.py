@@ -8,8 +8,8 @@ from pandas.api.types import is_numeric_dtype
 from pages.common.clusters import fit_miem
 from pages.common.compute import Compute
 from pages.common.page import Unsuited, class_problem
+from pages.drawing import Study
 from pages.drawing.groups import cluster_letter
-from pages.drawing.study import Study
 from pages.drawing.text import number
 
 CLUSTER = "cluster "

@@ -13,11 +13,11 @@ from pages.common.compute import Compute
 from pages.common.page import Page, Scene, Unsuited, class_problem
 from pages.common.screen import Pointer, Screen, csv_download
 from pages.common.settings import SOURCE_SETTINGS, Between, Place, ResetBy, Settings, index_of, significant
+from pages.drawing import Study
 from pages.drawing.concept.landscape import landscape, landscape_frames
 from pages.drawing.concept.plot import FEW_BAGS, Plot, are_single, in_true_concept, is_lettered
 from pages.drawing.concept.rows import decimal
 from pages.drawing.concept.shape import H
-from pages.drawing.study import Study
 from pages.scenes.emdd import result
 from pages.scenes.emdd.classes import CLUSTER, with_classes
 from pages.scenes.emdd.pooling import POOLINGS, pooling_frames

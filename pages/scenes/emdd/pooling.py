@@ -5,11 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from milcore.classify import AttentionMIL
+from pages.drawing import Frame, Panel, Study, drawing
 from pages.drawing.cards import describe_bag, draw_image, some_of_each
 from pages.drawing.concept.plot import TALL, look_of, side_words
-from pages.drawing.figure import Frame
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import sentence
 from pages.drawing.theme import GRID, INDIGO, MUTED, RED
 

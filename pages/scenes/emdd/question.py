@@ -6,14 +6,12 @@ import numpy as np
 from markupsafe import Markup
 
 from milcore.classify import ConceptStep, gaps
+from pages.drawing import Frame, Panel, Study, drawing
 from pages.drawing.concept import shape
 from pages.drawing.concept.features import image_panel
 from pages.drawing.concept.plot import TALL, Plot, is_lettered, letters, opening_frames, side_words
 from pages.drawing.concept.rows import decimal, ledger
-from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import coloured, sentence, tinted
 from pages.drawing.theme import GREEN, INDIGO, INK, NEGATIVE, POSITIVE, RED
 

@@ -6,14 +6,12 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from milcore.classify import ConceptStep
+from pages.drawing import Frame, Panel, Study, drawing
 from pages.drawing.cards import draw_image
 from pages.drawing.concept.plot import TALL, Plot, in_true_concept, side_words
 from pages.drawing.concept.rows import decimal
 from pages.drawing.concept.shape import draw_ellipse, draw_star, draw_trail
-from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, sentence
 from pages.drawing.theme import GREEN, GRID, INDIGO, INK, MUTED
 

@@ -9,15 +9,14 @@ from milcore.classify import ConceptStep
 from milcore.evaluation import CrossValidation
 from milcore.evaluation.comparison import chance_level
 from pages.common.page import class_problem
+from pages.drawing import Frame, Panel, Study, drawing
 from pages.drawing.concept import shape
 from pages.drawing.concept.features import ANY, features_panel, image_panel, picked_images, ranges
 from pages.drawing.concept.plot import TALL, Plot, in_true_concept, look_of, side_words
 from pages.drawing.concept.rows import verdicts
-from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
 from pages.drawing.overview import unseen_result
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study, make_study
+from pages.drawing.study import make_study
 from pages.drawing.text import coloured, counted, sentence
 from pages.drawing.theme import GREEN, INDIGO, MUTED
 from pages.scenes.emdd.steps import step_panels

@@ -7,14 +7,12 @@ import numpy as np
 
 from milcore.bags import Progress
 from milcore.classify import EMDD, ConceptStep
+from pages.drawing import Frame, Panel, Study, drawing
 from pages.drawing.concept import shape
 from pages.drawing.concept.features import features_panel, image_panel, picked_images
 from pages.drawing.concept.plot import Plot, at_place, in_true_concept, is_lettered, letters, true_concept
 from pages.drawing.concept.rows import decimal, ledger
-from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, sentence
 from pages.drawing.theme import FAINT, GREEN, INDIGO, INK
 

@@ -5,7 +5,7 @@ import numpy as np
 from milcore.bags import Array, DataError
 from milcore.classify.nldd import TrainingBags, gaps, largest_p
 from milcore.distances import ground_distances
-from pages.drawing.shapes import Panel
+from pages.drawing import Panel
 from pages.drawing.text import coloured, sentence
 from pages.drawing.theme import INK, MUTED, NEGATIVE, POSITIVE, Style
 from pages.scenes.exercises.parts import (

@@ -11,8 +11,8 @@ from markupsafe import Markup
 from milcore.bags import Array, DataError
 from milcore.matching import Narration, Step, cover_fault, hungarian_steps, parse_matrix
 from pages.common.covers import run_with_covers
+from pages.drawing import Panel
 from pages.drawing.cost_table import Table
-from pages.drawing.shapes import Panel
 from pages.drawing.text import sentence
 from pages.drawing.theme import GOLD
 from pages.scenes.exercises.parts import (

@@ -7,8 +7,7 @@ from pages.common.compute import Compute
 from pages.common.page import Page, Scene
 from pages.common.screen import Screen
 from pages.common.settings import LARGEST_SEED, Between, OneOf, ResetBy, Settings
-from pages.drawing.figure import Frame
-from pages.drawing.shapes import drawing
+from pages.drawing import Frame, drawing
 from pages.drawing.text import sentence
 from pages.scenes.exercises import TASKS, make_exercise
 from pages.scenes.exercises.distances import ASKED, GROUND_RULES

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from markupsafe import Markup
 
 from milcore.bags import DataError
-from pages.drawing.shapes import Panel
+from pages.drawing import Panel
 from pages.drawing.text import number, sentence
 from pages.scenes.exercises.typed import read_number
 

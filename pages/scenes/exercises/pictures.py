@@ -5,9 +5,8 @@ from collections.abc import Container, Sequence
 import numpy as np
 
 from milcore.bags import Array
-from pages.drawing.axes import Axes
+from pages.drawing import Axes, Panel
 from pages.drawing.cards import draw_legend
-from pages.drawing.shapes import Panel
 from pages.drawing.theme import INK, Style, fade
 
 LARGEST_COORDINATE = 8

@@ -5,7 +5,7 @@ from string import ascii_lowercase
 
 from markupsafe import Markup
 
-from pages.drawing.shapes import Panel
+from pages.drawing import Panel
 from pages.drawing.svg import to_svg
 from pages.drawing.text import sentence
 from pages.scenes.exercises.parts import Exercise

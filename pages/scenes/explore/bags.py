@@ -10,13 +10,10 @@ from milcore.classify.training import is_quantity
 from milcore.evaluation.differences import bag_aspects, outlier_table
 from milcore.scaling import fit_scaling
 from pages.common.strips import MOST_DOTS, Strips
-from pages.drawing.axes import Axes
+from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import describe_bag, draw_legend
 from pages.drawing.crowding import SPREAD_NOTE, crowded_radius, spread
-from pages.drawing.figure import Frame
 from pages.drawing.plane import principal_plane
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import coloured, number, sentence
 from pages.drawing.theme import INDIGO, INK, Style, fade, group_style
 

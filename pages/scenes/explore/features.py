@@ -9,10 +9,7 @@ from markupsafe import Markup
 from milcore.bags import Array, BagSet
 from milcore.evaluation.comparison import SIGNIFICANCE
 from pages.common.strips import Strips
-from pages.drawing.axes import Axes
-from pages.drawing.figure import Frame
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
+from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.text import sentence
 from pages.drawing.theme import FAINT, INDIGO, INK, MUTED, fade
 

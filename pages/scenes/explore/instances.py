@@ -11,11 +11,8 @@ from milcore.bags import Array, BagSet
 from milcore.evaluation.predictions import row_numbers
 from milcore.io import instance_rows
 from pages.common.strips import Strips
-from pages.drawing.axes import Axes
-from pages.drawing.figure import Frame
+from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.rulers import Ruler
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import counted, number, sentence
 from pages.drawing.theme import RED
 from pages.scenes.explore.profiles import Profiles

@@ -16,8 +16,7 @@ from pages.common.doubts import doubt
 from pages.common.page import Page, Scene
 from pages.common.screen import Download, Pointer, Screen, csv_download
 from pages.common.settings import SOURCE_SETTINGS, BagSettings, Position, ResetBy, index_of, significant
-from pages.drawing.figure import Frame
-from pages.drawing.study import Study
+from pages.drawing import Frame, Study
 from pages.scenes.explore import bags, features, instances, populations
 
 

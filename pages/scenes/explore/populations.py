@@ -4,9 +4,7 @@ from markupsafe import Markup
 
 from milcore.evaluation.comparison import SIGNIFICANCE
 from milcore.evaluation.differences import Populations
-from pages.drawing.figure import Frame
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
+from pages.drawing import Frame, Panel, Study, drawing
 from pages.drawing.text import sentence
 from pages.drawing.theme import INK
 from pages.scenes.explore.features import p_words

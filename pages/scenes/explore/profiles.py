@@ -9,9 +9,8 @@ import numpy as np
 
 from milcore.bags import Array
 from milcore.scaling import fit_scaling
+from pages.drawing import Panel, Study
 from pages.drawing.cards import draw_image
-from pages.drawing.shapes import Panel
-from pages.drawing.study import Study
 from pages.drawing.text import text_width
 from pages.drawing.theme import GREEN, INK, MUTED, PURPLE, fade
 

@@ -7,18 +7,16 @@ import numpy as np
 
 from milcore.bags import Array
 from milcore.evaluation import CrossValidation
-from pages.drawing.axes import Axes
+from pages.drawing import Axes, Figure, Frame, Panel, Study, drawing
 from pages.drawing.bags import truth_traces
 from pages.drawing.cards import some_of_each
 from pages.drawing.charts import draw_crowd, draw_for_and_against
 from pages.drawing.crowding import SPREAD_NOTE, spread
-from pages.drawing.figure import Figure, Frame, figure, line, markers, padded_ranges
+from pages.drawing.figure import figure, line, markers, padded_ranges
 from pages.drawing.glossary import term
 from pages.drawing.groups import map_figure
 from pages.drawing.matrix import bag_markers, matrix_figure
 from pages.drawing.overview import is_chance, six_cards, unseen_result
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import coloured, number, sentence, shortened
 from pages.drawing.theme import INDIGO, INSTANCE, MUTED, RED, Style
 

@@ -14,8 +14,8 @@ from pages.common.moves import what_if
 from pages.common.page import Page, Scene, class_problem, has_classes, need_classes
 from pages.common.screen import Pointer, Screen, csv_download
 from pages.common.settings import OneOf
+from pages.drawing import Study
 from pages.drawing.links import Pair
-from pages.drawing.study import Study
 from pages.scenes.kernels import figures, results
 from pages.scenes.kernels.pair_sum import pair_sum, sum_frames
 

@@ -7,10 +7,9 @@ import numpy as np
 
 from milcore.bags import Array
 from milcore.distances import KERNELS, convolution_kernel
-from pages.drawing.figure import Frame
+from pages.drawing import Frame, Panel, drawing
 from pages.drawing.glossary import term
 from pages.drawing.links import LOOKS, Pair, instance_name, pair_panel
-from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import coloured, counted, latex_number, number, sentence
 from pages.drawing.theme import BAG_A, BAG_B, FAINT, INDIGO, INK, MUTED, SHADE, fade
 

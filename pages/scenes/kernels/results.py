@@ -12,9 +12,8 @@ from milcore.distances import convolution_kernel, estimated_seconds, pairwise
 from milcore.evaluation import CrossValidation, feasible_folds
 from pages.common.compute import Compute
 from pages.common.models import fit, held_out
-from pages.drawing.axes import Axes
+from pages.drawing import Axes, Study
 from pages.drawing.charts import grid_points
-from pages.drawing.study import Study
 
 SHARES = [2.0**power for power in range(-5, 3)]
 """The widths on offer, as shares of the typical distance between instances."""

@@ -8,11 +8,10 @@ from markupsafe import Markup
 from milcore.bags import Array
 from milcore.matching import Narration
 from pages.common.settings import Settings
+from pages.drawing import Frame, Panel, drawing
 from pages.drawing.cost_table import Table
-from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
 from pages.drawing.links import Pair, draw_links, offer_ends, pair_panel
-from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import coloured, counted, number, sentence
 from pages.drawing.theme import BAG_A, BAG_B, GOLD, GREEN, INDIGO, MUTED
 from pages.scenes.matching.attempts import OwnPairing

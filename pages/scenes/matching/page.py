@@ -12,8 +12,8 @@ from pages.common.moves import pairing, what_if
 from pages.common.page import Page, Scene
 from pages.common.screen import Download, Screen
 from pages.common.settings import Between, OneOf, index_of
+from pages.drawing import Study
 from pages.drawing.links import Pair
-from pages.drawing.study import Study
 from pages.drawing.text import number, sentence
 from pages.scenes.matching.attempts import clash, own_covers
 from pages.scenes.matching.greedy import greedy_frames

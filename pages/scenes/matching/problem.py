@@ -11,8 +11,8 @@ from milcore.distances import Explanation, Link, matching_costs
 from milcore.matching import Narration, hungarian_steps, pad_to_square, parse_matrix
 from milcore.matching.hungarian import Pairs
 from pages.common.covers import run_with_covers
+from pages.drawing import Study
 from pages.drawing.links import instance_name
-from pages.drawing.study import Study
 
 LARGEST = 32
 """The most rows or columns that can be stepped through."""

@@ -4,12 +4,10 @@ from collections.abc import Mapping
 
 from milcore.bags import Array
 from milcore.distances import Explanation
-from pages.drawing.axes import Axes
+from pages.drawing import DOTS, Axes, Frame, Panel, drawing
 from pages.drawing.cards import MOST_DOTS, card_title, draw_instances, instance_key
 from pages.drawing.charts import draw_bars
-from pages.drawing.figure import Frame
 from pages.drawing.links import LOOKS, Pair, draw_links, pair_panel
-from pages.drawing.shapes import DOTS, Panel, drawing
 from pages.drawing.text import coloured, counted, number, sentence
 from pages.drawing.theme import BAG_A, BAG_B, FAINT, GOLD, INDIGO, INK, MUTED
 

@@ -11,10 +11,9 @@ from milcore.bags import Array
 from milcore.matching import Step
 from milcore.matching.hungarian import Pairs
 from pages.common.settings import Settings
+from pages.drawing import Frame, Panel, drawing
 from pages.drawing.cost_table import Table
-from pages.drawing.figure import Frame
 from pages.drawing.links import Pair, draw_links, pair_panel
-from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import coloured, sentence
 from pages.drawing.theme import BAG_A, BAG_B, GOLD, GREEN, INDIGO, INK, MUTED, RED, fade
 from pages.scenes.matching.attempts import OwnPairing, cover_attempt

@@ -7,8 +7,8 @@ import numpy as np
 
 from milcore.bags import Array
 from milcore.cluster import ClusterModel
+from pages.drawing import DOTS, Box, Panel
 from pages.drawing.groups import cluster_letter
-from pages.drawing.shapes import DOTS, Box, Panel
 from pages.drawing.text import counted
 from pages.drawing.theme import FAINT, GRID, INK, MUTED, fade
 from pages.scenes.miem.story import HEIGHT, Story

@@ -6,11 +6,9 @@ import numpy as np
 from markupsafe import Markup
 
 from milcore.bags import Array
-from pages.drawing.axes import Axes
+from pages.drawing import Axes, Box, Frame, Panel, drawing
 from pages.drawing.cards import outline
-from pages.drawing.figure import Frame
 from pages.drawing.groups import cluster_letter
-from pages.drawing.shapes import Box, Panel, drawing
 from pages.drawing.text import coloured, counted, sentence, shortened
 from pages.drawing.theme import FAINT, GRID, INK, MUTED, fade
 from pages.scenes.miem.story import HEIGHT, MOST_STRIPS, Story

@@ -2,9 +2,8 @@
 
 from markupsafe import Markup
 
-from pages.drawing.figure import Frame
+from pages.drawing import Frame, Panel, drawing
 from pages.drawing.glossary import term
-from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import counted, sentence, tinted
 from pages.drawing.theme import FAINT, MUTED
 from pages.scenes.miem.story import HEIGHT, MOST_STRIPS, Round, Story, heading

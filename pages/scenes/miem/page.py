@@ -14,9 +14,8 @@ from pages.common.moves import choosing, chosen, same_parts
 from pages.common.page import Page, Scene
 from pages.common.screen import Screen, pick_bag, pick_nearest_bag
 from pages.common.settings import BagSettings
+from pages.drawing import Frame, Study
 from pages.drawing.agreement import agreement_frames
-from pages.drawing.figure import Frame
-from pages.drawing.study import Study
 from pages.scenes.miem.bins import BIN
 from pages.scenes.miem.clusters import cluster_frames
 from pages.scenes.miem.concepts import concept_frames

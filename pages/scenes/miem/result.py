@@ -3,11 +3,9 @@
 import numpy as np
 
 from milcore.cluster import MIEM
-from pages.drawing.axes import Axes
-from pages.drawing.figure import Frame
+from pages.drawing import Axes, Frame, Panel, drawing
 from pages.drawing.glossary import term
 from pages.drawing.groups import cluster_letter
-from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import counted, sentence
 from pages.drawing.theme import FAINT, INK
 from pages.scenes.miem import working

@@ -5,12 +5,10 @@ from markupsafe import Markup
 
 from milcore.bags import Array
 from milcore.cluster import MIEM
+from pages.drawing import Axes, Frame, Panel, drawing
 from pages.drawing.agreement import two_decimals
-from pages.drawing.axes import Axes
-from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
 from pages.drawing.groups import cluster_letter
-from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import counted, sentence, tinted
 from pages.drawing.theme import INK
 from pages.scenes.miem.bins import bin_panels, has_strips

@@ -12,12 +12,10 @@ from scipy.spatial.distance import cdist
 
 from milcore.bags import Array, unstack
 from milcore.cluster import MIEM, MOST_FITTED, Concepts
-from pages.drawing.axes import Axes
+from pages.drawing import DOTS, Axes, Box, Panel, Study
 from pages.drawing.cards import MOST_DOTS, draw_image, instance_key, some_of_each
 from pages.drawing.crowding import SPREAD_NOTE
 from pages.drawing.groups import concept_style
-from pages.drawing.shapes import DOTS, Box, Panel
-from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, shortened, text_width
 from pages.drawing.theme import FAINT, INK, INSTANCE, MUTED, PAPER, Style
 

@@ -5,8 +5,8 @@ from decimal import Decimal
 import numpy as np
 
 from milcore.cluster import Iteration
+from pages.drawing import Panel
 from pages.drawing.groups import cluster_letter
-from pages.drawing.shapes import Panel
 from pages.drawing.text import shortened, tinted
 from pages.drawing.theme import FAINT, INK, MUTED
 from pages.scenes.miem.story import HEIGHT, Story, heading

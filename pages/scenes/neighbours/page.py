@@ -14,8 +14,8 @@ from pages.common.models import held_out, held_out_code
 from pages.common.page import Page, Scene, need_classes
 from pages.common.screen import Screen, pick_bag
 from pages.common.settings import BagSettings, Between, OneOf
+from pages.drawing import Study
 from pages.drawing.groups import distance_map
-from pages.drawing.study import Study
 from pages.scenes.neighbours.spaces import nearest_two_ways, space_frames
 from pages.scenes.neighbours.vote import vote_frames
 

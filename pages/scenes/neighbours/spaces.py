@@ -6,13 +6,10 @@ from typing import Any
 import numpy as np
 
 from milcore.bags import Array
-from pages.drawing.axes import Axes
+from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import describe_bag, draw_legend
 from pages.drawing.crowding import SPREAD_NOTE, spread
-from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import sentence
 from pages.drawing.theme import INK
 

@@ -9,13 +9,10 @@ from scipy.special import softmax
 
 from milcore.bags import Array
 from milcore.classify import Neighbourhood
-from pages.drawing.axes import Axes
+from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import draw_card, draw_frame, draw_images, draw_instances
 from pages.drawing.charts import draw_bars
-from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, number, sentence, shortened
 from pages.drawing.theme import GREEN, INK, MUTED, PURPLE, fade
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from milcore.classify import CLASSIFIERS
-from pages.drawing.figure import Figure, Trace, figure, line, rectangle
+from pages.drawing import Figure
+from pages.drawing.figure import Trace, figure, line, rectangle
 from pages.drawing.theme import GREEN, INK, PAPER, RED, fade
 from pages.scenes.paper.record import COLUMNS, TABLE_COLUMNS, TABLE_ROWS, Cell
 

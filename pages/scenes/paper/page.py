@@ -8,7 +8,7 @@ from pages.common.compute import Compute
 from pages.common.page import Page, Scene
 from pages.common.screen import Pointer, Screen, csv_download
 from pages.common.settings import OneOf, Settings
-from pages.drawing.figure import Frame
+from pages.drawing import Frame
 from pages.drawing.text import coloured, sentence
 from pages.drawing.theme import RED
 from pages.scenes.paper.account import cell_table, explanation, summary

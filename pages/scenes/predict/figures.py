@@ -6,11 +6,11 @@ import numpy as np
 from sklearn.metrics import confusion_matrix, precision_recall_curve
 
 from milcore.bags import Array
+from pages.drawing import Figure, Panel, drawing
 from pages.drawing.bags import instance_traces, plane_figure, truth_traces
 from pages.drawing.cards import draw_images
-from pages.drawing.figure import Figure, figure, line, markers, padded_ranges, rings, segments
+from pages.drawing.figure import figure, line, markers, padded_ranges, rings, segments
 from pages.drawing.plane import feature_plane
-from pages.drawing.shapes import Panel, drawing
 from pages.drawing.text import number, plain, text_width
 from pages.drawing.theme import FAINT, GREEN, INK, MUTED, PAPER, RED, Style, fade
 from pages.scenes.predict.predicted import Predicted

@@ -11,8 +11,7 @@ from pages.common.doubts import doubt
 from pages.common.page import Page, Scene, need_classes
 from pages.common.screen import Pointer, Screen, csv_download
 from pages.common.settings import NOT_IN_LINKS, SOURCE_SETTINGS, Between, OneOf, ResetBy, Settings
-from pages.drawing.figure import Frame
-from pages.drawing.study import Study
+from pages.drawing import Frame, Study
 from pages.drawing.text import sentence
 from pages.scenes.predict import results, words
 from pages.scenes.predict.figures import confusion_figure, ranking_figure, threshold_figure, why_figure

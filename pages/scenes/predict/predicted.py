@@ -11,7 +11,7 @@ from milcore.evaluation.differences import ASPECTS, bag_aspects
 from milcore.evaluation.predictions import class_names, row_numbers, scored_instances
 from milcore.scaling import fit_scaling
 from pages.common.strips import Strips
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.drawing.theme import Style
 from pages.scenes.predict.reasons import Reasons, traits
 

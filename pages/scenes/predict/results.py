@@ -15,7 +15,7 @@ from milcore.evaluation.predictions import calibrated, facing, held_out_table
 from pages.common import models
 from pages.common.compute import Compute
 from pages.common.data.sources import Source
-from pages.drawing.study import Study
+from pages.drawing import Study
 from pages.scenes.predict.predicted import Predicted
 from pages.scenes.predict.reasons import Reasons, find_reasons, refit, training_bags_for
 

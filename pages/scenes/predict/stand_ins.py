@@ -8,7 +8,7 @@ from pages.common.compute import Compute
 from pages.common.data.generators import GENERATORS
 from pages.common.data.sources import APP_FOLDER, Source, generate
 from pages.common.settings import Settings
-from pages.drawing.study import Study
+from pages.drawing import Study
 
 TABLETS = "sample:tablet_batches.csv"
 _NEW_FILES = {TABLETS: "tablet_batches_new.csv", "sample:blood_study": "blood_study_new.csv"}

@@ -7,12 +7,10 @@ from typing import Any
 from milcore.bags import Array, Progress
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import CrossValidation
+from pages.drawing import Frame, Panel, Study, drawing
 from pages.drawing.concept.plot import Plot, true_concept
 from pages.drawing.concept.shape import close_up
-from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import coloured, sentence
 from pages.drawing.theme import GREEN, GRID, INK, MUTED, PURPLE
 from pages.scenes.regions.learned import draw_region

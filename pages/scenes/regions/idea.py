@@ -8,11 +8,9 @@ import math
 import numpy as np
 
 from milcore.bags import Array, Progress
+from pages.drawing import DOTS, Frame, Panel, Study, drawing
 from pages.drawing.concept.plot import TALL, Plot, is_lettered, opening_frames, side_words
 from pages.drawing.concept.rows import draw_bars, draw_column, draw_names, draw_tally
-from pages.drawing.figure import Frame
-from pages.drawing.shapes import DOTS, Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, sentence
 from pages.drawing.theme import FAINT, GREEN, INK, MUTED, PURPLE, Style
 

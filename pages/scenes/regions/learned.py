@@ -8,10 +8,9 @@ import pandas as pd
 
 from milcore.bags import Array
 from milcore.classify import gaps
+from pages.drawing import Panel, Study
 from pages.drawing.concept.plot import Plot, is_lettered
 from pages.drawing.concept.shape import draw_ellipse, draw_star
-from pages.drawing.shapes import Panel
-from pages.drawing.study import Study
 from pages.drawing.text import number
 from pages.drawing.theme import INK, PURPLE, fade
 

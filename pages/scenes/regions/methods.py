@@ -8,15 +8,13 @@ import numpy as np
 
 from milcore.bags import Array, Progress
 from milcore.classify import DiverseDensity
+from pages.drawing import Frame, Panel, Study, drawing
 from pages.drawing.concept import shape
 from pages.drawing.concept.features import gallery
 from pages.drawing.concept.landscape import draw_landscape, landscape
 from pages.drawing.concept.plot import Plot, at_place, side_words
 from pages.drawing.concept.rows import decimal, verdicts
-from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
-from pages.drawing.shapes import Panel, drawing
-from pages.drawing.study import Study
 from pages.drawing.text import coloured, counted, sentence
 from pages.drawing.theme import INDIGO, INK, PURPLE
 from pages.scenes.regions.learned import conditions, draw_boxes, draw_region, inside

@@ -22,8 +22,8 @@ from pages.common.settings import (
     Settings,
     significant,
 )
+from pages.drawing import Study
 from pages.drawing.concept.plot import FEW_BAGS, Plot
-from pages.drawing.study import Study
 from pages.scenes.regions import idea
 from pages.scenes.regions.beside import beside_frames
 from pages.scenes.regions.learned import model_table

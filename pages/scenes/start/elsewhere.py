@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from pages.drawing import Panel
 from pages.drawing.molecule import draw_molecule
-from pages.drawing.shapes import Panel
 from pages.drawing.theme import GOLD, GREEN, INK, INSTANCE, MUTED, PAPER, POSITIVE, PURPLE, fade
 
 _BENDS = [(0.9, -0.9, 0.9, -0.9), (1.1, 1.1, 1.1, 1.0), (0.2, 1.2, -1.2, -1.1), (-1.2, -0.3, -1.2, 0.8)]

@@ -5,12 +5,10 @@ from functools import cache
 import numpy as np
 
 from milcore.bags import Array, BagSet, Truth
-from pages.drawing.axes import Axes
+from pages.drawing import BACK, Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import draw_card, draw_frame, draw_instances, instance_key, outline
-from pages.drawing.figure import Frame
 from pages.drawing.glossary import term
-from pages.drawing.shapes import BACK, Panel, drawing
-from pages.drawing.study import Study, make_study
+from pages.drawing.study import make_study
 from pages.drawing.text import coloured, sentence
 from pages.drawing.theme import BROWN, INDIGO, INSTANCE, MUTED, NEGATIVE, POSITIVE, fade
 from pages.scenes.start.elsewhere import elsewhere_panels

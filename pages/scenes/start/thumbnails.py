@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from pages.drawing.shapes import Panel
+from pages.drawing import Panel
 from pages.drawing.svg import to_svg
 from pages.drawing.theme import GOLD, GREEN, MUTED, NEGATIVE, POSITIVE, PURPLE, fade
 
