@@ -21,7 +21,8 @@ _MARGIN = 1e-9
 class ClusterModel(Frozen):
     """For each cluster c, a prior W_c, a concept distribution p_ck and a law of sizes.
 
-    That law is Binomial(L, l_c), or a log-normal with the cluster's median and spread.
+    That law is Binomial(L, l_c), or a log-normal that starts at −size_shift, with the cluster's scale and
+    spread.
     """
 
     weights: Array
@@ -29,8 +30,9 @@ class ClusterModel(Frozen):
     size_rates: Array
     largest: int
     size_law: SizeLaw = "binomial"
-    median_sizes: Array | None = None
+    size_scales: Array | None = None
     log_spreads: Array | None = None
+    size_shift: float = 0.0
 
     @property
     def mean_sizes(self) -> Array:
@@ -45,7 +47,7 @@ class ClusterModel(Frozen):
     def log_size_probabilities(self, sizes: Array) -> Array:
         """Give sizes × clusters. A size above L, impossible under every binomial, counts as L."""
         if self.size_law == "log-normal":
-            return lognorm.logpdf(sizes[:, None], self.log_spreads, scale=self.median_sizes)
+            return lognorm.logpdf(sizes[:, None], self.log_spreads, -self.size_shift, self.size_scales)
         present = np.minimum(sizes, self.largest)[:, None]
         absent = self.largest - present
         ways = gammaln(self.largest + 1) - gammaln(present + 1) - gammaln(absent + 1)
@@ -93,17 +95,21 @@ def m_step(posteriors: Array, summaries: Array, sizes: Array, size_law: SizeLaw)
     posteriors = np.maximum(posteriors, 1e-300)  # An empty cluster then describes the average bag.
     members, instances, largest = posteriors.sum(axis=0), posteriors.T @ sizes, int(sizes.max())
     shares = np.maximum(posteriors.T @ summaries / instances[:, None], _MARGIN)
-    centres = posteriors.T @ np.log(sizes) / members
-    spreads = np.sqrt((posteriors * (np.log(sizes)[:, None] - centres) ** 2).sum(axis=0) / members)
+    # Unshifted, the tiniest bags widen their cluster's law until it takes in large bags too.
+    shift = float(np.median(sizes)) / 2
+    logs = np.log(sizes + shift)
+    centres = posteriors.T @ logs / members
+    spreads = np.sqrt((posteriors * (logs[:, None] - centres) ** 2).sum(axis=0) / members)
     return ClusterModel(
         weights=members / len(sizes),
         concept_distributions=shares / shares.sum(axis=1, keepdims=True),
         size_rates=np.clip(instances / (largest * members), _MARGIN, 1 - _MARGIN),
         largest=largest,
         size_law=size_law,
-        median_sizes=np.exp(centres),
+        size_scales=np.exp(centres),
         # A narrower density would give one whole size a probability above 1.
-        log_spreads=np.maximum(spreads, 0.4 / np.median(sizes)),
+        log_spreads=np.maximum(spreads, 0.4 / np.exp(np.median(logs))),
+        size_shift=shift,
     )
 
 
@@ -146,7 +152,7 @@ def numbered_after(fewer: Run, run: Run) -> Run:
 
 def _reordered(run: Run, order: Array) -> Run:
     def renumbered(step: Iteration) -> Iteration:
-        names = ("weights", "concept_distributions", "size_rates", "median_sizes", "log_spreads")
+        names = ("weights", "concept_distributions", "size_rates", "size_scales", "log_spreads")
         model = replace(step.model, **{name: getattr(step.model, name)[order] for name in names})
         return Iteration(model, step.posteriors[:, order], step.log_likelihood)
 

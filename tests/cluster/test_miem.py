@@ -123,6 +123,18 @@ def test_the_default_is_as_good_as_the_better_of_on_and_off(law, gap):
     assert default >= max(on, off, 0.6) - 0.05
 
 
+def test_tiny_bags_do_not_pull_large_ones_into_their_cluster():
+    kinds, gaps = np.arange(80) % 2, []
+    for rng in map(np.random.default_rng, range(6)):
+        bags = mixed(rng, rng.integers(np.where(kinds, 35, 3), np.where(kinds, 80, 25)), np.full(80, 0.3))
+        default, on = (
+            agreement(MIEM(2, 2, 0, n_init=2, size_term=term).fit_predict(bags), kinds).adjusted_rand
+            for term in ("auto", True)
+        )
+        gaps.append(on - default)
+    assert np.mean(gaps) < 0.05
+
+
 @pytest.mark.parametrize("preset", ["lecture", "video"])
 def test_the_lecture_keeps_its_binomial(preset):
     assert MIEM(2, 4, 0).fit(make_concept_mixture(100, preset, random_state=1)).size_law_ == "binomial"
