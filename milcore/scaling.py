@@ -60,9 +60,9 @@ def _are_word_counts(instances: Array, spread: Array) -> bool:
     if graded.sum() < _FEWEST_WORDS:
         return bool(not graded.any() and largest.max() <= SIMILAR_SPREADS * largest.min())
     sizes = instances.mean(axis=0) / (1 - zeros)
-    if graded.sum() < _VOCABULARY and sizes.max() > _WORD_SIZES * np.median(sizes):
-        return False
-    # A dense feature among them, an age or a ratio say, is another unit.
+    # A dense feature among them, an age or a ratio say, is another unit. A vocabulary has dense words too.
     dense = zeros <= 0.1
+    if graded.sum() < _VOCABULARY and (dense.any() or sizes.max() > _WORD_SIZES * np.median(sizes)):
+        return False
     is_alike = not dense[spread.argmax()] and (_WORD_SIZES * sizes[dense] >= sizes.max()).all()
     return bool(zeros.mean() > 0.4 and zeros[graded].mean() > 0.3 and is_alike)

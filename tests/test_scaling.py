@@ -22,6 +22,7 @@ AMOUNT, RATIO = np.maximum(NORMAL[:, :1], 0) * 2000, abs(NORMAL[:, 1:2]) / 9
         (np.hstack([AMOUNT, ONE_HOT]), "standard"),
         (np.hstack([np.maximum(NORMAL, 0) * 500, ONE_HOT]), "standard"),
         (np.hstack([WORDS, RATIO]), "standard"),
+        (np.hstack([np.maximum(NORMAL - 0.5, 0) * 20, 1 + RATIO, ONE_HOT]), "standard"),
         (NORMAL > [0, 1, 2, 2.2], None),
     ],
     ids=[
@@ -31,7 +32,7 @@ AMOUNT, RATIO = np.maximum(NORMAL[:, :1], 0) * 2000, abs(NORMAL[:, 1:2]) / 9
         "word frequencies",
         "words and a salary",
         *("an amount, a ratio and a category", "an amount and a category", "amounts and a category"),
-        *("words and a ratio", "flags"),
+        *("words and a ratio", "small amounts, a ratio and a category", "flags"),
     ],
 )
 def test_auto_standardises_unless_features_share_a_unit(instances, kind):
