@@ -14,9 +14,10 @@ _ORDINARY = {
     *("healthy", "normal", "control", "controls", "ctrl", "benign", "good", "ok", "sound", "pass", "passed"),
     *("clean", "inactive", "negative", "absent", "none", "other", "background", "wildtype", "wt", "placebo"),
     *("stayed", "retained", "legitimate", "genuine", "ham", "safe", "stable", "valid", "intact", "false"),
-    *("baseline", "sham", "vehicle", "mock"),
+    *("baseline", "sham", "vehicle", "mock", "dmso", "wild", "typical", "nominal", "regular"),
+    *("legit", "conforming", "working", "accept", "accepted", "stay", "reference"),
 }
-_DENIALS = {"no", "non", "not", "without"}
+_DENIALS = {"no", "non", "not", "without", "free"}
 
 
 def positive_class(labels: ArrayLike) -> Any:

@@ -10,6 +10,7 @@ from milcore.classes import plain_positive, positive_class
         *[("normal", "cancer"), ("Healthy donor", "AML"), ("control", "case"), ("normal", "abnormal")],
         *[("inactive", "active"), ("non-responder", "Responder"), ("no tumour", "glioma")],
         *[("ok", "not ok"), ("healthy", "unhealthy"), ("HER2-", "HER2+"), ("untreated", "treated")],
+        *[("wild type", "knockout"), ("legit", "fraud"), ("cancer-free", "cancer"), ("typical", "ADHD")],
     ],
 )
 def test_the_names_settle_the_positive_class(negative, positive):
