@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from functools import cache
+from itertools import chain, product
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -27,7 +28,7 @@ COMPARED = {
 
 # Near the dial's stops a counter-example needs very large bags. It is built up to this size.
 _LARGEST_EXAMPLE = 100_000
-_TRIALS = 200
+_SEARCHED = 40
 _SPREAD = [[1, 1], [5, 1], [5, 4]]
 _LEFT, _RIGHT = [1, 1], [9, 1]
 
@@ -46,7 +47,7 @@ def metric_properties(metric: Metric = "meanmin", **params: Any) -> dict[str, Ve
     """Say which properties of a metric a distance has, with a counter-example for each that it lacks.
 
     Bags count as equal when they hold the same points. The examples have two features, and ω at the origin.
-    A function is tried on the known counter-examples and on 200 sets of small random bags.
+    A function is tried on the known counter-examples and on all pairs and triples of 40 small random bags.
 
     Parameters
     ----------
@@ -77,16 +78,23 @@ def metric_properties(metric: Metric = "meanmin", **params: Any) -> dict[str, Ve
         "triangle": _against_triangle(info, given),
     }
 
+    crowd = _crowded_bags()
+    search = cache(lambda: find_violations(crowd, metric, **params))
+
+    def searched(name: str) -> Iterator[Candidate]:
+        if worst := search()[name].worst:
+            yield "", [crowd[at] for at in worst]
+
     def verdict(name: str) -> Verdict:
         is_open = callable(metric) or name in info.fails
-        for note, points in chain(known[name], _random_bags(name) if is_open else ()):
+        for note, points in chain(known[name], searched(name) if is_open else ()):
             if not points:
                 return Verdict(False, note)
             bags = check_bags(points)
             values = tuple(distance(bags[i], bags[j], metric, **params) for i, j in COMPARED[name])
             if _breaks(name, values):
                 return Verdict(False, note or "These small bags break it.", bags, values)
-        if callable(metric):
+        if is_open:
             return Verdict(True, "No counter-example was found, which is no proof.")
         return Verdict(True, _sense_of_equal(info, given) if name == "identity" else "")
 
@@ -101,14 +109,10 @@ def _breaks(name: str, values: tuple[float, ...]) -> bool:
     return (abs(values[0]) < 1e-12) == (name == "identity")
 
 
-def _random_bags(name: str) -> Iterator[Candidate]:
-    """Draw small bags on a grid, where shared points and ties are common."""
-    rng = np.random.default_rng(0)
-    for _ in range(_TRIALS):
-        pool = rng.integers(1, 10, (4, 2)).astype(float)
-        bags = [pool[rng.permutation(4)[: rng.integers(1, 4)]] for _ in range(1 + np.max(COMPARED[name]))]
-        if name != "identity" or _differ(bags).any():
-            yield "", bags
+def _crowded_bags() -> Bags:
+    """Draw small bags on a small grid, where shared points and ties are common."""
+    rng, grid = np.random.default_rng(0), np.array(list(product([1.0, 4.0, 7.0], repeat=2)))
+    return [rng.choice(grid, rng.integers(1, 5), replace=False) for _ in range(_SEARCHED)]
 
 
 def _against_identity(info: DistanceInfo, given: Parameters) -> Iterator[Candidate]:
@@ -123,6 +127,7 @@ def _against_identity(info: DistanceInfo, given: Parameters) -> Iterator[Candida
         yield "With a penalty of 0, an extra instance is free.", [[_LEFT], [_LEFT, [4, 3]]]
     if given.ground == "cosine":
         yield "Cosine distance ignores length, so it is 0 along a ray from the origin.", [[[2, 1]], [[4, 2]]]
+    yield "", [[_LEFT], [_LEFT, _LEFT, _RIGHT]]
 
 
 def _against_triangle(info: DistanceInfo, given: Parameters) -> Iterator[Candidate]:

@@ -2,6 +2,7 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 
 from milcore.distances import DISTANCES, GROUNDS, explain, find_violations, metric_properties, pairwise
 from milcore.distances.properties import COMPARED
@@ -36,6 +37,10 @@ def test_what_fails_has_an_example_and_what_holds_is_never_violated(metric, para
 def test_the_registry_agrees_with_the_computation(metric):
     failing = {name for name, verdict in metric_properties(metric).items() if not verdict.holds}
     assert failing == set(DISTANCES[metric].fails)
+
+
+def test_a_rare_break_of_the_triangle_inequality_is_found():
+    assert not metric_properties(lambda a, b: np.median(cdist(a, b)))["triangle"].holds
 
 
 @pytest.mark.parametrize(("position", "name"), [(0.9999, "triangle"), (-1e-9, "identity")])

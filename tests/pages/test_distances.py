@@ -1,3 +1,5 @@
+from itertools import cycle
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
@@ -134,7 +136,7 @@ def test_two_bags_give_the_numbers_of_the_squared_paper():
     assert "stays at 2" in shown.frames[-2]["sentence"]
 
 
-@pytest.mark.parametrize(("metric", "ground"), list(zip(DISTANCES, [*GROUNDS] * 2, strict=True)))
+@pytest.mark.parametrize(("metric", "ground"), list(zip(DISTANCES, cycle(GROUNDS))))
 def test_a_link_that_names_a_distance_opens_on_its_value(metric, ground):
     shown = call_scene(
         "distances",

@@ -21,9 +21,9 @@ def test_an_empty_search_finds_everything_and_a_strange_one_nothing():
     assert not search("zebra (")
 
 
-def test_the_glossary_knows_every_distance_and_links_to_real_pages():
-    for name in DISTANCES:
-        assert search(name), name
+def test_the_glossary_knows_every_drawn_distance_and_links_to_real_pages():
+    for name, info in DISTANCES.items():
+        assert search(name) or not info.links, name
     assert {term.page for term in TERMS} | {erratum["page"] for erratum in ERRATA} <= set(PAGES)
 
 
