@@ -2,14 +2,13 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from pages.kit.settings import view
 from pages.scenes.exercises.hungarian import Covers
-from pages.scenes.exercises.parts import Field
+from pages.scenes.exercises.parts import Question
 
 Answers: TypeAlias = dict[int, Any]
 """By question, from 1: a value for each field, or None where the solution was asked for."""
@@ -32,26 +31,24 @@ def answers_to(sheet: int, exercise: str) -> Answers:
     return known.setdefault(exercise, {})
 
 
-def fits(given: Any, fields: Sequence[Field]) -> bool:
-    """Tell whether an answer from an address is one that these fields could have given."""
-
-    def is_sound(value: Any, own: Field) -> bool:
-        if own.kind in ("number", "matrix"):
-            return isinstance(value, str) and len(value) <= 200
-        chosen = [value] if own.kind == "one" else value
-        return isinstance(chosen, list) and all(
-            type(at) is int and 0 <= at < len(own.options) for at in chosen
-        )
-
-    return given is None or (
-        isinstance(given, list) and len(given) == len(fields) and all(map(is_sound, given, fields))
-    )
+def fits(given: Any, question: Question) -> bool:
+    """Tell whether an answer from an address is one that this question could have been given."""
+    if not isinstance(given, list) or len(given) != len(question.solution):
+        return given is None
+    if question.sketch is None:
+        return isinstance(given[0], str) and len(given[0]) <= 200
+    return _are_positions(given if question.kind == "many" else [given], question.n_options)
 
 
 def covers_among(answers: Answers) -> Covers:
-    lines = Field("", "many", ("",) * 4)
-    chosen = {part: given for part, given in answers.items() if given and fits(given, (lines, lines))}
+    """Return the answers that are rows and columns, by their question."""
+    pairs = {part: given for part, given in answers.items() if isinstance(given, list) and len(given) == 2}
     return tuple(
-        (part, tuple(sorted(set(rows))), tuple(sorted(set(columns))))
-        for part, (rows, columns) in chosen.items()
+        (part, tuple(lines[0]), tuple(lines[1])) for part, lines in pairs.items() if _are_positions(lines, 4)
+    )
+
+
+def _are_positions(lists: list[Any], count: int) -> bool:
+    return all(
+        isinstance(own, list) and all(type(at) is int and 0 <= at < count for at in own) for own in lists
     )

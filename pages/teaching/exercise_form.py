@@ -33,7 +33,7 @@ def show_exercise(exercise: Exercise, settings: ExerciseSettings, answers: Answe
     """Ask the open question, with a button for each of the others. ``identity`` names the exercise."""
     asked, part, faults = settings.asked(settings.task, exercise), settings.open_part(exercise), {}
     for each in answers.keys() & set(asked):
-        if fits(answers[each], exercise.questions[each - 1].fields):
+        if fits(answers[each], exercise.questions[each - 1]):
             with suppress(DataError):
                 faults[each] = (
                     "" if answers[each] is None else exercise.questions[each - 1].fault(*answers[each])
@@ -63,7 +63,7 @@ def show_exercise(exercise: Exercise, settings: ExerciseSettings, answers: Answe
         if is_right:
             st.success("Right.", icon=":material/check_circle:")
         elif faults.get(part) and given == earlier:
-            st.warning(md(f"Not quite. {faults[part]}"), icon=":material/lightbulb:")
+            st.warning(md(f"Not quite. {faults[part]} {question.hint}"), icon=":material/lightbulb:")
         if is_right or is_revealed:
             with st.expander("The worked step", expanded=is_revealed):
                 _write(question.working)
@@ -77,13 +77,13 @@ def show_exercise(exercise: Exercise, settings: ExerciseSettings, answers: Answe
 
 def _chosen(question: Question, settings: Settings) -> list[Any]:
     """Return the answer that the choices in the picture make up. A field for typing has none."""
-    cells = chosen(settings, "field", len(question.fields), len(question.fields[0].options))
-    options = [[option for at, option in cells if at == number] for number in range(len(question.fields))]
-    return options if question.fields[0].kind == "many" else [own[-1] if own else None for own in options]
+    cells = chosen(settings, "field", len(question.solution), question.n_options)
+    options = [[option for at, option in cells if at == number] for number in range(len(question.solution))]
+    return options if question.kind == "many" else [own[-1] if own else None for own in options]
 
 
 def _draw(question: Question, panels: Sequence[Panel], given: list[Any]) -> None:
-    is_single = question.fields[0].kind == "one"
+    is_single = question.kind == "one"
     toggle = choosing(same_parts(1) if is_single else lambda *_: False)
 
     def choose(event: Pointer) -> None:
@@ -110,9 +110,9 @@ def _write(html: Markup) -> None:
 
 
 def _ask(question: Question, key: str, answers: Answers, part: int, given: list[Any]) -> None:
-    notes, typed = view.kept(_Notes), question.fields[0]
+    notes, initial = view.kept(_Notes), question.values.get("initial", "")
     # A matrix to change starts afresh when an earlier answer has changed it.
-    name = f"answer-{key}-0-{typed.initial}"
+    name = f"answer-{key}-0-{initial}"
 
     def check() -> None:
         answer = (
@@ -132,11 +132,11 @@ def _ask(question: Question, key: str, answers: Answers, part: int, given: list[
 
     # A form lets Enter check what was typed.
     with st.form(f"form-{key}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        if typed.kind == "number":
+        if question.kind == "number":
             about = "A fraction will do, or a number with at least two significant digits."
-            st.text_input(typed.label, given[0] or "", 40, name, help=about, autocomplete="off", width=200)
-        elif typed.kind == "matrix":
-            st.text_area(typed.label, given[0] or typed.initial, 165, 200, name, width=260)
+            st.text_input("Your answer", given[0] or "", 40, name, help=about, autocomplete="off", width=200)
+        elif question.kind == "matrix":
+            st.text_area("The matrix after this step", given[0] or initial, 165, 200, name, width=260)
         st.form_submit_button("Check", key="check", type="primary", on_click=check)
         st.form_submit_button("Show the solution", key="give-up", type="tertiary", on_click=give_up)
     if notes.unreadable:

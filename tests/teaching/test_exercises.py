@@ -113,7 +113,7 @@ def test_every_minimal_cover_is_right_and_no_other_choice_of_lines():
 def test_two_significant_digits_are_always_enough():
     for task, seed in itertools.product(("distances", "emdd", "miem"), SEEDS):
         for question in make_exercise(task, seed).questions:
-            if question.fields[0].kind == "number":
+            if question.kind == "number":
                 value = float(question.solution[0])
                 assert any(question.fault(f"{value * nudge:#.2g}") is None for nudge in (0.9995, 1.0005))
 
@@ -133,7 +133,7 @@ def test_the_run_goes_on_from_the_students_own_cover():
 def test_exactly_the_cheapest_pairings_are_right():
     for seed in SEEDS:
         asked = questions("hungarian", seed)
-        cost = parse_matrix(asked["Rows"].fields[0].initial)
+        cost = parse_matrix(asked["Rows"].values["initial"])
         totals = {to: cost[range(4), to].sum() for to in itertools.permutations(range(4))}
         cheapest = {to for to, total in totals.items() if total == min(totals.values())}
         assert {
@@ -157,7 +157,7 @@ def test_emdd_answers_are_those_of_its_trace_and_of_the_formula():
         asked = questions("emdd", seed)
         start, e_step, *_ = EMDD(max_iter=1)._run(TrainingBags.of(list(bags), np.arange(4) < 2), h, s)
         p = np.exp(-((s * (bags - h)) ** 2).sum(axis=2))
-        assert asked["E-step"].solution == tuple(e_step.chosen) == tuple(p.argmax(axis=1))
+        assert tuple(asked["E-step"].solution) == tuple(e_step.chosen) == tuple(p.argmax(axis=1))
         assert asked["E-step"].fault(*(e_step.chosen + np.array([0, 0, 0, 1])) % 3)
         assert asked["Score"].fault(f"{p[0].max():.3g}") is None
         assert start.nldd == pytest.approx(-np.log([*p[:2].max(axis=1), *(1 - p[2:].max(axis=1))]).sum())

@@ -31,10 +31,6 @@ _SIZES = (4, 2)
 _POSITION = -0.5
 ASKED = ("minmin", "meanmin", "hausdorff", "meanmean", "centroid", "matching", "dial", "emd")
 """The distances on a sheet. A sheet's numbers depend on them, so a new distance does not join by itself."""
-_NOT_IN_THE_LECTURE = {
-    "dial": "It is meanmin over the shorter half of each direction's links.",
-    "emd": "Each bag spreads a mass of 1 evenly, and moving costs mass × d.",
-}
 
 
 def distance_exercise(seed: int, ground: str = "manhattan") -> Exercise:
@@ -69,68 +65,33 @@ def _listed(bag: Array, letter: str, colour: str) -> Markup:
 def _question(
     a: Array, b: Array, ground: str, name: str, result: Explanation, params: dict[str, Any]
 ) -> Question:
-    info = DISTANCES[name]
-    wanted = {
-        "hausdorff": "the Hausdorff distance",
-        "centroid": "the distance between the centroids",
-        "matching": f"the minimal matching distance, with the penalty w = {params.get('penalty')}",
-        "dial": f"the dial's distance at t = {shown(_POSITION)}",
-        "emd": "the earth mover's distance",
-    }.get(name, f"{info.title} (the lecture's {info.lecture_name})")
     paper = squared_paper()
     for bag, letter, look in zip((a, b), "ab", LOOKS, strict=True):
         name_points(paper, bag, [indexed(letter, i) for i in range(len(bag))], look)
     linked = paper.copy()
     draw_links(linked, Pair(make_study(BagSet([a, b]), None), 0, 1, ground), PAPER, result)
-    lengths = ground_distances(a, b, ground)
-    working = paragraphs(sentence("{} = {}.", _working(a, b, lengths, name, result), bold(result.value)))
-    return number_question(
-        info.title,
-        sentence("Compute <b>{}</b>. {}", wanted, _NOT_IN_THE_LECTURE.get(name, "")),
-        result.value,
-        info.summary,
-        working if name == "centroid" else _length_table(lengths, result) + working,
-        [paper],
-        [linked],
-        slack=0.002 if ground == "manhattan" else 0.005,
-    )
+    lengths, links = ground_distances(a, b, ground), result.links
+    sides = [[link.length for link in links if link.direction == way] or [0] for way in ("a_to_b", "b_to_a")]
+    values = params | {
+        "pairs": [f"{indexed('a', link.a or 0)}, {indexed('b', link.b or 0)}" for link in links],
+        "lengths": added(link.length for link in links),
+        "from_a": _mean(sides[0]),
+        "from_b": _mean(sides[1]),
+        "means": added(sum(side) / len(side) for side in sides),
+        "nearest": [point(lengths.min(axis=axis)) for axis in (1, 0)],
+        "centroids": [point(bag.mean(axis=0)) for bag in (a, b)],
+        "total": shown(lengths.sum()),
+        "table": "" if name == "centroid" else _length_table(lengths, result),
+        "slack": 0.002 if ground == "manhattan" else 0.005,
+    }
+    return number_question(DISTANCES[name].title, result.value, [paper], [linked], **values)
 
 
-def _working(a: Array, b: Array, lengths: Array, name: str, result: Explanation) -> str:
-    """Write the reasoning, up to the last equals sign."""
-    links = result.links
-    there, back = ([link.length for link in links if link.direction == way] for way in ("a_to_b", "b_to_a"))
-    pairs = [f"{indexed('a', link.a or 0)}, {indexed('b', link.b or 0)}" for link in links]
-    if name == "minmin":
-        return f"The smallest entry of the table is d({pairs[0]})"
-    if name == "hausdorff":
-        return (
-            f"From A the nearest neighbours are {point(lengths.min(axis=1))} away, and from B "
-            f"{point(lengths.min(axis=0))}. The largest of these is d({pairs[0]})"
-        )
-    if name == "meanmean":
-        return f"Average all {lengths.size} entries: {shown(lengths.sum())} / {lengths.size}"
-    if name == "centroid":
-        return f"The means are ā = {point(a.mean(axis=0))} and b̄ = {point(b.mean(axis=0))}, and d(ā, b̄)"
-    if name == "matching":
-        paired = [link.length for link in links if link.direction == "both"]
-        return (
-            f"The cheapest way to give each b an a of its own is ({pairs[0]}) and ({pairs[1]}). "
-            f"The other two of A pay w each: {added(paired)} + {added(there)}"
-        )
-    if name == "emd":
-        return (
-            "Each a sends ¼ and each b takes ½, so each b takes two of the a. "
-            f"The cheapest split, in bold, costs ({added(link.length for link in links)}) / {len(links)}"
-        )
-    rule = "Each instance finds its nearest neighbour in the other bag."
-    if name == "dial":
-        rule += " Each direction keeps the shorter half of those distances."
-    means = [f"({added(side)}) / {len(side)}" if len(side) > 1 else added(side) for side in (there, back)]
+def _mean(values: list[float]) -> str:
     return (
-        f"{rule} From A: {means[0]} = {shown(float(np.mean(there)))}. From B: "
-        f"{means[1]}{f' = {shown(float(np.mean(back)))}' if len(back) > 1 else ''}. "
-        f"Their mean is ({added([float(np.mean(side)) for side in (there, back)])}) / 2"
+        f"({added(values)}) / {len(values)} = {shown(sum(values) / len(values))}"
+        if values[1:]
+        else added(values)
     )
 
 

@@ -10,7 +10,6 @@ from pages.drawing.text import coloured, sentence
 from pages.drawing.theme import INK, MUTED, NEGATIVE, POSITIVE, Style
 from pages.scenes.exercises.parts import (
     Exercise,
-    Field,
     Question,
     added,
     bold,
@@ -70,36 +69,16 @@ def emdd_exercise(seed: int) -> Exercise:
         [letter.upper(), shown(np.exp(log)), "−ln P" if positive else "−ln (1 − P)", shown(value)]
         for letter, log, positive, value in zip(_LETTERS, log_some, _IS_POSITIVE, values, strict=True)
     ]
+    best = {
+        "best": _NAMES[0, chosen[0]],
+        "terms": _gap_terms(bags[0, chosen[0]], h, s),
+        "gap": shown(-log_some[0]),
+    }
+    payments = table(["Bag", "P", "pays", ""], term_rows)
     questions = [
         _choice_question(bags, h, s, chosen, before, after),
-        number_question(
-            "Score",
-            sentence("Compute <b>bag A's score P</b>, the largest p among its instances."),
-            float(np.exp(log_some[0])),
-            "Square each step from h, weigh it by s², add up, and take exp of minus the smallest sum.",
-            paragraphs(
-                sentence(
-                    "A's best instance is {}. So P = exp(−({})) = exp(−{}) = {}.",
-                    _NAMES[0, chosen[0]],
-                    _gap_terms(bags[0, chosen[0]], h, s),
-                    shown(-log_some[0]),
-                    bold(np.exp(log_some[0])),
-                )
-            ),
-            before,
-            after,
-        ),
-        number_question(
-            "NLDD",
-            sentence("Compute <b>NLDD</b> over all four bags, with the natural logarithm."),
-            nldd,
-            "A positive bag pays −ln P, and a negative one −ln (1 − P).",
-            table(["Bag", "P", "pays", ""], term_rows)
-            + paragraphs(sentence("NLDD = {} = {}.", added(values), bold(nldd))),
-            before,
-            after,
-            slack=0.005,
-        ),
+        number_question("Score", float(np.exp(log_some[0])), before, after, **best),
+        number_question("NLDD", nldd, before, after, table=payments, terms=added(values)),
     ]
     return Exercise("An E-step of EM-DD", given, questions)
 
@@ -138,7 +117,7 @@ def _choice_question(
             for bag, (best, pick) in enumerate(zip(chosen, picked, strict=True))
             if best != pick
         ]
-        return " ".join([*faults, "Mind the scales s."]) if faults else None
+        return " ".join(faults) or None
 
     def sketch(*picked: int | None) -> Panel:
         panel = _ringed(_picture(bags, h, "Click one instance of each bag"), bags, list(picked))
@@ -159,21 +138,5 @@ def _choice_question(
         ]
         for letter, names, values, best in zip(_LETTERS, _NAMES, gap, chosen, strict=True)
     ]
-    rule = (
-        f"The largest p has the smallest sum in the exponent: for a₁ it is {_gap_terms(bags[0, 0], h, s)} = "
-        f"{shown(gap[0, 0])}. Negative bags choose too, although the slides leave them out."
-    )
-    return Question(
-        "E-step",
-        sentence("Which <b>instance of each bag</b> does the next E-step choose?"),
-        tuple(
-            Field(f"Bag {letter.upper()}", "one", tuple(names))
-            for letter, names in zip(_LETTERS, _NAMES.tolist(), strict=True)
-        ),
-        fault,
-        tuple(chosen.tolist()),
-        paragraphs(rule) + table([], rows),
-        before,
-        after,
-        sketch,
-    )
+    values = {"terms": _gap_terms(bags[0, 0], h, s), "gap": shown(gap[0, 0]), "table": table([], rows)}
+    return Question("E-step", "one", chosen.tolist(), fault, before, after, values, sketch, _SIZE)

@@ -6,7 +6,6 @@ from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
-from markupsafe import Markup
 
 from milcore.bags import Array, DataError
 from milcore.matching import Narration, Step, cover_fault, hungarian_steps, parse_matrix
@@ -15,39 +14,10 @@ from pages.drawing import Panel
 from pages.drawing.cost_table import Table
 from pages.drawing.text import sentence
 from pages.drawing.theme import GOLD
-from pages.scenes.exercises.parts import (
-    Exercise,
-    Field,
-    Question,
-    added,
-    bold,
-    number_question,
-    paragraphs,
-    shown,
-    table,
-)
+from pages.scenes.exercises.parts import Exercise, Question, added, number_question, paragraphs, shown, table
 
 _N = 4
 _NUMBERS = tuple(str(i + 1) for i in range(_N))
-_MATRIX_STEPS = {
-    "rows": (
-        "Rows",
-        "Begin with the rows. Change the matrix below into the result.",
-        "Each row loses its minimum.",
-    ),
-    "columns": (
-        "Columns",
-        "The rows are done. Do the next step on the matrix below.",
-        "Each column loses its minimum.",
-    ),
-    "adjust": (
-        "Adjust",
-        "Go on from the lines in the picture, which are too few. Do the next step.",
-        "Take the smallest uncovered value from the uncovered cells, and add it where lines cross.",
-    ),
-}
-
-
 Covers: TypeAlias = tuple[tuple[int, tuple[int, ...], tuple[int, ...]], ...]
 """A student's own covers: each one's question, from 1, its rows and its columns."""
 
@@ -60,13 +30,21 @@ def hungarian_exercise(seed: int, covers: Covers = ()) -> Exercise:
     narration = Narration(steps, (_N, _N))
     questions = []
     for index, (before, step) in enumerate(pairwise(steps[:-1]), 1):
-        ask = {"cover": _cover_question, "assign": _pairing_question}.get(step.kind, _matrix_question)
-        questions.append(ask(before, step, paragraphs(narration.sentence(index))))
+        if step.kind in ("cover", "assign"):
+            questions.append(_cover_question(step) if step.kind == "cover" else _pairing_question(step))
+        else:
+            questions.append(_matrix_question(before, step, narration.sentence(index)))
+    first, last = steps[0], steps[-1]
+    pictures = (
+        [_picture(first, "The costs").panel],
+        [_picture(first, "The cheapest pairing", last.pairs).panel],
+    )
+    costs = added(first.matrix[pair] for pair in last.pairs)
     blank = table(["", *_NUMBERS], [[row, *[""] * _N] for row in _NUMBERS])
     return Exercise(
         "The Hungarian method",
         paragraphs("Pair each row with a column of its own, at the least total cost."),
-        [*questions, _cost_question(steps)],
+        [*questions, number_question("Cost", last.lower_bound, *pictures, costs=costs)],
         paragraphs("Write down the matrix after each step, with its lines. Give the pairing and its cost.")
         + sentence('<div class="blanks">{}</div>', blank * 4),
     )
@@ -93,7 +71,7 @@ def _written(matrix: Array) -> str:
     return "\n".join(" ".join(f"{cost:g}" for cost in row) for row in matrix)
 
 
-def _matrix_question(before: Step, step: Step, working: Markup) -> Question:
+def _matrix_question(before: Step, step: Step, told: str) -> Question:
     def fault(text: str) -> str | None:
         matrix = parse_matrix(text)
         if matrix.shape != step.matrix.shape:
@@ -103,25 +81,16 @@ def _matrix_question(before: Step, step: Step, working: Markup) -> Question:
             return None
         row, column = wrong[0]
         more = f" In all, {len(wrong)} cells are wrong." if len(wrong) > 1 else ""
-        return f"Look again at row {row + 1}, column {column + 1}.{more} {hint}"
+        return f"Look again at row {row + 1}, column {column + 1}.{more}"
 
-    name, prompt, hint = _MATRIX_STEPS[step.kind]
-    if step.kind == "adjust":
-        working = paragraphs(f"The smallest uncovered value is δ = {shown(step.delta or 0)}.") + working
     new_zeros = np.argwhere((step.matrix == 0) & (before.matrix != 0)).tolist()
-    return Question(
-        name,
-        sentence("{}", prompt),
-        (Field("The matrix after this step", "matrix", initial=_written(before.matrix)),),
-        fault,
-        (_written(step.matrix),),
-        working,
-        [_picture(before, "The costs" if step.kind == "rows" else "Before this step").panel],
-        [_picture(step, "After this step, with its new zeros ringed", new_zeros, before).panel],
-    )
+    given = _picture(before, "The costs" if step.kind == "rows" else "Before this step").panel
+    worked = _picture(step, "After this step, with its new zeros ringed", new_zeros, before).panel
+    values = {"told": told, "delta": shown(step.delta or 0), "initial": _written(before.matrix)}
+    return Question(step.kind.title(), "matrix", [_written(step.matrix)], fault, [given], [worked], values)
 
 
-def _cover_question(before: Step, step: Step, _: Markup) -> Question:
+def _cover_question(step: Step) -> Question:
     def fault(rows: list[int], columns: list[int]) -> str | None:
         if not rows and not columns:
             raise DataError("Click the numbers of the rows and columns to cover first.")
@@ -135,25 +104,15 @@ def _cover_question(before: Step, step: Step, _: Markup) -> Question:
         table.offer_lines("field.0", "field.1")
         return table.panel
 
-    # The working stops short of δ, which the next question asks for.
-    proof = (
-        f"No two of the {step.n_lines} ringed zeros share a line, so fewer lines cannot do. "
-        f"Any other cover with {step.n_lines} lines is right too."
+    given = _picture(replace(step, covered_rows=(), covered_cols=()), "Before this step").panel
+    worked, lines = (
+        _picture(step, "One minimal cover", step.pairs).panel,
+        [[*step.covered_rows], [*step.covered_cols]],
     )
-    return Question(
-        "Cover",
-        sentence("Cover all zeros with <b>as few lines as possible</b>."),
-        (Field("Rows", "many", _NUMBERS), Field("Columns", "many", _NUMBERS)),
-        fault,
-        (list(step.covered_rows), list(step.covered_cols)),
-        paragraphs(proof),
-        [_picture(before, "Before this step").panel],
-        [_picture(step, "One minimal cover", step.pairs).panel],
-        sketch,
-    )
+    return Question("Cover", "many", lines, fault, [given], [worked], {"lines": step.n_lines}, sketch)
 
 
-def _pairing_question(_: Step, step: Step, __: Markup) -> Question:
+def _pairing_question(step: Step) -> Question:
     def fault(*columns: int | None) -> str | None:
         if None in columns:
             raise DataError("Click a cell in every row first.")
@@ -172,28 +131,8 @@ def _pairing_question(_: Step, step: Step, __: Markup) -> Question:
         return table.panel
 
     pairs = ", ".join(f"{row + 1} → {column + 1}" for row, column in step.pairs)
-    return Question(
-        "Pair",
-        sentence("It takes {} lines now. Choose <b>a column for each row</b>.", _N),
-        tuple(Field(f"Row {row}", "one", _NUMBERS) for row in _NUMBERS),
-        fault,
-        step.assignment or (),
-        paragraphs(f"Each row needs a zero in a column of its own. One way, from row to column, is {pairs}."),
-        [_picture(step, "Before this step").panel],
-        [_picture(step, "Independent zeros", step.pairs).panel],
-        sketch,
+    given, worked = (
+        _picture(step, "Before this step").panel,
+        _picture(step, "Independent zeros", step.pairs).panel,
     )
-
-
-def _cost_question(steps: Sequence[Step]) -> Question:
-    first, last = steps[0], steps[-1]
-    costs = added(first.matrix[pair] for pair in last.pairs)
-    return number_question(
-        "Cost",
-        sentence("These are the costs at the start. What does <b>the cheapest pairing cost</b>?"),
-        last.lower_bound,
-        "Look up the paired cells in the first table, and not in the reduced one.",
-        paragraphs(sentence("Add the paired cells' first costs: {} = {}.", costs, bold(last.lower_bound))),
-        [_picture(first, "The costs").panel],
-        [_picture(first, "The cheapest pairing", last.pairs).panel],
-    )
+    return Question("Pair", "one", step.assignment or (), fault, [given], [worked], {"pairs": pairs}, sketch)

@@ -6,18 +6,9 @@ import numpy as np
 
 from milcore.bags import Array
 from milcore.cluster.em import ClusterModel, e_step
-from pages.drawing.text import coloured, counted, sentence
+from pages.drawing.text import coloured, counted
 from pages.drawing.theme import group_style
-from pages.scenes.exercises.parts import (
-    Exercise,
-    added,
-    bold,
-    indexed,
-    number_question,
-    paragraphs,
-    shown,
-    table,
-)
+from pages.scenes.exercises.parts import Exercise, added, indexed, number_question, paragraphs, shown, table
 from pages.scenes.exercises.pictures import paired_bars
 
 _LARGEST = 4
@@ -93,52 +84,12 @@ def miem_exercise(seed: int) -> Exercise:
         ]
         for c, (name, prior) in enumerate(zip(names, priors, strict=True))
     ]
+    products = table(["", "prior", "size", "concepts", "product"], factors)
     questions = [
+        number_question("Size", sizes[0], before, after, size=size, terms=size_terms[0]),
+        number_question("Concepts", concepts[0], before, before, terms=concept_terms[0]),
         number_question(
-            "Size",
-            sentence("How likely is <b>a bag of this size</b> in cluster 1?"),
-            sizes[0],
-            "Use the binomial with L trials and cluster 1's rate l, and mind its coefficient.",
-            paragraphs(
-                sentence(
-                    "C(L, n) · l<sup>n</sup> · (1 − l)<sup>L − n</sup> with n = {} is {} = {}.",
-                    size,
-                    size_terms[0],
-                    bold(sizes[0]),
-                )
-            ),
-            before,
-            after,
-        ),
-        number_question(
-            "Concepts",
-            sentence(
-                "Compute cluster 1's <b>concept factor</b>: the product of P(k | c) over o's instances."
-            ),
-            concepts[0],
-            "A concept that occurs twice brings its factor twice.",
-            paragraphs(
-                sentence("Each instance brings one factor: {} = {}.", concept_terms[0], bold(concepts[0]))
-            ),
-            before,
-        ),
-        number_question(
-            "Posterior",
-            sentence("Compute the <b>posterior P(cluster 1 | o)</b>."),
-            posterior,
-            "Multiply prior, size and concepts for both clusters, and divide by the sum.",
-            table(["", "prior", "size", "concepts", "product"], factors)
-            + paragraphs(
-                sentence(
-                    "Divide cluster 1's product by their sum: {} / ({}) = {}.",
-                    shown(joint[0]),
-                    added(joint),
-                    bold(posterior),
-                )
-            ),
-            before,
-            after,
-            slack=0.01,
+            "Posterior", posterior, before, after, table=products, own=shown(joint[0]), terms=added(joint)
         ),
     ]
     return Exercise("A posterior in MI-EM", given, questions)

@@ -1,7 +1,9 @@
 """What an exercise is made of. The page and the printed sheet show the same parts."""
 
-from collections.abc import Callable, Iterable, Sequence
+import tomllib
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 from markupsafe import Markup
@@ -11,31 +13,39 @@ from pages.drawing import Panel
 from pages.drawing.text import number, sentence
 from pages.scenes.exercises.typed import read_number
 
-
-@dataclass(frozen=True)
-class Field:
-    """One input. It gives text, the position of one option or None, or a list of positions."""
-
-    label: str
-    kind: Literal["number", "matrix", "one", "many"]
-    options: tuple[str, ...] = ()
-    initial: str = ""
+_WORDING = tomllib.loads(Path(__file__).with_name("wording.toml").read_text("utf-8"))
 
 
 @dataclass(frozen=True)
 class Question:
+    """One question, whose wording stands under its name in ``wording.toml``."""
+
     name: str
-    prompt: Markup
-    fields: tuple[Field, ...]
+    kind: Literal["number", "matrix", "one", "many"]
+    """An answer is a list: of one text, or of one or many positions for each part of the picture."""
+    solution: Sequence[Any]
     fault: Callable[..., str | None]
-    """Takes a value for each field, and gives a hint, or None if they are right. It may raise a DataError."""
-    solution: tuple[Any, ...]
-    """One right value for each field."""
-    working: Markup
+    """Takes an answer's values, and says what is wrong, or None if nothing is. It may raise a DataError."""
     figures: Sequence[Panel]
     worked_figures: Sequence[Panel]
+    values: Mapping[str, Any]
+    """What the wording leaves open. A "table" goes before the worked step, and "initial" into the field."""
     sketch: Callable[..., Panel] | None = None
-    """The picture that takes and shows an answer of options, in choices "field.number.option"."""
+    """The picture that takes and shows an answer of positions, as choices "field.part.position"."""
+    n_options: int = 4
+
+    @property
+    def prompt(self) -> Markup:
+        return sentence(_WORDING[self.name]["prompt"], **self.values)
+
+    @property
+    def hint(self) -> str:
+        return _WORDING[self.name]["hint"]
+
+    @property
+    def working(self) -> Markup:
+        worked = paragraphs(sentence(_WORDING[self.name]["working"], **self.values))
+        return self.values.get("table", "") + worked
 
 
 @dataclass(frozen=True)
@@ -48,30 +58,21 @@ class Exercise:
 
 
 def number_question(
-    name: str,
-    prompt: Markup,
-    value: float,
-    hint: str,
-    working: Markup,
-    figures: Sequence[Panel],
-    worked_figures: Sequence[Panel] | None = None,
-    slack: float = 0.002,
+    name: str, value: float, figures: Sequence[Panel], worked_figures: Sequence[Panel], **values: Any
 ) -> Question:
-    """Ask for one number. A wrong one gets the ``hint``."""
+    """Ask for one number. Among the ``values`` for its wording, "slack" may widen what counts as right."""
 
     def fault(text: str) -> str | None:
         typed = read_number(text)
-        if typed.agrees_with(value, slack):
+        if typed.agrees_with(value, (values | _WORDING[name]).get("slack", 0.002)):
             return None
         if typed.value and typed.value == float(f"{value:.1g}") and abs(value) < 1:
             raise DataError(f"{shown(typed.value)} has only one significant digit. Give another.")
-        advice = "It is close: keep more digits along the way." if typed.agrees_with(value, 0.03) else hint
-        return f"{shown(typed.value)} is too {'high' if typed.value > value else 'low'}. {advice}"
+        close = " It is close: keep more digits along the way." if typed.agrees_with(value, 0.03) else ""
+        return f"{shown(typed.value)} is too {'high' if typed.value > value else 'low'}.{close}"
 
-    field = Field("Your answer", "number")
-    return Question(
-        name, prompt, (field,), fault, (shown(value),), working, figures, worked_figures or figures
-    )
+    values["value"] = bold(value)
+    return Question(name, "number", [shown(value)], fault, figures, worked_figures, values)
 
 
 def shown(value: float) -> str:
