@@ -363,7 +363,7 @@ def load_ink(n_bags: int = 20, digits: Sequence[int] = (3, 8), random_state: See
     drawn = [rng.permutation(np.flatnonzero(source.target == digit)) for digit in digits]
     chosen = np.ravel(list(zip(*drawn, strict=False)))
     _require(1 <= n_bags <= len(chosen), f"n_bags must be between 1 and {len(chosen)} for these digits.")
-    bags = [np.argwhere(source.images[image][::-1].T > 8) + 1.0 for image in chosen[:n_bags]]
+    bags = [np.argwhere(source.images[image][::-1].T > 8).astype(np.float64) + 1 for image in chosen[:n_bags]]
     ids = [f"image {image}" for image in chosen[:n_bags]]
     return BagSet(bags, source.target[chosen[:n_bags]], ids, ["across", "up"])
 

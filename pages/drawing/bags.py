@@ -11,7 +11,7 @@ from pages.drawing.crowding import SPREAD_NOTE
 from pages.drawing.figure import Figure, Trace, ellipse, figure, line, markers, padded_ranges, rectangle
 from pages.drawing.study import Study
 from pages.drawing.text import counted, plain
-from pages.drawing.theme import INK, Style
+from pages.drawing.theme import INK
 
 MOST_POINTS = 50_000
 
@@ -46,9 +46,7 @@ def shown_rows(study: Study) -> Array:
     return np.sort(np.random.default_rng(0).choice(len(study.xy), MOST_POINTS, replace=False))
 
 
-def instance_traces(
-    study: Study, opacity: float = 0.7, *, pick: bool = False, drag: bool = False, legend: bool = True
-) -> list[Trace]:
+def instance_traces(study: Study, opacity: float = 0.7, *, pick: bool = False) -> list[Trace]:
     """Plot all instances, in one trace for each class. A picked one has the id [bag, position in it]."""
     rows = shown_rows(study)
     size = 9 if len(rows) < 300 else 7 if len(rows) < 2000 else 6 if len(rows) < 8000 else 4
@@ -56,49 +54,12 @@ def instance_traces(
     traces = []
     for rank, code in reversed(list(enumerate(study.class_order))):
         own = rows[study.codes[study.owners[rows, 0]] == code]
-        style = study.styles[code]
-        traces.append(
-            markers(
-                study.apart[own],
-                style if legend and len(study.styles) <= 12 else replace(style, name=""),
-                size,
-                opacity=opacity,
-                hover=names[study.owners[own, 0]].tolist() if pick or drag else None,
-                ids=study.owners[own] if pick or drag else None,
-                drag=drag,
-                legendrank=rank,
-            )
+        style = study.styles[code] if len(study.styles) <= 12 else replace(study.styles[code], name="")
+        picking: Any = (
+            {"hover": names[study.owners[own, 0]].tolist(), "ids": study.owners[own]} if pick else {}
         )
+        traces.append(markers(study.apart[own], style, size, opacity=opacity, legendrank=rank, **picking))
     return traces
-
-
-def bag_trace(
-    study: Study,
-    bag: int,
-    style: Style | None = None,
-    size: float = 13,
-    *,
-    letter: str = "",
-    drag: bool = False,
-) -> Trace:
-    """Plot one bag in large marks. With a ``letter``, its instances are named a₁, a₂, ..."""
-    points = study.points[bag]
-    name = plain(study.data.ids[bag])
-    named: dict[str, Any] = {}
-    if letter:
-        text = [f"{letter}<sub>{i + 1}</sub>" for i in range(len(points))]
-        named = {"mode": "markers+text", "text": text, "textposition": "top right", "textfont": {"size": 15}}
-        named["cliponaxis"] = False
-    return markers(
-        points,
-        style or replace(study.style_of(bag), name=f"bag {study.data.ids[bag]}"),
-        size if len(points) <= 60 else size / 2,
-        hover=[f"bag {name}, instance {i + 1}" for i in range(len(points))],
-        ids=study.owners[study.owners[:, 0] == bag],
-        drag=drag,
-        marker={"line": {"color": INK, "width": 1}},
-        **named,
-    )
 
 
 def truth_traces(study: Study) -> list[Trace]:

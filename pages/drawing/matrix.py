@@ -1,6 +1,5 @@
 """Pictures in which a bag is a row of a matrix, or a point on a map."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,10 +8,11 @@ from milcore.bags import Array
 from pages.drawing.figure import Figure, Trace, figure, markers, rings, segments
 from pages.drawing.study import Study
 from pages.drawing.text import number, plain, text_width
-from pages.drawing.theme import INK, PAPER, RED, SHADES, Style
+from pages.drawing.theme import PAPER, RED, SHADES
 
 # More rows than this would be thinner than a pixel.
 _MOST_ROWS = 300
+_COLOUR_BAR = {"thickness": 10, "len": 0.6, "outlinewidth": 0, "xpad": 4, "tickfont": {"size": 12}}
 
 
 def class_sorted(study: Study) -> Array:
@@ -42,30 +42,17 @@ def matrix_figure(
     # A few extreme pairs, and the diagonal, would otherwise take up the whole colour scale.
     others = shown[~np.eye(len(order), dtype=bool)] if len(order) > 1 else shown
     low, high = np.percentile(others, [1, 98] if len(order) > 10 else [0, 100])
-    bar: dict[str, Any] = {
-        "thickness": 10,
-        "len": 0.6,
-        "outlinewidth": 0,
-        "xpad": 4,
-        "tickfont": {"size": 12},
+    heat: Trace = {
+        "type": "heatmap",
+        "z": shown.astype(np.float32),
+        "hovertemplate": "%{z:.4g}<extra></extra>",
     }
+    heat |= {"colorscale": SHADES, "reversescale": not similarity, "colorbar": _COLOUR_BAR}
     if high > low:
-        ends = [
-            ("≤" if low > shown.min() else "") + number(low),
-            ("≥" if high < shown.max() else "") + number(high),
-        ]
-        bar |= {"tickvals": [low, high], "ticktext": ends}
-    traces: list[Trace] = [
-        {
-            "type": "heatmap",
-            "z": shown.astype(np.float32),
-            **({"zmin": low, "zmax": high} if high > low else {}),
-            "colorscale": SHADES,
-            "reversescale": not similarity,
-            "colorbar": bar,
-            "hovertemplate": "%{z:.4g}<extra></extra>",
-        }
-    ]
+        below, above = "≤" if low > shown.min() else "", "≥" if high < shown.max() else ""
+        ticks = {"tickvals": [low, high], "ticktext": [below + number(low), above + number(high)]}
+        heat |= {"zmin": low, "zmax": high, "colorbar": _COLOUR_BAR | ticks}
+    traces = [heat]
     codes = study.codes[order]
     borders = np.flatnonzero(np.diff(codes)) + 0.5
     edges = np.concatenate([[-0.5], borders, [len(order) - 0.5]])
@@ -103,42 +90,11 @@ def matrix_figure(
     ) | {"notes": notes}
 
 
-def bag_markers(
-    study: Study,
-    xy: Array,
-    styles: Sequence[Style] | None = None,
-    codes: Array | None = None,
-    size: float = 9,
-) -> list[Trace]:
-    """Plot each bag as a point, coloured by class or by the given groups. A picked point's id is its bag."""
-    order = study.class_order if styles is None else range(len(styles))
-    styles, codes = styles or study.styles, study.codes if codes is None else codes
-    traces = []
-    for code in order:
-        bags = np.flatnonzero(codes == code)
+def bag_markers(study: Study, xy: Array, size: float = 9) -> list[Trace]:
+    """Plot each bag as a point in its class's look. A picked point's id is its bag."""
+    traces, size = [], size if len(xy) < 500 else 0.6 * size
+    for code in study.class_order:
+        bags = np.flatnonzero(study.codes == code)
         hover = [f"bag {plain(study.data.ids[bag])}" for bag in bags]
-        traces.append(
-            markers(
-                xy[bags],
-                styles[code],
-                size if len(xy) < 500 else size * 0.6,
-                opacity=0.85,
-                hover=hover,
-                ids=bags,
-            )
-        )
+        traces.append(markers(xy[bags], study.styles[code], size, opacity=0.85, hover=hover, ids=bags))
     return traces
-
-
-def named_rings(xy: Array, names: Sequence[str], colour: str = INK) -> Trace:
-    """Plot rings with a short name above each, such as A and B."""
-    text = [f"<b>{plain(name)}</b>" for name in names]
-    return rings(
-        xy,
-        colour,
-        17,
-        mode="markers+text",
-        text=text,
-        textposition=["top center", "bottom center"][: len(names)],
-        cliponaxis=False,
-    )

@@ -19,7 +19,7 @@ from PIL import Image
 
 from pages.drawing.figure import Figure
 from pages.drawing.text import fitted, text_width
-from pages.drawing.theme import INK, MUTED, PAPER, Style
+from pages.drawing.theme import FAINT, INDIGO, INK, MUTED, PAPER, Style, fade
 
 WIDTH, HEIGHT = 1200, 450
 BACK, LINES, DOTS, WORDS = range(4)
@@ -188,6 +188,10 @@ class Panel:
     ) -> None:
         place = dict(zip(("x", "y", "width", "height"), _point(box), strict=True))
         self._add("rect", key, {**place, "rx": corner, **_paint(fill, colour, width, dashed)}, BACK, options)
+
+    def tile(self, key: str, box: Box, is_lit: bool) -> None:
+        """Draw the ground of one item in a list, of which the current one is lit."""
+        self.box(key, box, fade(INDIGO, 0.12 if is_lit else 0), INDIGO if is_lit else FAINT, 1.5, corner=8)
 
     def glow(self, key: str, centre: Any, covariance: Any, colour: str, **options: Unpack[Options]) -> None:
         """Shade in proportion to a Gaussian's density."""

@@ -3,12 +3,12 @@
 from milcore.distances import GROUNDS
 from pages.common.distance import BOTH_NAMES, DistanceSettings
 from pages.drawing import Study
-from pages.kit.settings import controls, view
+from pages.kit.settings import controls
 
 
-def choose_distance(settings: DistanceSettings, setter: controls.Setter = view.update) -> None:
+def choose_distance(settings: DistanceSettings) -> None:
     """Draw the menu of distances, and the widgets for the chosen one's parameters."""
-    controls.select("metric", "Distance", BOTH_NAMES, settings.metric, setter=setter, width=200)
+    controls.select("metric", "Distance", BOTH_NAMES, settings.metric, width=200)
     choose_ground(settings)
     if settings.metric == "dial":
         controls.slider("position", "Position t", -1.0, 1.0, settings.position, 0.1, width=170)

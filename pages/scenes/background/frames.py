@@ -10,7 +10,6 @@ from pages.drawing.glossary import term
 from pages.drawing.molecule import draw_molecule
 from pages.drawing.text import coloured, sentence
 from pages.drawing.theme import (
-    FAINT,
     GOLD,
     GREEN,
     INDIGO,
@@ -139,8 +138,7 @@ def _kind(column: int, answered: bool) -> Panel:
         panel.cloud(f"points {column} {side}", axes(points), 5, INSTANCE)
         if column < 2:
             panel.dot(f"spot {column} {side}", axes(spot), 20 if column else 13, INDIGO, hollow=True)
-    fill, edge = (fade(INDIGO, 0.1), INDIGO) if answered else ("none", FAINT)
-    panel.box(f"methods {column}", (30, 272, 340, 150), fill, edge, 1.5, corner=8)
+    panel.tile(f"methods {column}", (30, 272, 340, 150), answered)
     for y, words in zip((322, 372), methods, strict=True) if answered else [(347, "?")]:
         panel.text(f"method {column} {y}", (200, y), words, 24, INK if answered else MUTED, bold=True)
     return panel

@@ -1,23 +1,30 @@
 """A data set at a glance: one bag among all instances, the classes, and the bags' sizes."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pages.drawing import Figure, Study
-from pages.drawing.bags import bag_trace, instance_traces, plane_figure, truth_traces
-from pages.drawing.figure import figure, segments
+from pages.drawing.bags import instance_traces, plane_figure, truth_traces
+from pages.drawing.figure import figure, markers, segments
 from pages.drawing.text import plain
-from pages.drawing.theme import fade
+from pages.drawing.theme import INK, fade
 
 _HIDDEN = {"visible": False, "fixedrange": True}
 
 
-def highlight_figure(study: Study, bag: int, height: int = 470) -> Figure:
-    """Plot all instances, with one bag's tied together."""
-    points, colour = study.points[bag], study.style_of(bag).colour
-    hub = np.broadcast_to(points.mean(axis=0), points.shape)
-    spokes = segments(hub, points, fade(colour, 0.6 if len(points) <= 60 else 0.15), 1.5)
-    traces = [*instance_traces(study, 0.4, pick=True), spokes, bag_trace(study, bag), *truth_traces(study)]
-    return plane_figure(study, traces, height=height)
+def highlight_figure(study: Study, bag: int) -> Figure:
+    """Plot all instances, with one bag's in large marks and tied together."""
+    points, style = study.points[bag], replace(study.style_of(bag), name=f"bag {study.names[bag]}")
+    hub, is_small = np.broadcast_to(points.mean(axis=0), points.shape), len(points) <= 60
+    spokes = segments(hub, points, fade(style.colour, 0.6 if is_small else 0.15), 1.5)
+    hover = [f"{plain(style.name)}, instance {number}" for number in range(1, len(points) + 1)]
+    own = markers(
+        points, style, 13 if is_small else 6, hover=hover, marker={"line": {"color": INK, "width": 1}}
+    )
+    return plane_figure(
+        study, [*instance_traces(study, 0.4, pick=True), spokes, own, *truth_traces(study)], height=470
+    )
 
 
 def size_figure(study: Study) -> Figure:

@@ -13,9 +13,10 @@ from pages.common.distance import ChosenDistance
 from pages.common.models import held_out
 from pages.drawing import Frame, Study
 from pages.drawing.crowding import spread
+from pages.drawing.figure import rings
 from pages.drawing.glossary import term
 from pages.drawing.groups import map_figure
-from pages.drawing.matrix import bag_markers, matrix_figure, named_rings
+from pages.drawing.matrix import bag_markers, matrix_figure
 from pages.drawing.text import sentence
 
 RULES = {"parzen": "Parzen", "knn": "k-NN", "ridge": "Ridge"}
@@ -46,15 +47,13 @@ def matrix_frames(
             for side, matrix, title in zip(sides, matrices, titles, strict=True)
         ]
 
-    maps = [
-        map_figure(
-            xy,
-            [*bag_markers(study, xy, size=11), named_rings(xy[list(pair)], "AB")],
-            title=side.title,
-            uirevision=side.title,
+    maps = []
+    for side, exact in zip(sides, places, strict=True):
+        xy, sides_of = spread(exact, (np.ptp(exact) or 1) / 30, np.inf), ["top center", "bottom center"]
+        named = rings(xy[list(pair)], mode="markers+text", text=["A", "B"], textposition=sides_of)
+        maps.append(
+            map_figure(xy, [*bag_markers(study, xy, 11), named], title=side.title, uirevision=side.title)
         )
-        for side, xy in zip(sides, (spread(xy, (np.ptp(xy) or 1) / 30, np.inf) for xy in places), strict=True)
-    ]
     frames = [
         Frame(
             "The distance from every bag to every bag, sorted by class. A strong shade means near. Do the "
@@ -79,13 +78,10 @@ def _verdict(sides: Sequence[ChosenDistance], results: Sequence[CrossValidation]
     (better, best), (worse, other) = sorted(zip(sides, results, strict=True), key=lambda pair: -pair[1].auc)
     lead = round(100 * best.auc) - round(100 * other.auc)
     close = best.auc - other.auc <= best.standard_error + other.standard_error
+    scores = sentence(
+        "<b>{:.0f} with {}</b> and {:.0f} with {}", 100 * best.auc, better.title, 100 * other.auc, worse.title
+    )
+    verdict = "too close to call" if close else f"a lead of {lead} points"
     return sentence(
-        "A classifier on those rows, tested on unseen bags, reaches {} <b>{:.0f} with {}</b> and {:.0f} "
-        "with {}: {}.",
-        term("AUC"),
-        100 * best.auc,
-        better.title,
-        100 * other.auc,
-        worse.title,
-        "too close to call" if close else f"a lead of {lead} points",
+        "On unseen bags, a classifier on those rows reaches {} {}: {}.", term("AUC"), scores, verdict
     )

@@ -19,10 +19,11 @@ from milcore.distances import (
 )
 from pages.common.distance import ChosenDistance
 from pages.drawing import Axes, Frame, Panel, Study, drawing
+from pages.drawing.crowding import crowded_radius
 from pages.drawing.links import Pair, draw_links
 from pages.drawing.study import make_study
 from pages.drawing.text import coloured, number, sentence
-from pages.drawing.theme import FAINT, GREEN, INDIGO, INK, RED, fade
+from pages.drawing.theme import FAINT, GREEN, INK, RED
 from pages.scenes.distances.triangle import LOOKS, START, puzzle
 
 TITLES = {
@@ -73,12 +74,8 @@ def try_properties(study: Study, chosen: ChosenDistance, worst: Mapping[str, Vio
     for name, verdict in metric_properties(chosen.metric, **chosen.params).items():
         if name in worst and worst[name].count:
             own, bags, broken, params = study, worst[name].worst, True, chosen.on(study).params
-            note = (
-                ", ".join(
-                    f"{letter} is bag {study.names[bag]}" for letter, bag in zip("ABC", bags, strict=False)
-                )
-                + "."
-            )
+            named = (f"{letter} is bag {study.names[bag]}" for letter, bag in zip("ABC", bags, strict=False))
+            note = f"{', '.join(named)}."
         else:
             own = make_study(BagSet(verdict.bags or np.reshape(START, (3, -1, 2))), scale=None)  # type: ignore[arg-type]
             bags, broken, note = tuple(range(len(own.bags))), bool(verdict.bags), verdict.note
@@ -159,15 +156,7 @@ def _checklist(trials: Mapping[str, Trial], found: Mapping[str, Violations], cou
     panel = Panel(390, is_aside=True)
     for row, (name, trial) in enumerate(trials.items()):
         top, is_known = 10 + 108 * row, row < count
-        is_open = row == count - 1
-        panel.box(
-            name,
-            (4, top, 366, 98),
-            fade(INDIGO, 0.1 if is_open else 0),
-            INDIGO if is_open else FAINT,
-            1.5,
-            corner=8,
-        )
+        panel.tile(name, (4, top, 366, 98), row == count - 1)
         panel.heading(name, (18, top + 22), TITLES[name], 21)
         panel.caption(f"{name} rule", (18, top + 50), STATEMENTS[name], 19, INK)
         mark, colour = (("✓", GREEN) if trial.holds else ("✗", RED)) if is_known else ("?", FAINT)
@@ -188,48 +177,31 @@ def _pictures(name: str, trial: Trial, ground: str) -> list[Panel]:
     pairs = [Pair(study, trial.bags[i], trial.bags[j], ground) for i, j in COMPARED[name]]
     ends = [side for pair, each in zip(pairs, trial.distances, strict=True) for side in pair.ends(each)]
     around, panels = np.vstack([*(study.points[bag] for bag in trial.bags), *ends]), []
-    for place, roles in enumerate(compared):
-        panel = Panel(width)
-        axes = Axes.around(
-            np.array([around.min(axis=0), around.max(axis=0)]), (8, 70, width - 16, 320), margin=0.16
-        )
-        axes.draw(panel, f"trial {place}", ticks=(0, 0))
-        for role, bag in enumerate(trial.bags[: 1 + max(map(max, COMPARED[name]))]):
-            _draw_bag(
-                panel, axes(study.points[bag]), role, f"trial {place} {role}", 1 if role in roles else 0.2
-            )
-        draw_links(panel, pairs[place], axes, trial.distances[place], name=f"trial {place} link", width=2.2)
-        value = number(trial.distances[place].value, _digits(trial))
-        panel.text(
-            f"trial {place}",
-            (width / 2, 44),
-            f"d({'ABC'[roles[0]]}, {'ABC'[roles[1]]}) = {value}",
-            25,
-            bold=True,
-        )
+    axes = Axes.around([around.min(axis=0), around.max(axis=0)], (8, 70, width - 16, 320), margin=0.16)
+    for place, (roles, pair, found) in enumerate(zip(compared, pairs, trial.distances, strict=True)):
+        panel, key = Panel(width), f"trial {place}"
+        axes.draw(panel, key, ticks=(0, 0))
+        for role, bag in enumerate(trial.bags[: 1 + np.max(compared)]):
+            _draw_bag(panel, axes(study.points[bag]), role, f"{key} {role}", 1 if role in roles else 0.2)
+        draw_links(panel, pair, axes, found, name=f"{key} link", width=2.2)
+        title = f"d({'ABC'[roles[0]]}, {'ABC'[roles[1]]}) = {number(found.value, _digits(trial))}"
+        panel.text(key, (width / 2, 44), title, 25, bold=True)
         panels.append(panel)
     return panels if len(compared) > 1 else [*panels, Panel(810 - width, 0)]
 
 
 def _draw_bag(panel: Panel, places: np.ndarray, role: int, key: str, opacity: float) -> None:
-    # The outlines grow from A to C, so that bags which share a point all stay visible.
+    """Draw a bag. A small one's marks grow from A to C, so that bags which share a point all stay visible."""
     look, (distinct, counts) = LOOKS[role], np.unique(places.round(1), axis=0, return_counts=True)
-    if len(distinct) > 30:
-        panel.cloud(key, distinct[:3000], 2.5, look.colour, opacity=opacity)
+    if len(distinct) > 4:
+        panel.cloud(
+            key, distinct[:3000], crowded_radius(distinct, 7 - 1.5 * role), look.colour, opacity=opacity
+        )
         return
     for position, (place, count) in enumerate(zip(distinct, counts, strict=True)):
-        few = len(distinct) <= 4
-        panel.dot(
-            f"{key} {position}",
-            place,
-            (8, 13, 15)[role] if few else 5,
-            look,
-            hollow=few and role > 0,
-            opacity=opacity,
-        )
-        if few:
-            words = f"{count:,} × {look.name}" if count > 1 else look.name
-            panel.label(f"{key} {position}", place, words, 18, look.colour, 17, opacity=opacity)
+        panel.dot(f"{key} {position}", place, (8, 13, 15)[role], look, hollow=role > 0, opacity=opacity)
+        words = f"{count:,} × {look.name}" if count > 1 else look.name
+        panel.label(f"{key} {position}", place, words, 18, look.colour, 17, opacity=opacity)
 
 
 def overview(choices: Sequence[ChosenDistance]) -> str:

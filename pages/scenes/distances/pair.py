@@ -17,7 +17,7 @@ from pages.drawing import Axes, Frame, Panel, drawing
 from pages.drawing.glossary import term
 from pages.drawing.links import LOOKS, Pair, draw_links, instance_name, offer_ends, pair_panel
 from pages.drawing.text import coloured, counted, latex_number, number, sentence, tinted
-from pages.drawing.theme import BAG_A, BAG_B, FAINT, GOLD, INDIGO, INK, MUTED, SHADE, fade
+from pages.drawing.theme import BAG_A, BAG_B, FAINT, GOLD, INK, MUTED, SHADE, fade
 from pages.scenes.distances.tasks import TASKS, Task, mean_formula
 
 _THREE = ("minmin", "meanmin", "hausdorff")
@@ -303,8 +303,7 @@ def _values(
     listed, earlier = ({**each.three, chosen.metric: each.chosen} for each in (working, before or working))
     for row, (metric, explanation) in enumerate(listed.items() if stage == 7 else working.three.items()):
         top, is_known = 60 + 70 * row, row < known or stage == 7
-        paint = (fade(INDIGO, 0.13), INDIGO) if explanation is shown else (fade(INDIGO, 0), FAINT)
-        panel.box(f"value {row}", (4, top, 280, 60), *paint, 1.5, corner=8)
+        panel.tile(f"value {row}", (4, top, 280, 60), explanation is shown)
         title, value = BOTH_NAMES.get(metric, chosen.title), number(explanation.value) if is_known else "?"
         panel.caption(f"name {row}", (14, top + 30), title, 19, INK if is_known else MUTED, room=180)
         place = (274, top + (22 if before else 30))

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from milcore.distances import Explanation, explain
 from pages.drawing import Frame, Panel, drawing
 from pages.drawing.links import Pair, small_pair
-from pages.drawing.text import coloured, number, sentence, shortened
+from pages.drawing.text import coloured, number, sentence
 from pages.drawing.theme import FAINT, GOLD, INDIGO, MUTED, fade
 from pages.scenes.distances.problems import Problem, typical_pairs
 
@@ -38,48 +38,25 @@ def typical_case(problem: Problem, ground: str) -> Case:
 
 
 def why_frames(cases: Sequence[Case]) -> list[Frame]:
-    def frame(words: Markup, case: Case, stage: int) -> Frame:
-        panels = [_panel(case, side, stage) for side in (0, 1)]
-        return Frame(words, [drawing(panels, "The links of two pairs of bags, as sorted bars")])
-
-    case = cases[0]
-    frames = [
-        frame(
-            sentence(
-                "<b>{}.</b> A good distance is small for the first pair, and large for the second.",
-                shortened(case.title, 50),
-            ),
-            case,
-            _BAGS,
+    """Take the first case through all stages, and any other through its links and its means."""
+    first, label = cases[0], "The links of two pairs of bags, as sorted bars"
+    told = [
+        sentence(
+            "<b>{}.</b> A good distance is small for the first pair, and large for the second.", first.title
         ),
-        frame(
-            sentence(
-                "Link each instance to its nearest in the other bag. <b>Where do the two pairs differ?</b>"
-            ),
-            case,
-            _LINKS,
-        ),
-        frame(sentence("Stand the links side by side, from the shortest to the longest."), case, _BARS),
-        frame(
-            sentence("minmin sees only {}: {}.", coloured("the shortest", GOLD), _against(case.shortest)),
-            case,
-            _SHORTEST,
-        ),
-        frame(_moral(case), case, _MEANS),
+        sentence("Link each instance to its nearest in the other bag. <b>Where do the two pairs differ?</b>"),
+        sentence("Stand the links side by side, from the shortest to the longest."),
+        sentence("minmin sees only {}: {}.", coloured("the shortest", GOLD), _against(first.shortest)),
+        _moral(first),
     ]
-    for other in cases[1:]:
-        frames += [
-            frame(
-                sentence(
-                    "<b>{}.</b> Every bag has instances in the middle. Where do the pairs differ now?",
-                    other.title,
-                ),
-                other,
-                _LINKS,
-            ),
-            frame(_moral(other), other, _MEANS),
-        ]
-    return frames
+    steps = [(words, first, stage) for stage, words in enumerate(told)]
+    for case in cases[1:]:
+        ask = "<b>{}.</b> Every bag has instances in the middle. Where do the pairs differ now?"
+        steps += [(sentence(ask, case.title), case, _LINKS), (_moral(case), case, _MEANS)]
+    return [
+        Frame(words, [drawing([_panel(case, side, stage) for side in (0, 1)], label)])
+        for words, case, stage in steps
+    ]
 
 
 def _ratio(values: Sequence[float]) -> float:
@@ -96,9 +73,9 @@ def _moral(case: Case) -> Markup:
     lesson = "Neither tells these two pairs apart."
     if max(by_one, by_all) > 1.25:
         lesson = "Both tell these pairs apart."
-        if by_one > 1.4 * by_all:
+        if by_one > 1.4 * by_all or by_all <= 1.25:
             lesson = "The shortest link differs most, and the mean drowns it among the others."
-        elif by_all > 1.4 * by_one:
+        elif by_all > 1.4 * by_one or by_one <= 1.25:
             lesson = "Most links differ, and the shortest misses that."
     told = (coloured("minmin", GOLD), _against(case.shortest), coloured("meanmin", INDIGO), _against(means))
     factors = f" That is a factor of {by_one:.1f} against {by_all:.1f}."
@@ -129,13 +106,8 @@ def _panel(case: Case, side: int, stage: int) -> Panel:
         if stage == _LINKS:
             panel.line(key, starts[at], ends[at], colour, 2.5, layer=2.2)
             continue
-        panel.path(
-            f"{key} trace",
-            [starts[at], ends[at]],
-            GOLD if is_lit else FAINT,
-            4 if is_lit else 1.5,
-            layer=2.2 if is_lit else 1,
-        )
+        trace, width, layer = (GOLD, 4, 2.2) if is_lit else (FAINT, 1.5, 1)
+        panel.path(f"{key} trace", [starts[at], ends[at]], trace, width, layer=layer)
         top = (x, floor - max(tall * links[at].length, 1))
         panel.line(
             key, (x, floor), top, colour, 0.75 * min(pitch, 22), flat=True, delay=0.8 * rank / len(shown)
@@ -149,14 +121,8 @@ def _panel(case: Case, side: int, stage: int) -> Panel:
         if len(links) > 1:
             panel.dot(f"ring {side}", (starts[order[0]] + ends[order[0]]) / 2, 20, GOLD, hollow=True)
     if stage == _MEANS:
-        level = floor - tall * case.links[side].value
+        mean = case.links[side].value
+        level = floor - tall * mean
         panel.line(f"mean {side}", (left, level), (left + 262, level), fade(INDIGO, 0.9), 3, layer=2)
-        panel.heading(
-            f"mean {side}",
-            (left, level - 17),
-            f"meanmin {number(case.links[side].value, 2)}",
-            22,
-            INDIGO,
-            halo=True,
-        )
+        panel.heading(f"mean {side}", (left, level - 17), f"meanmin {number(mean, 2)}", 22, INDIGO, halo=True)
     return panel
