@@ -11,8 +11,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl
 
 from milcore.bags import DataError
-from pages.common.compute import Compute
-from pages.common.screen import Screen
+from pages.common import Compute, Screen
 from pages.common.settings import LAST_FRAME
 from pages.scenes import PAGE_NAMES, page_named
 

@@ -10,7 +10,7 @@ from markupsafe import escape
 
 from milcore.bags import BagSet, DataError, check_name
 from milcore.distances import DISTANCES
-from pages.common.compute import Compute
+from pages.common import Compute
 from pages.common.data.generators import GENERATORS
 from pages.common.data.sources import UPLOAD, Source
 from pages.common.packing import packed_stage

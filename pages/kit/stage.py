@@ -8,10 +8,10 @@ from typing import Any
 import streamlit as st
 
 from milcore.bags import DataError
+from pages.common import Page, Pointer, Screen
 from pages.common.data.sources import DRAWN
 from pages.common.packing import packed_stage
-from pages.common.page import Page
-from pages.common.screen import Move, Pointer, Screen
+from pages.common.screen import Move
 from pages.common.settings import PLOT_SETTINGS, SOURCE_SETTINGS, S, changes
 from pages.drawing import Study
 from pages.kit.computing.compute import compute

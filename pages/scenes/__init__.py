@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from pages.common.page import Page
+from pages.common import Page
 
 PAGE_NAMES = sorted(path.parent.name for path in Path(__file__).parent.glob("*/page.py"))
 

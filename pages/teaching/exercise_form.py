@@ -9,9 +9,9 @@ import streamlit as st
 from markupsafe import Markup
 
 from milcore.bags import DataError
+from pages.common import Pointer, Screen, Settings
 from pages.common.moves import choosing, chosen, same_parts
-from pages.common.screen import Pointer, Screen
-from pages.common.settings import Settings, read_settings
+from pages.common.settings import read_settings
 from pages.drawing import Frame, Panel, drawing
 from pages.drawing.text import sentence
 from pages.kit.layout.messages import md, say

@@ -9,8 +9,8 @@ import streamlit as st
 from milcore.bags import BagSet, Progress
 from milcore.classify import CLASSIFIERS
 from milcore.evaluation import estimated_seconds
+from pages.common import Settings
 from pages.common.data.sources import UPLOAD, files, load_source
-from pages.common.settings import Settings
 from pages.kit.computing.compute import compute
 from pages.kit.data import uploads
 from pages.kit.layout.page import control_row

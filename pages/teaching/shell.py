@@ -3,7 +3,7 @@
 import streamlit as st
 
 from milcore.bags import DataError
-from pages.common.page import Unsuited
+from pages.common import Unsuited
 from pages.kit.computing.compute import ProgressBar, finish_pending
 from pages.kit.layout.assets import style_sheet
 from pages.kit.layout.messages import PageStop, md

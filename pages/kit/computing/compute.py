@@ -9,7 +9,8 @@ from typing import Any
 import streamlit as st
 
 from milcore.bags import Progress
-from pages.common.compute import Compute, Result
+from pages.common import Compute
+from pages.common.compute import Result
 from pages.common.data.sources import UPLOAD
 from pages.drawing import Study
 from pages.kit.computing.jobs import Abandoned, Job, Results

@@ -5,9 +5,10 @@ from typing import Any
 import streamlit as st
 
 from milcore.classes import plain_positive
+from pages.common import Settings
 from pages.common.data.generators import GENERATORS
 from pages.common.data.sources import Source, classes_on_offer, load_source, load_study
-from pages.common.settings import LARGEST_SEED, Settings
+from pages.common.settings import LARGEST_SEED
 from pages.drawing import Study
 from pages.drawing.text import counted
 from pages.kit.computing.compute import compute

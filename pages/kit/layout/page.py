@@ -7,9 +7,9 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
+from pages.common import Page, Pointer
 from pages.common.data.sources import APP_FOLDER, DRAWN, UPLOAD
-from pages.common.page import Page, Presets
-from pages.common.screen import Pointer
+from pages.common.page import Presets
 from pages.common.settings import LAST_FRAME, S
 from pages.drawing import Study
 from pages.drawing.text import sentence

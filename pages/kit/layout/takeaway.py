@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
+from pages.common import Screen
 from pages.common.data.sources import APP_FOLDER
-from pages.common.screen import Screen
 from pages.common.script import script
 from pages.drawing import Study
 from pages.kit.layout.page import details, prose

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import streamlit as st
 
-from pages.common.screen import Pointer
+from pages.common import Pointer
 from pages.kit.layout.assets import loader
 from pages.kit.settings import view
 

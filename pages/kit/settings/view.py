@@ -12,11 +12,10 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from pages.common.compute import Compute
+from pages.common import Compute, Screen, Settings
 from pages.common.data.sources import DRAWN
 from pages.common.distance import DISTANCE_SETTINGS
-from pages.common.screen import Screen
-from pages.common.settings import DATA_SETTINGS, LAST_FRAME, Settings, as_text, as_texts
+from pages.common.settings import DATA_SETTINGS, LAST_FRAME, as_text, as_texts
 from pages.drawing import Study
 from pages.kit import internals
 from pages.scenes import PAGE_NAMES, page_named

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 from milcore.classify import CLASSIFIERS, AggregateClassifier, DissimilarityClassifier
 from milcore.evaluation import CrossValidation
-from pages.common.compute import Compute
+from pages.common import BagSettings, Compute, Page, Scene, Screen
 from pages.common.distance import ChosenDistance
 from pages.common.models import held_out, held_out_code
-from pages.common.page import Page, Scene, class_problem, has_classes, need_classes
-from pages.common.screen import Screen, pick_bag
-from pages.common.settings import BagSettings, OneOf
+from pages.common.page import class_problem, has_classes, need_classes
+from pages.common.screen import pick_bag
+from pages.common.settings import OneOf
 from pages.drawing import Study
 from pages.scenes.aggregation.frames import SUMMARIES, collapse_frames, cost_frames
 

@@ -1,8 +1,6 @@
 """The ideas around the methods, as sketches that need no data."""
 
-from pages.common.page import Page, Scene
-from pages.common.screen import Screen
-from pages.common.settings import Settings
+from pages.common import Page, Scene, Screen, Settings
 from pages.scenes.background.frames import musk_frames, sets_frames, which_frames
 
 PAGE = Page(

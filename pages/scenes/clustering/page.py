@@ -5,12 +5,9 @@ from typing import Any
 
 from milcore.bags import Array
 from milcore.cluster import MOST_CLUSTERS, NOISE, DistanceClustering, agreement
-from pages.common import models
+from pages.common import Compute, Page, Pointer, Scene, Screen, Unsuited, models
 from pages.common.clusters import agreement_code, agreement_facts, clusters_download, fit_miem, numbered_like
-from pages.common.compute import Compute
 from pages.common.distance import distance_matrix
-from pages.common.page import Page, Scene, Unsuited
-from pages.common.screen import Pointer, Screen
 from pages.common.settings import significant
 from pages.drawing import Frame, Study
 from pages.drawing.agreement import agreement_frames

@@ -6,8 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from milcore.cluster import MOST_CLUSTERS, DistanceClustering
-from pages.common import models
-from pages.common.compute import Compute
+from pages.common import Compute, models
 from pages.common.distance import DISTANCE_SETTINGS, DistanceSettings, distance_matrix
 from pages.common.settings import SOURCE_SETTINGS, Between, OneOf, ResetBy
 from pages.drawing import Study

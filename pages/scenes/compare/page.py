@@ -5,11 +5,10 @@ from typing import Annotated
 
 from milcore.classify import CLASSIFIERS, USUAL
 from milcore.evaluation import feasible_folds, sample_size, shuffled
-from pages.common.compute import Compute
+from pages.common import Compute, Page, Scene, Screen, Settings, csv_download
 from pages.common.doubts import doubt
-from pages.common.page import Page, Scene, need_classes
-from pages.common.screen import Screen, csv_download
-from pages.common.settings import Between, OneOf, Settings
+from pages.common.page import need_classes
+from pages.common.settings import Between, OneOf
 from pages.drawing import Frame, Study
 from pages.drawing.text import sentence
 from pages.scenes.compare import words

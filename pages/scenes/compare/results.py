@@ -10,7 +10,7 @@ from milcore.classify import CLASSIFIERS
 from milcore.evaluation import Answer, CrossValidation, Verdict, best_method, comparison_table, diagnose
 from milcore.evaluation.forecasts import estimated_seconds
 from milcore.evaluation.validation import cross_validate
-from pages.common.compute import Compute
+from pages.common import Compute
 from pages.drawing import Study
 
 Results = dict[str, CrossValidation]

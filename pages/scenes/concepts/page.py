@@ -6,11 +6,11 @@ from typing import Annotated, Any
 import numpy as np
 
 from milcore.classify import CLASSIFIERS, InstanceBayesClassifier, TwoStageClassifier
-from pages.common.compute import Compute
+from pages.common import BagSettings, Compute, Page, Scene, Screen
 from pages.common.models import SPLIT_CODE, fit, held_out, held_out_code
-from pages.common.page import Page, Scene, need_classes
-from pages.common.screen import Screen, pick_bag
-from pages.common.settings import BagSettings, OneOf
+from pages.common.page import need_classes
+from pages.common.screen import pick_bag
+from pages.common.settings import OneOf
 from pages.drawing import Study
 from pages.drawing.charts import grid_points
 from pages.scenes.concepts.counts import stage_frames, through_both_stages

@@ -5,11 +5,9 @@ from markupsafe import Markup
 
 from milcore.bags import BagSet
 from milcore.io import positive_class
-from pages.common.compute import Compute
+from pages.common import Compute, Screen, Unsuited
 from pages.common.data.draft import Draft
 from pages.common.data.edits import rounded
-from pages.common.page import Unsuited
-from pages.common.screen import Screen
 from pages.drawing import Frame, Study
 from pages.drawing.study import make_study
 from pages.drawing.text import coloured, counted, sentence

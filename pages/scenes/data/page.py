@@ -3,9 +3,8 @@
 from typing import Any
 
 from milcore.io import bags_to_csv, check_data
-from pages.common.compute import Compute
-from pages.common.page import Page, Scene
-from pages.common.screen import Download, Screen, pick_bag, pick_nearest_bag
+from pages.common import Compute, Page, Scene, Screen
+from pages.common.screen import Download, pick_bag, pick_nearest_bag
 from pages.drawing import Frame, Study
 from pages.scenes.data.drawing import drawing_board
 from pages.scenes.data.figures import class_figure, highlight_figure, size_figure

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from milcore.bags import Array, BagSet
+from pages.common import BagSettings, Pointer
 from pages.common.data.draft import Draft
 from pages.common.data.edit_log import Edit
 from pages.common.data.edits import rounded, with_edit, without_last_edit
-from pages.common.screen import Pointer
-from pages.common.settings import BagSettings, Between, OneOf, index_of
+from pages.common.settings import Between, OneOf, index_of
 
 TOOLS = ("add", "select", "delete")
 

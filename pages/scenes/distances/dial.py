@@ -8,7 +8,7 @@ import numpy as np
 from milcore.bags import Array
 from milcore.distances import Explanation, estimated_seconds, explain
 from milcore.evaluation import DialCurve, dial_curve, feasible_folds
-from pages.common.compute import Compute
+from pages.common import Compute
 from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.glossary import term
 from pages.drawing.links import Pair, draw_links, pair_panel

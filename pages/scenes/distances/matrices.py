@@ -8,7 +8,7 @@ from markupsafe import Markup
 from milcore.bags import Array
 from milcore.classify import DissimilarityClassifier
 from milcore.evaluation import CrossValidation
-from pages.common.compute import Compute
+from pages.common import Compute
 from pages.common.distance import ChosenDistance
 from pages.common.models import held_out
 from pages.drawing import Frame, Study

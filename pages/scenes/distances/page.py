@@ -10,12 +10,12 @@ import pandas as pd
 from milcore.bags import Array
 from milcore.distances import DISTANCES
 from milcore.evaluation import bag_map, feasible_folds
-from pages.common.compute import Compute
+from pages.common import Compute, Page, Pointer, Scene, Screen, csv_download
 from pages.common.distance import ChosenDistance, DistanceSettings, Metric, PairSettings, distance_matrix
 from pages.common.models import held_out_code
 from pages.common.moves import pairing, what_if
-from pages.common.page import Page, Scene, class_problem
-from pages.common.screen import Download, Pointer, Screen, csv_download
+from pages.common.page import class_problem
+from pages.common.screen import Download
 from pages.common.settings import PLOT_SETTINGS, SOURCE_SETTINGS, OneOf, ResetBy, index_of
 from pages.drawing import Study
 from pages.drawing.links import Pair

@@ -11,8 +11,8 @@ from markupsafe import Markup
 
 from milcore.bags import Array, DataError
 from milcore.distances import DISTANCES, GROUNDS, Explanation, distance_info, explain, ground_distances
+from pages.common import Settings
 from pages.common.distance import BOTH_NAMES, ChosenDistance
-from pages.common.settings import Settings
 from pages.drawing import Axes, Frame, Panel, drawing
 from pages.drawing.glossary import term
 from pages.drawing.links import LOOKS, Pair, draw_links, instance_name, offer_ends, pair_panel

@@ -9,7 +9,7 @@ import numpy as np
 from milcore.bags import BagSet
 from milcore.distances import pairwise
 from milcore.evaluation import sample_instances, sample_size, stratified_sample
-from pages.common.compute import Compute
+from pages.common import Compute
 from pages.common.data import examples
 from pages.common.distance import ChosenDistance, distance_matrix
 from pages.drawing import Study

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from scipy.stats import mode
 
 from milcore.distances import Explanation, distance_info, explain
-from pages.common.compute import Compute
+from pages.common import Compute
 from pages.common.data.examples import two_bags
 from pages.common.distance import BOTH_NAMES, ChosenDistance, distance_matrix
 from pages.drawing import HEIGHT, Axes, Box, Frame, Panel, Study, drawing

@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from milcore.bags import Array
 from milcore.distances import Explanation, Link
+from pages.common import Settings
 from pages.common.moves import chosen, same_parts
-from pages.common.settings import Settings
 from pages.drawing.links import LOOKS, instance_name
 from pages.drawing.text import latex_number, number, sentence, tinted
 

@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from milcore.bags import Array
 from milcore.distances import COMPARED, distance
+from pages.common import Pointer
 from pages.common.distance import ChosenDistance
-from pages.common.screen import Pointer
 from pages.drawing import DOTS, Axes, Panel
 from pages.drawing.charts import draw_bars
 from pages.drawing.text import number, sentence

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from pandas.api.types import is_numeric_dtype
 
+from pages.common import Compute, Unsuited
 from pages.common.clusters import fit_miem
-from pages.common.compute import Compute
-from pages.common.page import Unsuited, class_problem
+from pages.common.page import class_problem
 from pages.drawing import Study
 from pages.drawing.groups import cluster_letter
 from pages.drawing.text import number

@@ -8,11 +8,20 @@ import numpy as np
 
 from milcore.classify import CLASSIFIERS, EMDD, ConceptStep
 from milcore.evaluation import CrossValidation
-from pages.common import models, moves
-from pages.common.compute import Compute
-from pages.common.page import Page, Scene, Unsuited, class_problem
-from pages.common.screen import Pointer, Screen, csv_download
-from pages.common.settings import SOURCE_SETTINGS, Between, Place, ResetBy, Settings, index_of, significant
+from pages.common import (
+    Compute,
+    Page,
+    Pointer,
+    Scene,
+    Screen,
+    Settings,
+    Unsuited,
+    csv_download,
+    models,
+    moves,
+)
+from pages.common.page import class_problem
+from pages.common.settings import SOURCE_SETTINGS, Between, Place, ResetBy, index_of, significant
 from pages.drawing import Study
 from pages.drawing.concept.landscape import landscape, landscape_frames
 from pages.drawing.concept.plot import FEW_BAGS, Plot, are_single, in_true_concept, is_lettered

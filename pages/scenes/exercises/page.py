@@ -3,10 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from pages.common.compute import Compute
-from pages.common.page import Page, Scene
-from pages.common.screen import Screen
-from pages.common.settings import LARGEST_SEED, Between, OneOf, ResetBy, Settings
+from pages.common import Compute, Page, Scene, Screen, Settings
+from pages.common.settings import LARGEST_SEED, Between, OneOf, ResetBy
 from pages.drawing import Frame, drawing
 from pages.drawing.text import sentence
 from pages.scenes.exercises import TASKS, make_exercise

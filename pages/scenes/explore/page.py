@@ -11,11 +11,10 @@ import pandas as pd
 from milcore.bags import Array
 from milcore.evaluation import feature_table
 from milcore.evaluation.differences import Populations, find_populations
-from pages.common.compute import Compute
+from pages.common import BagSettings, Compute, Page, Pointer, Scene, Screen, csv_download
 from pages.common.doubts import doubt
-from pages.common.page import Page, Scene
-from pages.common.screen import Download, Pointer, Screen, csv_download
-from pages.common.settings import SOURCE_SETTINGS, BagSettings, Position, ResetBy, index_of, significant
+from pages.common.screen import Download
+from pages.common.settings import SOURCE_SETTINGS, Position, ResetBy, index_of, significant
 from pages.drawing import Frame, Study
 from pages.scenes.explore import bags, features, instances, populations
 

@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from milcore.distances import convolution_kernel, typical_distance
-from pages.common.compute import Compute
+from pages.common import Compute, Page, Pointer, Scene, Screen, csv_download
 from pages.common.distance import PairSettings
 from pages.common.models import held_out_code
 from pages.common.moves import what_if
-from pages.common.page import Page, Scene, class_problem, has_classes, need_classes
-from pages.common.screen import Pointer, Screen, csv_download
+from pages.common.page import class_problem, has_classes, need_classes
 from pages.common.settings import OneOf
 from pages.drawing import Study
 from pages.drawing.links import Pair

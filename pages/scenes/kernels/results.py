@@ -10,7 +10,7 @@ from milcore.bags import Array, Bags
 from milcore.classify import KernelSVM
 from milcore.distances import convolution_kernel, estimated_seconds, pairwise
 from milcore.evaluation import CrossValidation, feasible_folds
-from pages.common.compute import Compute
+from pages.common import Compute
 from pages.common.models import fit, held_out
 from pages.drawing import Axes, Study
 from pages.drawing.charts import grid_points

@@ -7,8 +7,8 @@ import numpy as np
 from markupsafe import Markup
 
 from milcore.matching import Step
+from pages.common import Settings
 from pages.common.moves import chosen, same_parts
-from pages.common.settings import Settings
 from pages.drawing.cost_table import Table
 from pages.drawing.text import counted, sentence
 from pages.drawing.theme import GOLD, GREEN, INDIGO, RED

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from milcore.bags import Array
 from milcore.matching import Narration
-from pages.common.settings import Settings
+from pages.common import Settings
 from pages.drawing import Frame, Panel, drawing
 from pages.drawing.cost_table import Table
 from pages.drawing.glossary import term

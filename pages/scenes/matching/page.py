@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 from milcore.distances import Explanation, explain, pairwise
 from milcore.matching import steps_to_latex
-from pages.common.compute import Compute, in_own_process
+from pages.common import Compute, Page, Scene, Screen
+from pages.common.compute import in_own_process
 from pages.common.distance import DistanceSettings, PairSettings
 from pages.common.moves import pairing, what_if
-from pages.common.page import Page, Scene
-from pages.common.screen import Download, Screen
+from pages.common.screen import Download
 from pages.common.settings import Between, OneOf, index_of
 from pages.drawing import Study
 from pages.drawing.links import Pair

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from milcore.bags import Array
 from milcore.matching import Step
 from milcore.matching.hungarian import Pairs
-from pages.common.settings import Settings
+from pages.common import Settings
 from pages.drawing import Frame, Panel, drawing
 from pages.drawing.cost_table import Table
 from pages.drawing.links import Pair, draw_links, pair_panel

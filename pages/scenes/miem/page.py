@@ -8,12 +8,10 @@ import pandas as pd
 
 from milcore.bags import Truth
 from milcore.cluster import MIEM
+from pages.common import BagSettings, Compute, Page, Scene, Screen
 from pages.common.clusters import agreement_code, agreement_facts, clusters_download, fit_miem
-from pages.common.compute import Compute
 from pages.common.moves import choosing, chosen, same_parts
-from pages.common.page import Page, Scene
-from pages.common.screen import Screen, pick_bag, pick_nearest_bag
-from pages.common.settings import BagSettings
+from pages.common.screen import pick_bag, pick_nearest_bag
 from pages.drawing import Frame, Study
 from pages.drawing.agreement import agreement_frames
 from pages.scenes.miem.bins import BIN

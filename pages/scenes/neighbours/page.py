@@ -8,12 +8,12 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from milcore.classify import BayesKNN, CitationKNN, DissimilarityClassifier, held_out_neighbourhood
 from milcore.evaluation import bag_map
-from pages.common.compute import Compute
+from pages.common import BagSettings, Compute, Page, Scene, Screen
 from pages.common.distance import DistanceSettings, Metric, distance_matrix
 from pages.common.models import held_out, held_out_code
-from pages.common.page import Page, Scene, need_classes
-from pages.common.screen import Screen, pick_bag
-from pages.common.settings import BagSettings, Between, OneOf
+from pages.common.page import need_classes
+from pages.common.screen import pick_bag
+from pages.common.settings import Between, OneOf
 from pages.drawing import Study
 from pages.drawing.groups import distance_map
 from pages.scenes.neighbours.spaces import nearest_two_ways, space_frames

@@ -4,10 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from milcore.classify import CLASSIFIERS
-from pages.common.compute import Compute
-from pages.common.page import Page, Scene
-from pages.common.screen import Pointer, Screen, csv_download
-from pages.common.settings import OneOf, Settings
+from pages.common import Compute, Page, Pointer, Scene, Screen, Settings, csv_download
+from pages.common.settings import OneOf
 from pages.drawing import Frame
 from pages.drawing.text import coloured, sentence
 from pages.drawing.theme import RED

@@ -5,12 +5,11 @@ from typing import Annotated, Any
 
 from milcore.classify import CLASSIFIERS
 from milcore.distances import DISTANCES
-from pages.common.compute import Compute
+from pages.common import Compute, Page, Pointer, Scene, Screen, Settings, csv_download
 from pages.common.data.sources import Source
 from pages.common.doubts import doubt
-from pages.common.page import Page, Scene, need_classes
-from pages.common.screen import Pointer, Screen, csv_download
-from pages.common.settings import NOT_IN_LINKS, SOURCE_SETTINGS, Between, OneOf, ResetBy, Settings
+from pages.common.page import need_classes
+from pages.common.settings import NOT_IN_LINKS, SOURCE_SETTINGS, Between, OneOf, ResetBy
 from pages.drawing import Frame, Study
 from pages.drawing.text import sentence
 from pages.scenes.predict import results, words

@@ -12,8 +12,7 @@ from milcore.classify import CLASSIFIERS
 from milcore.evaluation import CrossValidation, estimated_seconds, nearest_bags, prediction_table
 from milcore.evaluation.differences import bag_aspects
 from milcore.evaluation.predictions import calibrated, facing, held_out_table
-from pages.common import models
-from pages.common.compute import Compute
+from pages.common import Compute, models
 from pages.common.data.sources import Source
 from pages.drawing import Study
 from pages.scenes.predict.predicted import Predicted

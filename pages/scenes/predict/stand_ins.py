@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from milcore.bags import BagSet
 from milcore.io import read_new_bags
-from pages.common.compute import Compute
+from pages.common import Compute, Settings
 from pages.common.data.generators import GENERATORS
 from pages.common.data.sources import APP_FOLDER, Source, generate
-from pages.common.settings import Settings
 from pages.drawing import Study
 
 TABLETS = "sample:tablet_batches.csv"

@@ -8,20 +8,9 @@ import numpy as np
 
 from milcore.bags import Array
 from milcore.classify import CLASSIFIERS
-from pages.common import models
-from pages.common.compute import Compute
-from pages.common.page import Page, Scene, need_classes
-from pages.common.screen import Pointer, Screen
-from pages.common.settings import (
-    PLOT_SETTINGS,
-    SOURCE_SETTINGS,
-    Between,
-    OneOf,
-    Place,
-    ResetBy,
-    Settings,
-    significant,
-)
+from pages.common import Compute, Page, Pointer, Scene, Screen, Settings, models
+from pages.common.page import need_classes
+from pages.common.settings import PLOT_SETTINGS, SOURCE_SETTINGS, Between, OneOf, Place, ResetBy, significant
 from pages.drawing import Study
 from pages.drawing.concept.plot import FEW_BAGS, Plot
 from pages.scenes.regions import idea

@@ -1,8 +1,6 @@
 """What a bag is, as a short story with data of its own."""
 
-from pages.common.page import Page, Scene
-from pages.common.screen import Screen
-from pages.common.settings import Settings
+from pages.common import Page, Scene, Screen, Settings
 from pages.scenes.start.story import story
 
 PAGE = Page(

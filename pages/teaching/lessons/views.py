@@ -3,10 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
-from pages.common.compute import Compute
+from pages.common import Compute, Screen, Settings
 from pages.common.data.sources import Source
-from pages.common.screen import Screen
-from pages.common.settings import Settings
 from pages.scenes import PAGE_NAMES, page_named
 from pages.teaching.lessons.file import Lesson, Setup
 

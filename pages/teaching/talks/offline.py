@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from milcore.bags import DataError, Progress
-from pages.common.compute import Compute
+from pages.common import Compute
 from pages.common.packing import packed_stage
 from pages.drawing.glossary import TERMS
 from pages.kit.standalone import standalone_page
