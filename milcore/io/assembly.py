@@ -168,6 +168,7 @@ def _own_columns(proposal: Proposal, about: set[str], places: pd.MultiIndex) -> 
     table, plan = proposal.table, proposal.plan
     names = {name for name, why in plan.left_out if why != EMPTY} | set(plan.bag)
     names |= {each.column for each in plan.features if each.kind != NUMBER or each.transform}
+    names |= {name for name in plan.columns if table.has_header and table[name].is_code}
     names -= {*about, proposal.ids}
     own = {name: table[name].values(plan.decimal) for name in table.names if name in names}
     return pd.DataFrame(own).set_axis(places) if own and table.has_header else None

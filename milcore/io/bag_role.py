@@ -93,7 +93,8 @@ def check_bag(table: Table, found: list[Column], is_labelled: bool) -> None:
     among = f" The sheets or files are {listing(table.parts)}." if table.parts else ""
     names = [column.name for column in found]
     if not found:
-        doubt = f"Found no column of bag ids among {listing(table.names, 12)}.{among}"
+        doubt = f"Found no column of bag ids among {listing(table.names, 12)}."
+        doubt += among or " If a part of one names the bag, give a pattern for it too."
         choices = sorted(table.names, key=lambda name: not table[name].is_discrete)
         raise QuestionError(doubt, "part" if among else "bag", table.parts or choices)
     for bag in found:

@@ -18,6 +18,7 @@ from milcore.io.writing import GUARD
 
 _SPACES = re.compile("[ \u00a0\u2007\u202f]+")
 _WHOLE = re.compile(r"([+−-]?[0-9]{1,18})([.,]0*)?")
+_CODE = re.compile(r"0\d|\d{16}")
 _DATE = re.compile(
     r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?([-/.])(\d\d?|[A-Za-z]{3,9})\1\d\d|\d\d?\.? [A-Za-z]{3,9},? \d{4}"
     r"|[A-Z][a-z]{2,8} \d\d?, \d{4}"
@@ -191,9 +192,14 @@ class Column:
         spans = pd.Series(digits.to_numpy()[self.groups]).groupby(bag.groups).agg(["min", "max", "size"])
         return bool((spans["max"] - spans["min"] + 1 == spans["size"]).all())
 
+    @property
+    def is_code(self) -> bool:
+        """Whether its digits would not survive as numbers, as those of 007 would not."""
+        return any(map(_CODE.match, self.sample))
+
     def values(self, mark: str | None) -> pd.Series:
         """Return the cells as they came: numbers where nothing is lost by that, and otherwise text."""
-        if self.is_numeric and not any(re.match(r"0\d|\d{16}", text) for text in self.sample):
+        if self.is_numeric and not self.is_code:
             numbers = pd.Series(parse_numbers(self.cells, mark))
             if not any(map(is_word, self.cells.filter(numbers.isna().to_numpy()).cast("string").to_pylist())):
                 is_whole = ((numbers % 1 == 0) & (numbers.abs() < 2**53)).all()

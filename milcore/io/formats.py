@@ -151,7 +151,9 @@ def _typed_table(columns: list[pa.ChunkedArray], names: list[str], has_header: b
     cells = pa.table([_plain(column) for column in columns], names=unique_names(names))
     coded = [pa.types.is_dictionary(c.type) and pa.types.is_integer(c.type.value_type) for c in columns]
     declared = tuple(compress(cells.column_names, coded))
-    return Table(cells, np.arange(1, len(cells) + 1), has_header=has_header, categories=declared)
+    filled = np.flatnonzero(np.any([column.is_valid().to_numpy() for column in cells.columns], axis=0))
+    cells = cells.take(filled) if len(filled) < len(cells) else cells
+    return Table(cells, filled + 1, has_header=has_header, categories=declared)
 
 
 def _expanded_size(chunk: pa.Array) -> int:
@@ -165,8 +167,10 @@ def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Return integers, floats or text, with null for whatever is missing."""
     if pa.types.is_integer(column.type):
         return column
-    if pa.types.is_floating(column.type):
-        return pa.chunked_array([pa.array(column.to_numpy().astype(float), from_pandas=True)])
+    if pa.types.is_floating(column.type) or pa.types.is_duration(column.type):
+        # Each file stores durations in a unit of its own.
+        unit = np.timedelta64(1, "s") if pa.types.is_duration(column.type) else np.float64(1)
+        return pa.chunked_array([pa.array(column.to_numpy() / unit, pa.float64(), from_pandas=True)])
     if isinstance(column.type, pa.BaseExtensionType):  # Such as UUIDs.
         column = pa.array([None if cell is None else str(cell) for cell in column.to_pylist()], pa.string())
     return pa.chunked_array(blank_as_null(column.cast(pa.string())))

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from milcore.bags import Array, DataError
-from milcore.io.bag_role import bag_candidates, reused_names
+from milcore.io.bag_role import bag_candidates
 from milcore.io.columns import Column
 from milcore.io.limits import QuestionError
 from milcore.io.names import plain
@@ -84,9 +84,9 @@ def _with_ids(table: Table, bag: Sequence[str], pattern: str | None) -> Table:
 
 
 def places_among(texts: list[str], ids: list[str]) -> Array:
-    """Find texts among ids: as typed, or else whatever their case, leading zeros, folders and endings."""
+    """Find texts among ids: as typed, or else whatever their case, idle zeros, folders and endings."""
     keys: list[Callable[[str], str]] = [str]
-    keys += [lambda text, n=n: stem(text, n).casefold().lstrip("0") for n in (3, 2, 1)]
+    keys += [lambda text, n=n: stem(text, n).casefold().removesuffix(".0").lstrip("0") for n in (3, 2, 1)]
     indexes = {key: index for key in keys if (index := pd.Index(map(key, ids))).is_unique}
     found = [index.get_indexer([key(text) for text in texts]) for key, index in indexes.items()]
     return max(found, key=lambda places: (places >= 0).sum())
@@ -115,8 +115,11 @@ def _joined(table: Table, sheet: Table, match: Match, title: str) -> Table:
     ids, key, places = match.ids, match.key, match.places
     if not match.usable:
         twice = np.take(ids.distinct, np.flatnonzero(np.bincount(places[places >= 0]) > 1))
-        fault = DataError(f"The bag table has more than one row for {listing(twice)}.")
-        raise (not table.given_bag and reused_names(table, ids)) or fault
+        fault = f"The bag table has more than one row for {listing(twice)}."
+        shared = [name for name in sheet.names if table.get(name) and sheet[name].is_discrete]
+        if len(shared) > max(1, len(table.given_bag)):
+            raise QuestionError(f"{fault} Do {listing(shared)} name a bag together?", "bag", [shared])
+        raise DataError(fault)
     of_id = np.full(len(ids.distinct) + 1, -1)
     of_id[places[places >= 0]] = np.flatnonzero(places >= 0)
     rows, added = np.ma.masked_less(of_id[ids.groups], 0), {}

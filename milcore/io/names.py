@@ -47,7 +47,7 @@ def signs(name: str) -> set[str]:
     """Return all that a name may stand for. A sign that ends in a question mark is a mere hint.
 
     >>> sorted(signs("Sample no.")), sorted(signs("atomic number")), sorted(signs("f1"))
-    (['bag?', 'id', 'word'], ['word'], [])
+    (['bag?', 'id', 'id?', 'word'], ['id?', 'word'], [])
     """
     whole, parts = plain(name), set(words(name))
     letters = [word for word in words(name) if not word.isdigit()] or [""]
@@ -62,6 +62,7 @@ def signs(name: str) -> set[str]:
         "concept": is_concept,
         "group": parts & _SOURCE and parts <= _SOURCE | _ID | _COUNT | {"code"},
         "id": is_bag or is_numbered or letters[-1] in _ID | {"nr"} or letters[0] in ("id", "unnamed"),
+        "id?": letters[-1] in ("no", "num", "number"),
         "setting": letters[-1] in _SETTING,
         "date": not {"date", "datum", "fecha"}.isdisjoint(parts) and "days" not in parts,
         "clock": parts & _CLOCK,

@@ -132,6 +132,9 @@ def _is_id(table: Table, column: Column, bag: Column) -> bool:
 
 
 def _counts_rows(column: Column, bag: Column) -> bool:
+    # However the rows are sorted, no two bags share an invoice number. They do share atomic numbers.
+    if column.called("id?") and column.n_pairs(bag) == len(column.distinct) > 2 * len(bag.distinct):
+        return True
     is_index = len(column.cells) >= ENOUGH_BAGS and (np.diff(parse_numbers(column.cells)) == 1).all()
     return bool(is_index) or (only_rises(column, bag, 4) and column.counts_rows_of(bag))
 

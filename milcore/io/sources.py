@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeAlias
+from urllib.parse import unquote
 
 import pandas as pd
 import pyarrow as pa
@@ -63,7 +64,10 @@ class Tables:
         self.how.limits.check_size(self.n_bytes + len(content))
         self.n_bytes += max(0, len(content) - file.size)
         if isinstance(found := parse(content, self.how), Table):
-            return found
+            # Spark and pandas keep a Parquet data set's partition columns in the names of its folders.
+            parts = re.findall(r"([^/=]+)=([^/]*)/", file.name) if content.startswith(b"PAR1") else []
+            added = {key: pa.repeat(unquote(value), len(found.rows)) for key, value in parts}
+            return found.with_columns(added) if added else found
         if len(found) == 1 and not (alone and self.how.part):
             return found.popitem()[1][1]()
         for sheet, (size, read) in found.items():

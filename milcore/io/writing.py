@@ -90,7 +90,7 @@ def bags_to_csv(data: BagSet) -> bytes:
     if data.instance_labels is not None:
         before["concept"] = np.concatenate(data.instance_labels)
     features = pd.DataFrame(np.concatenate(data.bags), columns=data.feature_names)
-    own = _own_columns(data).add_suffix(ORIGINAL_MARK)
+    own = own_rows(data).add_suffix(ORIGINAL_MARK)
     return table_to_csv(pd.concat([before, features, own, after], axis=1))
 
 
@@ -112,17 +112,22 @@ def instance_rows(data: BagSet) -> pd.DataFrame:
     >>> instance_rows(BagSet([[[0, 1]], [[2, 3]]])).to_dict("list")
     {'x1': [0.0, 2.0], 'x2': [1.0, 3.0]}
     """
-    own = _own_columns(data)
+    own = own_rows(data)
     made = {each.name for each in (data.plan or Plan()).features if each.column in own}
     features = pd.DataFrame(np.concatenate(data.bags), columns=data.feature_names)
     return pd.concat([own, features.drop(columns=list(made), errors="ignore")], axis=1)
 
 
-def _own_columns(data: BagSet) -> pd.DataFrame:
+def own_rows(data: BagSet) -> pd.DataFrame:
+    """Return the file's own columns, with one row per instance."""
     if data.own_columns is None or data.rows is None:
         return pd.DataFrame()
-    places = pd.MultiIndex.from_arrays([np.repeat(data.ids, data.sizes), np.concatenate(data.rows)])
-    return data.own_columns.reindex(places).reset_index(drop=True)
+    return data.own_columns.reindex(places_of(data)).reset_index(drop=True)
+
+
+def places_of(data: BagSet) -> pd.MultiIndex:
+    """Return each instance's bag and row, by which ``own_columns`` are looked up."""
+    return pd.MultiIndex.from_arrays([np.repeat(data.ids, data.sizes), np.concatenate(data.rows or [])])
 
 
 def _marked_columns(data: BagSet) -> dict[str, Any]:

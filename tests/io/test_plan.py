@@ -364,3 +364,47 @@ def test_a_download_without_labels_gains_none():
 def test_a_students_number_is_no_feature_and_being_a_student_is():
     assert_is_clean(read_bags(table(bag=WELL, student=RNG.permutation(120) * 3)))
     assert "student" in read_bags(table(bag=WELL, student=RNG.integers(0, 2, 120))).feature_names
+
+
+def test_an_invoice_number_is_no_feature_in_any_order_and_an_atomic_number_is():
+    with pytest.warns(UserWarning, match="InvoiceNo"):
+        assert_is_clean(read_bags(table(bag=WELL, InvoiceNo=50_000 + 7 * RNG.permutation(120))))
+    atoms = table(bag=WELL, **{"atomic number": RNG.choice([1, 6, 7, 8], 120)})
+    assert "atomic number" in read_bags(atoms).feature_names
+
+
+def test_ids_that_pandas_made_floats_join_their_sheet():
+    sheet = pd.DataFrame({"bag": np.arange(24), "label": ILL[::5]})
+    data = read_bags(BytesIO(table(bag=BAG * 1.0).to_csv(index=False).encode()), bag_table=sheet)
+    assert data.labels.tolist() == ILL[::5].tolist()
+
+
+def test_a_plate_map_asks_for_both_of_its_columns():
+    frame = table(plate=np.char.add("p", (BAG // 8).astype(str)), well=WELL[: 8 * 5].tolist() * 3)
+    sheet = frame[["plate", "well"]][::5].assign(label=ILL[::5])
+    with pytest.raises(DataError, match=r"bag=\['plate', 'well'\]"):
+        read_bags(frame, bag_table=sheet)
+    assert read_bags(frame, ["plate", "well"], bag_table=sheet).labels.tolist() == ILL[::5].tolist()
+
+
+def test_a_partitioned_parquet_data_set_keeps_its_partition_column(tmp_path):
+    table(bag=WELL, ill=ILL, region=np.where(BAG % 3, "N", "S")).to_parquet(tmp_path, partition_cols=["ill"])
+    data = read_bags(tmp_path)
+    assert dict(zip(data.ids, data.labels, strict=True)) == dict(zip(WELL, ILL, strict=True))
+
+
+@pytest.mark.parametrize("unit", ["s", "ms", "ns"])
+def test_durations_are_seconds(unit):
+    frame = pd.DataFrame({"bag": list("AABB"), "wait": pd.to_timedelta([9, 2, 60, 4], "s").as_unit(unit)})
+    assert np.vstack(read_bags(frame).bags).ravel().tolist() == [9, 2, 60, 4]
+
+
+def test_a_frames_empty_rows_are_skipped():
+    data = read_bags(table(bag=WELL).reindex([*range(60), -1, *range(60, 120)]))
+    assert_is_clean(data)
+    assert data.rows[12][0] == 62
+
+
+def test_a_code_among_the_features_keeps_its_zeros_in_downloads():
+    codes = RNG.choice(["01067", "04109", "10115"], 120)
+    assert instance_rows(read_bags(table(bag=WELL, zip=codes)))["zip"].tolist() == codes.tolist()
