@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from milcore.bags import Array
 from milcore.classify import TwoStageClassifier
-from pages.drawing import Axes, Frame, Panel, Study, drawing
+from pages.drawing import Axes, Frame, Panel, Study, cards, drawing
 from pages.drawing.cards import card_title, draw_frame, draw_legend, instance_key, note_shown, some_of_each
 from pages.drawing.charts import draw_crowd
 from pages.drawing.glossary import term
@@ -17,7 +17,7 @@ from pages.drawing.groups import concept_style
 from pages.drawing.text import coloured, sentence, shortened
 from pages.drawing.theme import GREEN, INSTANCE, MUTED, RED, Style
 
-_STRIPS, _MOST_IN_A_STRIP = 5, 17
+_STRIPS, _MOST_IN_A_STRIP, _MOST_IMAGES = 5, 17, 6
 _GREY, _IN_THE_PLOT, _NAMED, _COUNTED, _CALLED = range(5)
 
 
@@ -105,9 +105,19 @@ def _strips(study: Study, stages: Stages, shown: list[int], stage: int) -> Panel
             _draw_shares(panel, stages, bag, top, stage)
         elif stage != _IN_THE_PLOT:
             order = np.argsort(concepts, kind="stable") if stage >= _COUNTED else np.arange(len(concepts))
+            has_images = study.image_side and len(order) <= _MOST_IMAGES
             for place, instance in enumerate(order):
+                x = 64 + 65 * place if has_images else 28 + 22.5 * place
+                if has_images:
+                    cards.draw_image(
+                        panel,
+                        f"image {bag} {instance}",
+                        (x - 48, top + 4, 38, 38),
+                        study,
+                        study.data[bag][instance],
+                    )
                 look = INSTANCE if stage == _GREY else stages.styles[concepts[instance]]
-                panel.dot(instance_key(bag, instance), (28 + 22.5 * place, top + 23), 8.5, look)
+                panel.dot(instance_key(bag, instance), (x, top + 23), 8.5, look)
         if stage >= _COUNTED:
             vector = f"({', '.join(map(str, stages.counts[bag]))})"
             is_short = len(vector) <= 12

@@ -6,7 +6,7 @@ from markupsafe import Markup
 from milcore.bags import Array
 from milcore.classify import Evidence
 from pages.drawing import Axes, Frame, Panel, Study, drawing
-from pages.drawing.cards import draw_legend, outline
+from pages.drawing.cards import draw_image, draw_legend, outline
 from pages.drawing.charts import draw_crowd, draw_for_and_against
 from pages.drawing.crowding import spread
 from pages.drawing.text import coloured, counted, sentence, shortened
@@ -84,6 +84,14 @@ def _with_bag(
         radius, delay = 5 + 8 * abs(term) / (np.abs(terms).max(initial=0) or 1), 1.5 * instance / len(places)
         look = looks.get(int(np.sign(term)), INSTANCE)
         panel.dot(f"instance {instance}", place, radius, look, group=f"term {instance}", delay=delay)
+        if study.image_side:
+            draw_image(
+                panel,
+                f"image {instance}",
+                (place[0] + 10, place[1] - 22, 44, 44),
+                study,
+                study.data[bag][instance],
+            )
     axes.note_outliers(panel, study.points[bag])
     return panel
 

@@ -218,81 +218,57 @@ def _turn(row: int, column: int, pair: Pair) -> float:
 def _table(
     pair: Pair, working: Working, stage: int, lit: Explanation | None, task: Task | None = None
 ) -> Panel:
-    panel, table = Panel(440), working.table
-    written = max(pair.sizes) <= _MOST_WRITTEN
-    rows, columns = table.shape
-    cell = np.minimum([300 / (columns + written), 330 / (rows + written)], 66)
-    corner, size = np.array([52, 60]), min(23, cell[0] / 2.6)
-    margin = corner + cell * (columns, rows) + (cell / 2 + 8 if written else 28)
-    if not written and stage:
-        panel.image(
-            "table",
-            (*corner, *(cell * (columns, rows))),
-            1 - table / (table.max() or 1),
-            SHADE,
-            smooth=False,
-        )
-        cut = f", the first {_MOST_SHADED} of each" if max(pair.sizes) > _MOST_SHADED else ""
-        panel.caption("table title", (52, 40), f"A's instances by B's{cut}; strong is near", 15)
-    for row, column in np.ndindex(table.shape if written else (0, 0)):
-        place, name = corner + cell * (column, row), f"cell {row} {column}"
-        offer = task.offer(row, column) if task else {}
-        panel.box(name, (*place, *cell), "none", FAINT, 1.2, corner=0, group=name, **offer)
+    """Draw the ground distances, written or else shaded, with the minima that this stage has found."""
+    panel, table, is_written = Panel(440), working.table, max(pair.sizes) <= _MOST_WRITTEN
+    counts = np.array(table.shape[::-1])
+    cell = np.minimum((300, 330) / (counts + 1 if is_written else counts), 66)
+    look: Any = {"size": min(23, cell[0] / 2.6), "room": cell[0] - 3}
+
+    def middle(row: float, column: float) -> Array:
+        return (52, 60) + cell * (np.array([column, row]) + 0.5)
+
+    def box(row: int, column: int, inset: float = 0) -> Any:
+        return (*(middle(row, column) - cell * (0.5 - inset)), *(cell * (1 - 2 * inset)))
+
+    if stage and not is_written:
+        panel.image("table", (52, 60, *(cell * counts)), 1 - table / (table.max() or 1), SHADE, smooth=False)
+        first = f", the first {_MOST_SHADED} of each" if max(pair.sizes) > _MOST_SHADED else ""
+        panel.caption("table title", (52, 40), f"A's instances by B's{first}; strong is near", 15)
+    for row, column in np.ndindex(table.shape) if is_written else ():
+        name, offer = f"cell {row} {column}", task.offer(row, column) if task else {}
+        panel.box(name, box(row, column), "none", FAINT, 1.2, corner=0, group=name, **offer)
         if stage:
-            panel.text(
-                name,
-                place + cell / 2,
-                number(float(table[row, column])),
-                size,
-                room=cell[0] - 4,
-                delay=_turn(row, column, pair) if stage == 1 else 0,
-            )
+            delay = _turn(row, column, pair) if stage == 1 else 0
+            panel.text(name, middle(row, column), number(float(table[row, column])), delay=delay, **look)
     for side, direction in enumerate(("a_to_b", "b_to_a")):
-        colour, along = LOOKS[side].colour, 1 - side
-        for position in range(table.shape[side] if written else 0):
-            place = corner - 24.0
-            place[along] = corner[along] + cell[along] * (position + 0.5)
-            panel.text(f"head {side} {position}", place, instance_name(side, position), 21, colour, bold=True)
-        if stage < 3 + side:
-            continue
-        for link in [link for link in working.three["meanmin"].links if link.direction == direction]:
-            middle = corner + cell * (np.array([link.b, link.a]) + 0.5)
-            place = np.where(np.arange(2) == along, middle, margin)
-            if written:
-                key = f"least {side} {(link.a, link.b)[side]}"
-                panel.text(
-                    key, place, number(link.length), size, colour, bold=True, origin=middle, room=cell[0] - 2
-                )
-                if stage in (3 + side, 5):
-                    inset = 3 + 5 * side
-                    panel.box(
-                        key,
-                        (*(middle - cell / 2 + inset), *(cell - 2 * inset)),
-                        fade(colour, 0.12),
-                        colour,
-                        2.5,
-                    )
-            elif stage in (3 + side, 5) and (middle < corner + cell * (columns, rows)).all():
-                panel.dot(
-                    f"least {side} {(link.a, link.b)[side]}",
-                    middle,
-                    min(cell.min() / 2.5, 6) + 1,
-                    LOOKS[side],
-                )
-        if written:
-            place = np.where(np.arange(2) == along, corner - (26, 24), margin)
-            panel.text(f"least {side}", place, "min", 17, colour)
-    if lit and stage != 5:
-        _light_cells(panel, lit, corner, cell, table.shape)
+        colour, is_along = LOOKS[side].colour, np.arange(2) != side
+        head, margin = np.array([28, 36]), middle(*table.shape) + 8
+        for at in range(table.shape[side]) if is_written else ():
+            place = np.where(is_along, middle(at, at), head)
+            panel.text(f"head {side} {at}", place, instance_name(side, at), 21, colour, bold=True)
+        if is_written and stage >= 3 + side:
+            panel.text(f"least {side}", np.where(is_along, head, margin), "min", 17, colour)
+        for row, column, length in (
+            _cells(working.three["meanmin"], table, direction) if stage >= 3 + side else ()
+        ):
+            key, origin = f"least {side} {(row, column)[side]}", middle(row, column)
+            if stage in (3 + side, 5):
+                panel.box(key, box(row, column, 0.05 + 0.07 * side), fade(colour, 0.12), colour, 2.5, layer=1)
+            if is_written:
+                place = np.where(is_along, origin, margin)
+                panel.text(key, place, number(length), colour=colour, bold=True, origin=origin, **look)
+    cells = _cells(lit, table) if lit and stage != 5 else []
+    for count, (row, column, _) in enumerate(cells if len(cells) <= 200 else []):
+        edge = INK if len(cells) == 1 else GOLD
+        panel.box(f"lit {count}", box(row, column, 1 / 30), fade(GOLD, 0.25), edge, 2.5, layer=1)
     return panel
 
 
-def _light_cells(panel: Panel, lit: Explanation, corner: Array, cell: Array, shape: tuple[int, ...]) -> None:
-    cells = {(link.a, link.b) for link in lit.links if link.a is not None and link.b is not None}
-    shown = [(row, column) for row, column in sorted(cells) if row < shape[0] and column < shape[1]]
-    for count, (row, column) in enumerate(shown if len(shown) <= 200 else []):
-        box = (*(corner + cell * (column, row) + cell / 30), *(cell - cell / 15))
-        panel.box(f"lit {count}", box, fade(GOLD, 0.25), INK if len(shown) == 1 else GOLD, 2.5, layer=1)
+def _cells(explanation: Explanation, table: Array, direction: str = "") -> list[tuple[int, int, float]]:
+    """Return the row, the column and the length of each link in the table, perhaps of one direction."""
+    links = (link for link in explanation.links if direction in ("", link.direction))
+    found = {(link.a, link.b, link.length) for link in links if link.a is not None and link.b is not None}
+    return sorted(cell for cell in found if np.less(cell[:2], table.shape).all())
 
 
 def _values(

@@ -15,7 +15,7 @@ from pages.drawing import Frame, Panel, drawing
 from pages.drawing.cost_table import Table
 from pages.drawing.links import Pair, draw_links, pair_panel
 from pages.drawing.text import coloured, sentence
-from pages.drawing.theme import BAG_A, BAG_B, GOLD, GREEN, INDIGO, INK, MUTED, RED, fade
+from pages.drawing.theme import BAG_A, BAG_B, GOLD, GREEN, INDIGO, RED, fade
 from pages.scenes.matching.attempts import OwnPairing, cover_attempt
 from pages.scenes.matching.problem import Problem
 
@@ -126,11 +126,10 @@ def _minima(problem: Problem, before: Step, state: int, axis: int) -> Moment:
         cell = (other, position) if axis else (position, other)
         if matrix[cell]:
             table.minimum(axis, cell[0], cell[1], float(matrix[cell]))
-    side = coloured(f"each {('row', 'column')[axis]}'s minimum", (BAG_A, BAG_B)[axis])
+    line = ("row", "column")[axis]
+    marked = coloured(f"each {line}'s minimum", (BAG_A, BAG_B)[axis])
     words = sentence(
-        "Mark {}. Every pairing uses each {} once, so taking it off changes no ranking.",
-        side,
-        ("row", "column")[axis],
+        "Mark {}. Every pairing uses each {} once, so taking it off changes no ranking.", marked, line
     )
     return Moment(words, table, 3 + axis, state, False)
 
@@ -187,14 +186,10 @@ def _outcome(problem: Problem, of_bags: bool) -> Moment:
         table.mark(f"taken {row}", row, column, GOLD)
     total, greedy = (story.number(problem.total(each)) for each in (pairs, problem.greedy_pairs()))
     name = "matching distance" if of_bags else "lowest cost" if problem.top is None else "highest gain"
-    against = f", where greedy paid {greedy}" if greedy != total else ", which greedy found too"
-    words = sentence(
-        "In the first table the same cells give the {}: <b>{}</b>{}. {}",
-        name,
-        total,
-        against if of_bags else "",
-        story.left_over(),
-    )
+    words = sentence("In the first table the same cells give the {}: <b>{}</b>", name, total)
+    if of_bags:
+        words += f", where greedy paid {greedy}" if greedy != total else ", which greedy found too"
+    words += f". {story.left_over()}"
     return Moment(words, table, 6, len(story.steps) - 1, formula=problem.formula(pairs))
 
 
@@ -202,16 +197,8 @@ def _recipe(problem: Problem, moment: Moment) -> Panel:
     panel, story = Panel(330), problem.story
     panel.box("line", (0, 20 + 40 * moment.line - 38, 328, 36), fade(INDIGO, 0.15), corner=6)
     for line, words in enumerate(_RECIPE, 1):
-        is_current = line == moment.line
-        panel.text(
-            f"line {line}",
-            (10, 40 * line),
-            f"{line}  {words}",
-            19,
-            INK if is_current else MUTED,
-            "start",
-            bold=is_current,
-        )
+        write = panel.heading if line == moment.line else panel.caption
+        write(f"line {line}", (10, 40 * line), f"{line}  {words}", 19)
     bound = story.steps[moment.state].lower_bound
     if moment.state:
         is_gain = problem.top is not None
