@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,9 +32,9 @@ class TwoStageClassifier(BagClassifier):
     estimator : scikit-learn classifier or None
         It classifies the counts. The default is a forest, which can ask for exactly one keeper, as a linear
         model cannot.
-    shares : bool
+    shares : bool or "auto"
         Whether it sees each concept's share of the bag instead. That is right wherever a bag's size only says
-        how many instances were measured.
+        how many instances were measured. "auto" takes shares unless counts do better on the training bags.
     random_state : int, RandomState or None
         The seed of whatever is drawn.
     scale : "auto", "standard" or None
@@ -50,6 +50,8 @@ class TwoStageClassifier(BagClassifier):
         The instance labels, or the numbers of the concepts found.
     concept_estimator_, estimator_ : object
         The two fitted stages.
+    shares_ : bool
+        Whether the second stage sees shares.
     classes_ : ndarray
         The classes, sorted.
     pos_label_ : label
@@ -72,7 +74,7 @@ class TwoStageClassifier(BagClassifier):
     concept_estimator: Any = None
     estimator: Any = None
     _: KW_ONLY
-    shares: bool = False
+    shares: bool | Literal["auto"] = "auto"
     random_state: int | np.random.RandomState | None = None
 
     def fit(
@@ -110,10 +112,14 @@ class TwoStageClassifier(BagClassifier):
         rng = check_random_state(self.random_state)
         if known is None:
             self._unused("without instance_labels", concept_estimator=None)
-            self._find_concepts(data.part(0, 0.9), rng)
+            numbers = _CONCEPT_NUMBERS if self.n_concepts == "auto" else [self.n_concepts]
+            models = find_concepts(data.bags, numbers, rng)
+            self._choose({model: model.n_clusters for model in models}, data.part(0, 0.9))
+            self.concepts_ = np.arange(self.concept_estimator_.n_clusters)
         else:
             self._unused("with instance_labels", n_concepts="auto")
             self._learn_concepts(np.concatenate(data.bags), np.concatenate(known))
+            self._choose({self.concept_estimator_: len(self.concepts_)}, data.part(0, 0.9))
         forest = ExtraTreesClassifier(60, max_features=0.5, random_state=rng.randint(2**31))
         estimator = forest if self.estimator is None else self.estimator
         vectors = self._vectors(self._counts(data.bags))
@@ -160,23 +166,23 @@ class TwoStageClassifier(BagClassifier):
         estimator = neighbours if self.concept_estimator is None else self.concept_estimator
         self.concept_estimator_ = fit_weighted(estimator, instances, concepts)
 
-    def _find_concepts(self, data: Training, rng: np.random.RandomState) -> None:
-        numbers = _CONCEPT_NUMBERS if self.n_concepts == "auto" else [self.n_concepts]
-        models = find_concepts(data.bags, numbers, rng)
+    def _choose(self, models: dict[Any, int], data: Training) -> None:
+        """Choose among models of so many concepts, and between shares and counts."""
         # One tree is a quick stand-in for the forest, and like it can single out a count.
-        tree, candidates = DecisionTreeClassifier(min_samples_leaf=2, random_state=0), []
-        for number, model in enumerate(models):
+        tree, candidates, options = DecisionTreeClassifier(min_samples_leaf=2, random_state=0), [], []
+        for number, (model, n_concepts) in enumerate(models.items()):
             data.report(number / len(models))
-            counts = count_concepts(assign_concepts(model, data.bags), model.n_clusters)
-            candidates.append((tree, self._vectors(counts)))
-        self.concept_estimator_ = models[best_candidate(candidates, data)]
-        self.concepts_ = np.arange(self.concept_estimator_.n_clusters)
+            counts = count_concepts(assign_concepts(model, data.bags), n_concepts)
+            for shares in (True, False) if self.shares == "auto" else (bool(self.shares),):
+                candidates.append((tree, as_shares(counts) if shares else counts))
+                options.append((model, shares))
+        self.concept_estimator_, self.shares_ = options[best_candidate(candidates, data)]
 
     def _counts(self, bags: Bags) -> Array:
         return count_concepts(assign_concepts(self.concept_estimator_, bags), len(self.concepts_))
 
     def _vectors(self, counts: Array) -> Array:
-        return as_shares(counts) if self.shares else counts
+        return as_shares(counts) if self.shares_ else counts
 
     def _class_scores(self, bags: Bags) -> Array:
         return class_scores(self.estimator_, self._vectors(self._counts(bags)))

@@ -12,6 +12,10 @@ from milcore.cluster.em import Run, SizeLaw
 _SIGNIFICANCE = 0.01
 # Sizes with up to so many times a binomial's variance keep it: always, or as long as it moves no bag.
 _HARMLESS, _MILD = 1.3, 4.0
+_NARROW = 2.5
+"""Clusters that the binomial itself has drawn keep it up to so many times its variance."""
+_LUCK = 2.0
+"""Twice the log-likelihood that a needless cluster seldom exceeds, for each of its parameters."""
 
 
 def choose_law(fit: Callable[..., Run], summaries: Array, sizes: Array) -> SizeLaw:
@@ -22,7 +26,7 @@ def choose_law(fit: Callable[..., Run], summaries: Array, sizes: Array) -> SizeL
     plain = fit(None)
     posteriors = plain.iterations[-1].posteriors
     clusters, n_clusters = posteriors.argmax(axis=1), posteriors.shape[1]
-    members = [sizes[clusters == cluster] for cluster in np.unique(clusters)]
+    members = _by_cluster(plain, sizes)
     excess, freedom = _dispersion(members), len(sizes) - len(members)
     if excess <= _HARMLESS * freedom or stats.chi2.sf(excess, freedom) > _SIGNIFICANCE:
         return "binomial"
@@ -32,13 +36,32 @@ def choose_law(fit: Callable[..., Run], summaries: Array, sizes: Array) -> SizeL
             return "binomial"
     # Any wide range of sizes can be sliced. That must not displace clusters that the concepts support.
     gain = fit(None, n_clusters - 1).bic - plain.bic if len(members) > 1 else -np.inf
-    if gain > 0 and stats.kruskal(*members).pvalue > _SIGNIFICANCE:
+    is_unrelated = not _goes_with_concepts(summaries, sizes)
+    if gain > 0 and is_unrelated:
         return None
     bics: dict[SizeLaw, float] = {"binomial": fit("binomial").bic, "log-normal": fit("log-normal").bic}
-    # Concepts that gain no more than luck does, 1 a parameter, leave only the sizes to go by.
-    if n_clusters == 1 or gain > (1 - np.log(len(sizes))) * summaries.shape[1]:
+    # Concepts that gain no more than luck does leave only the sizes to go by.
+    if n_clusters == 1 or (is_unrelated and gain > (_LUCK - np.log(len(sizes))) * summaries.shape[1]):
         bics = {None: plain.bic + _shared_bic(sizes), **bics}
-    return min(bics, key=lambda law: round(bics[law], 6))
+    law = min(bics, key=lambda law: round(bics[law], 6))
+    # Within a narrow range, the binomial draws a sharper line than the log-normal with its long tails.
+    # That does not excuse splitting off a few giant bags.
+    ranges = _by_cluster(fit("binomial"), sizes)
+    is_narrow = _dispersion(ranges) <= _NARROW * freedom and min(map(len, ranges)) > 0.1 * len(sizes)
+    return "binomial" if law and is_narrow else law
+
+
+def _by_cluster(run: Run, sizes: Array) -> list[Array]:
+    clusters = run.iterations[-1].posteriors.argmax(axis=1)
+    return [sizes[clusters == cluster] for cluster in np.unique(clusters)]
+
+
+def _goes_with_concepts(summaries: Array, sizes: Array) -> bool:
+    """Test whether any concept's share of a bag rises or falls with the bag's size."""
+    shares = [each for each in summaries.T / sizes if np.ptp(each) > 1e-9]
+    return any(
+        stats.pearsonr(each, stats.rankdata(sizes)).pvalue < _SIGNIFICANCE / len(shares) for each in shares
+    )
 
 
 def _shared_bic(sizes: Array) -> float:

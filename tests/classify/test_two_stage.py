@@ -49,6 +49,6 @@ def test_instance_labels_of_the_wrong_shape_are_refused():
 
 def test_shares_do_not_depend_on_how_many_instances_were_measured():
     data = rare_population(seed=0)
-    model = TwoStageClassifier(shares=True, random_state=0).fit(data[:40], data.labels[:40])
+    model = TwoStageClassifier(random_state=0).fit(data[:40], data.labels[:40])
     fourfold = [np.tile(bag, (4, 1)) for bag in data[40:]]
     np.testing.assert_allclose(model.decision_function(fourfold), model.decision_function(data[40:]))

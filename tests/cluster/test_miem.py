@@ -101,6 +101,19 @@ def mixed(rng, sizes, shares):
     return [rng.normal(6 * (rng.random((n, 1)) < share)) for n, share in zip(sizes, shares, strict=True)]
 
 
+@pytest.mark.parametrize("shares", [(0.5, 0.5), (0.4, 0.6)])
+def test_adjoining_ranges_of_sizes_are_told_apart(shares):
+    found = []
+    for seed in range(6):
+        rng, kinds = np.random.default_rng(seed), np.arange(80) % 2
+        sizes = np.where(kinds, rng.integers(12, 25, 80), rng.integers(2, 10, 80))
+        bags = mixed(rng, sizes, np.take(shares, kinds))
+        clusters = [MIEM(2, 2, 0, size_term=term).fit_predict(bags) for term in ("auto", True)]
+        found.append([agreement(each, kinds).adjusted_rand for each in clusters])
+    automatic, binomial = np.mean(found, axis=0)
+    assert automatic > binomial - 0.05 > 0.6
+
+
 SIZES = {
     "log-normal 0.2": lambda rng: rng.lognormal(3, 0.2, 80),
     "log-normal 0.8": lambda rng: rng.lognormal(3, 0.8, 80),

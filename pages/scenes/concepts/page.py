@@ -46,7 +46,7 @@ def two_stages(study: Study, settings: ConceptSettings, compute: Compute) -> Scr
         concept_choice(study, settings)[1],
     )
     given = choice == "given"
-    model = TwoStageClassifier("auto" if given else int(choice), **_common(study))
+    model = TwoStageClassifier("auto" if given else int(choice), shares=False, **_common(study))
     seconds = CLASSIFIERS["two-stage"].estimated_seconds(study.data)
     taught, known = (data.instance_labels if given else None for data in (train, study.data))
     fitted = fit(study, compute, "both stages", model, train, seconds=seconds, instance_labels=taught)
@@ -63,7 +63,7 @@ def two_stages(study: Study, settings: ConceptSettings, compute: Compute) -> Scr
     )
     code = f"""{SPLIT_CODE}
 from milcore.classify import TwoStageClassifier
-model = TwoStageClassifier({model.n_concepts!r}, {_arguments(study)})
+model = TwoStageClassifier({model.n_concepts!r}, shares=False, {_arguments(study)})
 counts = model.fit(train, train.labels{to_fit}).concept_counts(data)[{bag}]
 auc = {held_out_code(study, "model", more=to_test)}.auc
 print(model.concepts_, counts, model.predict(data)[{bag}], auc)
