@@ -12,6 +12,8 @@ from milcore.cluster.em import Run, SizeLaw
 _SIGNIFICANCE = 0.01
 # Sizes with up to so many times a binomial's variance keep it: always, or as long as it moves no bag.
 _HARMLESS, _MILD = 1.3, 4.0
+_LAWS: tuple[SizeLaw, ...] = ("binomial", "log-normal")
+_FEWEST = 3
 _NARROW = 2.5
 """Clusters that the binomial itself has drawn keep it up to so many times its variance."""
 _LUCK = 2.0
@@ -39,15 +41,15 @@ def choose_law(fit: Callable[..., Run], summaries: Array, sizes: Array) -> SizeL
     is_unrelated = not _goes_with_concepts(summaries, sizes)
     if gain > 0 and is_unrelated:
         return None
-    bics: dict[SizeLaw, float] = {"binomial": fit("binomial").bic, "log-normal": fit("log-normal").bic}
+    # A law that spends a cluster on one or two giant bags has failed.
+    fewest = min(_FEWEST, *map(len, members))
+    bics = {law: fit(law).bic for law in _LAWS if min(map(len, _by_cluster(fit(law), sizes))) >= fewest}
     # Concepts that gain no more than luck does leave only the sizes to go by.
     if n_clusters == 1 or (is_unrelated and gain > (_LUCK - np.log(len(sizes))) * summaries.shape[1]):
         bics = {None: plain.bic + _shared_bic(sizes), **bics}
-    law = min(bics, key=lambda law: round(bics[law], 6))
+    law = min(bics, key=lambda law: round(bics[law], 6), default=None)
     # Within a narrow range, the binomial draws a sharper line than the log-normal with its long tails.
-    # That does not excuse splitting off a few giant bags.
-    ranges = _by_cluster(fit("binomial"), sizes)
-    is_narrow = _dispersion(ranges) <= _NARROW * freedom and min(map(len, ranges)) > 0.1 * len(sizes)
+    is_narrow = "binomial" in bics and _dispersion(_by_cluster(fit("binomial"), sizes)) <= _NARROW * freedom
     return "binomial" if law and is_narrow else law
 
 
