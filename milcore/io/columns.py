@@ -21,10 +21,12 @@ _WHOLE = re.compile(r"([+−-]?[0-9]{1,18})([.,]0*)?")
 _CODE = re.compile(r"0\d|\d{16}")
 _DATE = re.compile(
     r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?([-/.])(\d\d?|[A-Za-z]{3,9})\1\d\d|\d\d?\.? [A-Za-z]{3,9},? \d{4}"
-    r"|[A-Z][a-z]{2,8} \d\d?, \d{4}"
+    r"|[A-Z][a-z]{2,8} \d\d?, \d{4}|(19|20)\d\d-(0[1-9]|1[0-2])$"
+    r"|(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(-\d\d|[a-z]*[- ]\d{4})$"
 )
 # A spreadsheet's count of days, or the like of 20260630.
 _DATE_NUMBER = re.compile(r"[2-6]\d{4}([.,]\d+)?|(19|20)\d\d[01]\d[0-3]\d")
+_UNIX_TIME = re.compile(r"1\d{9}(\d{3})?")
 _NO_CLASS = set(MISSING) - {"none", "-"}
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "t", "1", "positive", "pos"), "yes")
 _YES_OR_NO |= dict.fromkeys(("no", "n", "false", "f", "0", "negative", "neg"), "no")
@@ -74,8 +76,10 @@ class Column:
     @cached_property
     def is_date(self) -> bool:
         """Whether it is mostly dates. Numbers are dates only where the name says so too."""
-        are_numbers = self.called("date") and self.sample and all(map(_DATE_NUMBER.fullmatch, self.sample))
-        return bool(are_numbers) or 2 * len(list(filter(_DATE.match, self.sample))) > len(self.sample)
+        for form, names in ((_DATE_NUMBER, ["date"]), (_UNIX_TIME, ["date", "clock"])):
+            if self.called(*names) and self.sample and all(map(form.fullmatch, self.sample)):
+                return True
+        return 2 * len(list(filter(_DATE.match, self.sample))) > len(self.sample)
 
     @property
     def has_meaning(self) -> bool:

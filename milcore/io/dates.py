@@ -31,14 +31,15 @@ def date_order(table: Table, names: list[str]) -> bool | None:
 
 
 def read_days(table: Table, name: str, dayfirst: bool | None) -> Array:
-    """Return each row's days since 1970, with NaN for a gap. Numbers are a spreadsheet's serial dates."""
+    """Return each row's days since 1970, with NaN for a gap. Numbers are serial dates or Unix time."""
     texts = pd.Series(table[name].distinct, dtype=object)
     numbers = pd.to_numeric(texts.str.replace(",", "."), errors="coerce")
-    days = np.array(numbers.where(numbers.between(*_SERIALS)) - _SERIAL_1970, dtype=float)
+    kinds = [numbers.between(*_SERIALS), numbers.between(1e9, 2e9), numbers.between(1e12, 2e12)]
+    days = np.select(kinds, [numbers - _SERIAL_1970, numbers / 86_400, numbers / 86_400_000], np.nan)
     # pandas would quietly read a date the other way round, if only that way makes sense.
     is_swapped = texts.str.extract(_DAY_OR_MONTH)[2 if dayfirst else 0].astype(float) > 12
     # One form for all is quick, and what is left is read one by one.
-    for form in ("ISO8601", None, "mixed"):
+    for form in ("ISO8601", "%b-%y", None, "mixed"):
         rest = np.isnan(days) & (~is_swapped & (texts.str.len() > 5)).to_numpy()
         with warnings.catch_warnings(action="ignore"):
             times = pd.to_datetime(texts[rest], "coerce", bool(dayfirst), utc=True, format=form)

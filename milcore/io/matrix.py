@@ -51,14 +51,14 @@ def _category(proposal: Proposal, feature: Feature) -> Array:
     plan, column = proposal.plan, proposal.table[feature.column]
     # Yes and Y are one value, but the grades N and 0 are not.
     key = class_key if feature.against and column.is_yes_or_no else category_key
-    siblings = [each for each in plan.features if each.column == column.name and each.kind == CATEGORY]
-    known = {key(value) for each in siblings for value in (each.category, each.against) if value}
+    own = [each for each in plan.features if each.column == column.name]
+    known = {key(value) for each in own for value in (each.category, each.against) if value}
     rare = [value for value in column.class_values.tolist() if key(value) not in known]
-    if rare and feature is siblings[0] and not column.is_yes_or_no:
+    if rare and feature is own[0] and not column.is_yes_or_no:
         proposal.notes.append(f"Rare or new categories of {column.name!r} get no feature: {listing(rare)}.")
-    is_filled = plan.missing == "fill" or (plan.encode and plan.missing == "error")
+    is_marked = plan.missing != "drop" and GAP in [each.kind for each in own]
     is_it = [key(value) == key(feature.category) for value in column.class_values]
-    return np.append(is_it, 0 if is_filled else np.nan)[column.classes]
+    return np.append(is_it, 0 if is_marked else np.nan)[column.classes]
 
 
 def _days(proposal: Proposal, feature: Feature) -> Array:

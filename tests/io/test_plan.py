@@ -408,3 +408,22 @@ def test_a_frames_empty_rows_are_skipped():
 def test_a_code_among_the_features_keeps_its_zeros_in_downloads():
     codes = RNG.choice(["01067", "04109", "10115"], 120)
     assert instance_rows(read_bags(table(bag=WELL, zip=codes)))["zip"].tolist() == codes.tolist()
+
+
+MONTHS = pd.to_datetime(["2025-12-01", "2026-02-01", "2026-01-01", "2026-02-01"]).as_unit("s")
+SECONDS = MONTHS.astype("int64")
+
+
+@pytest.mark.parametrize(
+    "times", [*map(MONTHS.strftime, ["%Y-%m", "%b-%y", "%B %Y"]), SECONDS, 1000 * SECONDS], ids=range(5)
+)
+def test_months_and_unix_time_do_not_bring_in_the_calendar(times):
+    data = read_bags(pd.DataFrame({"bag": list("AABB"), "timestamp": times}))
+    assert np.vstack(data.bags).ravel().tolist() == [0, 62, 0, 31]
+
+
+def test_a_filled_category_is_the_usual_one_and_is_noted():
+    frame = table(bag=WELL, paid=changed(np.where(COUNT == 1, "cash", "credit"), 0, None))
+    data = read_bags(frame, missing="fill", label=False)
+    assert data.feature_names[0] == "paid=credit" and data.bags[0][0, 0] == 1
+    assert "Filled 1 missing or unusable value ('paid': 1)" in " ".join(data.notes)
