@@ -59,10 +59,9 @@ class Limits:
         return int(self.megabytes * 1_000_000)
 
     def check_size(self, n_bytes: float) -> None:
-        if n_bytes > self.n_bytes:
-            raise self.error("megabytes")
+        self.check_count("megabytes", n_bytes / 1_000_000)
 
-    def check_count(self, what: str, count: int) -> None:
+    def check_count(self, what: str, count: float) -> None:
         if count > getattr(self, what):
             raise self.error(what)
 

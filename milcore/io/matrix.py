@@ -83,7 +83,8 @@ def mend_gaps(proposal: Proposal, values: Array) -> Array:
         return complete
     found = pd.DataFrame({plan.features[j].column: gaps[:, j] for j in positions})
     # Where gaps are encoded, a mistyped number is still no gap.
-    refused = found.apply(lambda rows: rows & ~gaps_in(table[rows.name])) if plan.encode else found
+    mistyped = found.apply(lambda rows: rows & ~gaps_in(table[rows.name]))
+    refused = mistyped if plan.encode else found
     is_refused = plan.missing == "error" and refused.any(axis=None)
     counts = (refused if is_refused else found).sum().loc[lambda counts: counts > 0]
     each = ", ".join(f"{name!r}: {count:,}" for name, count in counts.nlargest(8).items())
@@ -91,7 +92,7 @@ def mend_gaps(proposal: Proposal, values: Array) -> Array:
     if is_refused:
         row, position = divmod(int(refused.to_numpy().argmax()), refused.shape[1])
         cause = f"{table.cell(row, refused.columns[position])}. In all, {amount}."
-        also = {} if like or plan.encode is not None else {"encode": True}
+        also = {} if like or plan.encode is not None or mistyped.any(axis=None) else {"encode": True}
         raise QuestionError(cause, "missing", ["drop", "fill"], **also)
     if plan.missing == "drop":
         proposal.notes.append(f"Dropped {counted(int((~complete).sum()), 'row')} with {amount}.")

@@ -427,3 +427,8 @@ def test_a_filled_category_is_the_usual_one_and_is_noted():
     data = read_bags(frame, missing="fill", label=False)
     assert data.feature_names[0] == "paid=credit" and data.bags[0][0, 0] == 1
     assert "Filled 1 missing or unusable value ('paid': 1)" in " ".join(data.notes)
+
+
+def test_marking_gaps_is_not_offered_where_it_would_fail():
+    with pytest.raises(DataError, match=r"'<5'.*missing='fill'.$"):
+        read_bags(table(bag=WELL, dose=changed(COUNT * 1.5, 3, "<5")))
