@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import joblib
-import numpy as np
 
 from milcore.classify import CLASSIFIERS, USUAL
 from milcore.cli import options, reading
@@ -46,13 +45,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
     folds = {"n_folds": n_folds, "n_repeats": args.repeats, "random_state": args.seed}
     n_jobs = args.jobs or (-1 if args.scheduler else None)
     with _workers(args.scheduler), console.progress("Cross-validating") as progress:
-        # Each method gets the share of the bar that it is expected to take.
-        marks = np.linspace(0, 1, len(models) + 1), np.cumsum([0, *seconds.values()]) / total
-
-        def paced(share: float) -> None:
-            progress(float(np.interp(share, *marks)))
-
-        results = dict(compare(models, data, **folds, sample=args.sample, n_jobs=n_jobs, progress=paced))
+        results = dict(compare(models, data, **folds, sample=args.sample, n_jobs=n_jobs, progress=progress))
     console.write_table(comparison_table(results))
     console.note(describe_concepts(results))
     if not args.quiet:

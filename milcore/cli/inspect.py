@@ -10,9 +10,7 @@ from milcore.cli.console import Console
 from milcore.io import positive_class
 from milcore.io.table import counted, listing
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    reading.add_file(parser)
+add_arguments = reading.add_file
 
 
 def run(args: argparse.Namespace, console: Console) -> None:

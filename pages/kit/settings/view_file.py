@@ -132,13 +132,14 @@ def _bag_set(saved: _Data) -> BagSet:
     features = saved.plan.features if saved.plan else ()
     if not all(TRANSFORM.fullmatch(each.transform or "log") for each in features):
         raise _fault("plan", "as milcore wrote it")
-    given = asdict(saved) | {"notes": (saved.notes or ())[:100], "truth": None, "own_columns": None}
+    given: dict[str, Any] = asdict(saved) | {"truth": None, "own_columns": None}
+    given["notes"] = (saved.notes or ())[:100]
     given["bag_table"] = _table(saved.bag_table, "bag_table", len(sizes))
     del given["title"]
     data = BagSet(**given)
     if (own := _table(saved.own_columns, "own_columns", sum(sizes) if data.rows else 0)) is not None:
         own = own.set_axis(places := places_of(data))[~places.duplicated()]
-    return replace(data, own_columns=own, truth=saved.truth and _truth(saved.truth, data))
+    return replace(data, own_columns=own, truth=_truth(saved.truth, data) if saved.truth else None)
 
 
 def _table(columns: Columns | None, name: str, n_rows: int) -> pd.DataFrame | None:
@@ -167,7 +168,8 @@ def _truth(saved: _Truth, data: BagSet) -> Truth:
             continue
         if codes.dtype.kind != "i" or codes.min() < 0 or codes.max() >= len(names):
             raise _fault(name, "one name for each of the labels 0, 1, …")
-    return Truth(**asdict(saved) | {name: array.astype(float) for name, array in arrays.items()})
+    given: dict[str, Any] = asdict(saved) | {name: array.astype(float) for name, array in arrays.items()}
+    return Truth(**given)
 
 
 def _check_alike(values: list[Any], name: str) -> None:

@@ -53,26 +53,23 @@ def control(
     widget(label, key=key, on_change=record, **more)
 
 
+def menu(upload: Upload, label: str, option: str, values: Mapping[str, Any], value: Any, **more: Any) -> None:
+    """Draw a menu of the option's values under their texts. It is blank if ``value`` is none of them."""
+    shown = next((text for text, each in values.items() if each == value), None)
+    control(upload, st.selectbox, label, shown, lambda new: {option: values.get(new)}, options=values, **more)
+
+
 def option_menus(upload: Upload, *options: str) -> None:
     for option in options:
         title, otherwise, answers = _OPTIONS[option]
-        texts = {None: otherwise, **answers}
-        values = {text: value for value, text in texts.items()}
-        value = texts[upload.answers.get(option)]
-        control(upload, st.selectbox, title, value, _setting(option, values), options=values, width=210)
-
-
-def _setting(option: str, values: Mapping[str, Any]) -> Callable[[str], dict[str, Any]]:
-    return lambda text: {option: values[text]}
+        values = {otherwise: None} | {text: value for value, text in answers.items()}
+        menu(upload, title, option, values, upload.answers.get(option), width=210)
 
 
 def part_menu(upload: Upload, parts: tuple[str, ...]) -> None:
     if parts:
         values = {"(automatic)": None} | {name: name for name in parts}
-        value = upload.answers.get("part") or "(automatic)"
-        control(
-            upload, st.selectbox, "Sheet or file", value, _setting("part", values), options=values, width=170
-        )
+        menu(upload, "Sheet or file", "part", values, upload.answers.get("part"), width=170)
 
 
 def cut_off_box(upload: Upload, as_of: str | None) -> None:

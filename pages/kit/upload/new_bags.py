@@ -14,7 +14,7 @@ from pages.drawing import Study
 from pages.kit.computing.compute import compute
 from pages.kit.layout.messages import md
 from pages.kit.settings import view
-from pages.kit.upload.answers import ask, control, cut_off_box, option_menus, part_menu
+from pages.kit.upload.answers import ask, cut_off_box, menu, option_menus, part_menu
 from pages.kit.upload.files import OpenFiles, choose_file
 
 _ONE_BAG = "(each file is one bag)"
@@ -65,9 +65,9 @@ def _panel(like: BagSet) -> Source | None:
         part_menu(upload, reading.parts)
         if proposal := reading.proposal:
             taken = {*plan.columns, FILE}
-            options = [*(name for name in proposal.table.names if name not in taken), _ONE_BAG]
-            value = _ONE_BAG if proposal.ids == FILE else proposal.ids or None
-            control(upload, st.selectbox, "Bag column", value, _bag, options=options, width=210)
+            values = {name: name for name in proposal.table.names if name not in taken} | {_ONE_BAG: False}
+            value = False if proposal.ids == FILE else proposal.ids
+            menu(upload, "Bag column", "bag", values, value, width=210)
         if any(each.kind == DAYS_BEFORE for each in plan.features):
             cut_off_box(upload, upload.answers.get("as_of"))
     if isinstance(reading.result, DataError):
@@ -78,10 +78,6 @@ def _panel(like: BagSet) -> Source | None:
         return None
     code = f"from milcore.io import read_new_bags\nnew = {upload.call('read_new_bags', 'like=data')}"
     return Source(reading.result, upload.name, code, f"in {upload.name}", private=True)
-
-
-def _bag(name: str) -> dict[str, Any]:
-    return {"bag": False if name == _ONE_BAG else name}
 
 
 def _show_notes(study: Study, new: BagSet, notices: Any) -> None:

@@ -23,17 +23,15 @@ from pages.kit.layout.page import control_row
 from pages.kit.layout.sitemap import ENTRIES
 from pages.kit.settings import view
 from pages.kit.settings.sharing import open_view_file
-from pages.kit.upload.answers import ask, control, cut_off_box, offer, option_menus, part_menu
+from pages.kit.upload.answers import ask, control, cut_off_box, menu, offer, option_menus, part_menu
 from pages.kit.upload.files import Upload, as_list, choose_file, show_notes
 
-_NONE, _ALL_CLASSES = "(none)", "(keep all classes)"
 _MOST_LISTED_FEATURES, _MOST_CLASSES = 24, 20
 _ROLE_HELP = {
     "label": None,
     "group": "Bags with the same value, such as one patient's samples, stay together in every fold.",
     "concept": "Optional: a label for each instance.",
 }
-_EITHER = "(automatic)"
 
 
 def upload_panel() -> None:
@@ -52,9 +50,9 @@ def upload_panel() -> None:
     with control_row("roles"):
         part_menu(upload, outcome.parts)
         if proposal:
-            _role_menus(upload, proposal.table, proposal)
+            _role_menus(upload, proposal)
     if proposal and proposal.ids:
-        _feature_menu(upload, proposal.table, proposal)
+        _feature_menu(upload, proposal)
     if isinstance(data, DataError):
         ask(upload, data)
     elif proposal:
@@ -66,40 +64,31 @@ def upload_panel() -> None:
     show_notes(data.notes if isinstance(data, BagSet) else ())
 
 
-def _role_menus(upload: Upload, table: Table, proposal: Proposal) -> None:
-    plan, asked = proposal.plan, [question.option for question in proposal.questions]
-    menu = partial(control, upload, st.selectbox, width=140)
+def _role_menus(upload: Upload, proposal: Proposal) -> None:
+    table, plan, asked = proposal.table, proposal.plan, [question.option for question in proposal.questions]
+    columns: dict[str, Any] = {name: name for name in table.names}
     bag = [name for name in as_list(upload.answers.get("bag")) or plan.bag if name in table.names]
-    menu("Bag column", proposal.ids or (bag[0] if bag else None), "bag", options=table.names, placeholder="")
-    if not proposal.ids:
+    shown = proposal.ids or next(iter(bag), None)
+    menu(upload, "Bag column", "bag", columns, shown, placeholder="", width=140)
+    if not columns.pop(proposal.ids, None):
         return
     for role, tip in _ROLE_HELP.items():
-        value = None if role in asked else getattr(plan, role) or _NONE
-        options = [_NONE, *(name for name in table.names if name != proposal.ids)]
-        menu(f"{role.title()} column", value, partial(_role, role), options=options, help=tip)
+        value = None if role in asked else getattr(plan, role) or False
+        menu(upload, f"{role.title()} column", role, {"(none)": False} | columns, value, help=tip, width=140)
     classes = table[plan.label].class_values if plan.label else np.array([])
     if classes.dtype.kind in "if" and len(classes) > 5:
         looks = {"value": None, "format": "%g", "width": 140}
         control(upload, st.number_input, "Positive above", plan.split, "split", **looks)
     elif 2 <= len(classes) <= 100:
-        plain = plain_positive(classes)
-        default = _ALL_CLASSES if len(classes) > 2 else _EITHER if plain is None else str(plain)
-        options = [*([default] if plain is None else []), *map(str, classes.tolist())]
-        value = plan.positive if plan.positive in options else default
+        plain, names = plain_positive(classes), {str(each): str(each) for each in classes.tolist()}
+        default = {"(keep all classes)" if len(classes) > 2 else "(automatic)": None} if plain is None else {}
+        value = plan.positive if plan.positive in names else None if default else str(plain)
         tip = "The class that you look for. Scores, probabilities and precision refer to it."
-        menu("Positive class", value, _positive, options=options, help=tip)
+        menu(upload, "Positive class", "positive", default | names, value, help=tip, width=140)
 
 
-def _role(role: str, name: str | None) -> dict[str, Any]:
-    return {role: False if name == _NONE else name}
-
-
-def _positive(name: str) -> dict[str, Any]:
-    return {"positive": None if name in (_ALL_CLASSES, _EITHER) else name}
-
-
-def _feature_menu(upload: Upload, table: Table, proposal: Proposal) -> None:
-    plan = proposal.plan
+def _feature_menu(upload: Upload, proposal: Proposal) -> None:
+    table, plan = proposal.table, proposal.plan
     taken, used = (proposal.ids, plan.label, plan.group, plan.concept), set(plan.columns)
     free = [name for name in table.names if name not in taken]
     is_listed = len(free) <= _MOST_LISTED_FEATURES
