@@ -165,9 +165,9 @@ def class_problem(study: Study, at_least: int = 2) -> str:
     return ""
 
 
-def has_classes(study: Study, _: Any) -> bool:
-    """Tell whether a scene that tests a classifier applies."""
-    return not class_problem(study)
+def has_classes(study: Study, settings: Any) -> bool:
+    """Tell whether a scene that tests a classifier applies. Among the examples it has its own."""
+    return settings.is_example or not class_problem(study)
 
 
 def need_classes(study: Study) -> None:

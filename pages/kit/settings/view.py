@@ -202,7 +202,8 @@ def change_data(**settings: Any) -> None:
     borrowed = [name for name, value in view.borrowed.items() if view.shared.get(name) == value]
     for name in (*DATA_SETTINGS, "penalty", *borrowed) if "data" in settings else ("edits",):
         view.shared.pop(name, None)
-    _reset({"data"})
+    # Another sample of the same data keeps the scene and the frame, so that the result is seen to change.
+    _reset({"data"}, spared=() if "data" in settings else PLACE)
     update(**settings)
 
 

@@ -143,7 +143,12 @@ PAGE = Page(
         Scene(
             "width", "Which width?", which_width, {"data": "concept", "m": 7, "bags": 60}, applies=has_classes
         ),
-        Scene("link", "Average link", average_link, applies=lambda study, _: len(study.data) > 2),
+        Scene(
+            "link",
+            "Average link",
+            average_link,
+            applies=lambda study, settings: settings.is_example or len(study.data) > 2,
+        ),
     ],
     presets={
         "A few bags": {"data": "centroid-fails", "bags": 20},
