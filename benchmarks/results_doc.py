@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from milcore.classify import CLASSIFIERS
-from pages.scenes.paper import protocol as paper
 from pages.scenes.paper.account import further_table, reason, shuffled_table, summary
 from pages.scenes.paper.record import ALL_ROWS, COLUMNS, recorded, recorded_cells
 
@@ -19,13 +18,13 @@ def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in texts)
 
 
-def beside_the_paper(ground: str, columns: Sequence[str]) -> str:
+def beside_the_paper() -> str:
     rows = defaultdict(list)
-    for cell in recorded_cells(ground):
-        if cell.column in columns:
+    for cell in recorded_cells():
+        if cell.column in COLUMNS:
             published = "" if cell.published is None else f" ({cell.published:.1f})"
             rows[cell.row.title].append(f"{cell.auc:.1f}{published}{' †' if cell.is_far_off else ''}")
-    header = ["Data", *(CLASSIFIERS[column].title for column in columns)]
+    header = ["Data", *(CLASSIFIERS[column].title for column in COLUMNS)]
     return markdown(header, ([title, *figures] for title, figures in rows.items()))
 
 
@@ -38,11 +37,14 @@ def totals() -> str:
 
 
 def far_cells() -> str:
-    groups = defaultdict(list)
-    for cell in recorded_cells():
-        if cell.is_far_off:
-            groups[reason(cell)].append(f"{CLASSIFIERS[cell.column].title} on {cell.row.title}")
-    return markdown(["Cells", "Why"], (["; ".join(cells), why] for why, cells in groups.items()))
+    groups = {
+        reason(
+            cell
+        ): f"{CLASSIFIERS[cell.column].title.partition(' +')[0]} on {cell.row.title.partition('-')[0]}"
+        for cell in recorded_cells()
+        if cell.is_far_off
+    }
+    return markdown(["Cells", "Why"], ([cells, why] for why, cells in groups.items()))
 
 
 def auto() -> str:
@@ -68,13 +70,12 @@ def verdicts() -> str:
 
 
 def refreshed(text: str) -> str:
-    shuffled = shuffled_table()
+    shuffled = shuffled_table().drop(columns="Classifier").to_numpy()
     parts = {
-        "table": f"{beside_the_paper('euclidean', COLUMNS)}\n\n{totals()}",
-        "squared": beside_the_paper("sqeuclidean", paper.DISSIMILARITY_COLUMNS),
+        "table": f"{beside_the_paper()}\n\n{totals()}",
         "far": far_cells(),
         "auto": auto(),
-        "shuffled": markdown(list(shuffled.columns), shuffled.itertuples(index=False)),
+        "shuffled": f"Every method lies between {shuffled.min():.1f} and {shuffled.max():.1f}.",
         "verdicts": verdicts(),
     }
     marked = re.compile(r"(<!-- recorded: (\w+) -->\n).*?(<!-- end -->)", re.S)

@@ -114,12 +114,12 @@ class TwoStageClassifier(BagClassifier):
             self._unused("without instance_labels", concept_estimator=None)
             numbers = _CONCEPT_NUMBERS if self.n_concepts == "auto" else [self.n_concepts]
             models = find_concepts(data.bags, numbers, rng)
-            self._choose({model: model.n_clusters for model in models}, data.part(0, 0.9))
+            self.concept_estimator_: Any = self._choose({each: each.n_clusters for each in models}, data)
             self.concepts_ = np.arange(self.concept_estimator_.n_clusters)
         else:
             self._unused("with instance_labels", n_concepts="auto")
             self._learn_concepts(np.concatenate(data.bags), np.concatenate(known))
-            self._choose({self.concept_estimator_: len(self.concepts_)}, data.part(0, 0.9))
+            self._choose({self.concept_estimator_: len(self.concepts_)}, data)
         forest = ExtraTreesClassifier(60, max_features=0.5, random_state=rng.randint(2**31))
         estimator = forest if self.estimator is None else self.estimator
         vectors = self._vectors(self._counts(data.bags))
@@ -166,17 +166,18 @@ class TwoStageClassifier(BagClassifier):
         estimator = neighbours if self.concept_estimator is None else self.concept_estimator
         self.concept_estimator_ = fit_weighted(estimator, instances, concepts)
 
-    def _choose(self, models: dict[Any, int], data: Training) -> None:
-        """Choose among models of so many concepts, and between shares and counts."""
+    def _choose(self, models: dict[Any, int], data: Training) -> Any:
+        """Choose between shares and counts, and return the best of these models of so many concepts."""
         # One tree is a quick stand-in for the forest, and like it can single out a count.
         tree, candidates, options = DecisionTreeClassifier(min_samples_leaf=2, random_state=0), [], []
         for number, (model, n_concepts) in enumerate(models.items()):
-            data.report(number / len(models))
+            data.report(0.9 * number / len(models))
             counts = count_concepts(assign_concepts(model, data.bags), n_concepts)
             for shares in (True, False) if self.shares == "auto" else (bool(self.shares),):
                 candidates.append((tree, as_shares(counts) if shares else counts))
                 options.append((model, shares))
-        self.concept_estimator_, self.shares_ = options[best_candidate(candidates, data)]
+        model, self.shares_ = options[best_candidate(candidates, data)]
+        return model
 
     def _counts(self, bags: Bags) -> Array:
         return count_concepts(assign_concepts(self.concept_estimator_, bags), len(self.concepts_))

@@ -27,17 +27,29 @@ def test_a_view_opens_the_scene_that_it_was_about_and_keeps_no_old_name(page, ol
     assert migrate_view(page, new) == (page, new)
 
 
-@pytest.mark.parametrize("settings", [{}, {"lesson": "dial.2"}, {"scene": "steps", "frame": "3", "start": "1,2"}])
+@pytest.mark.parametrize(
+    "settings", [{}, {"lesson": "dial.2"}, {"scene": "steps", "frame": "3", "start": "1,2"}]
+)
 def test_a_link_of_today_is_left_alone(settings):
     assert migrate_link("emdd", settings) == ("emdd", settings)
 
 
 @pytest.mark.parametrize(
     ("step", "words"),
-    [(1, "one plot"), (2, ""), (3, "summary vector"), (4, "recipe"), (5, "E-step 1"), (6, "E-step 2"), (7, "E-step 3")],
+    [
+        (1, "one plot"),
+        (2, ""),
+        (3, "summary vector"),
+        (4, "recipe"),
+        (5, "E-step 1"),
+        (6, "E-step 2"),
+        (7, "E-step 3"),
+    ],
 )
 def test_a_step_of_miem_names_the_same_state(step, words):
-    page, settings = migrate_link("miem", {"data": "mixture", "bags": "40", "spread": "1.8", "step": str(step)})
+    page, settings = migrate_link(
+        "miem", {"data": "mixture", "bags": "40", "spread": "1.8", "step": str(step)}
+    )
     shown = call_scene(page, **settings)
     if step == 2:
         assert "goes back" in shown.frames[shown.screen.position(shown.settings) + 1]["sentence"]

@@ -231,7 +231,8 @@ def _table(
         return (*(middle(row, column) - cell * (0.5 - inset)), *(cell * (1 - 2 * inset)))
 
     if stage and not is_written:
-        panel.image("table", (52, 60, *(cell * counts)), 1 - table / (table.max() or 1), SHADE, smooth=False)
+        width, height = cell * counts
+        panel.image("table", (52, 60, width, height), 1 - table / (table.max() or 1), SHADE, smooth=False)
         first = f", the first {_MOST_SHADED} of each" if max(pair.sizes) > _MOST_SHADED else ""
         panel.caption("table title", (52, 40), f"A's instances by B's{first}; strong is near", 15)
     for row, column in np.ndindex(table.shape) if is_written else ():
