@@ -46,7 +46,9 @@ class Ruler:
     def value(self, place: ArrayLike) -> Any:
         """Return the value in the file's unit at a place, which is in the units of the scaled bags."""
         with np.errstate(over="ignore"):
-            return self.feature.undo(np.asarray(place) * self.spread + self.offset)
+            unscaled = np.asarray(place) * self.spread + self.offset
+            # Undoing the scaling leaves a rounding error where the file had 0.
+            return self.feature.undo(np.where(abs(unscaled) < 1e-12 * abs(self.offset), 0, unscaled)[()])
 
     def written(self, place: float, digits: int = 3) -> str:
         """Write the value at a place as a person would."""

@@ -163,6 +163,10 @@ class Study:
         """For methods that learn the positive class against all other bags."""
         return self.codes == self.class_order[0]
 
+    def called(self, bag: int, noun: str = "bag") -> str:
+        """Name a bag in a sentence, where a short name alone would read as a number."""
+        return self.names[bag] if len(self.names[bag]) > 3 else f"{noun} {self.names[bag]}"
+
     def style_of(self, bag: int) -> Style:
         return self.styles[self.codes[bag]]
 

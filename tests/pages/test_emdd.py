@@ -257,3 +257,13 @@ def test_a_flipped_label_keeps_the_start_and_the_earlier_result(run):
     )
     stop = next(frame["sentence"] for frame in after.frames if "Stop" in frame["sentence"])
     assert f"with {before.facts['nldd']:.2f}" in stop
+
+
+@pytest.mark.parametrize("frame", [1, 2])
+def test_a_click_on_the_opening_puzzle_is_judged_by_what_its_ring_holds(frame):
+    shown = call_scene("emdd", frame=frame)
+    assert "ring" not in words(shown)
+    right, wrong = shown.move("click", 7, 7), shown.move("click", 8, 4)
+    assert all(part in words(right) for part in ("4 of 4", "0 of 3", "That is the place"))
+    assert "That is the place" not in words(wrong) and "0 of 3" not in words(wrong)
+    assert sum("ellipse" in key for key in shapes(right.frame)) == (7 if frame == 1 else 1)

@@ -129,7 +129,7 @@ def test_countries_open_on_their_clusters_with_names_classes_and_units():
     assert sorted(np.bincount(found)) == [42, 49, 51]
     for cluster in range(3):
         assert found[data.ids.index(drawn[f"line {cluster} 0 1"]["text"])] == cluster
-        name, count = drawn[f"line {cluster} 1 1"]["text"].split(": ")
+        count, name = drawn[f"line {cluster} 1 1"]["text"].rstrip("”").split(" “")
         assert (data.labels[found == cluster] == name).sum() == int(count)
     assert "income ≈ 1,050" in shown.frame["note"] and "10,000" in shown.frame["figures"][0]["words"]
 
@@ -155,11 +155,25 @@ def test_em_starts_from_the_students_bins():
     first = call_scene("miem", scene="steps")
     assert shapes(first.frame)["strip 4"]["choice"] == "bin.4.0"
     better, worse = first.move("choose", id="bin.4.0"), first.move("choose", id="bin.6.0")
-    assert (
-        "as good as it gets" in better.frame["sentence"]
-        and "No better than k-means" in worse.frame["sentence"]
-    )
+    assert "As good as EM" in better.frame["sentence"] and "No better than k-means" in worse.frame["sentence"]
     assert better.facts["log_likelihoods"][0] > first.facts["log_likelihoods"][0]
     assert "moved <b>2 videos</b>" in worse.frames[-1]["sentence"]
     assert worse.move("choose", id="bin.6.1").frame["sentence"] == first.frame["sentence"]
     worse.check_code()
+
+
+def test_clusters_that_were_asked_for_or_are_alike_are_not_told_as_a_discovery():
+    def told(*upload, **settings):
+        return call_scene("miem", *upload, scene="clusters", **settings).frames[-1]["sentence"]
+
+    assert told(data="countries", clusters=2).startswith("Asked for")
+    assert told(data="countries", clusters="auto").startswith("MI-EM finds")
+    noise = BagSet(list(np.random.default_rng(0).uniform(size=(30, 200, 2))))
+    assert "nearly the same recipe" in told(noise, clusters=2)
+
+
+def test_a_zero_of_the_file_is_written_as_zero_after_scaling():
+    values = np.random.default_rng(0).random((20, 7, 30)) < np.linspace(0.1, 0.9, 30)
+    study = make_study(BagSet(list(values.astype(float))), "standard")
+    lowest = np.nextafter(np.concatenate(study.bags).min(axis=0), 0)
+    assert {study.ruler(at).written(place) for at, place in enumerate(lowest)} == {"0"}

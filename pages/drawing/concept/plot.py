@@ -1,6 +1,6 @@
 """The positive class against all other bags, on cards and on one plot. The Regions page uses it too."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase
@@ -44,6 +44,11 @@ def sides(study: Study) -> list[tuple[Array, Style]]:
 
 def side_words(study: Study) -> list[str]:
     return [coloured(style.name, style.colour) for _, style in sides(study)]
+
+
+def side_counts(study: Study, is_counted: Array) -> list[str]:
+    """Say how many of each side's bags are counted, as in "3 of 4"."""
+    return [f"{is_counted[bags].sum():,} of {bags.sum():,}" for bags, _ in sides(study)]
 
 
 def look_of(study: Study, bag: int) -> Style:
@@ -180,29 +185,35 @@ def in_true_concept(study: Study, h: Array) -> bool | None:
     return None if region is None else bool(((region[0] <= h) & (h <= region[1])).all())
 
 
-def opening_frames(plot: Plot, question: str) -> list[Frame]:
-    """Show bags on cards, which then merge into the plot."""
+def opening_frames(
+    plot: Plot, question: str, mark: Callable[[Panel, Plot], None] | None = None
+) -> list[Frame]:
+    """Show bags on cards, which then merge into the plot. ``mark`` draws on each card, and on the plot."""
     study, (positive, other) = plot.study, side_words(plot.study)
     bags, merged, panels = cards.some_of_each(study, _CARDS), plot.panel(), []
-    card, lettered = plot.axes.moved((14, 32, 182, 182)), is_lettered(study)
+    card, names = plot.axes.moved((14, 32, 182, 182)), letters(study)
+    # The cards have no group, since pointing at one must not fade those that it is compared with.
     for bag in bags:
         panels.append(panel := Panel(210, 225))
-        if lettered and not study.image_side:
-            cards.draw_frame(panel, study, bag, card.box)
-            cards.draw_instances(panel, study, bag, card, 10, INSTANCE, letters(study)[bag], plot.name)
+        if is_lettered(study) and not study.image_side:
+            cards.draw_frame(panel, study, bag, card.box, group="")
+            cards.draw_instances(panel, study, bag, card, 10, INSTANCE, names[bag], plot.name, group="")
         else:
-            cards.draw_card(panel, study, bag, card, 4, plot.name)
+            cards.draw_card(panel, study, bag, card, 4, plot.name, group="")
+        if mark and not study.image_side:
+            mark(panel, Plot(study, card, f"card {bag}"))
         title, colour = cards.card_title(study, bag, 22), study.style_of(bag).colour
         panel.heading(f"name {bag}", (15, 17), title, 19, colour)
         cards.draw_frame(merged, study, bag, plot.axes.box, opacity=0, group="", tip="")
     plot.draw_bags(merged, drag=True)
+    if mark:
+        mark(merged, plot)
     some = f" These are {len(bags)} of {len(study.data):,}." if len(bags) < len(study.data) else ""
-    told = (
-        "Each card is a bag.{} Suppose that <b>one instance</b> makes a bag {}, and that no {} bag has one."
-    )
+    told = "Each card is a bag.{} Suppose that <b>one instance</b> makes a bag {}, "
+    asked = sentence(told + "and that no {} bag has one. Which is it?", some, positive, other)
     laid = sentence("Lay all cards on top of each other. <b>{}</b>", question)
     return [
-        Frame(sentence(told + " Which is it?", some, positive, other), [drawing(panels, "The bags", 860)]),
+        Frame(asked, [drawing(panels, "The bags", 860)]),
         Frame(laid, [drawing([merged, _key(study)], "All bags on one plot")]),
     ]
 

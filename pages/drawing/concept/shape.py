@@ -69,6 +69,8 @@ def draw_ellipse(
     """Draw the ring on which p = ½."""
     outline = plot.axes.ellipse(plot.study.draw(step.h), _covariance(plot, step.s), _HALF)
     panel.path(f"{plot.name} ellipse {key}", outline, colour, width, closed=True, clip=plot.axes.box)
+    if plot.study.data.n_features > 2:
+        panel.notes.append("The ring is a cut through h.")
 
 
 def draw_star(
@@ -86,8 +88,6 @@ def draw_concept(panel: Panel, plot: Plot, step: ConceptStep, drag: bool = False
     place = plot.axes(centre, pinned=False)
     panel.glow(f"{plot.name} p", place, covariance, INDIGO, opacity=0.45, clip=plot.axes.box)
     draw_ellipse(panel, plot, step, H, INDIGO)
-    if plot.study.data.n_features > 2:
-        panel.notes.append("The ring is a cut through h.")
     is_tiny = np.linalg.eigvalsh(covariance)[1] < 25**2
     draw_star(panel, plot, step.h, H, INDIGO, 6 if is_tiny else 10, id=H, drag=drag, tip="the concept h")
 

@@ -61,7 +61,7 @@ def describe(study: Study, bag: int) -> Markup:
         (f"{smallest:,} to " if smallest < largest else "") + counted(largest, "instance"),
         f", in {len(study.classes)} classes" if len(study.classes) > 1 and not study.about else "",
         study.about,
-        coloured(study.names[bag] if len(study.names[bag]) > 3 else f"bag {study.names[bag]}", style.colour),
+        coloured(study.called(bag), style.colour),
         f" ({shortened(style.name, 30)})" if study.classes else "",
     )
 

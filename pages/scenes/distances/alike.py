@@ -97,13 +97,11 @@ def _finding(study: Study, side: ChosenDistance, found: Likeness) -> Markup:
         by_chance = (counts * (counts - 1)).sum() / (len(nearest) - 1)
         template = "<b>{:,} of {:,}</b> bags lie nearest to one of their class, where chance gives {:,.0f}"
         told.append(sentence(template, same, len(nearest), by_chance))
-    typical, lonely = (
-        found.matrix.sum(axis=1).argmin(),
-        found.matrix[np.arange(len(nearest)), nearest].argmax(),
-    )
+    typical = found.matrix.sum(axis=1).argmin()
+    lonely = found.matrix[np.arange(len(nearest)), nearest].argmax()
     whole = sentence("{}. The", Markup(", and ").join(told)) if told else "the"
-    template = "By {}, {} most central bag is <b>{}</b>, and the most isolated is <b>{}</b>."
-    return sentence(template, side.title, whole, study.names[typical], study.names[lonely])
+    template = "By {}, {} most central is <b>{}</b>, and the most isolated is <b>{}</b>."
+    return sentence(template, side.title, whole, study.called(typical), study.called(lonely))
 
 
 def _side(study: Study, column: int, side: ChosenDistance, found: Likeness, bag: int) -> Panel:

@@ -234,9 +234,9 @@ def _cell_panel(cell: Cell, stage: int, picked: int | None) -> Panel:
     title = f"mean distance to the other bags of “{problem.study.styles[problem.study.class_order[0]].name}”"
     panel.text(f"{name} axis", (_CELL / 2, cell.box[3] + 68), title, 15, MUTED)
     if stage == _CUT and cell.auc is not None:
-        place = (_CELL - 110, 52) if problem.setting else (_CELL / 2, HEIGHT - 12)
-        tip = "A classifier on all distances. 50 is chance."
-        panel.text(f"{name} auc", place, f"on unseen bags: AUC {100 * cell.auc:.0f}", halo=True, tip=tip)
+        place = (_CELL - 150, 52) if problem.setting else (_CELL / 2, HEIGHT - 12)
+        words = f"a classifier, on unseen bags: AUC {100 * cell.auc:.0f}"
+        panel.text(f"{name} auc", place, words, halo=True, tip="It uses all distances, and not this cut.")
     return panel
 
 

@@ -9,7 +9,7 @@ from milcore.classify import ConceptStep, gaps
 from pages.drawing import Frame, Panel, Study, drawing
 from pages.drawing.concept import shape
 from pages.drawing.concept.features import image_panel
-from pages.drawing.concept.plot import TALL, Plot, is_lettered, letters, opening_frames, side_words
+from pages.drawing.concept.plot import Plot, is_lettered, letters, opening_frames, side_counts, side_words
 from pages.drawing.concept.rows import decimal, ledger
 from pages.drawing.glossary import term
 from pages.drawing.text import coloured, sentence, tinted
@@ -18,10 +18,11 @@ from pages.drawing.theme import GREEN, INDIGO, INK, NEGATIVE, POSITIVE, RED
 BEST = "best"
 """The kind of choice that picks a bag's best instance."""
 _WIDTH = 560
+_SHADES = {"= 1": "at the star", "= ½": "on the ring", "≈ 0": "far away"}
 
 
 def question_frames(
-    plot: Plot, guess: ConceptStep, picks: dict[int, int], optimum: ConceptStep | None, aside: str
+    plot: Plot, guess: ConceptStep, picks: dict[int, int], optimum: ConceptStep | None, aside: str, tool: str
 ) -> list[Frame]:
     """Pose the question. ``picks`` are the student's, and the ``optimum`` comes once they have placed h."""
     study, (positive, other) = plot.study, side_words(plot.study)
@@ -37,7 +38,7 @@ def question_frames(
     shape.draw_choices(linked, plot, guess.h, chosen)
     told = "Guess a place for that {}, and call it {}. The {} says how well an instance fits it."
     guessing = sentence(told, term("concept"), coloured("★ h", INDIGO), coloured("shade p", INDIGO))
-    beside = image_panel(study, guess) if study.image_side else _key()
+    beside = image_panel(study, guess) if study.image_side else _key(shaded.height)
     if picks:
         guessing, beside = _judge_picks(shaded, plot, guess, picks)
     told = "One instance is enough, so only a bag's <b>best p</b> counts. It should be near 1 "
@@ -53,13 +54,23 @@ def question_frames(
     summed = f"{shape.NLDD_FORMULA} = {terms} = {guess.nldd:.2f}"
     formula, hint = shape.p_formula(study, guess), "Drag the star."
     picking = f"{hint} Then click each bag's best instance." if is_lettered(study) else hint
+    guessed = drawing([shaded, beside], "A guess")
     best = drawing([linked, ledger(study, p, None, _WIDTH)], "Each bag's best instance")
     costs = drawing([linked, ledger(study, p, penalties, _WIDTH, aside)], "Each bag's penalty, and their sum")
+
+    def mark(panel: Panel, own: Plot) -> None:
+        # The other tools edit the nearest bag, which need not be the card's.
+        if own is not plot and tool == "move":
+            own.axes.listen(panel, own.name)
+        if optimum:
+            shape.draw_ellipse(panel, own, guess, shape.H, INDIGO)
+
+    opening = opening_frames(plot, sentence(asked, orange, blue), mark)
+    answer = _judge_ring(study, p) if optimum else ""
+    invitation = "" if study.image_side else "Click a place."
     return [
-        *opening_frames(plot, sentence(asked, orange, blue)),
-        Frame(
-            guessing, [drawing([shaded, beside], "A guess")], formula=formula, hint="" if picks else picking
-        ),
+        *(replace(each, sentence=answer or each.sentence, hint=invitation) for each in opening),
+        Frame(guessing, [guessed], formula=formula, hint="" if picks else picking),
         Frame(counting, [best], formula=formula, hint=hint),
         Frame(summing, [costs], formula=summed, hint=hint),
     ]
@@ -70,10 +81,7 @@ def _judge_picks(panel: Panel, plot: Plot, guess: ConceptStep, picks: dict[int, 
     study, (chosen, best, _) = plot.study, shape.choices(plot.study, guess)
     own = np.array([picks.get(bag, position) for bag, position in enumerate(chosen)])
     _, p, penalties = shape.choices(study, replace(guess, chosen=own))
-    is_right, left = (
-        np.isclose(p, best, atol=0),
-        [letters(study)[bag] for bag in range(len(own)) if bag not in picks],
-    )
+    is_right, is_picked = np.isclose(p, best, atol=0), np.isin(range(len(p)), list(picks))
     for bag, instance in picks.items():
         place, colour = plot.axes(study.points[bag][instance]), GREEN if is_right[bag] else RED
         panel.line(f"choice {bag}", plot.axes(study.draw(guess.h)), place, colour, 2.5)
@@ -82,14 +90,18 @@ def _judge_picks(panel: Panel, plot: Plot, guess: ConceptStep, picks: dict[int, 
     if not is_right[last := list(picks)[-1]]:
         told = "<b>Not that one.</b> It has p = {1:.2g}, but bag {0} has one nearer to ★, with {2:.2g}."
     verdict = sentence(told, letters(study)[last], p[last], best[last])
-    if left or not is_right.all():
-        wrong = [letters(study)[bag] for bag in np.flatnonzero(~is_right).tolist()]
-        verdict += f" Still to find: {', '.join(sorted(left + wrong))}."
-        return verdict, ledger(
-            study, np.where(np.isin(range(len(p)), list(picks)), p, np.nan), None, _WIDTH, are_best=False
-        )
+    if left := [letters(study)[bag] for bag in np.flatnonzero(~(is_right & is_picked)).tolist()]:
+        verdict += f" Still to find: {', '.join(sorted(left))}."
+        return verdict, ledger(study, np.where(is_picked, p, np.nan), None, _WIDTH, are_best=False)
     verdict += sentence(" You have done an <b>E-step</b>, and its penalties sum to {}.", decimal(guess.nldd))
     return verdict, ledger(study, p, penalties, _WIDTH)
+
+
+def _judge_ring(study: Study, p: np.ndarray) -> Markup:
+    """Count the bags of each side that have an instance in the ring, where p is at least ½."""
+    verdict = "That is the place." if ((p >= 0.5) == study.is_positive).all() else "Can you do better?"
+    told = "Your ring holds an instance of {0} {2} bags, and of {1} {3} ones. <b>{4}</b>"
+    return sentence(told, *side_counts(study, p >= 0.5), *side_words(study), verdict)
 
 
 def _judge_place(study: Study, guess: ConceptStep, optimum: ConceptStep, penalties: np.ndarray) -> Markup:
@@ -103,11 +115,9 @@ def _judge_place(study: Study, guess: ConceptStep, optimum: ConceptStep, penalti
     return told + f"Bag {name} costs most, since it {why}."
 
 
-def _key() -> Panel:
-    panel = Panel(_WIDTH, TALL)
-    for row, (value, where) in enumerate(
-        [("= 1", "at the star"), ("= ½", "on the ring"), ("≈ 0", "far away")]
-    ):
+def _key(height: float) -> Panel:
+    panel = Panel(_WIDTH, height)
+    for row, (value, where) in enumerate(_SHADES.items()):
         panel.heading(f"p is {row}", (60, 140 + 70 * row), f"p {value}", 30, INDIGO)
         panel.caption(f"p where {row}", (160, 140 + 70 * row), where, 24, INK)
     panel.caption("p reach", (60, 350), "The ring takes the size that suits the star's place.", 19)

@@ -12,7 +12,7 @@ from pages.common.page import class_problem
 from pages.drawing import Frame, Panel, Study, drawing
 from pages.drawing.concept import shape
 from pages.drawing.concept.features import ANY, features_panel, image_panel, picked_images, ranges
-from pages.drawing.concept.plot import TALL, Plot, in_true_concept, look_of, side_words
+from pages.drawing.concept.plot import TALL, Plot, in_true_concept, look_of, side_counts, side_words
 from pages.drawing.concept.rows import verdicts
 from pages.drawing.glossary import term
 from pages.drawing.overview import unseen_result
@@ -33,10 +33,8 @@ def concept_frame(study: Study, end: ConceptStep, held_out: CrossValidation | No
     if sum(weight for _, weight, _ in rows[:_NAMED_FEATURES]) < 0.8:
         concept += "; and more"
     if study.image_side:
-        concept, panels = (
-            sentence("an image like ★ h"),
-            [image_panel(study, end), picked_images(study, chosen)],
-        )
+        concept = sentence("an image like ★ h")
+        panels = [image_panel(study, end), picked_images(study, chosen)]
     else:
         if study.plane.features is None:
             # Principal components may hide the concept, so the plot takes the features that count most.
@@ -50,17 +48,11 @@ def concept_frame(study: Study, end: ConceptStep, held_out: CrossValidation | No
     if held_out is None:
         told += "There are too few bags to test it." if class_problem(study) else "It is being tested …"
     else:
-        accepted = held_out.predictions.ravel().astype(bool)
-        counts = [
-            f"{accepted[bags].sum():,} of {bags.sum():,}" for bags in (study.is_positive, ~study.is_positive)
-        ]
+        counts = side_counts(study, held_out.predictions.ravel().astype(bool))
         tested = "On unseen bags it accepts {} {} and {} {} ones: {} <b>{:.0f}</b>"
         told += sentence(tested, counts[0], positive, counts[1], other, term("AUC"), 100 * held_out.auc)
-        told += (
-            "."
-            if held_out.auc > chance_level(held_out.folds)
-            else sentence(", <b>not clearly better than guessing</b>.")
-        )
+        is_clear = held_out.auc > chance_level(held_out.folds)
+        told += sentence("." if is_clear else ", <b>not clearly better than guessing</b>.")
     figure = drawing([*panels, _best_picks(study, chosen, p)], "The concept, and its instances", 1240)
     return Frame(told, [figure], hint="“Adjust” offers the other classes." if len(study.classes) > 2 else "")
 
@@ -111,12 +103,9 @@ def new_bags_frames(
     plot, (positive, other) = Plot.of(study), side_words(study)
     crowd = plot.panel()
     plot.draw_bags(crowd)
-    told = (
-        "{} with {}, each in its bag's colour. <b>Can you see where every {} bag has one, and no {} bag?</b>"
-    )
-    asked = sentence(
-        told, counted(len(study.data), "bag"), counted(len(study.xy), "instance"), positive, other
-    )
+    asked = sentence("{} with {}, ", counted(len(study.data), "bag"), counted(len(study.xy), "instance"))
+    told = "each in its bag's colour. <b>Can you see where every {} bag has one, and no {} bag?</b>"
+    asked += sentence(told, positive, other)
     found = sentence("The best restart ends at {}.", coloured("★ h", INDIGO))
     if (is_inside := in_true_concept(study, run[-1].h)) is not None:
         where, truth = "inside" if is_inside else "outside", coloured("the true concept", GREEN)

@@ -32,7 +32,8 @@ def greedy_frames(
 
     def frame(words: Markup, count: int, is_open: bool = False) -> Frame:
         picture, table, shown = plane.copy(), Table(story, _TITLE), pairs[:count]
-        totals = [("greedy total" if count == len(pairs) else "greedy so far", problem.total(shown), GOLD)]
+        title = "greedy total" if count == len(pairs) else "greedy so far"
+        totals = [(title, problem.total(shown), GOLD)] if count else []
         table.write(problem.given, padded=count > real, zeros=False)
         for row, column in shown:
             table.mark(f"taken {row}", row, column, GOLD)

@@ -20,9 +20,7 @@ def result_frames(
     draw_links(plane, pair, axes, found)
     alone = [link for link in found.links if link.direction != "both"]
     left_over, pairs = sum(link.length for link in alone), counted(len(found.links) - len(alone), "pair")
-    a, b = (
-        coloured(study.names[bag], look.colour) for bag, look in zip((pair.a, pair.b), LOOKS, strict=True)
-    )
+    a, b = coloured(study.called(pair.a), LOOKS[0].colour), coloured(study.called(pair.b), LOOKS[1].colour)
     share = sentence("for {}, with nothing left over", pairs)
     if alone:
         told = pairs, left_over / (found.value or 1), counted(len(alone), "instance")
@@ -30,9 +28,8 @@ def result_frames(
     words = sentence("Matching {} with {} costs <b>{}</b>, {}.", a, b, number(found.value), share)
     if len(to_others) > 1:
         nearer = sum(value < found.value * (1 - 1e-9) for value in to_others.values())
-        words += sentence(
-            " Of {:,} other bags, {:,} would match {} more cheaply.", len(to_others) - 1, nearer, a
-        )
+        rest = counted(len(to_others) - 1, "other bag")
+        words += sentence(" Of {}, {:,} would match {} more cheaply.", rest, nearer, a)
     bars = Panel(380)
     parts = [(pairs, found.value - left_over, INDIGO)]
     parts += [(f"{len(alone):,} left over", left_over, GOLD)] if alone else []

@@ -6,6 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from milcore.bags import Array
+from milcore.cluster import MIEM
 from pages.drawing import Axes, Box, Frame, Panel, drawing
 from pages.drawing.cards import outline
 from pages.drawing.groups import cluster_letter
@@ -14,6 +15,8 @@ from pages.drawing.theme import FAINT, GRID, INK, MUTED, fade
 from pages.scenes.miem.story import HEIGHT, MOST_STRIPS, Story
 
 _LINE, _MOST_TOLD = 20, 4
+_ALIKE = 0.1
+"""Recipes are alike if no concept's share differs by this much between them."""
 
 
 def cluster_frames(story: Story, with_classes: bool) -> list[Frame]:
@@ -25,8 +28,7 @@ def cluster_frames(story: Story, with_classes: bool) -> list[Frame]:
     mostly += f"; and {len(clusters) - _MOST_TOLD} more" if len(clusters) > _MOST_TOLD else ""
     cards = sentence("A cluster is a recipe for {}s, and says what its members share: {}.", bag, mostly)
     if with_classes or story.study.private:
-        found = f"{len(clusters)} clusters" if len(clusters) > 1 else "only one kind of bag"
-        cards = sentence("MI-EM finds <b>{}</b>: {}.", found, mostly)
+        cards = sentence("{}: {}.", _finding(story.model), mostly)
     named = zip(story.styles, story.descriptions, strict=True)
     legend = (sentence("{}: {}", coloured(style.name, style.colour), words) for style, words in named)
     note = "" if story.study.image_side else sentence(" · ").join(legend)
@@ -44,6 +46,14 @@ def typical_bags(story: Story, cluster: int) -> list[int]:
         trace.summaries[members] / trace.sizes[members, None] - story.model.concept_distributions_[cluster]
     )
     return members[np.argsort(abs(apart).sum(axis=1), kind="stable")].tolist()
+
+
+def _finding(model: MIEM) -> Markup:
+    """Say how many clusters there are, who chose that number, and whether their recipes are alike."""
+    told = "MI-EM finds <b>{}</b>" if model.n_clusters == "auto" else "Asked for <b>{}</b>, MI-EM finds this"
+    if model.n_clusters_ > 1 and np.ptp(model.concept_distributions_, axis=0).max() < _ALIKE:
+        told = "The {} have <b>nearly the same recipe</b>"
+    return sentence(told, counted(model.n_clusters_, "cluster"))
 
 
 def _has_outlines(story: Story) -> bool:
@@ -110,22 +120,18 @@ def _draw_lists(panel: Panel, story: Story, cluster: int, with_classes: bool, bo
     """List the typical bags and the classes, side by side in a wide box and otherwise one under the other."""
     (left, top, width, height), study = box, story.study
     n_lines, is_wide, classes = min(int(height / _LINE), 12), width > 250, _class_counts(story, cluster)
-    listed = ["Classes", *(f"{study.styles[code].name}: {count:,}" for code, count in classes)]
+    listed = ["Classes", *(f"{count:,} “{study.styles[code].name}”" for code, count in classes)]
     if len(classes) > (most := max(n_lines - 1 if is_wide else n_lines // 2 - 1, 2)):
-        listed[most:] = [f"others: {sum(count for _, count in classes[most - 1 :]):,}"]
-    names = [study.names[bag] for bag in typical_bags(story, cluster)]
-    columns = [
-        ["Most typical", *(f"{story.nouns[0]} {name}" if len(name) < 4 else name for name in names)][:n_lines]
-    ]
+        listed[most:] = [f"{sum(count for _, count in classes[most - 1 :]):,} others"]
+    names = [study.called(bag, story.nouns[0]) for bag in typical_bags(story, cluster)]
+    columns = [["Most typical", *names][:n_lines]]
     if with_classes:
         columns = [*columns, listed] if is_wide else [columns[0][: n_lines - len(listed)] + listed]
     for column, lines in enumerate(columns):
         room = width if len(columns) == 1 else (0.53, 0.45)[column] * width
         for line, words in enumerate(lines):
-            at, colour = (
-                (left + 0.55 * width * column, top + _LINE * line),
-                MUTED if words in ("Classes", "Most typical") else INK,
-            )
+            at = (left + 0.55 * width * column, top + _LINE * line)
+            colour = MUTED if words in ("Classes", "Most typical") else INK
             panel.caption(f"line {cluster} {column} {line}", at, words, 17, colour, room=room)
 
 

@@ -89,7 +89,8 @@ def step_frames(story: Story, usual: MIEM) -> list[Frame]:
 def _judge_bins(own: MIEM, usual: MIEM) -> Markup:
     mine, theirs, best = own.log_likelihoods_[0], usual.log_likelihoods_[0], usual.log_likelihoods_[-1]
     verdict = "Better than k-means" if mine > theirs else "No better than k-means"
-    verdict = "Nearly as good as it gets" if mine > best - 0.5 else verdict
+    if mine > best - 0.5:
+        verdict = "As good as EM" if mine > best - 0.01 else "Nearly as good as EM"
     told = "<b>{}.</b> Your bins' recipes fit with a log-likelihood of <b>{}</b>, "
     return sentence(
         told + "those of k-means with {}, and EM's with {}. Next starts EM from yours.",

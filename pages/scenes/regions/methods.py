@@ -12,7 +12,7 @@ from pages.drawing import Frame, Panel, Study, drawing
 from pages.drawing.concept import shape
 from pages.drawing.concept.features import gallery
 from pages.drawing.concept.landscape import draw_landscape, landscape
-from pages.drawing.concept.plot import Plot, at_place, side_words
+from pages.drawing.concept.plot import Plot, at_place, side_counts, side_words
 from pages.drawing.concept.rows import decimal, verdicts
 from pages.drawing.glossary import term
 from pages.drawing.text import coloured, counted, sentence
@@ -37,9 +37,7 @@ def method_frames(
     stages: dict[str, Any] = {"apr": _apr, "miles": _miles, "mitree": _mitree}
     stages["diverse-density"] = partial(_diverse_density, progress=progress)
     accepted, (positive, other) = accepted_bags(study, model), side_words(study)
-    counts = [
-        f"{accepted[bags].sum():,} of {bags.sum():,}" for bags in (study.is_positive, ~study.is_positive)
-    ]
+    counts = side_counts(study, accepted)
     told = "Now it scores the bags it learned from. It accepts <b>{}</b> {} bags and <b>{}</b> {} ones."
     verdict = sentence(told, counts[0], positive, counts[1], other)
     for words, draw in [*stages[name](study, model, learned), (verdict, learned)]:
