@@ -205,6 +205,8 @@ class BagSet:
             digest.update(repr(self.groups.tolist()).encode())
         if self.bag_table is not None:
             digest.update(self.bag_table.to_csv().encode())
+        if self.own_columns is not None:
+            digest.update(pd.util.hash_pandas_object(self.own_columns).to_numpy().data)
         for bag in self.bags:
             digest.update(bag.data)
         return digest.hexdigest()

@@ -5,6 +5,7 @@ from scipy import sparse
 
 from milcore import BagSet, DataError
 from milcore.bags import Truth, check_bags, stack, unstack
+from milcore.io import read_bags
 
 BAGS = [[[1, 0], [0, 200]], [[3, 4]]]
 
@@ -81,6 +82,14 @@ def test_the_bag_table_and_groups_follow_their_bags():
     assert swapped.group_column == "patient"
     others = [BagSet(BAGS), BagSet(BAGS, bag_table=table), BagSet(BAGS, groups=["p", "q"])]
     assert len({each.fingerprint for each in [data, *others]}) == 4
+
+
+def test_the_fingerprint_follows_the_files_own_columns():
+    files = [
+        pd.DataFrame({"bag": [*"aabb"], "row id": ids, "x": [1.5, 2, 3, 4]}) for ids in ([*"pqrs"], [*"wxyz"])
+    ]
+    first, second = (read_bags(file) for file in files)
+    assert first.notes == second.notes and first.fingerprint != second.fingerprint
 
 
 @pytest.mark.parametrize(("value", "cause"), [(1e200, "not between"), (-1e200, "row 0"), (1e-200, "unit")])

@@ -25,6 +25,8 @@ def choose_law(fit: Callable[..., Run], summaries: Array, sizes: Array) -> SizeL
 
     ``fit(law)`` gives the best run under a law, and ``fit(law, n)`` the best with n clusters.
     """
+    if not np.ptp(sizes):  # Equal sizes sway no cluster under any law.
+        return "binomial"
     plain = fit(None)
     posteriors = plain.iterations[-1].posteriors
     clusters, n_clusters = posteriors.argmax(axis=1), posteriors.shape[1]

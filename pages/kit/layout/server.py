@@ -5,6 +5,7 @@ import gc
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from time import monotonic
 from typing import Any
 
 from starlette.datastructures import MutableHeaders
@@ -19,6 +20,8 @@ from pages.kit.layout import assets
 from pages.kit.settings import visits
 
 _SWEEP_SECONDS = 5
+# A thread of an ended session may hold its data a little longer, so one collection is not enough.
+_COLLECT_SECONDS = 30
 
 
 async def _to_start(request: Request) -> RedirectResponse:
@@ -71,10 +74,13 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
 
 
 async def _sweep() -> None:
+    """End the sessions of forgotten visitors, and free their data even if the server stays idle."""
+    collect_until = 0.0
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
-        if forgotten := await asyncio.to_thread(visits.sweep, internals.is_connected):
-            for session in forgotten:
-                if not internals.is_connected(session):
-                    internals.end_session(session)
+        for session in await asyncio.to_thread(visits.sweep, internals.is_connected):
+            if not internals.is_connected(session):
+                internals.end_session(session)
+            collect_until = monotonic() + _COLLECT_SECONDS
+        if monotonic() < collect_until:
             gc.collect()
