@@ -27,8 +27,8 @@ def concept_options(study: Study, asked: str) -> tuple[dict[str, str], str]:
 
 
 def cluster_options(study: Study, asked: str) -> tuple[dict[str, str], str]:
-    """Offer numbers of clusters. Nobody knows how many an upload has, so there BIC chooses."""
-    is_open = study.private and len(study.data) >= _FEWEST_FOR_BIC
+    """Offer numbers of clusters. Nobody knows how many a file has, so there BIC chooses."""
+    is_open = study.is_from_file and len(study.data) >= _FEWEST_FOR_BIC
     return count_options(asked, min(MOST_CLUSTERS, len(study.data)), "auto" if is_open else 2)
 
 

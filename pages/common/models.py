@@ -8,11 +8,14 @@ from sklearn.base import clone
 
 from milcore.bags import Array, BagSet, Progress
 from milcore.classify import CLASSIFIERS
+from milcore.classify.training import auc
 from milcore.evaluation import CrossValidation, cross_validate, feasible_folds, labelled, shares_matrix
 from pages.common.compute import Compute, Result
 from pages.common.distance import ChosenDistance, distance_matrix
 from pages.drawing import Study
 
+FEWEST_TO_PROPOSE = 10
+"""The bags of a smaller class may lie together by luck."""
 SPLIT_CODE = """
 import numpy as np
 from milcore.evaluation import cross_validate
@@ -54,14 +57,22 @@ def _fitted(estimator: Any, data: Any, labels: Array | None, progress: Progress,
 
 
 def with_concept_class(study: Study, compute: Compute, name: str) -> Study:
-    """Where the positive class is open, let a one-sided classifier try both and choose."""
+    """Where the positive class is open, let a one-sided classifier try each and choose."""
     if not study.is_positive_open:
         return study
-    info = CLASSIFIERS[name]
-    model = fit(
-        study, compute, info.title, classifier(study, name), seconds=2 * info.estimated_seconds(study.data)
-    )
-    return replace(study, positive=model.pos_label_, is_positive_open=False)
+    seconds = len(study.classes) * CLASSIFIERS[name].estimated_seconds(study.data)
+    best = compute("Trying each class", _best_explained, classifier(study, name), study.data, seconds=seconds)
+    return replace(study, positive=best, is_positive_open=False)
+
+
+def _best_explained(estimator: Any, data: BagSet, progress: Progress) -> Any:
+    """Return the class that a concept sets apart best."""
+    model = _fitted(estimator, data, None, progress)
+    if len(model.classes_) == 2:
+        return model.pos_label_
+    members, scores = data.labels == model.classes_[:, None], model.decision_function(data).T
+    merits = list(zip(members.sum(axis=1) >= FEWEST_TO_PROPOSE, map(auc, scores, members), strict=True))
+    return model.classes_.tolist()[merits.index(max(merits))]
 
 
 def held_out(

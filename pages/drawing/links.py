@@ -21,7 +21,7 @@ from pages.drawing.theme import BAG_A, BAG_B, INDIGO, INK, MUTED, Style, fade
 MOST_LINKS = 2500
 MOST_NAMED = 9
 LOOKS = (Style("A", BAG_A, "square"), Style("B", BAG_B, "circle"))
-_MOST_GLIDING = 40
+_MOST_GLIDING, _NAMES_APART = 40, 18
 _COLOURS = {"a_to_b": BAG_A, "b_to_a": BAG_B, "both": INK}
 
 
@@ -86,7 +86,9 @@ def pair_panel(pair: Pair, around: Array, width: float = 470) -> tuple[Panel, Ax
             name, key = instance_name(side, position), f"{look.name} {position}"
             tip = f"{name} = ({_coordinates(study, bag, position)})" if study.data.n_features == 2 else name
             panel.dot(key, place, radius, look, id=(bag, position), drag=True, tip=tip)
-            names.append((f"{key} name", place, name, 20, look.colour))
+            # In a tight row of marks, nobody could tell whose name is whose.
+            if (np.linalg.norm(places[:position] - place, axis=1) > _NAMES_APART).all():
+                names.append((f"{key} name", place, name, 20, look.colour))
             if study.image_side and is_named:
                 box = (place[0] - 44, place[1] - 17, 34, 34)
                 draw_image(panel, key, box, study, study.data.bags[bag][position], layer=DOTS - 0.1)

@@ -37,5 +37,6 @@ def unseen_result(study: Study, result: CrossValidation) -> Markup:
     n, auc = len(study.data), (term("AUC"), 100 * result.auc, 100 * result.standard_error)
     if np.bincount(study.codes).max() > 0.6 * n:
         return sentence("reaches {} <b>{:.0f}</b> ± {:.0f} on unseen bags (50 is chance)", *auc)
-    told = "gets <b>{:,} of {:,}</b> unseen bags right ({} {:.0f} ± {:.0f}; 50 is chance)"
-    return sentence(told, round(result.accuracy * n), n, *auc)
+    # Nothing lies above a perfect score, and the count says how much it rests on.
+    told = "gets <b>{:,} of {:,}</b> unseen bags right ({} {:.0f}" + ("" if result.auc == 1 else " ± {:.0f}")
+    return sentence(told + "; 50 is chance)", round(result.accuracy * n), n, *auc)

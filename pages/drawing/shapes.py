@@ -189,9 +189,10 @@ class Panel:
         place = dict(zip(("x", "y", "width", "height"), _point(box), strict=True))
         self._add("rect", key, {**place, "rx": corner, **_paint(fill, colour, width, dashed)}, BACK, options)
 
-    def tile(self, key: str, box: Box, is_lit: bool) -> None:
+    def tile(self, key: str, box: Box, is_lit: bool, **options: Unpack[Options]) -> None:
         """Draw the ground of one item in a list, of which the current one is lit."""
-        self.box(key, box, fade(INDIGO, 0.12 if is_lit else 0), INDIGO if is_lit else FAINT, 1.5, corner=8)
+        fill, edge = fade(INDIGO, 0.12 if is_lit else 0), INDIGO if is_lit else FAINT
+        self.box(key, box, fill, edge, 1.5, corner=8, **options)
 
     def glow(self, key: str, centre: Any, covariance: Any, colour: str, **options: Unpack[Options]) -> None:
         """Shade in proportion to a Gaussian's density."""

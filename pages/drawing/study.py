@@ -48,12 +48,17 @@ class Study:
     unedited: BagSet | None = None
     """The data before the visitor's edits. A drawing has none."""
     is_positive_open: bool = False
-    """Whether neither the visitor nor the names of two classes chose ``positive``."""
+    """Whether neither the visitor nor the names of the classes chose ``positive``."""
 
     @property
     def named_positive(self) -> Any:
-        """An estimator's ``pos_label``. With None, a one-sided method tries both classes."""
+        """An estimator's ``pos_label``. With None, a one-sided method tries each class."""
         return None if self.is_positive_open else self.positive
+
+    @property
+    def is_from_file(self) -> bool:
+        """Whether nobody knows beforehand what the data holds."""
+        return self.private or self.data.plan is not None
 
     @property
     def scale(self) -> Literal["standard"] | None:
@@ -86,7 +91,7 @@ class Study:
     @cached_property
     def class_order(self) -> list[int]:
         """Positions in ``styles``, with the positive class first."""
-        return sorted(range(len(self.styles)), key=lambda code: self.styles[code].colour != POSITIVE)
+        return np.argsort([label != self.positive for label in self.classes] or [0], kind="stable").tolist()
 
     @cached_property
     def xy(self) -> Array:
@@ -184,11 +189,10 @@ class Study:
             name = known[label]
         elif set(self.classes) <= {0, 1} and self.positive == 1 and not isinstance(label, bool):
             name = "positive" if label == 1 else "negative"
-        if label == self.positive:
-            return Style(name, POSITIVE, "cross")
-        if len(self.classes) <= 2:
-            return Style(name, NEGATIVE, "circle")
-        return group_style(code, name)
+        # Pages set different classes against the rest, and each class must keep its colour through that.
+        if len(self.classes) > 2:
+            return group_style(code, name)
+        return Style(name, POSITIVE, "cross") if label == self.positive else Style(name, NEGATIVE, "circle")
 
 
 def make_study(

@@ -35,3 +35,11 @@ def test_controls_show_their_values_after_the_menu_changes_the_page(visitor):
 
 def controls_of(visitor):
     return visitor.page.locator("input:not([type=file])").evaluate_all("all => all.map((each) => each.value)")
+
+
+def test_a_phones_menu_closes_on_the_page_that_it_opens(new_visitor):
+    visitor = new_visitor(width=390, height=844, has_touch=True, is_mobile=True).open("start")
+    visitor.page.get_by_test_id("stExpandSidebarButton").tap()
+    visitor.page.get_by_test_id("stSidebarNavLink").filter(has_text="Matching").tap()
+    visitor.page.wait_for_url("**/matching*")
+    assert visitor.settle().page.get_by_test_id("stSidebar").get_attribute("data-collapsed") == "true"

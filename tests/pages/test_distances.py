@@ -201,3 +201,13 @@ def test_the_worst_violation_in_the_data_is_drawn():
     found = find_violations(make_concept(12, 3, random_state=0), "minmin")["triangle"]
     assert shown.facts["triangle_violations"] == found.count > 0
     assert f"B is bag {found.worst[1] + 1}," in shown.frames[-1]["sentence"]
+
+
+def test_a_click_on_a_hidden_value_shows_it():
+    shown = call_scene("distances", scene="pair")
+    tiles = shown.screen.frames[0].figures[0]["panels"][2].shapes
+    ids = [shape["id"] for shape in tiles if "id" in shape]
+    for name, value, each in zip(("minmin", "meanmin", "Hausdorff"), "234", ids, strict=True):
+        after = shown.move("pick", id=each)
+        told = after.screen.frames[after.screen.position(after.settings)].sentence.striptags()
+        assert told.startswith(name) and f": {value}." in told

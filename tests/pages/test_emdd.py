@@ -267,3 +267,20 @@ def test_a_click_on_the_opening_puzzle_is_judged_by_what_its_ring_holds(frame):
     assert all(part in words(right) for part in ("4 of 4", "0 of 3", "That is the place"))
     assert "That is the place" not in words(wrong) and "0 of 3" not in words(wrong)
     assert sum("ellipse" in key for key in shapes(right.frame)) == (7 if frame == 1 else 1)
+
+
+@pytest.mark.parametrize("names", ["abc", "bac", "cab"])
+def test_among_three_classes_it_opens_on_the_one_that_holds_a_concept(names):
+    data = make_concept(60, 6, random_state=0)
+    labels = np.where(data.labels, names[0], np.random.default_rng(0).choice([*names[1:]], 60))
+    shown = call_scene("emdd", BagSet(data.bags, labels))
+    assert f"y = data.labels == {names[0]!r}" in shown.screen.code
+
+
+def test_a_class_among_many_keeps_its_colour_whichever_is_set_against_the_rest():
+    first, second = (call_scene("emdd", data="countries", positive=each).study for each in ("Asia", "Europe"))
+    assert first.styles == second.styles and first.class_order[0] != second.class_order[0]
+
+
+def test_a_class_of_two_bags_is_not_the_one_that_it_opens_on():
+    assert "Oceania" not in call_scene("emdd", data="countries").screen.code

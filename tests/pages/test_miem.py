@@ -21,7 +21,7 @@ from tests.harness import (
     open_page,
     with_data,
 )
-from tests.zoo import tracks
+from tests.zoo import ZOO, tracks
 
 
 def shapes(frame):
@@ -110,7 +110,7 @@ def test_an_ellipse_lies_two_deviations_out_in_a_standardised_picture():
         Axes((0, 0, 1, 1), np.zeros(2), np.ones(2)),
     )
     assert study.scale == "standard"
-    assert np.ptp(story.ellipses(axes, model.trace_.concepts)[0], axis=0) == pytest.approx([4, 4], abs=0.02)
+    assert np.ptp(story.ellipses(axes, story.last)[0], axis=0) == pytest.approx([4, 4], abs=0.02)
 
 
 def test_twelve_concepts_have_twelve_colours():
@@ -177,3 +177,16 @@ def test_a_zero_of_the_file_is_written_as_zero_after_scaling():
     study = make_study(BagSet(list(values.astype(float))), "standard")
     lowest = np.nextafter(np.concatenate(study.bags).min(axis=0), 0)
     assert {study.ruler(at).written(place) for at, place in enumerate(lowest)} == {"0"}
+
+
+def test_an_ellipse_holds_its_instances_where_many_features_go_together():
+    shown = call_scene("miem", ZOO["molecules"](), concepts=1, clusters=1)
+    model = MIEM(1, 1, scale=shown.study.scale).fit(shown.study.data)
+    story = Story(shown.study, model, concept_rounds(shown.study, model)[-1], 0)
+    axes = Axes((0, 0, 1, 1), np.zeros(2), np.ones(2))
+    widths = np.ptp(story.ellipses(axes, story.last)[0], axis=0)
+    assert widths == pytest.approx(4 * shown.study.xy.std(axis=0), rel=0.02)
+
+
+def test_bic_chooses_the_clusters_of_any_file():
+    assert "n_clusters='auto'" in call_scene("miem", data="sample:videos_unlabelled.csv").screen.code

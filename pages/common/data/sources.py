@@ -25,6 +25,8 @@ from pages.drawing.study import make_study
 APP_FOLDER = Path(__file__).resolve().parents[3]
 DRAWN, UPLOAD = "drawn", "upload"
 """The values of the setting ``data`` for the drawing that starts empty, and for the visitor's own file."""
+_MOST_TRIED = 8
+"""Among so many classes, a one-sided method tries each as the positive one."""
 
 
 @dataclass(frozen=True)
@@ -71,13 +73,11 @@ def load_study(source: Source | None, settings: Settings, compute: Compute) -> S
         source = _edited(source, draft)
     classes = classes_on_offer(unedited, settings.edits)
     positive = next((label for label in classes if str(label) == settings.positive), None)
-    is_open = positive is None and len(classes) == 2 and plain_positive(classes) is None
+    is_open = positive is None and 2 <= len(classes) <= _MOST_TRIED and plain_positive(classes) is None
     if positive is None and classes:
         positive = positive_class(classes) if len(classes) > 1 else 1 if classes == [1] else None
-    axes, known = (
-        _axes(settings, source.data.n_features),
-        {"seed": settings.seed, "is_positive_open": is_open},
-    )
+    axes = _axes(settings, source.data.n_features)
+    known = {"seed": settings.seed, "is_positive_open": is_open}
     return compute("Preparing the data", _build, source, unedited, settings.scale, axes, positive, **known)
 
 

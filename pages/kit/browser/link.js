@@ -3,7 +3,7 @@ import { element, icon } from "./dom.js"
 import { guardDownloads } from "./downloads.js"
 import { walk } from "./keys.js"
 import { allHeard } from "./outbox.js"
-import { toggleSidebar, WIDGETS } from "./streamlit.js"
+import { SIDEBAR_LINK, toggleSidebar, WIDGETS } from "./streamlit.js"
 import "./tips.js"
 
 const CHAIN = "M10 14a4 4 0 0 0 6 0l3-3a4 4 0 0 0-6-6l-1 1M14 10a4 4 0 0 0-6 0l-3 3a4 4 0 0 0 6 6l1-1"
@@ -91,8 +91,9 @@ addEventListener("click", (event) => {
 // The server soon forgets the data of a tab that was closed, and waits long for one that merely fell silent.
 addEventListener("pagehide", () => latest?.data.tab && navigator.sendBeacon(`milcore-closing/${latest.data.tab}`))
 
-// The button beside the choice of data opens and closes the sidebar.
-addEventListener("click", ({ target }) => target.closest?.(".mil-data-button") && toggleSidebar())
+// The button beside the choice of data opens and closes the sidebar. On a phone the menu is in there too,
+// and would go on covering the page that it has opened.
+addEventListener("click", ({ target }) => target.closest?.(`.mil-data-button, ${SIDEBAR_LINK}`) && toggleSidebar())
 
 // Streamlit enters a new page's path and its settings into the history apart, in either order. Back must not
 // stop between the two, so one action of the visitor makes one entry.

@@ -18,6 +18,8 @@ export function isFresh(node) {
   return isIdle() || Boolean(node.closest('[data-stale="false"]'))
 }
 
+export const SIDEBAR_LINK = '[data-testid="stSidebarNavLink"]'
+
 export function toggleSidebar() {
   const isOpen = document.querySelector('[data-testid="stSidebar"][data-collapsed="false"]')
   const button = document.querySelector(isOpen ? '[data-testid="stSidebarCollapseButton"] button' : '[data-testid="stExpandSidebarButton"]')

@@ -74,7 +74,7 @@ def _choose_view(study: Study, source: Source | None, settings: Settings) -> Non
     if len(classes := classes_on_offer(study.unedited, settings.edits)) > 1:
         known = study.data.truth and study.data.truth.class_names
         names = {str(label): known[label] if known else str(label) for label in classes}
-        if len(classes) == 2 and plain_positive(classes) is None:
+        if plain_positive(classes) is None:
             names = {_EITHER: "Automatic", **names}
         controls.select(
             "positive", "Positive class", names, _EITHER if study.is_positive_open else str(study.positive)

@@ -38,7 +38,7 @@ def open_page(page: Page[S]) -> tuple[Study, S]:
         end_without_bags()
     prepared = page.prepared(study, compute)
     if prepared is not study:
-        st.caption(md(f"Both classes were tried: a concept explains “{prepared.positive}” better."))
+        st.caption(md(f"Each class was tried: a concept explains “{prepared.positive}” best."))
     return prepared, settings
 
 

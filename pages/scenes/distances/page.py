@@ -139,6 +139,7 @@ def two_bags(study: Study, settings: DistancesSettings, compute: Compute) -> Scr
         _pair_code(study, settings),
         pace=3.5,
         on_choose=pairing(tasks.clash),
+        on_pick=_reveal,
     )
     return what_if(screen, study, settings, (a, b))
 
@@ -238,6 +239,11 @@ def _has_classes(study: Study, settings: DistancesSettings) -> bool:
 def _pick_dot(settings: DistancesSettings, event: Pointer) -> DistancesSettings:
     picked = tuple(position + 1 for position in event.id)
     return replace(settings, dot=() if settings.dot == picked else picked)
+
+
+def _reveal(settings: DistancesSettings, event: Pointer) -> DistancesSettings:
+    """Go to the frame that shows what was clicked. An instance's id is a list, and names no frame."""
+    return replace(settings, frame=event.id) if isinstance(event.id, int) else settings
 
 
 def _pair_code(study: Study, settings: DistancesSettings) -> str:

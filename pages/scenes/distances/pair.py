@@ -20,7 +20,8 @@ from pages.drawing.text import coloured, counted, latex_number, number, sentence
 from pages.drawing.theme import BAG_A, BAG_B, FAINT, GOLD, INK, MUTED, SHADE, fade
 from pages.scenes.distances.tasks import TASKS, Task, mean_formula
 
-_THREE = ("minmin", "meanmin", "hausdorff")
+_MEASURED, _THREE = 2, {"minmin": 3, "meanmin": 6, "hausdorff": 7}
+"""The frames that first show the table and each distance. A click on what is still hidden goes there."""
 _MOST_WRITTEN, _MOST_SHADED = 8, 120
 _MOST_PAIRS = 1_000_000
 _A, _B = coloured("A", BAG_A), coloured("B", BAG_B)
@@ -237,6 +238,7 @@ def _table(
         panel.caption("table title", (52, 40), f"A's instances by B's{first}; strong is near", 15)
     for row, column in np.ndindex(table.shape) if is_written else ():
         name, offer = f"cell {row} {column}", task.offer(row, column) if task else {}
+        offer |= {} if stage else {"id": _MEASURED}
         panel.box(name, box(row, column), "none", FAINT, 1.2, corner=0, group=name, **offer)
         if stage:
             delay = _turn(row, column, pair) if stage == 1 else 0
@@ -280,7 +282,8 @@ def _values(
     listed, earlier = ({**each.three, chosen.metric: each.chosen} for each in (working, before or working))
     for row, (metric, explanation) in enumerate(listed.items() if stage == 7 else working.three.items()):
         top, is_known = 60 + 70 * row, row < known or stage == 7
-        panel.tile(f"value {row}", (4, top, 280, 60), explanation is shown)
+        offer: Any = {} if is_known else {"id": _THREE[metric]}
+        panel.tile(f"value {row}", (4, top, 280, 60), explanation is shown, **offer)
         title, value = BOTH_NAMES.get(metric, chosen.title), number(explanation.value) if is_known else "?"
         panel.caption(f"name {row}", (14, top + 30), title, 19, INK if is_known else MUTED, room=180)
         place = (274, top + (22 if before else 30))

@@ -12,6 +12,7 @@ from milcore.evaluation import sample_instances, sample_size, stratified_sample
 from pages.common import Compute
 from pages.common.data import examples
 from pages.common.distance import ChosenDistance, distance_matrix
+from pages.common.models import FEWEST_TO_PROPOSE
 from pages.drawing import Study
 from pages.drawing.study import ScaledBags, make_study
 from pages.scenes.distances.cut import separation
@@ -19,8 +20,6 @@ from pages.scenes.distances.cut import separation
 _MOST_BAGS, _SAMPLED_BAGS = 600, 300
 _MOST_TO_FOLLOW_THE_HAND = 40
 _CANDIDATES = 10
-_FEWEST_TO_PROPOSE = 10
-"""The bags of a smaller class may lie together by luck."""
 
 
 @dataclass(frozen=True)
@@ -131,7 +130,7 @@ def set_apart(study: Study, apart: str, against: str, side: ChosenDistance, comp
 
         def merit(label: Any) -> tuple[bool, float]:
             found = separation(matrix, members := shown.data.labels == label)
-            return members.sum() >= _FEWEST_TO_PROPOSE, found.score - found.by_chance
+            return members.sum() >= FEWEST_TO_PROPOSE, found.score - found.by_chance
 
         apart = str(max(classes_to_set_apart(shown), key=merit))
     study = replace(study, positive=offered[apart])

@@ -20,7 +20,7 @@ from pages.drawing.links import Pair, draw_links, small_pair
 from pages.drawing.rulers import Ruler
 from pages.drawing.study import make_study
 from pages.drawing.text import coloured, counted, number, sentence
-from pages.drawing.theme import FAINT, GREEN, INDIGO, INK, MUTED, POSITIVE, fade
+from pages.drawing.theme import FAINT, GREEN, INDIGO, INK, MUTED, fade
 from pages.scenes.distances.cut import Separation, separation
 from pages.scenes.distances.problems import Problem, typical_pairs
 
@@ -28,6 +28,8 @@ SIDES = ("left", "right")
 _LEFT, _CELL, _INSET = 280, 460, 18
 _MOST_PARTNERS = 10
 _MOST_BANDS = 6
+_GOOD = 0.91
+"""Above this balanced accuracy, a cell turns green."""
 _GLYPH = Pair(make_study(two_bags(), None), 0, 1)
 _BAGS, _LINKS, _DOTS, _CUT = range(4)
 
@@ -195,7 +197,7 @@ def _links_of(cell: Cell, bag: int) -> Panel:
     others = [other for other in np.flatnonzero(study.is_positive).tolist() if other != bag]
     partners = np.vstack([study.points[other] for other in others[:_MOST_PARTNERS]])
     axes = Axes.around(np.vstack([study.points[bag], partners]), box)
-    panel.cloud("partners", axes(partners[:5000]), 2, POSITIVE, opacity=0.5)
+    panel.cloud("partners", axes(partners[:5000]), 2, study.style_of(others[0]).colour, opacity=0.5)
     for other in others[:_MOST_PARTNERS]:
         pair, explanation = cell.linked(bag, other)
         if len(explanation.links) == 1:
@@ -303,7 +305,7 @@ def _draw_dots(panel: Panel, cell: Cell, position: int, stage: int, picked: int 
             place = (axes([value] * 2)[0], middle)
             panel.label(f"{name} tied {band}", place, f"{count} at {number(value)}", 15, INK, 12, **when)
     if stage == _CUT:
-        is_good = found.score - found.by_chance >= 0.8 * (1 - found.by_chance) > 0
+        is_good = found.score > max(_GOOD, found.by_chance)
         panel.box(name, cell.box, fade(GREEN, 0.1) if is_good else fade(MUTED, 0.07), corner=6, **when)
         panel.path(f"{name} cut", [(cut, top), (cut, top + height)], INK, 2, dashed=True, **when)
         words, colour = f"{found.right.sum():,} of {n:,} right", GREEN if is_good else INK

@@ -21,7 +21,8 @@ from pages.drawing.text import coloured, counted, sentence
 from pages.drawing.theme import GREEN, INDIGO, MUTED
 from pages.scenes.emdd.steps import step_panels
 
-_NAMED_FEATURES, _NAMED_PICKS = 3, 9
+_NAMED_FEATURES, _NAMED_PICKS, _NEAR = 3, 9, 0.8
+_BEYOND = " No instance lies at ★ h: the concept is the edge of the data that faces it."
 
 
 def concept_frame(study: Study, end: ConceptStep, held_out: CrossValidation | None) -> Frame:
@@ -43,7 +44,7 @@ def concept_frame(study: Study, end: ConceptStep, held_out: CrossValidation | No
         panels = [plot.panel(500), features_panel(study, end)]
         shape.draw_concept(panels[0], plot, end)
         plot.draw_bags(panels[0], study.owners[:, 1] == chosen[study.owners[:, 0]])
-        panels[0].notes.append("Each bag's pick is strong.")
+        panels[0].notes.append("Each bag's pick is in full colour." + (_BEYOND if p.max() < _NEAR else ""))
     told = sentence("In {} bags, EM-DD finds {}. ", positive, concept)
     if held_out is None:
         told += "There are too few bags to test it." if class_problem(study) else "It is being tested …"

@@ -27,7 +27,7 @@ def cluster_frames(story: Story, with_classes: bool) -> list[Frame]:
     mostly = sentence("; ").join(_in_words(story, cluster, with_classes) for cluster in clusters[:_MOST_TOLD])
     mostly += f"; and {len(clusters) - _MOST_TOLD} more" if len(clusters) > _MOST_TOLD else ""
     cards = sentence("A cluster is a recipe for {}s, and says what its members share: {}.", bag, mostly)
-    if with_classes or story.study.private:
+    if with_classes or story.study.is_from_file:
         cards = sentence("{}: {}.", _finding(story.model), mostly)
     named = zip(story.styles, story.descriptions, strict=True)
     legend = (sentence("{}: {}", coloured(style.name, style.colour), words) for style, words in named)

@@ -190,18 +190,22 @@ class Story:
             "" if study.apart is study.xy else SPREAD_NOTE,
         ]
 
-    def ellipses(self, axes: Axes, concepts: Concepts) -> list[Array]:
+    def ellipses(self, axes: Axes, stage: Round) -> list[Array]:
         """Return each concept's outline, two standard deviations out."""
-        study, spread = self.study, self.study.scaling.spread
-        units = spread**2 if concepts.covariances.ndim == 2 else np.outer(spread, spread)
-        shadows = [study.plane.project_covariance(each / units) for each in concepts.covariances]
-        return list(map(axes.ellipse, study.draw(concepts.means), shadows))
+        study, covariances = self.study, stage.concepts.covariances
+        if covariances.ndim == 2:
+            # Variances alone cast a shadow far smaller than the cloud of correlated features.
+            shadows = [np.cov(study.xy.T, aweights=part + 1e-12, bias=True) for part in stage.memberships.T]
+        else:
+            units = np.outer(study.scaling.spread, study.scaling.spread)
+            shadows = [study.plane.project_covariance(each / units) for each in covariances]
+        return list(map(axes.ellipse, study.draw(stage.concepts.means), shadows))
 
     def draw_concepts(self, panel: Panel, prefix: str, axes: Axes, stage: Round) -> None:
         """Draw each concept's ellipse, with its name if there is room, or with its mean image."""
         corner, size = np.array(axes.box[:2]), np.array(axes.box[2:])
         centres = axes(self.study.draw(stage.concepts.means))
-        for k, (style, ring) in enumerate(zip(self.styles, self.ellipses(axes, stage.concepts), strict=True)):
+        for k, (style, ring) in enumerate(zip(self.styles, self.ellipses(axes, stage), strict=True)):
             panel.path(
                 f"{prefix}ellipse {k}", ring, style.colour, 2.5, closed=True, clip=axes.box, layer=DOTS
             )
