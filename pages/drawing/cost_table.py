@@ -40,11 +40,9 @@ class Table:
             self._shade(matrix[:rows, :columns], zeros)
             return
         for row, column in np.ndindex(rows, columns):
-            key, value, at = (
-                f"cell {row} {column}",
-                float(matrix[row, column]),
-                self.middle(row, column),
-            )
+            key = f"cell {row} {column}"
+            value = float(matrix[row, column])
+            at = self.middle(row, column)
             is_padding = row >= self.story.shape[0] or column >= self.story.shape[1]
             self.panel.box(
                 key, self.box(row, column), fade(MUTED, 0.12 if is_padding else 0), FAINT, 1.2, corner=0
@@ -61,10 +59,8 @@ class Table:
     def offer_cells(self, kind: str, shape: Sequence[int]) -> None:
         """Let the student choose cells, as "kind.row.column"."""
         for row, column in np.ndindex(*shape) if self.is_written else ():
-            tip, choice = (
-                f"{self.story.names(0)[row]} with {self.story.names(1)[column]}",
-                f"{kind}.{row}.{column}",
-            )
+            tip = f"{self.story.names(0)[row]} with {self.story.names(1)[column]}"
+            choice = f"{kind}.{row}.{column}"
             self.panel.box(
                 f"offer {row} {column}", self.box(row, column, 2), choice=choice, tip=tip, layer=WORDS + 1
             )
@@ -73,10 +69,8 @@ class Table:
         """Make buttons of the heads, which choose the lines "rows.position" and "columns.position"."""
         for axis, position in np.ndindex(2, self.n) if self.is_written else ():
             size = np.minimum((self.side - 4, 30) if axis else (40, self.side - 4), 52)
-            choice, tip = (
-                f"{(rows, columns)[axis]}.{position}",
-                f"a line through this {('row', 'column')[axis]}",
-            )
+            choice = f"{(rows, columns)[axis]}.{position}"
+            tip = f"a line through this {('row', 'column')[axis]}"
             box: Any = (*(self._head(axis, position) - size / 2), *size)
             self.panel.box(
                 choice,

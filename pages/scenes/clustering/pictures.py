@@ -105,10 +105,8 @@ def over_bags(
 ) -> Axes:
     """Draw axes with one place for each bag in ``order``."""
     low, high = np.array([-0.7, span[0]]), np.array([len(order) - 0.3, span[1]])
-    axes, is_few = (
-        Axes((70, 30, WIDTH - 84, HEIGHT - 78), low, high),
-        len(order) <= FEW and max(map(len, study.names)) <= 3,
-    )
+    axes = Axes((70, 30, WIDTH - 84, HEIGHT - 78), low, high)
+    is_few = len(order) <= FEW and max(map(len, study.names)) <= 3
     axes.draw(panel, "bars", ("", titles[1]), (0, 5))
     panel.text("bars order", (WIDTH / 2 + 28, HEIGHT - (12 if is_few else 30)), titles[0], 16, MUTED)
     for place, bag in enumerate(order.tolist() if is_few else []):

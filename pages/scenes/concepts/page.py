@@ -40,11 +40,9 @@ def concept_choice(study: Study, settings: ConceptSettings) -> tuple[dict[str, s
 
 def two_stages(study: Study, settings: ConceptSettings, compute: Compute) -> Screen:
     """Follow one bag from its instances to concept counts, and from those to a class."""
-    bag, train, choice = (
-        settings.bag_in(study),
-        study.data[training_bags(study)],
-        concept_choice(study, settings)[1],
-    )
+    bag = settings.bag_in(study)
+    train = study.data[training_bags(study)]
+    choice = concept_choice(study, settings)[1]
     given = choice == "given"
     model = TwoStageClassifier("auto" if given else int(choice), shares=False, **_common(study))
     seconds = CLASSIFIERS["two-stage"].estimated_seconds(study.data)
@@ -87,10 +85,8 @@ def instance_bayes(study: Study, settings: ConceptSettings, compute: Compute) ->
     (evidence,), (label,) = fitted.evidence([study.data.bags[bag]]), fitted.predict([study.data.bags[bag]])
     is_plane = study.data.n_features == 2 and len(study.classes) == 2
     shading = fitted.instance_scores([grid_points(study, plane_axes(study))])[0] if is_plane else None
-    auc, called = (
-        held_out(study, compute, "instance Bayes", model, seconds=seconds).auc,
-        study.classes.index(label),
-    )
+    auc = held_out(study, compute, "instance Bayes", model, seconds=seconds).auc
+    called = study.classes.index(label)
     code = f"""{SPLIT_CODE}
 from milcore.classify import InstanceBayesClassifier
 model = InstanceBayesClassifier({combiner!r}, {_arguments(study)})

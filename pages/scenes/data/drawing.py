@@ -53,10 +53,8 @@ def drawing_board(study: Study | None, settings: PenSettings, _: Compute) -> Scr
             (ids[row], number, rounded(points[row], spans / 100)) for number, row in rows[-MOST_ROWS:]
         ],
     }
-    pen, words = (
-        Pen(draft.source, spans),
-        _sentence(draft, bag, None if code is None else styles[code], settings.tool),
-    )
+    pen = Pen(draft.source, spans)
+    words = _sentence(draft, bag, None if code is None else styles[code], settings.tool)
     return Screen(
         [Frame(words, [canvas])],
         columns=(2, 1),

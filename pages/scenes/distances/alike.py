@@ -45,10 +45,8 @@ def likeness(matrix: Array, data: BagSet) -> Likeness:
     """Order the bags by average linkage, map them, and find the summary that the map's width follows."""
     apart = abs(matrix + matrix.T) / 2 * (1 - np.eye(len(matrix)))
     order = leaves_list(linkage(squareform(apart, checks=False), "average", optimal_ordering=True))
-    places, columns = (
-        distance_map(apart),
-        [data.plan.feature(each).column if data.plan else each for each in data.feature_names],
-    )
+    places = distance_map(apart)
+    columns = [data.plan.feature(each).column if data.plan else each for each in data.feature_names]
     names = ["number of instances", *(f"{kind} {name}" for kind in ("mean", "spread of") for name in columns)]
     ranks = rankdata(
         [

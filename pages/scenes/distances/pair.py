@@ -176,10 +176,8 @@ def describe(title: str, explanation: Explanation) -> Markup:
         far = f"the way from {'A' if from_a else 'B'}'s most isolated instance to the other bag"
         how = sentence(": {}", far if from_a + from_b else f"the link from {ends[0]} to {ends[1]} alone")
     elif {link.weight for link in links} == {1}:
-        pairs, alone = (
-            counted(len(links) - from_a - from_b, "pair"),
-            counted(from_a + from_b, "penalty", "penalties"),
-        )
+        pairs = counted(len(links) - from_a - from_b, "pair")
+        alone = counted(from_a + from_b, "penalty", "penalties")
         how = sentence(": the sum of {} and {}", pairs, alone)
     elif from_a + from_b:
         is_even = np.isclose(sum(link.weight for link in links if link.direction == "a_to_b"), 0.5)

@@ -277,10 +277,8 @@ def _draw_dots(panel: Panel, cell: Cell, position: int, stage: int, picked: int 
     tall, head = height / len(bands), 0 if cell.problem.setting else 20
     radius = 7 if n <= 30 else 5 if n <= 120 else 3.5
     for band, (title, is_member) in enumerate(bands.items()):
-        members, middle = (
-            np.flatnonzero(is_member)[np.argsort(xs[is_member])],
-            top + tall * band + (tall + head) / 2,
-        )
+        members = np.flatnonzero(is_member)[np.argsort(xs[is_member])]
+        middle = top + tall * band + (tall + head) / 2
         heights = middle + swarm(xs[members], radius, (tall - head) / 2 - radius)
         if head:
             words = (

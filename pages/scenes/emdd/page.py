@@ -143,10 +143,8 @@ def pooling(study: Study, settings: EmddSettings, compute: Compute) -> Screen:
     if not study.image_side or class_problem(study):
         raise Unsuited("This needs bags of images, with at least 2 in each class.")
     unseen, fitted = models.every_third(study), {}
-    train, seconds = (
-        np.delete(range(len(study.data)), unseen),
-        CLASSIFIERS["attention"].estimated_seconds(study.data),
-    )
+    train = np.delete(range(len(study.data)), unseen)
+    seconds = CLASSIFIERS["attention"].estimated_seconds(study.data)
     for name in POOLINGS:
         model = models.classifier(study, "attention", pooling=name)
         fitted[name] = models.fit(

@@ -34,10 +34,8 @@ def restart_frames(study: Study, runs: Runs, picked: int | None) -> list[Frame]:
     told += "so EM-DD tries {} of those. <b>Which will do best?</b>"
     opening = sentence(told, side_words(study)[0], len(runs))
     idle = sum(run[-1].nldd == run[0].nldd for run in runs)
-    told, extremes = (
-        "In {}, the {} ends between <b>{}</b> and <b>{}</b>.",
-        map(decimal, (min(ends), max(ends))),
-    )
+    told = "In {}, the {} ends between <b>{}</b> and <b>{}</b>."
+    extremes = map(decimal, (min(ends), max(ends)))
     spread = sentence(told, counted(len(runs), "restart"), term("NLDD"), *extremes)
     spread += f" {counted(idle, 'run')} never moved, since the first round brought no gain." if idle else ""
     hint = "Click a star or a bar, and “Step by step” follows that run."

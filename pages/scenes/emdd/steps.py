@@ -110,10 +110,8 @@ def _narration(study: Study, run: Run, index: int) -> str:
             told, (index + 1) // 2, _H, _changes(study, _changed(run, index)) if index > 1 else ""
         )
     if step.kind == "M":
-        (chosen, _, own), best = (
-            shape.choices(study, step),
-            shape.choices(study, replace(step, chosen=None))[0],
-        )
+        chosen, _, own = shape.choices(study, step)
+        best = shape.choices(study, replace(step, chosen=None))[0]
         told = (
             "<b>M-step, round {}.</b> Those orange instances pull {} and its ring, and the blue ones push. "
         )
@@ -125,10 +123,8 @@ def _narration(study: Study, run: Run, index: int) -> str:
         return words
     fall = run[-3].nldd - run[-2].nldd
     reason = "the last gained nothing, so it is undone" if fall <= 0 else "the NLDD barely falls"
-    told, rounds = (
-        "<b>Stop</b> after {}: {}. {} ends{} with an NLDD of <b>{}</b>.",
-        counted(len(run) // 2 - 1, "round"),
-    )
+    told = "<b>Stop</b> after {}: {}. {} ends{} with an NLDD of <b>{}</b>."
+    rounds = counted(len(run) // 2 - 1, "round")
     reason = "that is the limit" if fall > EMDD().tol else reason
     return sentence(told, rounds, reason, _H, place, decimal(step.nldd)) + _scaled_away(study, step)
 

@@ -105,10 +105,8 @@ def _cover_question(step: Step) -> Question:
         return table.panel
 
     given = _picture(replace(step, covered_rows=(), covered_cols=()), "Before this step").panel
-    worked, lines = (
-        _picture(step, "One minimal cover", step.pairs).panel,
-        [[*step.covered_rows], [*step.covered_cols]],
-    )
+    worked = _picture(step, "One minimal cover", step.pairs).panel
+    lines = [[*step.covered_rows], [*step.covered_cols]]
     return Question("Cover", "many", lines, fault, [given], [worked], {"lines": step.n_lines}, sketch)
 
 
@@ -131,8 +129,6 @@ def _pairing_question(step: Step) -> Question:
         return table.panel
 
     pairs = ", ".join(f"{row + 1} → {column + 1}" for row, column in step.pairs)
-    given, worked = (
-        _picture(step, "Before this step").panel,
-        _picture(step, "Independent zeros", step.pairs).panel,
-    )
+    given = _picture(step, "Before this step").panel
+    worked = _picture(step, "Independent zeros", step.pairs).panel
     return Question("Pair", "one", step.assignment or (), fault, [given], [worked], {"pairs": pairs}, sketch)

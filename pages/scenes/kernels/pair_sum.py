@@ -60,10 +60,8 @@ def sum_frames(pair: Pair, around: Array, found: PairSum, options: dict[str, Any
     unit = " standard deviations" if pair.study.scale else ""
     how = f"1 on top of it, and fading over about σ = {number(width)}{unit}" if width else "their dot product"
     first = coloured("a₁" if is_written else "the first instance of A", BAG_A)
-    kernel, pairs = (
-        term("convolution kernel", "convolution_kernel"),
-        counted(np.prod(pair.sizes).item(), "pair"),
-    )
+    kernel = term("convolution kernel", "convolution_kernel")
+    pairs = counted(np.prod(pair.sizes).item(), "pair")
     summed = sentence("The {} adds that up over {}: <b>{}</b>.", kernel, pairs, number(total))
     every = rf"K(A, B) = \sum_{{a \in A}} \sum_{{b \in B}} k(a, b) = {latex_number(total)}"
     frames = [

@@ -143,10 +143,8 @@ def _has_steps(study: Study, settings: MatchingSettings) -> bool:
 
 
 def _problem(pair: Pair, settings: MatchingSettings, compute: Compute) -> Problem:
-    bags, params = (
-        (pair.study.bags[pair.a], pair.study.bags[pair.b]),
-        settings.distance("matching").on(pair.study).params,
-    )
+    bags = (pair.study.bags[pair.a], pair.study.bags[pair.b])
+    params = settings.distance("matching").on(pair.study).params
     return compute("Matching the bags", of_bags, *bags, settings.round, **params)
 
 

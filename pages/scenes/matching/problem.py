@@ -56,10 +56,8 @@ class Problem:
 
     def formula(self, pairs: Pairs) -> str:
         """Write the sum of these cells in LaTeX."""
-        terms, total = (
-            self.story.sum([self.given[pair] for pair in pairs]),
-            self.story.number(self.total(pairs)),
-        )
+        terms = self.story.sum([self.given[pair] for pair in pairs])
+        total = self.story.number(self.total(pairs))
         written = f"{terms} {'≈' if self.story.is_rounded else '='} {total}" if len(pairs) > 1 else terms
         return written.replace("−", "-").replace("…", r"\dots")
 

@@ -97,10 +97,8 @@ class Story:
     @cached_property
     def descriptions(self) -> list[str]:
         """Describe each concept by the features in which it lies furthest from the average instance."""
-        instances, centres = (
-            np.concatenate(self.study.bags),
-            self.study.scaling.scaled(self.last.concepts.means),
-        )
+        instances = np.concatenate(self.study.bags)
+        centres = self.study.scaling.scaled(self.last.concepts.means)
         telling = np.argsort(
             -abs(centres - instances.mean(axis=0)) / (instances.std(axis=0) + 1e-300), kind="stable"
         )

@@ -89,11 +89,9 @@ def idea_frames(
         positive,
         counted(int(wrong[first]), "bag"),
     )
-    shown, total, clean = (
-        first if picked is None else picked,
-        count_candidates(study),
-        int((wrong == 0).sum()),
-    )
+    shown = first if picked is None else picked
+    total = count_candidates(study)
+    clean = int((wrong == 0).sum())
     among = "Of those" if total <= MOST_TRIED else f"Of {MOST_TRIED} tried at random"
     fit = coloured(f"{clean or 'none'} {'keep' if clean > 1 else 'keeps'}", GREEN)
     counting = sentence(

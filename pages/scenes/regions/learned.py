@@ -86,11 +86,9 @@ def _draw_prototypes(panel: Panel, plot: Plot, model: Any) -> None:
     study, strongest = plot.study, np.abs(model.coef_).max(initial=1e-300)
     for rank, position in enumerate(np.argsort(-np.abs(model.coef_))[:_MOST_PROTOTYPES]):
         weight, centre = model.coef_[position], study.draw(model.instances_[position])
-        colour, strength, key = (
-            PURPLE if weight > 0 else INK,
-            abs(weight) / strongest,
-            f"{plot.name} reach {rank}",
-        )
+        colour = PURPLE if weight > 0 else INK
+        strength = abs(weight) / strongest
+        key = f"{plot.name} reach {rank}"
         if study.data.n_features <= 2:
             ring = plot.axes.ellipse(centre, np.eye(2), model.width_)[::2]
             edge, fill = fade(colour, 0.15 + 0.85 * strength), fade(colour, 0.14 * strength)

@@ -75,10 +75,8 @@ def _diverse_density(study: Study, model: Any, learned: Any, progress: Progress)
     told = "{} rates every place. The {} is strong near many <b>different</b> {} bags, and far from {} ones. "
     name, shade = term("Diverse Density", "DiverseDensity"), coloured("shade", INDIGO)
     yield sentence(told + "Where is its peak?", name, shade, *side_words(study)), partial(shaded, _boxes([]))
-    told, peak = (
-        "It climbs from several starts. The {} lies{} with an {} of {}.",
-        coloured("highest peak", PURPLE),
-    )
+    told = "It climbs from several starts. The {} lies{} with an {} of {}."
+    peak = coloured("highest peak", PURPLE)
     words = sentence(
         told, peak, at_place(study, model.concept_) or " here", term("NLDD"), decimal(model.nldd_)
     )
@@ -102,11 +100,9 @@ def _apr(study: Study, model: Any, learned: Any) -> Iterator[Stage]:
     told = (
         "It grows {} from a seed, always towards the nearest bag that is still missing. It bounds {} of {}."
     )
-    features, (low, high), slack = (
-        counted(study.data.n_features, "feature"),
-        model.tight_box_,
-        1e-9 * study.scaling.spread,
-    )
+    features = counted(study.data.n_features, "feature")
+    low, high = model.tight_box_
+    slack = 1e-9 * study.scaling.spread
     tight = _boxes([model.tight_box_], ((low - slack <= instances) & (instances <= high + slack)).all(axis=1))
     yield sentence(told, coloured("a tight box", PURPLE), len(model.features_), features), tight
     told = "Then all sides of {} move by one distance, to where they best part the {} bags from the {} ones."

@@ -59,11 +59,9 @@ class _Made:
 def offline_button(lesson: Lesson, key: str, with_notes: bool = False) -> None:
     """Make the file on a click, which can take a minute. The browser then presses its download button."""
     made, place = view.kept(_Made), st.container(key=f"offline-{key}", width="content").empty()
-    label, suffix, about = (
-        "Download the offline file",
-        ".html",
-        "Printed, it is a handout. It holds no notes.",
-    )
+    label = "Download the offline file"
+    suffix = ".html"
+    about = "Printed, it is a handout. It holds no notes."
     if with_notes:
         label, suffix, about = "With my notes", "-notes.html", "Printed, each page has its notes."
     look: Any = {"icon": ":material/download:", "help": f"One HTML file that needs no server. {about}"}
