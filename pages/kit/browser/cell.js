@@ -1,3 +1,4 @@
+// @ts-check
 // One scene in a notebook's cell.
 import { element } from "./dom.js"
 import { openPackage } from "./package.js"

@@ -1,3 +1,4 @@
+// @ts-check
 // What a page without a server carries inside it: its content, KaTeX, and perhaps Plotly.
 import { element } from "./dom.js"
 import { needKatex } from "./libraries.js"
