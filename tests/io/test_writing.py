@@ -33,7 +33,7 @@ AWKWARD = [
 
 
 def content_of(data):
-    return replace(data, truth=None, rows=None, notes=()).fingerprint
+    return replace(data, truth=None, rows=None, notes=(), own_columns=None).fingerprint
 
 
 @pytest.mark.parametrize("name", [name for name in datasets.__all__ if name.startswith("make_")])

@@ -31,8 +31,9 @@ def without_quantity(study: Study) -> Study:
     data = study.data
     if data.labels is None or not is_quantity(data.labels):
         return study
-    own = pd.DataFrame({(data.plan and data.plan.label) or "label": data.labels})
-    about = own.join(pd.DataFrame(data.bag_table), rsuffix=" (file)")
+    name = (data.plan and data.plan.label) or "label"
+    own = pd.DataFrame({name: data.labels})
+    about = pd.concat([own, pd.DataFrame(data.bag_table).rename(columns={name: f"{name} (file)"})], axis=1)
     return replace(study, data=replace(data, labels=None, bag_table=about), positive=None)
 
 
