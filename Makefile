@@ -12,9 +12,9 @@ run: .venv/.run
 dev: .venv/.run
 	$(BIN)/streamlit run app.py --server.fileWatcherType=poll --server.runOnSave=true --client.showErrorDetails=full
 
-# Browser tests mostly wait, so even two cores carry four workers, with one thread each.
+# One thread a worker, since the workers already fill the cores.
 test: check javascript .venv/.browser
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n 4 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
 # Lint, types and the library's tests.
 quick: check

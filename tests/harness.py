@@ -263,6 +263,9 @@ def chromium():
 
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     quiet = ["background-networking", "component-update", "sync", "quic", "gpu"]
+    # Each new window would otherwise start processes for an address bar that nobody sees.
+    unseen = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI"
+    quiet.append(f"features={unseen},SpareRendererForSitePerProcess,PaintHolding")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=path,
@@ -289,6 +292,12 @@ class Visitor:
         probe = rf"/({'|'.join(PAGES)})/_stcore/(health|host-config)$"
         if message.type == "error" and not re.search(probe, message.location["url"]):
             self.errors.append(f"{message.text} ({message.location['url']})")
+
+    def assert_quiet(self):
+        """No script has failed or logged an error, and no request has gone to any other server."""
+        assert not self.errors, sorted(set(self.errors))
+        foreign = [url for url in self.requests if not url.startswith((self.address, "blob:", "data:"))]
+        assert not foreign, foreign
 
     def open(self, name, **settings):
         self.page.goto(f"{self.address}/{'' if name == 'start' else name}?{urlencode(settings)}")

@@ -27,10 +27,15 @@ def new_visitor(browser, address):
     yield make
     for visitor in visitors:
         visitor.context.close()
-        assert not visitor.errors, sorted(set(visitor.errors))
-        assert not [
-            url for url in visitor.requests if not url.startswith((visitor.address, "blob:", "data:"))
-        ]
+        visitor.assert_quiet()
+
+
+@pytest.fixture(scope="module")
+def returning(browser, address):
+    """One visitor for a tour of all pages. With the scripts in its cache, they open twice as fast."""
+    visitor = Visitor(browser, address, reduced_motion="reduce")
+    yield visitor
+    visitor.context.close()
 
 
 @pytest.fixture

@@ -4,13 +4,12 @@ from tests.harness import PAGES, serve
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_a_page_opens_with_its_picture_in_view(visitor, page):
-    visitor.open(page)
-    assert not visitor.page.locator(
-        '[data-testid="stException"], [data-testid="stAlertContentError"]'
-    ).count()
+def test_a_page_opens_with_its_picture_in_view(returning, page):
+    shown = returning.open(page).page
+    assert not shown.locator('[data-testid="stException"], [data-testid="stAlertContentError"]').count()
     if page not in ("lessons", "talk", "reference", "paper"):
-        assert visitor.page.locator(".mil-figure svg").first.bounding_box()["y"] < 500
+        assert shown.locator(".mil-figure svg").first.bounding_box()["y"] < 500
+    returning.assert_quiet()
 
 
 def test_a_deep_link_works_as_the_first_request_under_a_sub_path(new_visitor):

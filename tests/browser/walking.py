@@ -1,5 +1,7 @@
 """Giving a talk or a page with the one key, in the dashboard or from the offline file."""
 
+from itertools import zip_longest
+
 STATE = """async () => {
     const frame = () => new Promise(requestAnimationFrame)
     // Whatever the key has set going must have arrived.
@@ -51,7 +53,7 @@ def there_and_back(page):
     page.wait_for_timeout(500)
     up = list(walk(page, "PageUp"))
     assert not [state for state in down + up if state["overflow"] or state["scrolled"]]
-    assert up[::-1] == down
+    assert up[::-1] == down, [pair for pair in zip_longest(down, up[::-1]) if pair[0] != pair[1]][:3]
     return down
 
 

@@ -46,6 +46,8 @@ function awaitScene(list, name) {
     const stage = document.querySelector(".mil-stage[data-scene][data-draws]")
     idle = isIdle() ? idle + 1 : 0
     if (list.ariaBusy === "true" && list.isConnected) return
-    if (stage?.dataset.scene === name || idle > 60) clearInterval(list.watch), arrived("scenes")
+    // A stage that has its place may still be loading Plotly, and a press meanwhile must not pass it by.
+    const patience = document.querySelector(`.st-key-stage-${name}:not(:has([data-draws]))`) ? 1200 : 60
+    if (stage?.dataset.scene === name || idle > patience) clearInterval(list.watch), arrived("scenes")
   }, 16)
 }

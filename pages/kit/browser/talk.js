@@ -40,7 +40,7 @@ function awaitStep({ lesson, screen }) {
     const drawn = stages.filter((stage) => stage?.dataset.draws && stage.dataset.lesson === lesson)
     idle = isIdle() ? idle + 1 : 0
     const isPlaying = !screen.keysOnly && drawn.includes(walk.player?.stage.root)
-    if (!isPlaying && idle < (drawn.length === stages.length ? 8 : 180)) return
+    if (!isPlaying && idle < (drawn.length === stages.length ? 8 : 1200)) return
     clearInterval(watch)
     guide.root.dataset.step = screen.index + 1
     guide.player ? guide.player.refresh() : guide.refresh()
