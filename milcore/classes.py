@@ -72,7 +72,9 @@ def _precedes(name: Any, other: Any) -> bool:
 
 
 def _is_ordinary(name: Any, other: Any) -> bool:
-    return bool(_words(name) & _ORDINARY) and not _words(name) & _DENIALS
+    """Say whether the name is that of an ordinary case. "Loss of control" is a loss, and no control."""
+    head = _words(re.split(r"[ _-]of[ _-]", str(name))[0])
+    return bool(head & _ORDINARY) and not _words(name) & _DENIALS
 
 
 def _denies(name: Any, other: Any) -> bool:
