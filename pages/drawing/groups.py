@@ -5,6 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.cluster.hierarchy import leaves_list, linkage
+from scipy.spatial.distance import squareform
 from sklearn.decomposition import KernelPCA
 
 from milcore.bags import Array
@@ -33,6 +35,11 @@ def cluster_letter(cluster: int) -> str:
     if cluster == NOISE:
         return "×"
     return (cluster_letter(cluster // 26 - 1) if cluster >= 26 else "") + chr(ord("A") + cluster % 26)
+
+
+def alike_order(distances: Array) -> Array:
+    """Order two or more bags so that alike ones stand together, by average linkage."""
+    return leaves_list(linkage(squareform(distances, checks=False), "average", optimal_ordering=True))
 
 
 def distance_map(matrix: Array) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 
 from milcore.bags import Array
 from pages.drawing.figure import Figure, Trace, figure, markers, rings, segments
+from pages.drawing.groups import alike_order
 from pages.drawing.study import Study
 from pages.drawing.text import number, plain, text_width
 from pages.drawing.theme import PAPER, RED, SHADES
@@ -36,8 +37,15 @@ def matrix_figure(
     similarity: bool = False,
     **layout: Any,
 ) -> Figure:
-    """Plot a bags × bags matrix sorted by class. Alike bags get the strongest shade."""
+    """Plot a bags × bags matrix sorted by class. Alike bags get the strongest shade.
+
+    With ``similarity`` the matrix is a kernel, which orders the bags itself where no classes do.
+    """
     order = class_sorted(study)
+    if similarity and len(study.classes) < 2 < len(order):
+        own = matrix.diagonal()[order]
+        squares = own[:, None] + own - 2 * matrix[np.ix_(order, order)]
+        order = order[alike_order(np.sqrt(squares.clip(0)))]
     shown = matrix[np.ix_(order, order)]
     # A few extreme pairs, and the diagonal, would otherwise take up the whole colour scale.
     others = shown[~np.eye(len(order), dtype=bool)] if len(order) > 1 else shown

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.decomposition import KernelPCA
 
+from milcore import BagSet
 from milcore.datasets import make_distribution
 from milcore.distances import convolution_kernel
 from pages.common.data.examples import two_bags
@@ -49,3 +50,11 @@ def test_the_map_is_scikit_learns_kernel_pca():
     matrix = convolution_kernel(make_distribution(20, random_state=0), normalise=True)
     expected = KernelPCA(2, kernel="precomputed").fit_transform(matrix)
     np.testing.assert_allclose(abs(kernel_pca(matrix)[0]), abs(expected), atol=1e-9)
+
+
+def test_without_classes_the_matrix_sets_alike_bags_side_by_side():
+    rng = np.random.default_rng(0)
+    data = BagSet([rng.normal(20 * (bag % 3), 1, (6, 2)) for bag in range(30)])
+    table = call_scene("kernels", data, scene="svm").screen.frames[0].figures[1]
+    is_alike = np.asarray(table["data"][0]["z"]) > 0.7
+    np.testing.assert_array_equal(is_alike, np.kron(np.eye(3), np.ones((10, 10))))

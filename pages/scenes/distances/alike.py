@@ -6,8 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
-from scipy.cluster.hierarchy import leaves_list, linkage
-from scipy.spatial.distance import squareform
 from scipy.stats import rankdata
 
 from milcore.bags import Array, BagSet
@@ -15,7 +13,7 @@ from pages.common.distance import ChosenDistance
 from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import describe_bag, draw_card, draw_legend
 from pages.drawing.crowding import SPREAD_NOTE, crowded_radius, spread
-from pages.drawing.groups import distance_map
+from pages.drawing.groups import alike_order, distance_map
 from pages.drawing.text import number, sentence
 from pages.drawing.theme import FAINT, INK, SHADE
 from pages.scenes.distances.separation import SIDES, distance_menu
@@ -44,8 +42,7 @@ class Likeness:
 def likeness(matrix: Array, data: BagSet) -> Likeness:
     """Order the bags by average linkage, map them, and find the summary that the map's width follows."""
     apart = abs(matrix + matrix.T) / 2 * (1 - np.eye(len(matrix)))
-    order = leaves_list(linkage(squareform(apart, checks=False), "average", optimal_ordering=True))
-    places = distance_map(apart)
+    order, places = alike_order(apart), distance_map(apart)
     columns = [data.plan.feature(each).column if data.plan else each for each in data.feature_names]
     names = ["number of instances", *(f"{kind} {name}" for kind in ("mean", "spread of") for name in columns)]
     ranks = rankdata(

@@ -23,12 +23,13 @@ from pages.drawing.theme import INDIGO, INSTANCE, MUTED, RED, Style
 
 def matrix_frames(study: Study, matrix: Array, points: Array, explained: float, revision: str) -> list[Frame]:
     """Return the kernel between all bags, first beside some of them, and then beside its map."""
-    table = matrix_figure(study, matrix, similarity=True, title="The kernel between all bags")
+    title = "The kernel between all bags" if len(study.classes) > 1 else "The kernel, alike bags side by side"
+    table = matrix_figure(study, matrix, similarity=True, title=title)
     apart = spread(points, (np.ptp(points) or 1) / 40, (np.ptp(points) or 1) / 15)
     layout = {"title": f"Kernel PCA: {explained:.0%} of the variance", "showlegend": bool(study.classes)}
     components = map_figure(apart, bag_markers(study, apart, size=12), uirevision=revision, **layout)
     components["notes"] = [] if apart is points else [SPREAD_NOTE]
-    ask = "Do the classes form blocks?" if len(study.classes) > 1 else "Which bags are alike?"
+    ask = "Do the classes form blocks?" if len(study.classes) > 1 else "Do the bags form blocks?"
     first = sentence("Take that sum for every two bags. A strong shade means alike. <b>{}</b>", ask)
     second = "A kernel is all that PCA needs. On its map each mark is a bag, and alike bags lie close."
     return [Frame(first, [_some_cards(study), table]), Frame(second, [components, table])]
