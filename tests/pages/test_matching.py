@@ -140,16 +140,26 @@ def test_a_long_run_moves_by_rounds():
 def test_a_pairing_is_compared_with_greedy_and_the_optimum():
     shown = call_scene("matching").choose("pair.0.x", "pair.x.0", "pair.1.1", "pair.2.2")
     assert (
-        "<b>27</b>. Greedy pays 21. <b>The optimum is 19.</b> Let a₁ and a₃ swap" in shown.frame["sentence"]
+        "<b>27</b>, with 9 for leftovers. Greedy pays 21. <b>The optimum is 19.</b> Let a₁ and a₃ swap"
+        in shown.frame["sentence"]
     )
     assert "You found the optimum" in shown.choose("pair.1.2", "pair.2.1", "pair.3.0").frame["sentence"]
     nonsense = call_scene("matching", moves="pair.0.0,pair.1.0,pair.9.9,pair.-1.0,row")
     assert "Make 2 more pairs" in nonsense.frame["sentence"]
 
 
+def test_the_student_sees_what_leftovers_pay_before_the_last_pair():
+    data = BagSet([[[0, 0], [9, 0], [4, 0]], [[1, 0], [6, 0]]])  # Their mean is (4, 0).
+    shown = call_scene("matching", data, scene="greedy", frame=1, a=1, b=2).choose("pair.0.0")
+    written = shown.frame["figures"][0]["shapes"]
+    assert all(f"cell {row} 2" in written for row in range(3)) and "adds its w" in shown.frame["sentence"]
+    verdict = shown.choose("pair.2.1").frame["sentence"]
+    assert "<b>8</b>, with 5 for leftovers" in verdict and "Give the partner of a₃ to a₂" in verdict
+
+
 def test_the_run_goes_on_from_the_students_cover():
     shown = call_scene("matching", scene="typed", matrix="0 5 6\n0 7 9\n4 0 0", frame=3)
-    at = next(at for at, frame in enumerate(shown.frames, 1) if "heads" in frame["hint"])
+    at = next(at for at, frame in enumerate(shown.frames, 1) if "Cover all zeros" in frame["hint"])
     shown = call_scene("matching", scene="typed", matrix="0 5 6\n0 7 9\n4 0 0", frame=at).choose("column.3.0")
     assert "2 zeros are</b> still bare" in shown.frame["sentence"]
     assert "fewer will do" in shown.choose("column.3.1", "column.3.2").frame["sentence"]

@@ -46,9 +46,9 @@ class OwnPairing:
         return len(self.pairs) == len(self.problem.given)
 
     def table(self, title: str) -> Table:
-        """Draw the costs with the student's cells marked, and let each real cell be chosen."""
+        """Draw the costs with the student's cells marked, and the penalties. Real cells can be chosen."""
         table = Table(self.problem.story, title)
-        table.write(self.problem.given, padded=self.is_complete, zeros=False)
+        table.write(self.problem.given, zeros=False)
         table.offer_cells("pair", self.problem.story.shape)
         for row, column in self.pairs:
             table.mark(f"own {row}", row, column, INDIGO)
@@ -60,10 +60,15 @@ class OwnPairing:
         own, best = problem.total(self.pairs), problem.total(story.steps[-1].pairs)
         if not self.is_complete:
             missing = counted(min(story.shape) - len(self.pairs), "more pair")
-            return sentence("Your pairs add up to <b>{}</b> so far. Make {}.", story.number(own), missing)
+            rest = "" if story.shape[0] == story.shape[1] else "; whatever is left over then adds its w"
+            return sentence(
+                "Your pairs add up to <b>{}</b> so far. Make {}{}.", story.number(own), missing, rest
+            )
+        alone = tuple(cell for cell in self.pairs if problem.is_padding(*cell))
+        share = f", with {story.number(problem.total(alone))} for leftovers" if alone else ""
         greedy = f" Greedy pays {story.number(problem.total(problem.greedy_pairs()))}."
         total = sentence(
-            "Your total is <b>{}</b>.{}", story.number(own), greedy if problem.top is None else ""
+            "Your total is <b>{}</b>{}.{}", story.number(own), share, greedy if problem.top is None else ""
         )
         if np.isclose(own, best, rtol=1e-9, atol=0):
             return sentence("{} <b>You found the optimum:</b> no pairing does better.", total)
@@ -76,8 +81,11 @@ class OwnPairing:
         advice = "No swap of two partners helps, so three or more must change."
         if max(swaps.values(), default=0) > 0:
             side = int(story.shape[1] > story.shape[0])
-            names = [story.names(side)[cell[side]] for cell in max(swaps, key=swaps.__getitem__)]
-            advice = f"Let {names[0]} and {names[1]} swap their partners."
+            cells = sorted(max(swaps, key=swaps.__getitem__), key=lambda cell: cell in alone)
+            first, second = (story.names(side)[cell[side]] for cell in cells)
+            advice = f"Let {first} and {second} swap their partners."
+            if cells[1] in alone:
+                advice = f"Give the partner of {first} to {second}."
         return sentence("{} <b>The optimum is {}.</b> {}", total, story.number(best), advice)
 
 

@@ -48,13 +48,18 @@ def greedy_frames(
             ]
             if own.is_complete:
                 totals.append(("the optimum", story.steps[-1].lower_bound, GREEN))
-        elif before:
+        elif before and count == len(pairs):
             totals.append(("greedy before your edits", before.total(before.greedy_pairs()), MUTED))
         draw_links(picture, pair, axes, problem.as_links(shown))
         figure = drawing(
             [picture, table.panel, _tally(story, totals)], "Two bags, and a pairing of their instances"
         )
-        return Frame(words, [figure], formula=problem.formula(shown), hint=_HINT if is_open else "")
+        return Frame(
+            words,
+            [figure],
+            formula=problem.formula(shown),
+            hint=_HINT if is_open and not own.is_complete else "",
+        )
 
     ask = "{} pairs the instances of {} and {} one to one, and adds up the links. <b>How cheap can it be?</b>"
     frames = [frame(sentence(ask, term("Matching"), coloured("A", BAG_A), coloured("B", BAG_B)), 0, True)]
