@@ -17,10 +17,11 @@ from pages.common.data.edits import rounded, with_edit
 from pages.common.screen import Move, Pointer, Screen
 from pages.common.settings import Settings
 from pages.drawing import Study
+from pages.drawing.cards import axes_name
 
 _TOOLS = {
     "move": ("Move", "Drag an instance."),
-    "add": ("Add", "Click to add an instance to the bag that is nearest."),
+    "add": ("Add", "Click to add an instance to the nearest bag, or to a card's own."),
     "delete": ("Delete", "Click an instance to delete it."),
     "flip": ("Flip label", "Click an instance to give its bag the next label."),
 }
@@ -102,7 +103,7 @@ def what_if(
     """Let the visitor edit the ``bags`` in view, or all, where the picture is the whole space.
 
     Instances need the id [bag, position] and ``drag``. With ``labels`` a bag's label can be flipped too.
-    The scene shows the earlier result, from ``study.before``.
+    A click on a card edits that card's bag. The scene shows the earlier result, from ``study.before``.
     """
     if study.data.n_features != 2:
         return screen
@@ -113,7 +114,8 @@ def what_if(
     rows = np.flatnonzero(np.isin(study.owners[:, 0], range(len(study.data)) if bags is None else bags))
 
     def edit(settings: Settings, event: Pointer) -> Settings:
-        nearest = rows[np.linalg.norm(study.xy[rows] - (event.x, event.y), axis=1).argmin()]
+        offered = [row for row in rows if event.id == axes_name(study.owners[row, 0])] or rows
+        nearest = offered[np.linalg.norm(study.xy[offered] - (event.x, event.y), axis=1).argmin()]
         bag, instance = study.owners[nearest].tolist()
         if settings.edit == "add":
             made = Edit("a", (bag,), _point(study, event, np.ptp(study.xy[rows])))

@@ -21,6 +21,11 @@ _MOST_IMAGES = 36
 _IMAGE_GREY = "rgb(128,132,145)"
 
 
+def axes_name(bag: int) -> str:
+    """Name the axes of a bag's card, so that a click on them says whose card it was."""
+    return f"card {bag}"
+
+
 def instance_key(bag: int, instance: int) -> str:
     """Return the key with which an instance glides from its card to a plot, and back."""
     return f"instance {bag} {instance}"

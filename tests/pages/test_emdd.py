@@ -269,6 +269,23 @@ def test_a_click_on_the_opening_puzzle_is_judged_by_what_its_ring_holds(frame):
     assert sum("ellipse" in key for key in shapes(right.frame)) == (7 if frame == 1 else 1)
 
 
+def test_a_click_on_a_card_edits_that_bag_and_not_the_nearest():
+    def clicked(tool):
+        shown = call_scene("emdd", frame=1, edit=tool)
+        axes = shown.screen.frames[0].figures[0]["panels"][1].axes[0]["name"]
+        return shown.move("click", 7, 7, id=axes).study  # A has an instance just there, but the card is B's.
+
+    assert clicked("add").data.sizes.tolist() == [4, 5, 4, 4, 4, 4, 4]
+    assert clicked("delete").data.bags[1].tolist() == [[3, 6], [6, 10], [2, 4]]
+    assert clicked("flip").is_positive[:2].tolist() == [True, False]
+
+
+def test_a_letter_added_on_top_of_another_hides_neither():
+    drawn = shapes(call_scene("emdd", frame=2, edit="add").move("click", 9, 2, id="card 1").frame)
+    added, under = (drawn[f"plotinstance {key}"]["at"] for key in ("1 4", "3 0"))
+    assert np.linalg.norm(np.subtract(added, under)) > 20
+
+
 @pytest.mark.parametrize("names", ["abc", "bac", "cab"])
 def test_among_three_classes_it_opens_on_the_one_that_holds_a_concept(names):
     data = make_concept(60, 6, random_state=0)

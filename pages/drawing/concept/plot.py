@@ -11,7 +11,7 @@ import numpy as np
 from milcore.bags import Array
 from pages.drawing import cards
 from pages.drawing.axes import Axes
-from pages.drawing.crowding import SPREAD_NOTE
+from pages.drawing.crowding import SPREAD_NOTE, spread
 from pages.drawing.figure import Frame
 from pages.drawing.shapes import BACK, DOTS, Box, Panel, drawing
 from pages.drawing.study import Study
@@ -115,6 +115,8 @@ class Plot:
             return
         lettered, names = is_lettered(study), letters(study)
         radius = (13 if len(places) <= UNCROWDED else 9) if lettered else 4.5
+        if lettered:  # A letter needs more room than a dot, or it hides the one under it.
+            places = spread(self.axes(study.xy), 1.7 * radius, 1.5 * radius)
         own = [(look_of(study, bag), cards.describe_bag(study, bag)) for bag in range(len(study.data))]
         for (bag, instance), place, is_strong in zip(study.owners.tolist(), places, strong, strict=True):
             more: Any = {"choice": f"{choice}.{bag}.{instance}"} if choice else {}
@@ -188,20 +190,28 @@ def in_true_concept(study: Study, h: Array) -> bool | None:
 def opening_frames(
     plot: Plot, question: str, mark: Callable[[Panel, Plot], None] | None = None
 ) -> list[Frame]:
-    """Show bags on cards, which then merge into the plot. ``mark`` draws on each card, and on the plot."""
+    """Show bags on cards, which then merge into the plot.
+
+    ``mark`` draws on each card, and on the plot. With it, the cards take clicks and drags as the plot does.
+    """
     study, (positive, other) = plot.study, side_words(plot.study)
     bags, merged, panels = cards.some_of_each(study, _CARDS), plot.panel(), []
     card, names = plot.axes.moved((14, 32, 182, 182)), letters(study)
+    drag = bool(mark) and are_single(study) and study.data.n_features == 2
     # The cards have no group, since pointing at one must not fade those that it is compared with.
     for bag in bags:
         panels.append(panel := Panel(210, 225))
-        if is_lettered(study) and not study.image_side:
-            cards.draw_frame(panel, study, bag, card.box, group="")
-            cards.draw_instances(panel, study, bag, card, 10, INSTANCE, names[bag], plot.name, group="")
-        else:
+        if study.image_side:
             cards.draw_card(panel, study, bag, card, 4, plot.name, group="")
+        else:
+            radius, letter = (10, names[bag]) if is_lettered(study) else (4, "")
+            cards.draw_frame(panel, study, bag, card.box, group="")
+            cards.draw_instances(
+                panel, study, bag, card, radius, INSTANCE, letter, plot.name, group="", drag=drag
+            )
         if mark and not study.image_side:
-            mark(panel, Plot(study, card, f"card {bag}"))
+            card.listen(panel, cards.axes_name(bag))
+            mark(panel, Plot(study, card, cards.axes_name(bag)))
         title, colour = cards.card_title(study, bag, 22), study.style_of(bag).colour
         panel.heading(f"name {bag}", (15, 17), title, 19, colour)
         cards.draw_frame(merged, study, bag, plot.axes.box, opacity=0, group="", tip="")
@@ -221,7 +231,7 @@ def opening_frames(
 def _key(study: Study) -> Panel:
     panel = Panel(300, TALL)
     for row, ((bags, style), wish) in enumerate(
-        zip(sides(study), ("each has one", "none has one"), strict=True)
+        zip(sides(study), ("each should have one", "none should have one"), strict=True)
     ):
         y, names = 130 + 130 * row, counted(bags.sum(), "bag")
         if is_lettered(study) and bags.sum() <= 8:

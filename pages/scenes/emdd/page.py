@@ -92,7 +92,7 @@ def question(study: Study, settings: EmddSettings, compute: Compute) -> Screen:
         f"Before your changes: {decimal(_fit(study.before, compute, model).nldd_)}" if study.before else ""
     )
     screen = Screen(
-        question_frames(plot, guess, picks, optimum, aside, settings.edit),
+        question_frames(plot, guess, picks, optimum, aside),
         {"start_nldd": guess.nldd, "n_bags": len(study.data)},
         models.fitting_code(study, model) + "start_nldd = model.nldd_\nprint(start_nldd)",
         on_choose=moves.choosing(moves.same_parts(0, 1)),

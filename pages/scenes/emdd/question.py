@@ -18,11 +18,12 @@ from pages.drawing.theme import GREEN, INDIGO, INK, NEGATIVE, POSITIVE, RED
 BEST = "best"
 """The kind of choice that picks a bag's best instance."""
 _WIDTH = 560
+_RING_SIZE = "The ring takes the size that suits its place and the bags."
 _SHADES = {"= 1": "at the star", "= ½": "on the ring", "≈ 0": "far away"}
 
 
 def question_frames(
-    plot: Plot, guess: ConceptStep, picks: dict[int, int], optimum: ConceptStep | None, aside: str, tool: str
+    plot: Plot, guess: ConceptStep, picks: dict[int, int], optimum: ConceptStep | None, aside: str
 ) -> list[Frame]:
     """Pose the question. ``picks`` are the student's, and the ``optimum`` comes once they have placed h."""
     study, (positive, other) = plot.study, side_words(plot.study)
@@ -59,15 +60,14 @@ def question_frames(
     costs = drawing([linked, ledger(study, p, penalties, _WIDTH, aside)], "Each bag's penalty, and their sum")
 
     def mark(panel: Panel, own: Plot) -> None:
-        # The other tools edit the nearest bag, which need not be the card's.
-        if own is not plot and tool == "move":
-            own.axes.listen(panel, own.name)
         if optimum:
             shape.draw_ellipse(panel, own, guess, shape.H, INDIGO)
+            panel.notes.append(_RING_SIZE)
 
     opening = opening_frames(plot, sentence(asked, orange, blue), mark)
-    answer = _judge_ring(study, p) if optimum else ""
-    invitation = "" if study.image_side else "Click a place."
+    is_found = bool(optimum) and bool(((p >= 0.5) == study.is_positive).all())
+    answer = _judge_ring(study, p, is_found) if optimum else ""
+    invitation = "" if study.image_side or is_found else "Click a place."
     return [
         *(replace(each, sentence=answer or each.sentence, hint=invitation) for each in opening),
         Frame(guessing, [guessed], formula=formula, hint="" if picks else picking),
@@ -97,9 +97,9 @@ def _judge_picks(panel: Panel, plot: Plot, guess: ConceptStep, picks: dict[int, 
     return verdict, ledger(study, p, penalties, _WIDTH)
 
 
-def _judge_ring(study: Study, p: np.ndarray) -> Markup:
+def _judge_ring(study: Study, p: np.ndarray, is_found: bool) -> Markup:
     """Count the bags of each side that have an instance in the ring, where p is at least ½."""
-    verdict = "That is the place." if ((p >= 0.5) == study.is_positive).all() else "Can you do better?"
+    verdict = "That is the place." if is_found else "Can you do better?"
     told = "Your ring holds an instance of {0} {2} bags, and of {1} {3} ones. <b>{4}</b>"
     return sentence(told, *side_counts(study, p >= 0.5), *side_words(study), verdict)
 
@@ -120,5 +120,5 @@ def _key(height: float) -> Panel:
     for row, (value, where) in enumerate(_SHADES.items()):
         panel.heading(f"p is {row}", (60, 140 + 70 * row), f"p {value}", 30, INDIGO)
         panel.caption(f"p where {row}", (160, 140 + 70 * row), where, 24, INK)
-    panel.caption("p reach", (60, 350), "The ring takes the size that suits the star's place.", 19)
+    panel.caption("p reach", (60, 350), _RING_SIZE, 19)
     return panel
