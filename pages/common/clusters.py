@@ -73,6 +73,6 @@ def clusters_download(study: Study, clusters: Array, more: dict[str, Array]) -> 
 
 def cluster_table(study: Study, clusters: Array, more: dict[str, Array]) -> pd.DataFrame:
     """Give each bag a row. Clusters count from 1, so the pictures' A is 1."""
-    known = {"label": [study.styles[code].name for code in study.codes]} if study.classes else {}
+    known = {"label": study.label_names} if study.classes else {}
     found = ["noise" if cluster == NOISE else str(cluster + 1) for cluster in clusters]
     return pd.DataFrame({"bag": study.data.ids, **known, "size": study.data.sizes, "cluster": found, **more})

@@ -111,10 +111,12 @@ def what_if(
     screen = replace(screen, tools=tools, on_drag=screen.on_drag or drag_instance(study))
     if settings.edit == "move" or settings.edit not in tools:
         return screen
-    rows = np.flatnonzero(np.isin(study.owners[:, 0], range(len(study.data)) if bags is None else bags))
+    in_view = range(len(study.data)) if bags is None else bags
 
     def edit(settings: Settings, event: Pointer) -> Settings:
-        offered = [row for row in rows if event.id == axes_name(study.owners[row, 0])] or rows
+        rows = np.flatnonzero(np.isin(study.owners[:, 0], in_view))
+        on_card = [bag for bag in in_view if event.id == axes_name(bag)]
+        offered = np.flatnonzero(np.isin(study.owners[:, 0], on_card)) if on_card else rows
         nearest = offered[np.linalg.norm(study.xy[offered] - (event.x, event.y), axis=1).argmin()]
         bag, instance = study.owners[nearest].tolist()
         if settings.edit == "add":

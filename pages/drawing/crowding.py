@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from milcore.bags import Array
+from pages.drawing.shapes import Panel
 
 SPREAD_NOTE = "Points that coincide are spread a little."
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
@@ -25,6 +26,14 @@ def spread(points: Array, step: float, reach: float) -> Array:
     radii = np.minimum(0.6 * step, reach / np.sqrt(counts[groups])) * np.sqrt(ranks + 0.5)
     turns = np.column_stack([np.cos(ranks * _GOLDEN_ANGLE), np.sin(ranks * _GOLDEN_ANGLE)])
     return points + np.where(counts[groups] > 1, radii, 0)[:, None] * turns
+
+
+def spread_on(panel: Panel, places: Array, step: float, reach: float) -> Array:
+    """Spread marks as ``spread`` does, and say so under the panel if any has moved."""
+    apart = spread(places, step, reach)
+    if apart is not places:
+        panel.notes.append(SPREAD_NOTE)
+    return apart
 
 
 def usual_gap(points: Array) -> float:

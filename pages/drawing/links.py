@@ -11,7 +11,7 @@ from milcore.bags import Array
 from milcore.distances import Explanation
 from pages.drawing.axes import Axes
 from pages.drawing.cards import MOST_DOTS, card_title, draw_ghosts, draw_image, draw_instances, draw_legend
-from pages.drawing.crowding import SPREAD_NOTE, crowded_radius, spread
+from pages.drawing.crowding import crowded_radius, spread_on
 from pages.drawing.rulers import Ruler
 from pages.drawing.shapes import DOTS, Box, Options, Panel
 from pages.drawing.study import Study
@@ -117,9 +117,7 @@ def _pair_places(panel: Panel, pair: Pair, axes: Axes, side: int, largest: float
     """Return the places and the radius of one bag's marks. Where both have a point, B's lies within A's."""
     a, b = (axes(pair.study.points[bag]) for bag in (pair.a, pair.b))
     exact = b if side else a
-    places = spread(exact, largest, 2 * largest)
-    if places is not exact:
-        panel.notes.append(SPREAD_NOTE)
+    places = spread_on(panel, exact, largest, 2 * largest)
     radius = max(crowded_radius(places, largest), 0.5 * largest)
     is_covered = cdist(a, b).min() < radius / 2
     return places, radius * (0.75 if side else 1.25) if is_covered else radius

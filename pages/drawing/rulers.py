@@ -1,6 +1,6 @@
 """Ticks and values in the units of the user's file, whatever scaling or transform the distances use."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -42,6 +42,11 @@ class Ruler:
         """The feature's name in a sentence that gives its values in the file's unit."""
         is_undone = self.feature.transform or self.feature.kind == DAYS_SINCE_1970
         return self.feature.column if is_undone else self.title
+
+    @property
+    def unscaled(self) -> "Ruler":
+        """The ruler for values of the data as it came, before any scaling."""
+        return replace(self, offset=0, spread=1)
 
     def value(self, place: ArrayLike) -> Any:
         """Return the value in the file's unit at a place, which is in the units of the scaled bags."""

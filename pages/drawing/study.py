@@ -168,6 +168,16 @@ class Study:
         """For methods that learn the positive class against all other bags."""
         return self.codes == self.class_order[0]
 
+    @property
+    def legend(self) -> list[Style]:
+        """The classes' looks, with the positive class first."""
+        return [self.styles[code] for code in self.class_order]
+
+    @property
+    def label_names(self) -> list[str]:
+        """Each bag's class, by the name that the pictures give it."""
+        return [self.styles[code].name for code in self.codes]
+
     def called(self, bag: int, noun: str = "bag") -> str:
         """Name a bag in a sentence, where a short name alone would read as a number."""
         return self.names[bag] if len(self.names[bag]) > 3 else f"{noun} {self.names[bag]}"

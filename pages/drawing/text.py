@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from pages.drawing.theme import DARK
 
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_RAISED = str.maketrans("0123456789.-", "⁰¹²³⁴⁵⁶⁷⁸⁹·⁻", ",")
 _SMALLEST = 12
 """A text shrinks to this size before it loses letters."""
 _SHORTEST = 12
@@ -93,8 +93,17 @@ def number(value: float, digits: int = 3) -> str:
     if power and 1e-6 <= size < 1:
         written = np.format_float_positional(float(f"{written}e{power}"))
     elif power:
-        written += f" × 10{str(int(power)).translate(_RAISED)}"
+        written += f" × 10{raised(int(power))}"
     return written.replace("-", "−").replace("inf", "∞")
+
+
+def raised(exponent: int | str) -> str:
+    """Write an exponent in superscript.
+
+    >>> raised(-12)
+    '⁻¹²'
+    """
+    return str(exponent).translate(_RAISED)
 
 
 def latex_number(value: float, digits: int = 3) -> str:
@@ -126,6 +135,15 @@ def _letter_width(letter: str) -> float:
     if letter in "mwMW%@…" or east_asian_width(letter) in "WF":
         return 0.82 if letter.isascii() else 1
     return 0.61 if letter.isupper() else 0.38 if letter in "₀₁₂₃₄₅₆₇₈₉" else 0.52
+
+
+def in_a_list(parts: Sequence[Any], kind: type[str] = str) -> str:
+    """Join parts as a sentence lists them. With the ``kind`` Markup, plain parts are escaped.
+
+    >>> in_a_list("ABC"), in_a_list("A")
+    ('A, B and C', 'A')
+    """
+    return kind(" and ").join([kind(", ").join(parts[:-1]), parts[-1]] if len(parts) > 1 else parts)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -76,9 +76,9 @@ def _summaries(bags: Bags, summary: str) -> Array:
 def _draw_summary(panel: Panel, study: Study, summary: str, bag: int, axes: Axes, key: str) -> None:
     places = axes(study.points[bag])
     if summary == "mean":
-        hub = np.broadcast_to(axes(study.points[bag].mean(axis=0)), places[:100].shape)
-        panel.path(f"{key} spokes", np.stack([hub, places[:100], np.nan * hub], axis=1), fade(INK, 0.4), 1)
-        panel.dot(key, hub[0], 9, Style("", INK, "star"), layer=2.5)
+        hub = axes(study.points[bag].mean(axis=0))
+        panel.segments(f"{key} spokes", hub, places[:100], fade(INK, 0.4), 1)
+        panel.dot(key, hub, 9, Style("", INK, "star"), layer=2.5)
     elif study.plane.features is not None:
         panel.path(key, rectangle(places.min(axis=0), places.max(axis=0)), INK, 2)
 
@@ -112,9 +112,7 @@ def _plot(study: Study, shown: list[int], summary: str, chosen: int, stage: int)
         axes, titles = Axes.around(vectors, axes.box), [f"the boxes' principal component {n}" for n in "12"]
     axes.draw(panel, "plot", titles)
     if study.classes:
-        draw_legend(
-            panel, "classes", (66, 14), [study.styles[at] for at in study.class_order], 490, as_points
-        )
+        draw_legend(panel, "classes", (66, 14), study.legend, 490, as_points)
     glides = len(study.xy) <= _MOST_GLIDING and study.data.sizes.max() <= 60
     if stage < _ALL and not glides:
         draw_crowd(
@@ -165,8 +163,8 @@ def cost_frames(study: Study, results: Mapping[str, CrossValidation]) -> list[Fr
         ]
         panel.caption("title", (40, 20), f"Cross-validated AUC on {len(study.data):,} bags", 19)
         draw_bars(panel, "auc", (40, 60, 520, 300), rows)
-        marks = [[(268, top), (268, top + 46), (np.nan, np.nan)] for top in (102, 202, 302)]
-        panel.path("chance", marks, MUTED, 2, dashed=True)
+        tops = np.array([(268, 102), (268, 202), (268, 302)])
+        panel.segments("chance", tops, tops + (0, 46), MUTED, 2, dashed=True)
         panel.text("chance", (268, 366), "chance", 17, MUTED)
         return Frame(
             sentence(template, *values), [drawing([cards, panel], "The AUC of summaries and of bags")]

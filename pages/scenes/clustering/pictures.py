@@ -9,7 +9,7 @@ from milcore.bags import Array
 from milcore.cluster import NOISE, DistanceClustering
 from pages.drawing import HEIGHT, Axes, Panel, Study
 from pages.drawing.cards import draw_images, draw_instances, outline, some_of_each
-from pages.drawing.crowding import SPREAD_NOTE, spread
+from pages.drawing.crowding import spread_on
 from pages.drawing.groups import cluster_letter
 from pages.drawing.text import number
 from pages.drawing.theme import FAINT, INK, INSTANCE, MUTED, PAPER, fade
@@ -68,8 +68,7 @@ def bag_map(
     panel.box(f"{key} frame", axes.box, colour=FAINT, width=1.2)
     axes.note_outliers(panel, xy, "bag")
     radius = 13 if is_few else 8 if len(xy) <= 60 else 5
-    places = spread(axes(xy), 2 * radius, 5 * radius)
-    panel.notes.append("" if np.array_equal(places, axes(xy)) else SPREAD_NOTE)
+    places = spread_on(panel, axes(xy), 2 * radius, 5 * radius)
     # Neighbouring clusters differ in tone as well, since their outlines may overlap.
     pale = np.zeros(len(xy), bool) if labels is None else labels == NOISE
     pale = pale if strong is None else ~strong
@@ -96,8 +95,8 @@ def draw_ring(panel: Panel, key: str, places: Array, margin: float) -> Array:
 
 
 def draw_links(panel: Panel, xy: Array, pairs: Array) -> None:
-    ends = map_axes(xy)(xy)[pairs].reshape(-1, 4)
-    panel.path("links", np.column_stack([ends, np.full((len(ends), 2), np.nan)]), fade(MUTED, 0.6), 1.5)
+    ends = map_axes(xy)(xy)[pairs]
+    panel.segments("links", ends[:, 0], ends[:, 1], fade(MUTED, 0.6), 1.5)
 
 
 def over_bags(
@@ -117,10 +116,10 @@ def over_bags(
 
 def draw_bars(panel: Panel, axes: Axes, heights: Array, is_strong: Array) -> None:
     x = np.arange(len(heights))
-    ends = np.column_stack([axes(np.c_[x, 0 * x]), axes(np.c_[x, heights]), np.full((len(x), 2), np.nan)])
+    feet, tops = axes(np.c_[x, 0 * x]), axes(np.c_[x, heights])
     width = axes.scale[0] * (0.8 if len(x) < 100 else 1.05)
     for colour, own in ((INSTANCE, is_strong), (FAINT, ~is_strong)):
-        panel.path(f"bars {colour}", ends[own], colour, width)
+        panel.segments(f"bars {colour}", feet[own], tops[own], colour, width)
         panel.shapes[-1]["attributes"]["stroke-linecap"] = "butt"
 
 

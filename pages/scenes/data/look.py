@@ -103,9 +103,7 @@ def _overlay(study: Study, shown: list[int], chosen: int, axes: Axes, is_compact
     named = len(rows) <= _MOST_NAMED and max(map(len, study.names)) <= 2
     panel.caption("all", (66, 14), "All bags", 17)
     if study.classes:
-        draw_legend(
-            panel, "classes", (145, 14), [study.styles[code] for code in study.class_order], 400, False
-        )
+        draw_legend(panel, "classes", (145, 14), study.legend, 400, False)
     for code, style in enumerate([] if named else study.styles):
         own, size = rows[study.codes[study.owners[rows, 0]] == code], 3 if len(rows) < 3000 else 1.5
         panel.cloud(f"class {code}", axes(study.apart[own]), size, style.colour, opacity=0.35, group="rest")

@@ -12,7 +12,7 @@ from milcore.bags import Array, BagSet
 from pages.common.distance import ChosenDistance
 from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import describe_bag, draw_card, draw_legend
-from pages.drawing.crowding import SPREAD_NOTE, crowded_radius, spread
+from pages.drawing.crowding import crowded_radius, spread_on
 from pages.drawing.groups import alike_order, distance_map
 from pages.drawing.text import number, sentence
 from pages.drawing.theme import FAINT, INK, SHADE
@@ -108,11 +108,8 @@ def _side(study: Study, column: int, side: ChosenDistance, found: Likeness, bag:
     panel.caption(f"{name} map", (_MAP[0], 51), title, 16, room=_MAP[2])
     axes = Axes.around(found.places, _MAP)
     axes.draw(panel, f"{name} map", ticks=(0, 0))
-    exact = axes(found.places)
-    places = spread(exact, 14, 80)
+    places = spread_on(panel, axes(found.places), 14, 80)
     radius = max(crowded_radius(places, 7), 3.5)
-    if places is not exact:
-        panel.notes.append(SPREAD_NOTE)
     for each, place in enumerate(places):
         panel.dot(
             f"{name} {each}", place, radius, study.style_of(each), id=each, tip=describe_bag(study, each)

@@ -92,8 +92,7 @@ def picks_table(study: Study, end: ConceptStep) -> pd.DataFrame:
         np.column_stack([each.value(picks[:, at]) for at, each in enumerate(rulers)]),
         columns=[each.name for each in rulers],
     )
-    labels = [study.styles[code].name for code in study.codes]
-    known = {"bag": data.ids, "label": labels, "p": p, "instance": chosen + 1}
+    known = {"bag": data.ids, "label": study.label_names, "p": p, "instance": chosen + 1}
     rows = {"row": [own[at] for own, at in zip(data.rows, chosen, strict=True)]} if data.rows else {}
     return pd.concat([pd.DataFrame(known | rows), values], axis=1).iloc[np.argsort(-p, kind="stable")]
 

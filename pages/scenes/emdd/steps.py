@@ -13,7 +13,7 @@ from pages.drawing.concept.features import features_panel, image_panel, picked_i
 from pages.drawing.concept.plot import Plot, at_place, in_true_concept, is_lettered, letters, true_concept
 from pages.drawing.concept.rows import decimal, ledger
 from pages.drawing.glossary import term
-from pages.drawing.text import coloured, counted, sentence
+from pages.drawing.text import coloured, counted, in_a_list, sentence
 from pages.drawing.theme import FAINT, GREEN, INDIGO, INK
 
 Run = Sequence[ConceptStep]
@@ -132,8 +132,7 @@ def _narration(study: Study, run: Run, index: int) -> str:
 def _named(study: Study, bags: list[int]) -> str:
     if not is_lettered(study) or not 0 < len(bags) <= 5:
         return counted(len(bags), "bag")
-    *first, last = (letters(study)[bag] for bag in bags)
-    return f"{', '.join(first)} and {last}" if first else last
+    return in_a_list([letters(study)[bag] for bag in bags])
 
 
 def _changes(study: Study, bags: list[int]) -> str:

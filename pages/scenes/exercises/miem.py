@@ -6,7 +6,7 @@ import numpy as np
 
 from milcore.bags import Array
 from milcore.cluster.em import ClusterModel, e_step
-from pages.drawing.text import coloured, counted
+from pages.drawing.text import coloured, counted, raised
 from pages.drawing.theme import group_style
 from pages.scenes.exercises.parts import Exercise, added, indexed, number_question, paragraphs, shown, table
 from pages.scenes.exercises.pictures import paired_bars
@@ -14,7 +14,6 @@ from pages.scenes.exercises.pictures import paired_bars
 _LARGEST = 4
 _CONCEPTS = [indexed("k", k) for k in range(3)]
 _STYLES = [group_style(c, f"cluster {c + 1}") for c in range(2)]
-_SUPERSCRIPTS = "⁰¹²³⁴"
 
 
 def miem_setting(seed: int) -> tuple[ClusterModel, Array]:
@@ -96,4 +95,4 @@ def miem_exercise(seed: int) -> Exercise:
 
 
 def _power(base: float, exponent: int) -> str:
-    return shown(base) + ("" if exponent == 1 else _SUPERSCRIPTS[exponent])
+    return shown(base) + ("" if exponent == 1 else raised(exponent))

@@ -12,7 +12,7 @@ from milcore.scaling import fit_scaling
 from pages.common.strips import MOST_DOTS, Strips
 from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import describe_bag, draw_legend
-from pages.drawing.crowding import SPREAD_NOTE, crowded_radius, spread
+from pages.drawing.crowding import crowded_radius, spread_on
 from pages.drawing.plane import principal_plane
 from pages.drawing.text import coloured, number, sentence
 from pages.drawing.theme import INDIGO, INK, Style, fade, group_style
@@ -49,7 +49,7 @@ def bags_table(study: Study, found: Survey) -> pd.DataFrame:
     scores = found.outliers["outlier_score"].round(1)
     table = pd.DataFrame({"bag": study.data.ids, "outlier score": scores, "size": study.data.sizes})
     if study.classes:
-        table.insert(1, "class", [study.styles[code].name for code in study.codes])
+        table.insert(1, "class", study.label_names)
     own = pd.DataFrame(study.data.bag_table).rename(columns=str)
     return table.join(own.rename(columns={name: f"{name} (file)" for name in table}))
 
@@ -73,7 +73,7 @@ def bags_frame(study: Study, found: Survey, column: pd.Series, bag: int) -> Fram
 def _looks(study: Study, column: pd.Series) -> tuple[list[Style], Array]:
     """Return a legend, and each bag's entry in it."""
     if column.name == "class":
-        return [study.styles[code] for code in study.class_order], np.argsort(study.class_order)[study.codes]
+        return study.legend, np.argsort(study.class_order)[study.codes]
     if not pd.api.types.is_numeric_dtype(column) or column.nunique() <= 4:
         codes, names = pd.factorize(column.astype(str).fillna("none"), sort=True)
         return [group_style(code, name) for code, name in enumerate(names)], codes
@@ -88,8 +88,7 @@ def map_panel(study: Study, xy: Array, column: pd.Series, named: list[int], widt
     panel, axes = Panel(width), Axes.around(xy, (8, 34, width - 20, 370))
     axes.draw(panel, "map", (f"alike bags lie close; colour: {column.name}", ""), (0, 0))
     (styles, codes), radius = _looks(study, column), crowded_radius(axes(xy), 5) + 2
-    places = spread(axes(xy), 2 * radius, 5 * radius)
-    panel.notes.append("" if np.array_equal(places, axes(xy)) else SPREAD_NOTE)
+    places = spread_on(panel, axes(xy), 2 * radius, 5 * radius)
     draw_legend(panel, "legend", (8, 14), styles, width - 20, symbols=len(places) <= MOST_DOTS)
     for code in np.unique(codes) if len(places) > MOST_DOTS else ():
         panel.cloud(f"map {code}", places[codes == code], 2.5, styles[code].colour, opacity=0.6)

@@ -1,7 +1,5 @@
 """The features, ranked by how they differ between the classes."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
@@ -83,7 +81,7 @@ def _draw_distributions(panel: Panel, study: Study, feature: int, means: Strips)
     counts = [np.histogram(values[codes == c].clip(low, high), edges)[0] for c in study.class_order[:8]]
     heights = np.sqrt(counts / np.sum(counts, axis=1, keepdims=True))
     axes = Axes((20, 30, 560, 130), np.array([edges[0], 0]), np.array([edges[-1], 1.05 * heights.max()]))
-    axes.draw(panel, "instances", (replace(study.ruler(feature), offset=0, spread=1), ""), (5, 0))
+    axes.draw(panel, "instances", (study.ruler(feature).unscaled, ""), (5, 0))
     panel.caption("all", (20, 14), "All instances (square root of the share)", 17)
     for code, height in zip(study.class_order, heights, strict=False):
         corners = np.column_stack([np.repeat(edges, 2), np.r_[0, np.repeat(height, 2), 0]])

@@ -1,7 +1,5 @@
 """All instances as a density, and what a lasso around some of them holds."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
@@ -78,7 +76,7 @@ def instances_frame(
     """Draw the density, and beside it the selection's means and its share of each bag."""
     points, panel, side = columns(study.data, features), Panel(580), Panel(610)
     axes = Axes.around(points, _BOX, equal=False, margin=0.03)
-    axes.draw(panel, "density", [replace(study.ruler(j), offset=0, spread=1) for j in features])
+    axes.draw(panel, "density", [study.ruler(j).unscaled for j in features])
     panel.axes[-1]["lasso"] = True
     size = 1 if len(points) > 20_000 else 2 if len(np.unique(points, axis=0)) > 700 else 4
     counts = [maximum_filter(_counts(axes, each), size) for each in (points, points[inside])]

@@ -11,7 +11,7 @@ from milcore.bags import Array
 from milcore.scaling import fit_scaling
 from pages.drawing import Panel, Study
 from pages.drawing.cards import draw_image
-from pages.drawing.text import text_width
+from pages.drawing.text import in_a_list, text_width
 from pages.drawing.theme import GREEN, INK, MUTED, PURPLE, fade
 
 # Words name the features that lie at least this many standard deviations from the mean, or else
@@ -43,7 +43,7 @@ class Profiles:
         for j in sorted(notable, key=lambda j: (profile[j] < 0, j)):
             high, low = ("often", "seldom") if self.study.ruler(j).feature.is_share else ("high in", "low in")
             named[high if profile[j] > 0 else low].append(self.study.ruler(j).name)
-        parts = [f"{word} {', '.join(n[:-1])}{' and ' if n[1:] else ''}{n[-1]}" for word, n in named.items()]
+        parts = [f"{word} {in_a_list(names)}" for word, names in named.items()]
         return ("; " if parts[2:] else ", and ").join(parts) or "near the average in every feature"
 
     def draw(self, panel: Panel, height: float, rows: Mapping[int, Mapping[str, str]], chosen: int) -> Any:
@@ -72,7 +72,7 @@ class Profiles:
                 y, value = 46 + pitch * line, self.deviations[row, j]
                 tint = fade(PURPLE if value > 0 else GREEN, min(abs(value) / 5, 0.55))
                 panel.box(f"cell {line} {column}", (x - width / 2, y, width - 1, pitch - 1), tint, corner=0)
-                written = ruler.written((self.means[row, j] - ruler.offset) / ruler.spread)
+                written = ruler.unscaled.written(self.means[row, j])
                 panel.text(f"mean {line} {column}", (x, y + pitch / 2), written, 15, room=width - 4)
         for line, (row, texts) in enumerate(rows.items()):
             y = 46 + pitch * line

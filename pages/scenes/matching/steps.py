@@ -56,18 +56,18 @@ def run_frames(
     plane = pair_panel(pair, pair.points if around is None else around, 420) if pair else None
     for position, moment in enumerate(moments):
         words, table, hint, pairs = moment.words, moment.table, "", Pairs()
-        step, index, line = steps[moment.state], moment.state + 1, moment.line
+        step, index = steps[moment.state], moment.state + 1
         if position == 0 and table.is_written:
             own, hint = OwnPairing.of(problem, settings), "Click cells to try."
             table.offer_cells("pair", problem.story.shape)
             if own.pairs:
                 words, table, pairs = own.verdict(), own.table("Your pairing"), own.pairs
         elif moment.is_step and step.kind in ("columns", "adjust") and table.is_written:
-            attempt = cover_attempt(problem, index, settings)
-            words, table, line = (*attempt, _LINES["cover"]) if attempt else (words, table, line)
+            if attempt := cover_attempt(problem, index, settings):
+                (words, table), moment = attempt, replace(moment, line=_LINES["cover"])
             table.offer_lines(f"row.{index}", f"column.{index}")
             hint = "" if attempt else "Cover all zeros with the fewest lines: click a row's or column's name."
-        panels = [table.panel, _recipe(problem, replace(moment, line=line))]
+        panels = [table.panel, _recipe(problem, moment)]
         if pair and plane:
             panels.insert(0, replace(plane[0].copy(), is_aside=True))
             draw_links(panels[0], pair, plane[1], problem.as_links(step.pairs if step.assignment else pairs))

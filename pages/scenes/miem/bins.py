@@ -83,8 +83,7 @@ def _draw_columns(panel: Panel, story: Story, key: str, members: Array, room: Bo
     counts = np.column_stack([np.zeros(len(shown)), trace.summaries[shown].cumsum(axis=1)])
     y = top + height - (height - reserved) * counts / trace.sizes.max()
     for k, style in enumerate(story.styles):
-        bars = np.column_stack([x, y[:, k], x, y[:, k + 1], x, np.full(len(x), np.nan)])
-        panel.path(
-            f"{key} columns {k}", bars[y[:, k] - y[:, k + 1] > 0.3], style.colour, 0.8 * step, layer=DOTS
-        )
+        is_seen = y[:, k] - y[:, k + 1] > 0.3
+        feet, tops = np.c_[x, y[:, k]][is_seen], np.c_[x, y[:, k + 1]][is_seen]
+        panel.segments(f"{key} columns {k}", feet, tops, style.colour, 0.8 * step, layer=DOTS)
         panel.shapes[-1]["attributes"]["stroke-linecap"] = "butt"

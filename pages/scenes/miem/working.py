@@ -7,7 +7,7 @@ import numpy as np
 from milcore.cluster import Iteration
 from pages.drawing import Panel
 from pages.drawing.groups import cluster_letter
-from pages.drawing.text import shortened, tinted
+from pages.drawing.text import raised, shortened, tinted
 from pages.drawing.theme import FAINT, INK, MUTED
 from pages.scenes.miem.story import HEIGHT, Story, heading
 
@@ -15,7 +15,6 @@ WIDTH = 420
 SPLIT = 0.8
 """A bag whose largest posterior is below this counts as split."""
 _MOST_COLUMNS, _MOST_CONCEPTS = 3, 4
-_RAISED = str.maketrans("0123456789.-", "⁰¹²³⁴⁵⁶⁷⁸⁹·⁻", ",")
 
 
 def from_logarithm(logarithm: float) -> str:
@@ -27,7 +26,7 @@ def from_logarithm(logarithm: float) -> str:
     if logarithm > np.log(1e-4):
         return f"{np.exp(logarithm):.3g}"
     digits, power = f"{Decimal(logarithm).exp():.1e}".split("e")
-    return f"{digits}×10{power.translate(_RAISED)}"
+    return f"{digits}×10{raised(power)}"
 
 
 def percent(share: float) -> str:
@@ -56,7 +55,7 @@ def working_panel(story: Story, iteration: Iteration, when: str) -> Panel:
     if len(held) > _MOST_CONCEPTS:
         held = np.sort(np.argsort(-counts)[: _MOST_CONCEPTS - 1])
     for k in held:
-        label = f"× {shortened(story.styles[k].name, 10)}{story.counts(bag)[k].translate(_RAISED)}"
+        label = f"× {shortened(story.styles[k].name, 10)}{raised(story.counts(bag)[k])}"
         rows.append((label, story.styles[k].colour, [*map(from_logarithm, counts[k] * logs[:, k])]))
     # Tiny parts of the other concepts count too, and the column must multiply out.
     if np.abs(rest := concepts - logs[:, held] @ counts[held]).max() > 0.01:

@@ -8,7 +8,7 @@ import numpy as np
 from milcore.bags import Array
 from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import describe_bag, draw_legend
-from pages.drawing.crowding import SPREAD_NOTE, spread
+from pages.drawing.crowding import spread_on
 from pages.drawing.glossary import term
 from pages.drawing.text import sentence
 from pages.drawing.theme import INK
@@ -53,10 +53,9 @@ def _map(study: Study, bag: int, xy: Array, nearest: Array, title: str, side: in
     axes.draw(panel, f"map {side}", ticks=(0, 0))
     panel.heading(f"title {side}", (10, 16), title, 21)
     if not side:
-        draw_legend(panel, "classes", (10, 434), [study.styles[code] for code in study.class_order], 560)
+        draw_legend(panel, "classes", (10, 434), study.legend, 560)
     radius = 8 if len(xy) <= 40 else 5 if len(xy) <= 400 else 3
-    places = spread(exact := axes(xy), 2.5 * radius, 8 * radius)
-    panel.notes.append("" if places is exact else SPREAD_NOTE)
+    places = spread_on(panel, axes(xy), 2.5 * radius, 8 * radius)
     for other, place in enumerate(places):
         is_involved = other == bag or other in nearest
         look: Any = {"opacity": 1 if is_involved else 0.45, "id": (other,), "tip": describe_bag(study, other)}

@@ -1,16 +1,12 @@
 """Sentences about predicted bags, for the page and the report."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
 from sklearn.metrics import brier_score_loss
 
 from milcore.evaluation.predictions import describe_agreement, describe_strays, doubt
-from pages.drawing.text import coloured, counted, sentence
+from pages.drawing.text import coloured, counted, in_a_list, sentence
 from pages.drawing.theme import Style
 from pages.scenes.predict.figures import percent
 from pages.scenes.predict.predicted import Predicted
@@ -31,7 +27,9 @@ def summary_sentence(cases: Cases) -> Markup:
         return sentence(template, folds, title, amount, more)
     counts, about = np.bincount(predicted.codes, minlength=len(study.styles)), cases.new.about
     calls = [f"{counts[c]:,} in class " + _named(study.styles[c]) for c in study.class_order if counts[c]]
-    found = _listed(calls) if len(calls) <= _MOST_CLASSES else f"some in each of {len(calls)} classes"
+    found = (
+        in_a_list(calls, Markup) if len(calls) <= _MOST_CLASSES else f"some in each of {len(calls)} classes"
+    )
     told = sentence("Of {} {}, {} puts {}.", counted(total, "new bag"), about, title, found)
     return told + f" By their labels: {_agreement(predicted)}" if "correct" in predicted.table else told
 
@@ -88,7 +86,7 @@ def reasons_sentence(predicted: Predicted, bag: int, reasons: Reasons) -> Markup
     told = sentence("Bag <b>{}</b> is called {} ({})", name, _named(predicted.style_of(bag)), chance)
     told += ", but it is " + _named(study.styles[predicted.truth[bag]]) if predicted.wrong[bag] else ""
     if not (found := predicted.traits(bag, reasons)) and reasons.deciding:
-        listed = _listed(np.sort(rows[list(reasons.deciding)]).tolist())
+        listed = in_a_list(np.sort(rows[list(reasons.deciding)]).tolist(), Markup)
         deciding = sentence("<b>{} {}</b>", "rows" if reasons.deciding[1:] else "row", listed)
         told += sentence(". Without {} it would be called ", deciding)
         told += _named(study.styles[study.classes.index(reasons.otherwise)])
@@ -101,7 +99,7 @@ def reasons_sentence(predicted: Predicted, bag: int, reasons: Reasons) -> Markup
         )
     first, own = found[0].ruler, found[0].mark or ("", 0)
     told += sentence(". Its <b>{}</b> is {}, against a usual ", first.title, first.written(own[1]))
-    more = ". It is on the same side in its " + _listed([each.ruler.title for each in found[1:]] or [""])
+    more = ". It is on the same side in its " + in_a_list([each.ruler.title for each in found[1:]], Markup)
     return told + found[0].contrast(predicted.sides(bag)) + (more if found[1:] else "") + "."
 
 
@@ -109,7 +107,7 @@ def _unusual(predicted: Predicted, bag: int, reasons: Reasons) -> str:
     """Say what sets the deciding rows apart from the training instances, if anything does."""
     study, values, found = predicted.study, predicted.data.bags[bag][reasons.singled_out].mean(axis=0), []
     for j in [] if study.image_side else predicted.unusual(bag, reasons):
-        ruler, usual = replace(study.ruler(j), offset=0, spread=1), np.median(predicted.aspects[:, j, 0])
+        ruler, usual = study.ruler(j).unscaled, np.median(predicted.aspects[:, j, 0])
         amount = f"{ruler.name} {ruler.written(values[j])} (usually {ruler.written(usual)})"
         share = f"{ruler.name} in {values[j]:.0%} of rows (usually {usual:.0%})"
         found.append(share if ruler.feature.is_share else amount)
@@ -119,7 +117,3 @@ def _unusual(predicted: Predicted, bag: int, reasons: Reasons) -> str:
 
 def _named(style: Style) -> Markup:
     return coloured(style.name, style.colour)
-
-
-def _listed(parts: Sequence[Any]) -> Markup:
-    return Markup(" and ").join([Markup(", ").join(parts[:-1]), parts[-1]] if len(parts) > 1 else parts)

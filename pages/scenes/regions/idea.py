@@ -11,7 +11,7 @@ from milcore.bags import Array, Progress
 from pages.drawing import DOTS, Frame, Panel, Study, drawing
 from pages.drawing.concept.plot import TALL, Plot, is_lettered, opening_frames, side_words
 from pages.drawing.concept.rows import draw_bars, draw_column, draw_names, draw_tally
-from pages.drawing.text import coloured, counted, sentence
+from pages.drawing.text import coloured, counted, raised, sentence
 from pages.drawing.theme import FAINT, GREEN, INK, MUTED, PURPLE, Style
 
 MOST_TRIED = 400
@@ -151,8 +151,7 @@ def _in_words(count: int) -> str:
     >>> _in_words(256), _in_words(16**50)
     ('256', 'over 10⁶⁰')
     """
-    power = str(int(math.log10(count))).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-    return f"{count:,}" if count < 10**9 else f"over 10{power}"
+    return f"{count:,}" if count < 10**9 else f"over 10{raised(int(math.log10(count)))}"
 
 
 def _count_formula(study: Study) -> str:

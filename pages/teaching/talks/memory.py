@@ -28,7 +28,7 @@ class _Visit:
 
 def remember() -> None:
     """Give the browser what it should keep. On a new visit it first hands back whatever else it has."""
-    course, is_whole = view.kept(Course), mine.steps() == _keepable_steps()
+    course, unkept = view.kept(Course), len(mine.steps()) - len(_keepable_steps())
     choices = {name: list(choices.items()) for name, choices in course.choices.items()}
     shared = {
         "finished": course.finished,
@@ -36,11 +36,11 @@ def remember() -> None:
         "choices": choices,
         "talk": _kept_talk(),
     }
-    own = {"edits": edited_data(course.saved), "unkept": len(mine.steps()) - len(_keepable_steps())}
+    own = {"edits": edited_data(course.saved), "unkept": unkept}
     data = {
         "visit": view.kept(_Visit).name,
         "isAwaited": course.awaits_talk,
-        "forAllTabs": orjson.dumps(shared | {"is_saved": mine.is_saved() and is_whole}).decode(),
+        "forAllTabs": orjson.dumps(shared | {"is_saved": mine.is_saved() and not unkept}).decode(),
         "forThisTab": orjson.dumps(own).decode(),
     }
     with st.container(key="unseen"):
@@ -92,7 +92,8 @@ def _recall(event: Pointer) -> None:
 
 def _follow(event: Pointer) -> None:
     """Take over what another tab has kept, whose talk is the newer one."""
-    _take_over(event.id, [step for step in mine.steps() if step not in _keepable_steps()])
+    keepable = _keepable_steps()
+    _take_over(event.id, [step for step in mine.steps() if step not in keepable])
 
 
 def _take_over(text: str, added: list[mine.Step]) -> None:
