@@ -130,7 +130,9 @@ def what_if(
             raise DataError("A bag keeps its last instance.")
         return with_edit(settings, study.unedited, made)
 
-    return replace(screen, on_click=edit, on_pick=None, on_choose=None)
+    # With this tool in hand, a click does not do what the hints say.
+    frames = [replace(each, hint="") for each in screen.frames]
+    return replace(screen, frames=frames, on_click=edit, on_pick=None, on_choose=None)
 
 
 def _point(study: Study, event: Pointer, span: float) -> tuple[float, ...]:

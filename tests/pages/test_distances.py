@@ -110,6 +110,14 @@ def test_dragged_bags_break_the_triangle_inequality_unless_it_holds(metric, verd
     assert verdict in shown.move("drag", 2.2, 3.9, (1, 0)).move("drag", 8, 2, (1, 1)).frame["sentence"]
 
 
+@pytest.mark.parametrize(
+    ("page", "scene"), [("distances", "pair"), ("matching", "greedy"), ("emdd", "question")]
+)
+def test_a_tool_that_takes_the_clicks_withdraws_the_invitations(page, scene):
+    assert any(frame["hint"] for frame in call_scene(page, scene=scene).frames)
+    assert not any(frame["hint"] for frame in call_scene(page, scene=scene, edit="add").frames)
+
+
 def test_what_if_edits_snap_to_the_grid_and_keep_the_earlier_numbers():
     shown = call_scene("distances", scene="pair", edit="add").move("click", 4.8, 8.9)
     a, b = two_bags()

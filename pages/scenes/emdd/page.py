@@ -220,9 +220,7 @@ def _editable(screen: Screen, study: Study, settings: EmddSettings) -> Screen:
     def drag(settings: EmddSettings, event: Pointer) -> Settings:
         return (start_at if event.id == H else moves.drag_instance(study))(settings, event)
 
-    # With another tool in hand, a click does not do what the hints say.
-    frames = screen.frames if settings.edit == "move" else [replace(each, hint="") for each in screen.frames]
-    screen = replace(screen, frames=frames, on_click=start_at, on_drag=drag)
+    screen = replace(screen, on_click=start_at, on_drag=drag)
     return moves.what_if(screen, study, settings, labels=True) if are_single(study) else screen
 
 

@@ -55,7 +55,7 @@ def concept_frame(study: Study, end: ConceptStep, held_out: CrossValidation | No
         is_clear = held_out.auc > chance_level(held_out.folds)
         told += sentence("." if is_clear else ", <b>not clearly better than guessing</b>.")
     figure = drawing([*panels, _best_picks(study, chosen, p)], "The concept, and its instances", 1240)
-    return Frame(told, [figure], hint="“Adjust” offers the other classes." if len(study.classes) > 2 else "")
+    return Frame(told, [figure])
 
 
 def _best_picks(study: Study, chosen: np.ndarray, p: np.ndarray) -> Panel:
