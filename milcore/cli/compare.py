@@ -35,8 +35,8 @@ def run(args: argparse.Namespace, console: Console) -> None:
     names = CLASSIFIERS if "all" in args.classifiers else args.classifiers
     models = {name: options.classifier(name, args) for name in names}
     if sizes := {name: size for name in models if (size := sample_for(models[name], data, args.sample))}:
-        given = f"{max(sizes.values()):,} random instances of each bag go to {', '.join(sizes)}."
-        console.note(f"{given} They may miss a rare population. --sample all switches this off.")
+        given = f"{max(sizes.values()):,} instances of each bag go to {', '.join(sizes)}."
+        console.note(f"{given} --sample all switches this off.")
     make_folds(data, n_folds)  # Labels that allow no folds are refused before the forecast.
     n_fits = n_folds * args.repeats
     seconds = {name: estimated_seconds(name, data, n_fits, scale, args.sample) for name in models}

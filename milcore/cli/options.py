@@ -49,7 +49,7 @@ def classifier(name: str, args: argparse.Namespace) -> BagClassifier:
 
 def add_sample(parser: argparse.ArgumentParser, default: Sample = None) -> None:
     slow = ", for the methods that are slow on large bags (default: 30,000 in total)" if default else ""
-    about = f"use N random instances of each bag, or all{slow}"
+    about = f"use a sample of N instances of each bag, or all{slow}"
     parser.add_argument("--sample", type=_size, default=default, metavar="N", help=about)
 
 

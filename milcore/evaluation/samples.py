@@ -4,15 +4,19 @@ from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
-from milcore.bags import Array, BagSet
+from milcore.bags import Array, BagSet, Progress
 from milcore.classify import MILES, DiverseDensity
 from milcore.classify.base import DistanceBasedClassifier
+from milcore.scaling import fit_scaling
 
 Sample = int | Literal["auto"] | None
 """The most instances to keep of a bag. "auto" leaves about 30,000 in all, and None keeps everything."""
 
 _MOST_INSTANCES, _SMALLEST_SAMPLE = 30_000, 20
+# Each remote instance, and each drawn one that it is measured against, costs a pass over the bag.
+_MOST_REMOTE, _MOST_PASSES = 100, 300
 
 
 def stratified_sample(data: BagSet, n_bags: int, random_state: int | None = 0, at_least: int = 10) -> BagSet:
@@ -72,15 +76,50 @@ def sample_instances(data: BagSet, size: int | None, random_state: int | None = 
     if size is None:
         return data
     rng = np.random.default_rng(random_state)
-    kept = [np.sort(rng.permutation(len(bag))[:size]) for bag in data]
-
-    def pick(arrays: list[Array] | None) -> Any:
-        return arrays and [array[rows] for array, rows in zip(arrays, kept, strict=True)]
-
-    return replace(data, **{name: pick(getattr(data, name)) for name in ("bags", "instance_labels", "rows")})
+    return _keep(data, [rng.permutation(len(bag))[:size] for bag in data])
 
 
 def sample_for(estimator: Any, data: BagSet, sample: Sample) -> int | None:
     """Return the ``sample_size`` for a method that sets instances against instances, and None for others."""
     size = sample_size(data, sample)
     return size if isinstance(estimator, DistanceBasedClassifier | MILES | DiverseDensity) else None
+
+
+def seen_by(estimator: Any, data: BagSet, size: int | None, progress: Progress | None = None) -> BagSet:
+    """Return the sample of each bag that suits a method.
+
+    A random sample mostly lacks a rare population. Where a single instance can decide, a part of the sample
+    therefore goes to the instances that lie farthest from the rest of it. A method that averages gets random
+    instances only, since remote ones would weigh more than they do in the bag.
+    """
+    by_extremes = getattr(estimator, "metric", None) in ("minmin", "hausdorff")
+    if size is None or not (by_extremes or isinstance(estimator, MILES | DiverseDensity)):
+        return sample_instances(data, size)
+    rng, kept = np.random.default_rng(0), []
+    for bag in data:
+        if progress:
+            progress(0)  # This is where the work can be stopped.
+        # Each bag is scaled by itself, so that no test bag has a say in a training bag's sample.
+        points = fit_scaling([bag], estimator.scale).scaled(bag)
+        kept.append(_with_remote(points, rng.permutation(len(bag))[:size]))
+    return _keep(data, kept)
+
+
+def _with_remote(points: Array, drawn: Array) -> Array:
+    """Replace the last third of the drawn rows, one by one, by the row farthest from those kept so far."""
+    kept, n_random = drawn.copy(), len(drawn) - min(len(drawn) // 3, _MOST_REMOTE)
+    gaps = np.full(len(points), np.inf)
+    gaps[kept[:n_random]] = -1
+    for place in range(len(kept))[-_MOST_PASSES:]:
+        if place >= n_random:
+            kept[place] = gaps.argmax()
+        gaps = np.minimum(gaps, cdist(points[[kept[place]]], points)[0])
+        gaps[kept[place]] = -1
+    return kept
+
+
+def _keep(data: BagSet, kept: list[Array]) -> BagSet:
+    def pick(arrays: list[Array] | None) -> Any:
+        return arrays and [array[np.sort(rows)] for array, rows in zip(arrays, kept, strict=True)]
+
+    return replace(data, **{name: pick(getattr(data, name)) for name in ("bags", "instance_labels", "rows")})

@@ -19,7 +19,7 @@ from milcore.classify.base import DistanceBasedClassifier
 from milcore.classify.training import Training, auc
 from milcore.evaluation.folds import Folds, labelled, make_folds, sampling_error
 from milcore.evaluation.models import Outcome, concept_class, fit_copy, judge, outcome_of
-from milcore.evaluation.samples import Sample, sample_for, sample_instances
+from milcore.evaluation.samples import Sample, sample_for, seen_by
 from milcore.scaling import fit_scaling
 
 Measure = Callable[..., Array]
@@ -225,7 +225,7 @@ def validate(
     if folds.pos_label is not None and hasattr(model, "pos_label"):
         model.set_params(pos_label=folds.pos_label)
     size = sample_for(model, data, sample) if matrices is None else None
-    data = sample_instances(data, size)
+    data = seen_by(model, data, size, progress)
     # Distances hold for all folds only if every fold leaves the bags as they are.
     scaled = (model.scale and fit_scaling(data[train].bags, model.scale).kind for train, _ in folds.splits)
     if matrices is None and shares_matrix(model) and not any(scaled):

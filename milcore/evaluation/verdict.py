@@ -151,7 +151,7 @@ def diagnose(
     if data is not whole:
         reason += f" This is from a sample of {len(data):,} bags."
     if size:
-        reason += f" Distances are from {size:,} random instances of each bag."
+        reason += f" Distances are from {size:,} instances of each bag."
     return Verdict(kind, reason, probes[0], probes[1], probes[2], chance)
 
 

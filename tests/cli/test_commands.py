@@ -88,7 +88,7 @@ def test_compare(run):
 def test_a_sample_is_stated_and_goes_to_the_slow_methods_alone(run):
     said = run("compare", CONCEPT, "-c", "mean", "minmin-parzen", "--folds", 2, "--sample", 3)
     assert table(said.out).set_index("classifier")["sample"].dropna().to_dict() == {"minmin-parzen": 3}
-    assert "3 random instances of each bag go to minmin-parzen" in said.err
+    assert "3 instances of each bag go to minmin-parzen" in said.err
     assert "sample" not in table(run("compare", CONCEPT, "-qc", "minmin-parzen", "--sample", "all").out)
 
 

@@ -26,8 +26,7 @@ def method_note(results: Results) -> str:
     pair = pair if len(folds.classes) == 2 else "a bag of a class scores higher for it than another bag"
     note = f"AUC is how often, of 100, {pair}: 50 is guessing. Each is from unseen bags, on the same {folds}."
     if sampled := {CLASSIFIERS[name].title: each.sample for name, each in results.items() if each.sample}:
-        note += f" {', '.join(sampled)} saw {max(sampled.values()):,} random instances of each bag, "
-        note += "and may miss a rare population."
+        note += f" {', '.join(sampled)} saw {max(sampled.values()):,} instances of each bag."
     return f"{note} {describe_concepts(results)}".strip()
 
 
