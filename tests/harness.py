@@ -282,7 +282,8 @@ class Visitor:
         self.address, self.requests, self.errors = address, [], []
         self.context = browser.new_context(viewport={"width": width, "height": height}, **context)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(60_000)
+        # This only ends a hang. Compare can take over a minute on a slow machine whose cores are shared.
+        self.page.set_default_timeout(180_000)
         self.context.on("request", lambda request: self.requests.append(request.url))
         self.context.on("weberror", lambda event: self.errors.append(event.error.stack))
         self.context.on("console", self._hear_console)
