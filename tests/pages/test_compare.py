@@ -121,4 +121,4 @@ def test_each_warning_is_given_once_and_with_its_figure():
 
 def test_large_bags_get_a_stated_sample():
     app = with_data("compare", patients(0, n_instances=510), classifiers="minmin-ridge,mean", folds=2)
-    assert control(app, "thin").value and "saw 500 random" in sentences(app)[1]
+    assert control(app, "thin").value and "saw 500 instances of each bag" in sentences(app)[1]
