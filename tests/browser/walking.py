@@ -7,7 +7,9 @@ STATE = """async () => {
     // Whatever the key has set going must have arrived.
     while (document.querySelector("html[data-turning], .mil-talk:not([data-step])")) await frame()
     await frame(), await frame()
-    const all = (selector) => [...document.querySelectorAll(selector)]
+    // The scene that was left stays in the page, hidden, until the rerun ends.
+    const isCurrent = (node) => node.closest(".mil-stage")?.checkVisibility() ?? true
+    const all = (selector) => [...document.querySelectorAll(selector)].filter(isCurrent)
     const text = (selector) => all(selector).map((node) => node.textContent).join()
     const talk = document.querySelector(".mil-talk")
     const page = document.querySelector('[data-testid="stMain"]') ?? document.scrollingElement
@@ -16,8 +18,8 @@ STATE = """async () => {
     return {
         step: Number(talk?.dataset.step ?? 0), question: talk?.dataset.question ?? "",
         scene: text(".mil-tabs [aria-selected=true]"),
-        frame: Number(document.querySelector(".mil-player input")?.value ?? 0) + 1,
-        frames: Number(document.querySelector(".mil-player input")?.max ?? 0) + 1,
+        frame: Number(all(".mil-player input")[0]?.value ?? 0) + 1,
+        frames: Number(all(".mil-player input")[0]?.max ?? 0) + 1,
         words: text(".mil-caption, .mil-say, .mil-knob span"), scrolled: page.scrollTop,
         overflow: Math.max(
             0, ...boxes.map((box) => Math.max(box.bottom - innerHeight, box.right - innerWidth)),
