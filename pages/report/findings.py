@@ -59,7 +59,7 @@ def _alike_bags(whole: Study) -> Iterator[Markup]:
     profiles, rows, typical = Profiles.of(study, [own[study.owners[:, 0]] for own in members]), {}, []
     for row, bags in enumerate(map(np.flatnonzero, members)):
         typical.append(bags[matrix[np.ix_(bags, bags)].sum(axis=1).argsort()[:_LISTED]])
-        classes = pd.Series([study.styles[code].name for code in study.codes[bags]]).value_counts()[:_LISTED]
+        classes = pd.Series(study.label_names).iloc[bags].value_counts()[:_LISTED]
         rows[row] = {"Cluster": cluster_letter(row), "Bags": len(bags), "Instances": profiles.words(row)}
         rows[row]["Most typical"] = ", ".join(ids[typical[-1]])
         rows[row] |= {"Classes": ", ".join(f"{c} ({n})" for c, n in classes.items())} if study.classes else {}

@@ -42,7 +42,7 @@ def trust_sentence(cases: Cases, judged: Predicted) -> Markup:
 
 def _agreement(predicted: Predicted) -> str:
     study, known = predicted.study, predicted.titled(predicted.table)
-    return describe_agreement(known, [study.styles[code].name for code in reversed(study.class_order)])
+    return describe_agreement(known, [style.name for style in reversed(study.legend)])
 
 
 def probability_note(cases: Cases) -> str:
