@@ -16,6 +16,7 @@ def main() -> None:
 
 
 internals.keep_everything_local()
+internals.keep_downloads_across_runs()
 # Without st.App, a deep link that is the server's first request would skip the navigation.
 routes = [*ROUTES, thumbnails.ROUTE]
 app = st.App(main, routes=routes, middleware=MIDDLEWARE, lifespan=lifespan, on_script_error=report_failure)

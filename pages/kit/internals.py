@@ -7,16 +7,20 @@ Streamlit's page in the browser stands in ``browser/streamlit.css`` and ``browse
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import cli_util, config, net_util, runtime
+from streamlit.runtime import forward_msg_queue
+from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web import bootstrap
 from streamlit.web.server import server_util
 
 STATIC_FOLDER = Path(st.__file__).parent / "static" / "static"
+_SECONDS_TO_FETCH = 20
 
 
 def run_context() -> Any:
@@ -65,6 +69,26 @@ def keep_everything_local() -> None:
     _replace(MultiPartParser, "spool_max_size", sys.maxsize)
     # It would rewrite files of its own in the user's home folder at each start.
     _replace(bootstrap, "_update_global_skills_in_background", lambda: None)
+
+
+def keep_downloads_across_runs() -> None:
+    """Let a click on a download button get its file, whatever runs begin or end meanwhile."""
+    # A run begins by dropping unsent messages. Without the file's address, its button would spin for minutes.
+    forward_msg_queue._LIFECYCLE_MSG_TYPES |= {"backend_operation_response"}
+    # Any visitor's run ends by deleting what no page shows just then, such as a file that is about to be
+    # fetched. ``sweep_downloads`` takes that over.
+    _replace(MediaFileManager, "remove_orphaned_files", lambda files: None)
+
+
+def sweep_downloads() -> None:
+    """Free the files, and the functions that make them, that no page has shown for a while."""
+    files: Any = runtime.get_instance().media_file_mgr
+    with files._lock:
+        shown = {name for own in files._files_by_session_and_coord.values() for name in own.values()}
+        made = {name: vars(file) for name, file in files._file_metadata.items()}
+        for name, entry in (made | files._deferred_callables).items():
+            if name not in shown and entry.setdefault("until", monotonic() + _SECONDS_TO_FETCH) < monotonic():
+                (files._delete_file if name in made else files._drop_deferred_id)(name)
 
 
 def print_welcome() -> None:

@@ -5,8 +5,14 @@ import inspect
 import re
 from functools import cache
 from pkgutil import resolve_name
+from types import SimpleNamespace
 
 import pytest
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
+from streamlit.runtime.media_file_manager import MediaFileManager
+from streamlit.runtime.media_file_storage import MediaFileStorageError
+from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
 from pages.kit import internals
 from tests.harness import ROOT
@@ -23,8 +29,13 @@ NAMES = [
     "streamlit.runtime:get_instance",
     "streamlit.runtime:Runtime.close_session",
     "streamlit.runtime:Runtime.is_active_session",
+    "streamlit.runtime:Runtime.media_file_mgr",
     "streamlit.runtime:Runtime.uploaded_file_mgr",
     "streamlit.runtime.app_session:AppSession.session_state",
+    "streamlit.runtime.forward_msg_queue:_LIFECYCLE_MSG_TYPES",
+    "streamlit.runtime.media_file_manager:MediaFileManager._delete_file",
+    "streamlit.runtime.media_file_manager:MediaFileManager._drop_deferred_id",
+    "streamlit.runtime.media_file_manager:MediaFileManager.remove_orphaned_files",
     "streamlit.runtime.scriptrunner:get_script_run_ctx",
     "streamlit.runtime.session_manager:SessionManager.get_session_info",
     "streamlit.runtime.state:SessionState.clear",
@@ -85,6 +96,43 @@ def test_a_replacement_of_what_is_gone_fails_aloud(monkeypatch):
     monkeypatch.delattr("streamlit.net_util.get_external_ip")
     with pytest.raises(AttributeError, match="get_external_ip"):
         internals.keep_everything_local()
+
+
+def test_the_address_of_a_download_outlasts_the_start_of_a_run():
+    internals.keep_downloads_across_runs()
+    queue, answer, drawn = ForwardMsgQueue(), ForwardMsg(), ForwardMsg()
+    answer.backend_operation_response.deferred_file.url = "/media/talk.toml"
+    drawn.delta.new_element.markdown.body = "From the run before"
+    queue.enqueue(answer)
+    queue.enqueue(drawn)
+    queue.clear(retain_lifecycle_msgs=True)
+    assert queue.flush() == [answer]
+
+
+def test_a_button_and_its_file_outlast_other_runs_for_a_while_and_then_go(monkeypatch):
+    internals.keep_downloads_across_runs()
+    files = MediaFileManager(MemoryMediaFileStorage("/media"))
+    monkeypatch.setattr("streamlit.runtime.get_instance", lambda: SimpleNamespace(media_file_mgr=files))
+
+    def sweep_at(second):
+        monkeypatch.setattr(internals, "monotonic", lambda: second)
+        files.remove_orphaned_files()
+        internals.sweep_downloads()
+
+    old = files.add_deferred(lambda: b"a talk", "text/plain", "1.0")
+    sweep_at(0)
+    files.clear_session_refs()
+    sweep_at(1000)
+    made = files.execute_deferred(old).removeprefix("/media/")
+    shown = files.add_deferred(lambda: b"a later talk", "text/plain", "1.0")
+    for second in (1001, 1005, 1010):
+        sweep_at(second)
+    assert files.read_file(made).content == b"a talk"
+    sweep_at(1060)
+    assert files.read_file(made) is None
+    with pytest.raises(MediaFileStorageError, match="not found"):
+        files.execute_deferred(old)
+    assert files.execute_deferred(shown).startswith("/media/")
 
 
 def test_no_other_file_knows_the_internals():

@@ -20,8 +20,8 @@ from pages.kit.layout import assets
 from pages.kit.settings import visits
 
 _SWEEP_SECONDS = 5
-# A thread of an ended session may hold its data a little longer, so one collection is not enough.
-_COLLECT_SECONDS = 30
+# An ended session's threads and downloads hold its data a little longer, so one collection is not enough.
+_COLLECT_SECONDS = 60
 
 
 async def _to_start(request: Request) -> RedirectResponse:
@@ -82,5 +82,6 @@ async def _sweep() -> None:
             if not internals.is_connected(session):
                 internals.end_session(session)
             collect_until = monotonic() + _COLLECT_SECONDS
+        internals.sweep_downloads()
         if monotonic() < collect_until:
             gc.collect()
