@@ -53,13 +53,8 @@ def search(query: str) -> list[Term]:
     ['minmin']
     """
     words = [_letters(word) for word in query.split()]
-    return [
-        term for term in TERMS if all(any(word in _letters(text) for text in _texts(term)) for word in words)
-    ]
-
-
-def _texts(term: Term) -> tuple[str, ...]:
-    return astuple(term)[1:]
+    texts = {term: " ".join(map(_letters, astuple(term)[1:])) for term in TERMS}
+    return [term for term in TERMS if all(word in texts[term] for word in words)]
 
 
 def _letters(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -67,23 +68,6 @@ def select_class(study: Study) -> None:
         )
 
 
-def slider(
-    name: str,
-    label: str,
-    low: Number,
-    high: Number,
-    value: Number,
-    step: Number | None = None,
-    *,
-    setter: Setter = view.update,
-    **widget: Any,
-) -> None:
-    """Draw a slider, unless its range leaves no choice."""
-    if low < high:
-        value = min(max(value, low), high)
-        st.slider(label, low, high, value, step, **bind(name, value, setter) | widget)
-
-
 def number(
     name: str,
     label: str,
@@ -92,11 +76,19 @@ def number(
     value: Number,
     step: Number | None = None,
     *,
+    as_slider: bool = False,
     setter: Setter = view.update,
     **widget: Any,
 ) -> None:
+    """Draw a field for a number in a range, or a slider, unless its range leaves the slider no choice."""
     value = min(max(value, low), high)
-    st.number_input(label, low, high, value, step, **bind(name, value, setter) | widget)
+    if not as_slider:
+        st.number_input(label, low, high, value, step, **bind(name, value, setter) | widget)
+    elif low < high:
+        st.slider(label, low, high, value, step, **bind(name, value, setter) | widget)
+
+
+slider = partial(number, as_slider=True)
 
 
 def optional_number(name: str, label: str, value: float | None, **widget: Any) -> None:
