@@ -48,8 +48,29 @@ def test_separation_counts_what_the_best_cut_gets_right_and_the_winner_flips():
 
 def test_many_bags_are_sampled_and_the_picture_says_so():
     shown = call_scene("distances", make_concept(700, 2, random_state=0))
-    assert "A random sample: 300 of the 700 bags" in shown.frame["footnote"]
+    assert "A sample: 300 of the 700 bags" in shown.frame["footnote"]
     assert any("unseen bags: AUC" in each for each in shown.frame["figures"][0]["words"])
+
+
+def with_a_rare_population():
+    """Three of a positive bag's 3,000 instances lie together, far from all others."""
+    rng, labels = np.random.default_rng(0), np.arange(40) % 2
+    bags = rng.normal(size=(40, 3000, 8))
+    bags[labels == 1, :3] = rng.normal(6, 0.02, (20, 3, 8))
+    return BagSet(list(bags), labels)
+
+
+def test_minmin_finds_a_rare_population_in_bags_that_are_too_large_to_measure_whole():
+    data = with_a_rare_population()
+    shown = call_scene("distances", data)
+    assert shown.facts["right"][0][0] == len(data)
+    assert "distances see up to 750 instances of each bag" in shown.frame["footnote"]
+    for bag in (2, 4, 6):
+        nearest = call_scene("distances", data, scene="alike", a=bag).facts["nearest"][0]
+        assert data.labels[data.ids.index(nearest)] == 1
+    assert (
+        "The shortest link differs most" in call_scene("distances", data, scene="why").frames[-1]["sentence"]
+    )
 
 
 def test_unlabelled_bags_open_on_their_neighbours_and_get_no_tab_about_classes():

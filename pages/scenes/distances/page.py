@@ -80,7 +80,8 @@ def separate(study: Study, settings: DistancesSettings, compute: Compute) -> Scr
     rows, sides, cells = _labelled_problems(study, settings, compute), settings.sides, []
 
     def tested(own: Study, compute: Compute) -> list[float]:
-        return [matrices.tested(own, compute, side, settings.rule, own.is_positive).auc for side in sides]
+        seen = [(problems.measured(own, side, compute), compute, side) for side in sides]
+        return [matrices.tested(*each, settings.rule, own.is_positive).auc for each in seen]
 
     for row, problem in enumerate(rows):
         is_large = len(problem.study.data) >= _FEWEST_TO_TEST
@@ -96,12 +97,10 @@ def separate(study: Study, settings: DistancesSettings, compute: Compute) -> Scr
 
 def alike_bags(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
     """Map the bags, order their matrix by similarity, and show one bag's nearest and farthest."""
-    problem, sides = problems.own_problem(study, compute), settings.sides
+    problem, sides = compute("Taking a sample", problems.own_problem, study), settings.sides
     shown = problem.study
-    found = [
-        compute("Ordering the bags", alike.likeness, distance_matrix(shown, compute, side), shown.data)
-        for side in sides
-    ]
+    tables = [distance_matrix(problems.measured(shown, side, compute), compute, side) for side in sides]
+    found = [compute("Ordering the bags", alike.likeness, table, shown.data) for table in tables]
     wanted = settings.a and study.data.ids[index_of(settings.a, len(study.data))]
     bag = (
         shown.data.ids.index(wanted)
@@ -115,7 +114,7 @@ def alike_bags(study: Study, settings: DistancesSettings, compute: Compute) -> S
         [alike.alike_frame(shown, sides, found, bag, problem.sampled)],
         {"nearest": [shown.data.ids[each.ranked(bag)[0]] for each in found], "trend": found[1].trend},
         _auc_code(study, settings),
-        downloads=[nearest, *_matrix_downloads(shown, sides, [each.matrix for each in found])],
+        downloads=[nearest, *_matrix_downloads(shown, sides, tables)],
         on_pick=lambda settings, event: replace(
             settings, a=study.data.ids.index(shown.data.ids[event.id]) + 1
         ),
@@ -147,7 +146,7 @@ def two_bags(study: Study, settings: DistancesSettings, compute: Compute) -> Scr
 def reason(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
     """Set the links of a positive pair beside those of a mixed pair."""
     rows = _labelled_problems(study, settings, compute)
-    cases = [compute("Finding the links", why.typical_case, row, settings.ground) for row in rows]
+    cases = [why.typical_case(row, settings.distance("minmin"), compute) for row in rows]
     return Screen(why.why_frames(cases), code=_pair_code(study, settings), pace=3.5)
 
 
@@ -218,7 +217,7 @@ def _labelled_problems(study: Study, settings: DistancesSettings, compute: Compu
     changed = (settings.edits, settings.size, settings.spread, settings.separation, settings.sample)
     if settings.data in ("one-decides", "all-decide") and not any(changed) and not study.scale:
         return problems.small_problems(len(study.data), study.seed, (settings.crowd, settings.gap), compute)
-    return [problems.own_problem(two_sided(study, settings, compute), compute)]
+    return [compute("Taking a sample", problems.own_problem, two_sided(study, settings, compute))]
 
 
 def _matrix_downloads(

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from milcore.bags import BagSet
+from milcore.classify import DissimilarityClassifier
 from milcore.distances import pairwise
-from milcore.evaluation import sample_instances, sample_size, stratified_sample
+from milcore.evaluation.samples import sample_size, seen_by, stratified_sample
 from pages.common import Compute
 from pages.common.data import examples
 from pages.common.distance import ChosenDistance, distance_matrix
@@ -39,10 +40,6 @@ class Problem:
     @property
     def study(self) -> Study:
         return self.studies[self.position]
-
-    @property
-    def key(self) -> str:
-        return repr((self.title, self.position, [each.key for each in self.studies.values()]))
 
 
 _SMALL = (
@@ -94,16 +91,25 @@ def typical_pairs(study: Study, ground: str) -> list[tuple[int, int]]:
     ]
 
 
-def own_problem(study: Study, compute: Compute) -> Problem:
-    """Take the visitor's bags, or as many of them and of their instances as can be measured quickly."""
-    shown, left_out = compute("Taking a sample", _within_reach, study), []
-    if len(shown.data) < len(study.data):
-        left_out.append(f"{len(shown.data)} of the {len(study.data):,} bags")
-    if shown.data.sizes.max() < study.data.sizes.max():
-        left_out.append(f"at most {shown.data.sizes.max():,} instances of each bag")
-    return Problem(
-        study.title, {0: shown}, sampled=f"A random sample: {', '.join(left_out)}." if left_out else ""
-    )
+def own_problem(study: Study) -> Problem:
+    """Take the visitor's bags, or as many of them as can be measured quickly."""
+    data, left_out = study.data, []
+    if len(data) > _MOST_BAGS:
+        data = stratified_sample(data, _SAMPLED_BAGS, study.seed)
+        left_out.append(f"{len(data)} of the {len(study.data):,} bags")
+    if size := sample_size(data, "auto"):
+        left_out.append(f"distances see up to {size:,} instances of each bag")
+    sampled = f"A sample: {', and '.join(left_out)}." if left_out else ""
+    return Problem(study.title, {0: _with_data(study, data)}, sampled=sampled)
+
+
+def measured(study: Study, side: ChosenDistance, compute: Compute) -> Study:
+    """Return the same bags as a distance sees them: of large ones, the sample that Compare gives it.
+
+    minmin and Hausdorff can hang on one instance, so theirs keeps the remote ones.
+    """
+    size = sample_size(study.data, "auto")
+    return compute("Taking a sample", _sampled, study, side.metric, size) if size else study
 
 
 def classes_to_set_apart(study: Study) -> list[Any]:
@@ -125,7 +131,7 @@ def set_apart(study: Study, apart: str, against: str, side: ChosenDistance, comp
     if len(study.classes) == 2:
         return study
     if apart not in offered:
-        shown = own_problem(study, compute).study
+        shown = measured(compute("Taking a sample", own_problem, study).study, side, compute)
         matrix = distance_matrix(shown, compute, side)
 
         def merit(label: Any) -> tuple[bool, float]:
@@ -139,11 +145,8 @@ def set_apart(study: Study, apart: str, against: str, side: ChosenDistance, comp
     return _with_data(study, study.data[study.is_positive | (study.data.labels == offered[against])])
 
 
-def _within_reach(study: Study) -> Study:
-    data = study.data
-    if len(data) > _MOST_BAGS:
-        data = stratified_sample(data, _SAMPLED_BAGS, study.seed)
-    return _with_data(study, sample_instances(data, sample_size(data, "auto"), study.seed))
+def _sampled(study: Study, metric: Any, size: int) -> Study:
+    return _with_data(study, seen_by(DissimilarityClassifier(metric, scale=study.scale), study.data, size))
 
 
 def _with_data(study: Study, data: BagSet) -> Study:

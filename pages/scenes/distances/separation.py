@@ -22,7 +22,7 @@ from pages.drawing.study import make_study
 from pages.drawing.text import coloured, counted, number, sentence
 from pages.drawing.theme import FAINT, GREEN, INDIGO, INK, MUTED, fade
 from pages.scenes.distances.cut import Separation, separation
-from pages.scenes.distances.problems import Problem, typical_pairs
+from pages.scenes.distances.problems import Problem, measured, typical_pairs
 
 SIDES = ("left", "right")
 _LEFT, _CELL, _INSET = 280, 460, 18
@@ -51,9 +51,14 @@ class Cell:
         """The bags' places and their cut, by the position of the problem's slider."""
         found = {}
         for position, study in self.problem.studies.items():
-            matrix = distance_matrix(study, self.compute, self.side)
+            matrix = distance_matrix(measured(study, self.side, self.compute), self.compute, self.side)
             found[position] = self.compute("Cutting", separation, matrix, study.is_positive)
         return found
+
+    @cached_property
+    def study(self) -> Study:
+        """The problem's bags, with the instances that this distance sees."""
+        return measured(self.problem.study, self.side, self.compute)
 
     @property
     def found(self) -> Separation:
@@ -69,7 +74,7 @@ class Cell:
 
     def linked(self, a: int, b: int) -> tuple[Pair, Explanation]:
         """Return two of the problem's bags, and the links between them."""
-        study, side = self.problem.study, self.side.on(self.problem.study)
+        study, side = self.study, self.side.on(self.study)
         found = self.compute(
             "Finding the links", explain, study.bags[a], study.bags[b], side.metric, **side.params
         )
@@ -192,7 +197,7 @@ def _cards(problem: Problem, row: int) -> Panel:
 
 def _links_of(cell: Cell, bag: int) -> Panel:
     """Draw a bag with its links to the first other positive bags, in place of the cards."""
-    study, box = cell.problem.study, (4, 32, 246, 164 if cell.problem.setting else 330)
+    study, box = cell.study, (4, 32, 246, 164 if cell.problem.setting else 330)
     panel = _left_panel(cell.problem, f"The links of bag {study.names[bag]}")
     others = [other for other in np.flatnonzero(study.is_positive).tolist() if other != bag]
     partners = np.vstack([study.points[other] for other in others[:_MOST_PARTNERS]])
@@ -245,7 +250,7 @@ def _cell_panel(cell: Cell, stage: int, picked: int | None) -> Panel:
 def _draw_example(panel: Panel, cell: Cell, is_linked: bool) -> None:
     """Draw two typical positive bags, and perhaps the links that the distance keeps."""
     (left, top, _, height), wide = cell.box, 230 if cell.problem.setting else 300
-    typical = cell.compute("Choosing two bags", typical_pairs, cell.problem.study, cell.side.ground)[0]
+    typical = cell.compute("Choosing two bags", typical_pairs, cell.study, cell.side.ground)[0]
     pair, example = cell.linked(*typical)
     axes = small_pair(panel, pair, (left + 6, top + 5, wide, height - 10), f"{cell.name} pair")
     count, lines = len(example.links), ["two bags of", "one class:", "how far", "apart?"]

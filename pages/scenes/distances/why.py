@@ -7,11 +7,13 @@ import numpy as np
 from markupsafe import Markup
 
 from milcore.distances import Explanation, explain
+from pages.common import Compute
+from pages.common.distance import ChosenDistance
 from pages.drawing import Frame, Panel, drawing
 from pages.drawing.links import Pair, small_pair
 from pages.drawing.text import coloured, number, sentence
 from pages.drawing.theme import FAINT, GOLD, INDIGO, MUTED, fade
-from pages.scenes.distances.problems import Problem, typical_pairs
+from pages.scenes.distances.problems import Problem, measured, typical_pairs
 
 _MOST_BARS = 80
 _BAGS, _LINKS, _BARS, _SHORTEST, _MEANS = range(5)
@@ -30,11 +32,16 @@ class Case:
         return [min(link.length for link in each.links) for each in self.links]
 
 
-def typical_case(problem: Problem, ground: str) -> Case:
-    study = problem.study
-    pairs = [Pair(study, a, b, ground) for a, b in typical_pairs(study, ground)]
-    links = [explain(study.bags[pair.a], study.bags[pair.b], "meanmin", ground=ground) for pair in pairs]
-    return Case(problem.title, pairs, links)
+def typical_case(problem: Problem, minmin: ChosenDistance, compute: Compute) -> Case:
+    """Choose the pairs on a sample of large bags, and link all of their instances."""
+    study, ground = problem.study, minmin.ground
+    typical = compute("Choosing bags", typical_pairs, measured(study, minmin, compute), ground)
+    seconds = minmin.seconds(study.data[list(typical[0])])
+    links = [
+        compute("Finding the links", explain, study.bags[a], study.bags[b], ground=ground, seconds=seconds)
+        for a, b in typical
+    ]
+    return Case(problem.title, [Pair(study, a, b, ground) for a, b in typical], links)
 
 
 def why_frames(cases: Sequence[Case]) -> list[Frame]:
