@@ -20,6 +20,7 @@ from streamlit.web import bootstrap
 from streamlit.web.server import server_util
 
 STATIC_FOLDER = Path(st.__file__).parent / "static" / "static"
+# How long a download outlives the last page that showed it.
 _SECONDS_TO_FETCH = 20
 
 

@@ -80,8 +80,8 @@ def separate(study: Study, settings: DistancesSettings, compute: Compute) -> Scr
     rows, sides, cells = _labelled_problems(study, settings, compute), settings.sides, []
 
     def tested(own: Study, compute: Compute) -> list[float]:
-        seen = [(problems.measured(own, side, compute), compute, side) for side in sides]
-        return [matrices.tested(*each, settings.rule, own.is_positive).auc for each in seen]
+        test = partial(matrices.tested, rule=settings.rule, labels=own.is_positive)
+        return [test(problems.measured(own, side, compute), compute, side).auc for side in sides]
 
     for row, problem in enumerate(rows):
         is_large = len(problem.study.data) >= _FEWEST_TO_TEST
@@ -97,7 +97,7 @@ def separate(study: Study, settings: DistancesSettings, compute: Compute) -> Scr
 
 def alike_bags(study: Study, settings: DistancesSettings, compute: Compute) -> Screen:
     """Map the bags, order their matrix by similarity, and show one bag's nearest and farthest."""
-    problem, sides = compute("Taking a sample", problems.own_problem, study), settings.sides
+    problem, sides = problems.own_problem(study, compute), settings.sides
     shown = problem.study
     tables = [distance_matrix(problems.measured(shown, side, compute), compute, side) for side in sides]
     found = [compute("Ordering the bags", alike.likeness, table, shown.data) for table in tables]
@@ -217,7 +217,7 @@ def _labelled_problems(study: Study, settings: DistancesSettings, compute: Compu
     changed = (settings.edits, settings.size, settings.spread, settings.separation, settings.sample)
     if settings.data in ("one-decides", "all-decide") and not any(changed) and not study.scale:
         return problems.small_problems(len(study.data), study.seed, (settings.crowd, settings.gap), compute)
-    return [compute("Taking a sample", problems.own_problem, two_sided(study, settings, compute))]
+    return [problems.own_problem(two_sided(study, settings, compute), compute)]
 
 
 def _matrix_downloads(

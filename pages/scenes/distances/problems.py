@@ -91,11 +91,11 @@ def typical_pairs(study: Study, ground: str) -> list[tuple[int, int]]:
     ]
 
 
-def own_problem(study: Study) -> Problem:
+def own_problem(study: Study, compute: Compute) -> Problem:
     """Take the visitor's bags, or as many of them as can be measured quickly."""
     data, left_out = study.data, []
     if len(data) > _MOST_BAGS:
-        data = stratified_sample(data, _SAMPLED_BAGS, study.seed)
+        data = compute("Taking a sample", stratified_sample, data, _SAMPLED_BAGS, study.seed)
         left_out.append(f"{len(data)} of the {len(study.data):,} bags")
     if size := sample_size(data, "auto"):
         left_out.append(f"distances see up to {size:,} instances of each bag")
@@ -104,12 +104,14 @@ def own_problem(study: Study) -> Problem:
 
 
 def measured(study: Study, side: ChosenDistance, compute: Compute) -> Study:
-    """Return the same bags as a distance sees them: of large ones, the sample that Compare gives it.
+    """Return the study with large bags cut down to the sample on which this distance is measured.
 
-    minmin and Hausdorff can hang on one instance, so theirs keeps the remote ones.
+    A single instance can decide minmin or Hausdorff, so their sample keeps the remote instances.
     """
-    size = sample_size(study.data, "auto")
-    return compute("Taking a sample", _sampled, study, side.metric, size) if size else study
+    if not (size := sample_size(study.data, "auto")):
+        return study
+    model = DissimilarityClassifier(side.metric, scale=study.scale, **side.params)
+    return _with_data(study, compute("Taking a sample", seen_by, model, study.data, size))
 
 
 def classes_to_set_apart(study: Study) -> list[Any]:
@@ -131,7 +133,7 @@ def set_apart(study: Study, apart: str, against: str, side: ChosenDistance, comp
     if len(study.classes) == 2:
         return study
     if apart not in offered:
-        shown = measured(compute("Taking a sample", own_problem, study).study, side, compute)
+        shown = measured(own_problem(study, compute).study, side, compute)
         matrix = distance_matrix(shown, compute, side)
 
         def merit(label: Any) -> tuple[bool, float]:
@@ -143,10 +145,6 @@ def set_apart(study: Study, apart: str, against: str, side: ChosenDistance, comp
     if against == apart or against not in offered:
         return study
     return _with_data(study, study.data[study.is_positive | (study.data.labels == offered[against])])
-
-
-def _sampled(study: Study, metric: Any, size: int) -> Study:
-    return _with_data(study, seen_by(DissimilarityClassifier(metric, scale=study.scale), study.data, size))
 
 
 def _with_data(study: Study, data: BagSet) -> Study:

@@ -33,9 +33,9 @@ class Case:
 
 
 def typical_case(problem: Problem, minmin: ChosenDistance, compute: Compute) -> Case:
-    """Choose the pairs on a sample of large bags, and link all of their instances."""
+    """Find two typical pairs of bags, and their meanmin links. Only the search samples large bags."""
     study, ground = problem.study, minmin.ground
-    typical = compute("Choosing bags", typical_pairs, measured(study, minmin, compute), ground)
+    typical = compute("Choosing two bags", typical_pairs, measured(study, minmin, compute), ground)
     seconds = minmin.seconds(study.data[list(typical[0])])
     links = [
         compute("Finding the links", explain, study.bags[a], study.bags[b], ground=ground, seconds=seconds)
