@@ -92,7 +92,9 @@ def seen_by(estimator: Any, data: BagSet, size: int | None, progress: Progress |
     therefore goes to the instances that lie farthest from the rest of it. A method that averages gets random
     instances only, since remote ones would weigh more than they do in the bag.
     """
-    by_extremes = getattr(estimator, "metric", None) in ("minmin", "hausdorff")
+    metric, position = getattr(estimator, "metric", None), getattr(estimator, "position", 0)
+    # The dial's two ends are minmin and Hausdorff.
+    by_extremes = metric in ("minmin", "hausdorff") or (metric == "dial" and position in (-1, 1))
     if size is None or not (by_extremes or isinstance(estimator, MILES | DiverseDensity)):
         return sample_instances(data, size)
     rng, kept = np.random.default_rng(0), []

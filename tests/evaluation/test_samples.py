@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from milcore import BagSet
-from milcore.classify import CLASSIFIERS
+from milcore.classify import CLASSIFIERS, DissimilarityClassifier
 from milcore.evaluation import compare, diagnose, sample_instances
 from milcore.evaluation.samples import seen_by
 
@@ -40,6 +40,13 @@ def test_no_instance_is_left_as_far_from_the_sample_as_from_a_random_one(name):
     for bag, own, random in zip(data, seen, sample_instances(data, 50), strict=True):
         assert cdist(bag, own).min(axis=1).max() < cdist(bag, random).min(axis=1).max()
     np.testing.assert_array_equal(np.vstack(seen.bags), np.vstack(data.bags)[np.concatenate(seen.rows)])
+
+
+@pytest.mark.parametrize(("position", "metric"), [(-1, "minmin"), (0, "meanmin"), (1, "hausdorff")])
+def test_the_dial_gets_the_sample_of_the_distance_that_it_equals(position, metric):
+    data = rare_population(4, 500)
+    seen = seen_by(DissimilarityClassifier("dial", position=position), data, 50)
+    np.testing.assert_array_equal(seen.rows, seen_by(DissimilarityClassifier(metric), data, 50).rows)
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 20, 400])
