@@ -73,6 +73,14 @@ def test_minmin_finds_a_rare_population_in_bags_that_are_too_large_to_measure_wh
     )
 
 
+def test_why_does_not_blame_a_distance_that_tells_the_pairs_well_apart():
+    # The mixed pair's shortest link is 10 times as long as the positive pair's, and its mean link 3 times.
+    first, second, other = [[0], [100]], [[1], [107]], [[10], [114]]
+    data = BagSet([first, second, other, np.add(other, 0.01)], [1, 1, 0, 0])
+    told = call_scene("distances", data, scene="why", scale="none").frames[-1]["sentence"]
+    assert "Both tell these pairs apart" in told
+
+
 def test_unlabelled_bags_open_on_their_neighbours_and_get_no_tab_about_classes():
     data = tracks()[:40]
     app = with_data("distances", data, scene="separation")

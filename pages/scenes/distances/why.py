@@ -77,9 +77,10 @@ def _against(values: Sequence[float]) -> Markup:
 def _moral(case: Case) -> Markup:
     means = [each.value for each in case.links]
     by_one, by_all = _ratio(case.shortest), _ratio(means)
-    lesson = "Neither tells these two pairs apart."
-    if max(by_one, by_all) > 1.25:
-        lesson = "Both tell these pairs apart."
+    weaker, stronger = sorted((by_one, by_all))
+    lesson = "Both tell these pairs apart." if stronger > 1.25 else "Neither tells these two pairs apart."
+    # A distance that doubles from one pair to the other misses nothing, however much better the other is.
+    if stronger > 1.25 and weaker < 2:
         if by_one > 1.4 * by_all or by_all <= 1.25:
             lesson = "The shortest link differs most, and the mean drowns it among the others."
         elif by_all > 1.4 * by_one or by_one <= 1.25:
