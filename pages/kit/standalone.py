@@ -11,13 +11,13 @@ from markupsafe import escape
 
 from pages.kit.layout.assets import FILES, STREAMLIT_STYLES, style_sheet
 
-# The policy makes it certain that the file asks no server for anything.
+# The policy makes it certain that the file asks no server for anything. Plotly's WebGL traces need eval.
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
-  content="default-src data: blob:; script-src data: blob: 'unsafe-inline'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src data: blob:; style-src 'unsafe-inline';
+  script-src data: blob: 'unsafe-inline' 'unsafe-eval'">
 <link rel="icon" href="data:,">
 <title>{title}</title>
 <style>{fonts}</style>
