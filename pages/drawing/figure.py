@@ -59,6 +59,9 @@ def figure(
     """Make a Plotly figure. ``title``, ``x`` and ``y`` are raw text. ``equal`` gives both axes one scale."""
     legend = layout.get("showlegend", any(trace.get("showlegend", "name" in trace) for trace in traces))
     scale = {"scaleanchor": "x", "scaleratio": 1} if equal else {}
+    # Plotly paints WebGL over SVG, so what should lie on a large cloud must be WebGL too.
+    if any(trace["type"] == "scattergl" for trace in traces):
+        traces = [trace | {"type": "scattergl"} if trace["type"] == "scatter" else trace for trace in traces]
     return {
         "data": list(traces),
         "layout": {
