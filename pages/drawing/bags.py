@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from milcore.bags import Array
-from pages.drawing.crowding import SPREAD_NOTE
+from pages.drawing.crowding import SPREAD_NOTE, layers
 from pages.drawing.figure import Figure, Trace, ellipse, figure, line, markers, padded_ranges, rectangle
 from pages.drawing.study import Study
 from pages.drawing.text import counted, plain
@@ -52,8 +52,8 @@ def instance_traces(study: Study, opacity: float = 0.7, *, pick: bool = False) -
     size = 9 if len(rows) < 300 else 7 if len(rows) < 2000 else 6 if len(rows) < 8000 else 4
     names = np.array([f"bag {plain(name, 80)}" for name in study.data.ids], dtype=object)
     traces = []
-    for rank, code in reversed(list(enumerate(study.class_order))):
-        own = rows[study.codes[study.owners[rows, 0]] == code]
+    for code, among in layers(study.codes[study.owners[rows, 0]]):
+        own, rank = rows[among], study.class_order.index(code)
         style = study.styles[code] if len(study.styles) <= 12 else replace(study.styles[code], name="")
         picking: Any = (
             {"hover": names[study.owners[own, 0]].tolist(), "ids": study.owners[own]} if pick else {}

@@ -7,6 +7,7 @@ import numpy as np
 from milcore.bags import Array
 from pages.drawing.axes import Axes
 from pages.drawing.bags import crowd_notes, shown_rows
+from pages.drawing.crowding import layers
 from pages.drawing.shapes import Box, Panel
 from pages.drawing.study import Study
 from pages.drawing.theme import INK, MUTED, NEGATIVE, POSITIVE, fade
@@ -31,15 +32,17 @@ def draw_for_and_against(panel: Panel, axes: Axes, scores: Array) -> None:
 
 
 def draw_crowd(
-    panel: Panel, study: Study, axes: Axes, codes: Array, colours: Sequence[str], opacity: float = 0.5
+    panel: Panel, study: Study, axes: Axes, opacity: float, looks: tuple[Array, list[str]] | None = None
 ) -> None:
-    """Draw all instances as small points. ``codes`` gives each one's position in ``colours``."""
+    """Draw all instances as small points, in the colours of their classes.
+
+    ``looks`` colours them otherwise. It holds each instance's position in a list of colours, and that list.
+    """
+    codes, colours = looks or (study.codes[study.owners[:, 0]], [style.colour for style in study.styles])
     rows = shown_rows(study)
     radius = 4 if len(rows) < 400 else 2.5 if len(rows) < 4000 else 1.3
-    for code, colour in enumerate(colours):
-        panel.cloud(
-            f"crowd {code}", axes(study.apart[rows[codes[rows] == code]]), radius, colour, opacity=opacity
-        )
+    for code, own in layers(codes[rows]):
+        panel.cloud(f"crowd {code}", axes(study.apart[rows[own]]), radius, colours[code], opacity=opacity)
     panel.notes += crowd_notes(study)
     axes.note_outliers(panel, study.xy)
 

@@ -50,6 +50,21 @@ def crowded_radius(places: Array, largest: float) -> float:
     return round(min(max(0.6 * usual_gap(places), 1.6), largest), 1)
 
 
+def layers(codes: Array) -> list[tuple[int, Array]]:
+    """Return each code with its positions, the rarest last, so that a rare class is drawn on top.
+
+    >>> layers(np.array([-1, 1, 1]))
+    [(1, array([1, 2])), (-1, array([0]))]
+    """
+    found = [(code, np.flatnonzero(codes == code)) for code in np.unique(codes).tolist()]
+    return sorted(found, key=lambda layer: -len(layer[1]))
+
+
+def rarest_last(codes: Array) -> list[int]:
+    """Return the positions in all ``layers``, for marks that are drawn one by one."""
+    return np.concatenate([own for _, own in layers(codes)]).tolist()
+
+
 def swarm(xs: Array, radius: float, room: float) -> Array:
     """Return a height for each mark on one axis, within ± ``room``, so that none hides another.
 

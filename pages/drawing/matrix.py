@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from milcore.bags import Array
+from pages.drawing.crowding import layers
 from pages.drawing.figure import Figure, Trace, figure, markers, rings, segments
 from pages.drawing.groups import alike_order
 from pages.drawing.study import Study
@@ -101,8 +102,8 @@ def matrix_figure(
 def bag_markers(study: Study, xy: Array, size: float = 9) -> list[Trace]:
     """Plot each bag as a point in its class's look. A picked point's id is its bag."""
     traces, size = [], size if len(xy) < 500 else 0.6 * size
-    for code in study.class_order:
-        bags = np.flatnonzero(study.codes == code)
+    for code, bags in layers(study.codes):
+        style, rank = study.styles[code], study.class_order.index(code)
         hover = [f"bag {plain(study.data.ids[bag])}" for bag in bags]
-        traces.append(markers(xy[bags], study.styles[code], size, opacity=0.85, hover=hover, ids=bags))
+        traces.append(markers(xy[bags], style, size, opacity=0.85, hover=hover, ids=bags, legendrank=rank))
     return traces

@@ -11,6 +11,7 @@ from milcore import BagSet, DataError
 from milcore.datasets import make_concept
 from pages.common.settings import LAST_FRAME, rules_of
 from pages.scenes import PAGE_NAMES, page_named
+from pages.scenes.distances.separation import SIDES
 from tests.harness import call_scene
 
 SCENES = [
@@ -97,6 +98,25 @@ def test_awkward_data_gets_a_picture_or_names_the_cause(page, scene, case):
         assert_shows_something(call_scene(page, AWKWARD[case], scene=scene, **QUICK.get(page, {})))
     except DataError as error:
         assert re.search(CAUSES[case], str(error))
+
+
+@pytest.mark.parametrize("rare", ["a", "b"])
+@pytest.mark.parametrize(
+    ("page", "scene", "key"),
+    [
+        ("data", "look", r"class \d"),
+        ("distances", "alike", rf"{SIDES[0]} \d+"),
+        ("neighbours", "spaces", r"bag 0 \d+"),
+        ("explore", "bags", r"map \d+"),
+    ],
+)
+def test_a_rare_class_is_drawn_on_top(page, scene, key, rare):
+    labels = [rare] * 4 + ["b" if rare == "a" else "a"] * 36
+    shown = call_scene(page, BagSet(random_bags([6] * 40, 2), labels), scene=scene)
+    panels = [panel for figure in shown.screen.frames[-1].figures for panel in figure.get("panels", [])]
+    marks = [shape for panel in panels for shape in panel.shapes if re.fullmatch(key, shape["key"])]
+    is_rare = [shown.study.style_of(0).colour in mark["attributes"].values() for mark in marks]
+    assert not is_rare[0] and is_rare[-1] and is_rare == sorted(is_rare)
 
 
 def hostile_data():

@@ -11,7 +11,7 @@ from milcore.features import summarise
 from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import describe_bag, draw_image, draw_legend, instance_key, outline, some_of_each
 from pages.drawing.charts import draw_bars, draw_crowd
-from pages.drawing.crowding import SPREAD_NOTE, crowded_radius, spread
+from pages.drawing.crowding import SPREAD_NOTE, crowded_radius, rarest_last, spread
 from pages.drawing.figure import rectangle
 from pages.drawing.glossary import term
 from pages.drawing.overview import is_chance, six_cards, unseen_result
@@ -115,9 +115,7 @@ def _plot(study: Study, shown: list[int], summary: str, chosen: int, stage: int)
         draw_legend(panel, "classes", (66, 14), study.legend, 490, as_points)
     glides = len(study.xy) <= _MOST_GLIDING and study.data.sizes.max() <= 60
     if stage < _ALL and not glides:
-        draw_crowd(
-            panel, study, axes, study.codes[study.owners[:, 0]], [each.colour for each in study.styles]
-        )
+        draw_crowd(panel, study, axes, 0.5)
     else:
         axes.note_outliers(panel, vectors if as_points else study.xy, "bag" if as_points else "instance")
     exact = axes(vectors[:, :2])
@@ -126,8 +124,7 @@ def _plot(study: Study, shown: list[int], summary: str, chosen: int, stage: int)
     if (marks is not exact) if as_points else (stage < _ALL and study.apart is not study.xy):
         panel.notes.append(SPREAD_NOTE)
     instances = np.split(axes(study.apart), study.data.sizes.cumsum())
-    # The rarer classes are drawn last, so that they lie on top.
-    for bag in np.argsort(-np.bincount(study.codes)[study.codes], kind="stable").tolist():
+    for bag in rarest_last(study.codes):
         style, places = study.style_of(bag), axes(study.points[bag])
         own: Any = {"id": (bag,), "group": f"bag {bag}", "tip": describe_bag(study, bag)}
         ends, opacity = instances[bag], 0.25 if stage == _ONE and bag != chosen else 1

@@ -83,7 +83,7 @@ def _plot(study: Study, stages: Stages, shown: list[int], stage: int) -> Panel:
     panel, axes = Panel(520), Axes.around(study.xy, (62, 34, 430, 370))
     axes.draw(panel, "plot", study.rulers)
     colours = [INSTANCE if stage == _GREY else style.colour for style in stages.styles]
-    draw_crowd(panel, study, axes, np.concatenate(stages.assigned), colours, 0.3)
+    draw_crowd(panel, study, axes, 0.3, (np.concatenate(stages.assigned), colours))
     if stage > _GREY:
         draw_legend(panel, "concepts", (62, 14), stages.styles, 450)
     for bag in shown if stage == _IN_THE_PLOT else []:

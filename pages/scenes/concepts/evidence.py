@@ -37,9 +37,7 @@ def evidence_frames(
     axes.draw(bare, "plot", study.rulers)
     draw_legend(bare, "classes", (62, 14), (own, rival), 440, symbols=False)
     crowded, shaded = bare.copy(), bare.copy()
-    draw_crowd(
-        crowded, study, axes, study.codes[study.owners[:, 0]], [style.colour for style in study.styles], 0.7
-    )
+    draw_crowd(crowded, study, axes, 0.7)
     if shading is not None:
         draw_for_and_against(shaded, axes, shading)
 

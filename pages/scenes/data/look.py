@@ -8,6 +8,7 @@ from markupsafe import Markup
 from pages.drawing import DOTS, Axes, Frame, Panel, Study, drawing
 from pages.drawing.bags import crowd_notes, shown_rows, truth_traces
 from pages.drawing.cards import card_title, draw_card, draw_instances, draw_legend, outline
+from pages.drawing.crowding import layers
 from pages.drawing.text import coloured, counted, sentence, shortened
 from pages.drawing.theme import INDIGO, INK, fade
 
@@ -104,9 +105,9 @@ def _overlay(study: Study, shown: list[int], chosen: int, axes: Axes, is_compact
     panel.caption("all", (66, 14), "All bags", 17)
     if study.classes:
         draw_legend(panel, "classes", (145, 14), study.legend, 400, False)
-    for code, style in enumerate([] if named else study.styles):
-        own, size = rows[study.codes[study.owners[rows, 0]] == code], 3 if len(rows) < 3000 else 1.5
-        panel.cloud(f"class {code}", axes(study.apart[own]), size, style.colour, opacity=0.35, group="rest")
+    for code, own in [] if named else layers(study.codes[study.owners[rows, 0]]):
+        colour, size = study.styles[code].colour, 3 if len(rows) < 3000 else 1.5
+        panel.cloud(f"class {code}", axes(study.apart[rows[own]]), size, colour, opacity=0.35, group="rest")
     for bag in range(len(study.data)) if named else shown:
         colour, letter = study.style_of(bag).colour, study.names[bag] if named else ""
         radius = (10 if bag == chosen else 8) if named else (6 if bag == chosen else 4)

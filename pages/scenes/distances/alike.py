@@ -12,7 +12,7 @@ from milcore.bags import Array, BagSet
 from pages.common.distance import ChosenDistance
 from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import describe_bag, draw_card, draw_legend
-from pages.drawing.crowding import crowded_radius, spread_on
+from pages.drawing.crowding import crowded_radius, rarest_last, spread_on
 from pages.drawing.groups import alike_order, distance_map
 from pages.drawing.text import number, sentence
 from pages.drawing.theme import FAINT, INK, SHADE
@@ -110,10 +110,9 @@ def _side(study: Study, column: int, side: ChosenDistance, found: Likeness, bag:
     axes.draw(panel, f"{name} map", ticks=(0, 0))
     places = spread_on(panel, axes(found.places), 14, 80)
     radius = max(crowded_radius(places, 7), 3.5)
-    for each, place in enumerate(places):
-        panel.dot(
-            f"{name} {each}", place, radius, study.style_of(each), id=each, tip=describe_bag(study, each)
-        )
+    for each in rarest_last(study.codes):
+        style, tip = study.style_of(each), describe_bag(study, each)
+        panel.dot(f"{name} {each}", places[each], radius, style, id=each, tip=tip)
     panel.dot(f"{name} picked", places[bag], radius + 6, INK, hollow=True)
     axes.note_outliers(panel, found.places, "bag")
     ordered = found.matrix[np.ix_(found.order, found.order)]

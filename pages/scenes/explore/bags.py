@@ -12,7 +12,7 @@ from milcore.scaling import fit_scaling
 from pages.common.strips import MOST_DOTS, Strips
 from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import describe_bag, draw_legend
-from pages.drawing.crowding import crowded_radius, spread_on
+from pages.drawing.crowding import crowded_radius, layers, rarest_last, spread_on
 from pages.drawing.plane import principal_plane
 from pages.drawing.text import coloured, number, sentence
 from pages.drawing.theme import INDIGO, INK, Style, fade, group_style
@@ -90,10 +90,10 @@ def map_panel(study: Study, xy: Array, column: pd.Series, named: list[int], widt
     (styles, codes), radius = _looks(study, column), crowded_radius(axes(xy), 5) + 2
     places = spread_on(panel, axes(xy), 2 * radius, 5 * radius)
     draw_legend(panel, "legend", (8, 14), styles, width - 20, symbols=len(places) <= MOST_DOTS)
-    for code in np.unique(codes) if len(places) > MOST_DOTS else ():
-        panel.cloud(f"map {code}", places[codes == code], 2.5, styles[code].colour, opacity=0.6)
-    for bag, code in enumerate(codes if len(places) <= MOST_DOTS else ()):
-        tip = f"{describe_bag(study, bag)}\n{column.name}: {column.iloc[bag]}"
+    for code, own in layers(codes) if len(places) > MOST_DOTS else ():
+        panel.cloud(f"map {code}", places[own], 2.5, styles[code].colour, opacity=0.6)
+    for bag in rarest_last(codes) if len(places) <= MOST_DOTS else ():
+        code, tip = codes[bag], f"{describe_bag(study, bag)}\n{column.name}: {column.iloc[bag]}"
         panel.dot(f"map {bag}", places[bag], radius, styles[code], id=("bag", bag), tip=tip, group=f"{code}")
     for turn, bag in enumerate(named):
         panel.dot(f"ring {turn}", places[bag], radius + 6, INK, hollow=True)

@@ -56,7 +56,7 @@ def svm_frame(study: Study, beside: Frame, result: CrossValidation, scores: Arra
         panel, axes, style = Panel(540, 420), plane_axes(study), study.styles[study.class_order[0]]
         axes.draw(panel, "plot", study.rulers)
         draw_for_and_against(panel, axes, scores)
-        draw_crowd(panel, study, axes, np.zeros(len(study.xy), int), [INSTANCE])
+        draw_crowd(panel, study, axes, 0.5, (np.zeros(len(study.xy), int), [INSTANCE]))
         picture = drawing([panel], "Where an instance counts for which class")
         name = coloured(f"“{shortened(style.name, 30)}”", style.colour)
         words += sentence(" An instance on orange speaks for {} more than most do.", name)

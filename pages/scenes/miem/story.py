@@ -14,7 +14,7 @@ from milcore.bags import Array, unstack
 from milcore.cluster import MIEM, MOST_FITTED, Concepts
 from pages.drawing import DOTS, Axes, Box, Panel, Study
 from pages.drawing.cards import MOST_DOTS, draw_image, instance_key, some_of_each
-from pages.drawing.crowding import SPREAD_NOTE
+from pages.drawing.crowding import SPREAD_NOTE, layers
 from pages.drawing.groups import concept_style
 from pages.drawing.text import coloured, counted, shortened, text_width
 from pages.drawing.theme import FAINT, INK, INSTANCE, MUTED, PAPER, Style
@@ -178,10 +178,9 @@ class Story:
         kept = np.flatnonzero(rows)[::stride]
         concepts = stage.memberships[kept].argmax(axis=1) if stage else np.zeros(len(kept), int)
         radius = (5 if len(rows) < 300 else 2.5) * min(axes.box[3] / 300, 1) ** 0.5
-        for k, colour in enumerate([style.colour for style in self.styles] if stage else [INSTANCE]):
-            panel.cloud(
-                f"{key} {k}", axes(study.apart[kept[concepts == k]]).round(), radius, colour, opacity=0.65
-            )
+        for k, own in layers(concepts):
+            colour = self.styles[k].colour if stage else INSTANCE
+            panel.cloud(f"{key} {k}", axes(study.apart[kept[own]]).round(), radius, colour, opacity=0.65)
         axes.note_outliers(panel, study.xy, self.nouns[1])
         panel.notes += [
             f"Plots show 1 {self.nouns[1]} in {stride}." if stride > 1 else "",

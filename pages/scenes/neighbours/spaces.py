@@ -8,7 +8,7 @@ import numpy as np
 from milcore.bags import Array
 from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import describe_bag, draw_legend
-from pages.drawing.crowding import spread_on
+from pages.drawing.crowding import rarest_last, spread_on
 from pages.drawing.glossary import term
 from pages.drawing.text import sentence
 from pages.drawing.theme import INK
@@ -56,12 +56,10 @@ def _map(study: Study, bag: int, xy: Array, nearest: Array, title: str, side: in
         draw_legend(panel, "classes", (10, 434), study.legend, 560)
     radius = 8 if len(xy) <= 40 else 5 if len(xy) <= 400 else 3
     places = spread_on(panel, axes(xy), 2.5 * radius, 8 * radius)
-    for other, place in enumerate(places):
-        is_involved = other == bag or other in nearest
-        look: Any = {"opacity": 1 if is_involved else 0.45, "id": (other,), "tip": describe_bag(study, other)}
-        panel.dot(
-            f"bag {side} {other}", place, radius + 2 if is_involved else radius, study.style_of(other), **look
-        )
+    for other in rarest_last(study.codes):
+        size, opacity = (radius + 2, 1) if other == bag or other in nearest else (radius, 0.45)
+        look: Any = {"opacity": opacity, "id": (other,), "tip": describe_bag(study, other)}
+        panel.dot(f"bag {side} {other}", places[other], size, study.style_of(other), **look)
     for other in nearest:
         panel.line(f"near {side} {other}", places[bag], places[other], INK, 1.5)
     panel.dot(f"asked {side}", places[bag], 18, INK, hollow=True)
