@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from milcore.bags import Array
-from pages.drawing.crowding import SPREAD_NOTE, layers
+from pages.drawing.crowding import layers
 from pages.drawing.figure import Figure, Trace, ellipse, figure, line, markers, padded_ranges, rectangle
 from pages.drawing.study import Study
 from pages.drawing.text import counted, plain
@@ -36,7 +36,7 @@ def plane_figure(
 def crowd_notes(study: Study) -> list[str]:
     """Say what a picture of ``study.apart`` at ``shown_rows`` alters."""
     thinned = f"A random {MOST_POINTS:,} instances are shown." if len(study.xy) > MOST_POINTS else ""
-    return [thinned, "" if study.apart is study.xy else SPREAD_NOTE]
+    return [thinned, study.spread_note]
 
 
 def shown_rows(study: Study) -> Array:

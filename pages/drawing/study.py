@@ -10,7 +10,7 @@ import numpy as np
 
 from milcore.bags import Array, Bags, BagSet, stack, unstack
 from milcore.scaling import Scale, Scaling, fit_scaling
-from pages.drawing.crowding import spread, usual_gap
+from pages.drawing.crowding import SPREAD_NOTE, spread, usual_gap
 from pages.drawing.plane import Plane, feature_plane, principal_plane
 from pages.drawing.rulers import Ruler, feature_ruler
 from pages.drawing.text import short_names
@@ -108,6 +108,11 @@ class Study:
         """``xy`` with coincident instances spread a little, for a picture of all bags at once."""
         size = np.ptp(self.xy, axis=0).max() or 1
         return spread(self.xy, size / 70, min(0.38 * usual_gap(self.xy), size / 20) + size / 200)
+
+    @property
+    def spread_note(self) -> str:
+        """What a picture of ``apart`` must say, which is nothing if no instance has moved."""
+        return "" if self.apart is self.xy else SPREAD_NOTE
 
     @cached_property
     def rulers(self) -> tuple[Ruler, Ruler]:

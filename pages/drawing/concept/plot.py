@@ -11,7 +11,7 @@ import numpy as np
 from milcore.bags import Array
 from pages.drawing import cards
 from pages.drawing.axes import Axes
-from pages.drawing.crowding import SPREAD_NOTE, spread
+from pages.drawing.crowding import spread
 from pages.drawing.figure import Frame
 from pages.drawing.shapes import BACK, DOTS, Box, Panel, drawing
 from pages.drawing.study import Study
@@ -104,8 +104,7 @@ class Plot:
         """Draw all instances. Those not ``marked`` fade. With a ``choice``, each is one of that kind."""
         study, places = self.study, self.axes(self.study.apart)
         strong = self._shown if marked is None else self._shown & marked
-        if study.apart is not study.xy:
-            panel.notes.append(SPREAD_NOTE)
+        panel.notes.append(study.spread_note)
         if not (are_single(study) and self.axes.box[2] > 250 and not self.is_cut):
             crowd = self._crowds[marked is not None]
             panel.shapes += crowd.shapes

@@ -11,7 +11,7 @@ from milcore.features import summarise
 from pages.drawing import Axes, Frame, Panel, Study, drawing
 from pages.drawing.cards import describe_bag, draw_image, draw_legend, instance_key, outline, some_of_each
 from pages.drawing.charts import draw_bars, draw_crowd
-from pages.drawing.crowding import SPREAD_NOTE, crowded_radius, rarest_last, spread
+from pages.drawing.crowding import crowded_radius, rarest_last, spread_on
 from pages.drawing.figure import rectangle
 from pages.drawing.glossary import term
 from pages.drawing.overview import is_chance, six_cards, unseen_result
@@ -120,9 +120,8 @@ def _plot(study: Study, shown: list[int], summary: str, chosen: int, stage: int)
         axes.note_outliers(panel, vectors if as_points else study.xy, "bag" if as_points else "instance")
     exact = axes(vectors[:, :2])
     radius = max(crowded_radius(exact, 10 if len(exact) <= 40 else 5), 4)
-    marks = spread(exact, 2 * radius, 4 * radius)
-    if (marks is not exact) if as_points else (stage < _ALL and study.apart is not study.xy):
-        panel.notes.append(SPREAD_NOTE)
+    marks = spread_on(panel, exact, 2 * radius, 4 * radius) if as_points else exact
+    panel.notes.append(study.spread_note if stage < _ALL else "")
     instances = np.split(axes(study.apart), study.data.sizes.cumsum())
     for bag in rarest_last(study.codes):
         style, places = study.style_of(bag), axes(study.points[bag])

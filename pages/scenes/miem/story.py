@@ -14,7 +14,7 @@ from milcore.bags import Array, unstack
 from milcore.cluster import MIEM, MOST_FITTED, Concepts
 from pages.drawing import DOTS, Axes, Box, Panel, Study
 from pages.drawing.cards import MOST_DOTS, draw_image, instance_key, some_of_each
-from pages.drawing.crowding import SPREAD_NOTE, layers
+from pages.drawing.crowding import layers
 from pages.drawing.groups import concept_style
 from pages.drawing.text import coloured, counted, shortened, text_width
 from pages.drawing.theme import FAINT, INK, INSTANCE, MUTED, PAPER, Style
@@ -182,10 +182,7 @@ class Story:
             colour = self.styles[k].colour if stage else INSTANCE
             panel.cloud(f"{key} {k}", axes(study.apart[kept[own]]).round(), radius, colour, opacity=0.65)
         axes.note_outliers(panel, study.xy, self.nouns[1])
-        panel.notes += [
-            f"Plots show 1 {self.nouns[1]} in {stride}." if stride > 1 else "",
-            "" if study.apart is study.xy else SPREAD_NOTE,
-        ]
+        panel.notes += [f"Plots show 1 {self.nouns[1]} in {stride}." if stride > 1 else "", study.spread_note]
 
     def ellipses(self, axes: Axes, stage: Round) -> list[Array]:
         """Return each concept's outline, two standard deviations out."""
