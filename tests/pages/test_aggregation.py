@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from milcore import BagSet
 from milcore.datasets import make_centroid_works, make_digits
 from tests.harness import call_scene
 from tests.zoo import rare_class
@@ -15,6 +16,15 @@ def test_the_bags_end_at_their_centroids_which_are_enough():
         places = [first[f"instance {bag} {instance}"]["at"] for instance in range(len(data[bag]))]
         assert np.allclose(last[f"vector {bag}"]["at"], np.mean(places, axis=0), atol=0.2)
     assert shown.facts["auc"] > 0.99
+
+
+@pytest.mark.parametrize("is_centred", [False, True])
+def test_the_centroids_of_large_bags_fill_the_plot_unless_only_rounding_parts_them(is_centred):
+    bags = np.random.default_rng(0).normal(size=(12, 1000, 2))
+    bags -= is_centred * bags.mean(axis=1, keepdims=True)
+    shapes = call_scene("aggregation", BagSet(list(bags), [0, 1] * 6)).frames[-1]["figures"][0]["shapes"]
+    reach = np.ptp([shapes[f"vector {bag}"]["at"] for bag in range(12)], axis=0).max()
+    assert reach < 80 if is_centred else reach > 300
 
 
 def test_boxes_see_the_spread():

@@ -102,18 +102,20 @@ def _cards(study: Study, shown: list[int], summary: str, chosen: int, stage: int
 
 
 def _plot(study: Study, shown: list[int], summary: str, chosen: int, stage: int) -> Panel:
-    panel, vectors = Panel(580), _summaries(study.points, summary)
-    axes, titles = Axes.around(study.xy, (66, 34, 490, 370)), list[Any](study.rulers)
+    panel, vectors, titles = Panel(580), _summaries(study.points, summary), list[Any](study.rulers)
+    glides = len(study.xy) <= _MOST_GLIDING and study.data.sizes.max() <= 60
     # A box's sides follow the features, so on principal components it is shown as a point.
     as_points = stage == _ALL and (summary == "mean" or study.plane.features is None)
     if as_points and summary == "minimax":
         boxes = _summaries(study.bags, summary)
         vectors = principal_plane(boxes).project(boxes)
-        axes, titles = Axes.around(vectors, axes.box), [f"the boxes' principal component {n}" for n in "12"]
+        titles = [f"the boxes' principal component {n}" for n in "12"]
+    # Centroids crowd in the middle, so the axes close in, unless instances glide there or all are equal.
+    is_close = as_points and (summary == "minimax" or not (glides or np.allclose(vectors, vectors[0])))
+    axes = Axes.around(vectors if is_close else study.xy, (66, 34, 490, 370))
     axes.draw(panel, "plot", titles)
     if study.classes:
         draw_legend(panel, "classes", (66, 14), study.legend, 490, as_points)
-    glides = len(study.xy) <= _MOST_GLIDING and study.data.sizes.max() <= 60
     if stage < _ALL and not glides:
         draw_crowd(panel, study, axes, 0.5)
     else:
@@ -121,7 +123,7 @@ def _plot(study: Study, shown: list[int], summary: str, chosen: int, stage: int)
     exact = axes(vectors[:, :2])
     radius = max(crowded_radius(exact, 10 if len(exact) <= 40 else 5), 4)
     marks = spread_on(panel, exact, 2 * radius, 4 * radius) if as_points else exact
-    panel.notes.append(study.spread_note if stage < _ALL else "")
+    panel.notes += [study.spread_note if stage < _ALL else "", "Axes fit the summaries." if is_close else ""]
     instances = np.split(axes(study.apart), study.data.sizes.cumsum())
     for bag in rarest_last(study.codes):
         style, places = study.style_of(bag), axes(study.points[bag])
