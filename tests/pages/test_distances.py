@@ -198,7 +198,18 @@ def test_a_link_that_names_a_distance_opens_on_its_value(metric, ground):
 
 def test_why_names_the_reason_for_each_problem():
     frames = call_scene("distances", scene="why").frames
-    assert "the mean drowns it" in frames[4]["sentence"] and "the shortest misses" in frames[-1]["sentence"]
+    assert "the mean drowns it" in frames[4]["sentence"] and "Most links differ" in frames[-1]["sentence"]
+
+
+@pytest.mark.parametrize(("n_moved", "words"), [(10, "The long links differ"), (200, "Most links differ")])
+def test_why_tells_a_rare_population_from_a_change_in_most_instances(n_moved, words):
+    bags = np.random.default_rng(0).normal(size=(12, 200, 2))
+    bags[:, 0] = [[0.001 * (bag % 6) + 0.0005 * (bag // 6), 0] for bag in range(12)]
+    bags[:6, 1:n_moved] += 12
+    assert (
+        words
+        in call_scene("distances", BagSet(list(bags), [0] * 6 + [1] * 6), scene="why").frames[4]["sentence"]
+    )
 
 
 def test_two_presets_flip_the_winner_and_the_third_peaks_in_between():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 from markupsafe import Markup
@@ -84,7 +85,9 @@ def _moral(case: Case) -> Markup:
         if by_one > 1.4 * by_all or by_all <= 1.25:
             lesson = "The shortest link differs most, and the mean drowns it among the others."
         elif by_all > 1.4 * by_one or by_one <= 1.25:
-            lesson = "Most links differ, and the shortest misses that."
+            # A rare population raises the mean too, but leaves the median link as it is.
+            by_most = _ratio([median(link.length for link in each.links) for each in case.links])
+            lesson = f"{'Most' if by_most > 1.25 else 'The long'} links differ, and the shortest misses that."
     told = (coloured("minmin", GOLD), _against(case.shortest), coloured("meanmin", INDIGO), _against(means))
     factors = f" That is a factor of {by_one:.1f} against {by_all:.1f}."
     if not np.isfinite(by_one + by_all):
