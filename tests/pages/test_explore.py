@@ -153,3 +153,14 @@ def test_a_label_that_is_a_quantity_colours_the_map_and_makes_no_classes():
     data = replace(STUDY, labels=np.linspace(0.5, 9.5, len(STUDY)), plan=None)
     assert "class" not in call_scene("explore", data, scene="populations").frame["sentence"]
     assert "≤ 9.5" in call_scene("explore", data, scene="bags", colour="label").frame["figures"][0]["words"]
+
+
+def test_a_selected_population_is_in_view_however_rare_and_far_out():
+    points = np.random.default_rng(0).normal(size=(4000, 2))
+    inside = np.arange(4000) < 40
+    points[inside] += 30
+    study = make_study(BagSet(np.split(points, 4)), None)
+    panel = instances.instances_frame(study, (0, 1), inside, None, "It", 0).figures[0]["panels"][0]
+    (left, top, width, height), axes = panel.axes[0]["box"], panel.axes[0]
+    places = axes["offset"] + points[inside] * axes["scale"]
+    assert ((places > (left, top)) & (places < (left + width, top + height))).all(axis=1).mean() > 0.9

@@ -10,6 +10,7 @@ from milcore.evaluation.predictions import row_numbers
 from milcore.io import instance_rows
 from pages.common.strips import Strips
 from pages.drawing import Axes, Frame, Panel, Study, drawing
+from pages.drawing.figure import padded_ranges
 from pages.drawing.rulers import Ruler
 from pages.drawing.text import counted, number, sentence
 from pages.drawing.theme import RED
@@ -75,7 +76,9 @@ def instances_frame(
 ) -> Frame:
     """Draw the density, and beside it the selection's means and its share of each bag."""
     points, panel, side = columns(study.data, features), Panel(580), Panel(610)
-    axes = Axes.around(points, _BOX, equal=False, margin=0.03)
+    # Ranges leave out a few far points, but a rare population is just that, and must be in view.
+    needed = np.quantile(points[inside], [0.025, 0.975], axis=0).tolist() if inside.any() else []
+    axes = Axes.around([*np.transpose(padded_ranges(points, 0.01)), *needed], _BOX, equal=False, margin=0.02)
     axes.draw(panel, "density", [study.ruler(j).unscaled for j in features])
     panel.axes[-1]["lasso"] = True
     size = 1 if len(points) > 20_000 else 2 if len(np.unique(points, axis=0)) > 700 else 4
