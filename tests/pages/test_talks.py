@@ -7,6 +7,7 @@ import pytest
 from markupsafe import Markup
 
 from milcore import BagSet, DataError
+from milcore.datasets import make_concept
 from pages.common.settings import LAST_FRAME
 from pages.kit.migrate import migrate_link
 from pages.kit.settings import view
@@ -16,7 +17,18 @@ from pages.teaching.talks import mine, thumbnails
 from pages.teaching.talks.corner import ADDABLE
 from pages.teaching.talks.offline import offline_file
 from pages.teaching.talks.writing import write_lesson
-from tests.harness import ROOT, act, component_data, healthy, open_page, open_step, press, state, with_data
+from tests.harness import (
+    ROOT,
+    act,
+    component_data,
+    control,
+    healthy,
+    open_page,
+    open_step,
+    press,
+    state,
+    with_data,
+)
 from tests.talks import HOSTILE, LESSON, TALK, frames_of, hostile_talk, packed_in, picture
 
 LECTURE = shelf.read(shelf.BUNDLED["lecture"])
@@ -177,6 +189,24 @@ def test_a_view_of_an_upload_says_that_it_carries_the_data_and_does():
     assert study.private and study.data.fingerprint == OWN.fingerprint
     talk = packed_in(offline_file(my_talk(app)))
     assert "&lt;b&gt;one" in frames_of(talk, talk["screens"][0])[0]["sentence"]
+
+
+def test_a_view_of_new_bags_is_refused_rather_than_added_without_them():
+    app = open_page("predict", data="concept", bags=20, classifier="mean")
+    content = ("new.csv", b"bag,x1,x2\na,0,1\na,2,2\nb,1,1\n", "text/csv")
+    press(healthy(app.file_uploader(key="new-file").set_value(content).run()), "add-scene")
+    assert "cannot carry new bags" in app.error[0].value and my_talk(app) is None
+    press(control(app, "show").set_value("mistakes").run(), "add-scene")
+    assert len(my_talk(app).steps) == 1
+
+
+def test_a_thumbnail_of_an_upload_uses_what_its_page_has_computed(monkeypatch):
+    app = with_data("predict", make_concept(20, 3, random_state=0), classifier="mean")
+    on_my_talk(press(app, "add-scene"))
+    monkeypatch.setattr(
+        "milcore.classify.base.BagClassifier.fit", lambda *_, **__: pytest.fail("It was fitted again.")
+    )
+    assert "stage" in thumbnails.thumbnail(component_data(app, "sorter")[0]["tiles"][0]["key"])
 
 
 @pytest.mark.parametrize(

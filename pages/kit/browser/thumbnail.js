@@ -20,6 +20,7 @@ async function draw(key) {
   const sheet = element("div", "mil-sheet", element("div", "mil-offstage", document.body))
   const drawn = stage && new Stage(sheet, "thumbnail")
   if (slide) drawSlide(sheet, slide)
+  if (!slide && !stage) element("p", "mil-no-preview", sheet, { textContent: "No preview" })
   if (drawn) {
     drawn.update({ data: { ...stage, position: 0, isPrinted: true } })
     await drawn.go(0)

@@ -25,7 +25,7 @@ _SAMPLE_SECONDS = 15
 
 
 @dataclass
-class _VisitorsWork:
+class VisitorsWork:
     private: Results = field(default_factory=lambda: Results(_CAPACITY))
     stopped: str = ""
     """The key of the job that the visitor stopped."""
@@ -40,10 +40,10 @@ class _NotReady(Exception):
 
 
 class Ahead(Compute):
-    """Fills the shared cache for a page that is not open yet, and gives up after some seconds."""
+    """Works for a page that is not open, in the shared cache or a visitor's. It soon gives up."""
 
-    def __init__(self, seconds: float, is_private: bool = False) -> None:
-        self.deadline, self.results = monotonic() + seconds, Results(_CAPACITY) if is_private else _SHARED
+    def __init__(self, seconds: float, visitor: VisitorsWork | None = None) -> None:
+        self.deadline, self.results = monotonic() + seconds, visitor.private if visitor else _SHARED
 
     def run(self, key: str, work: Callable[[Progress], Result], label: str, seconds: float) -> Result:
         def give_up_when_late(_: Job) -> None:
@@ -59,14 +59,11 @@ class Dashboard(Compute):
     @property
     def results(self) -> Results:
         """The cache. What comes of an upload stays with its visitor, and goes when they do."""
-        return (
-            view.kept(_VisitorsWork).private
-            if view.run().is_private or view.get("data") == UPLOAD
-            else _SHARED
-        )
+        is_private = view.run().is_private or view.get("data") == UPLOAD
+        return view.kept(VisitorsWork).private if is_private else _SHARED
 
     def run(self, key: str, work: Callable[[Progress], Result], label: str, seconds: float) -> Result:
-        visitor, run, results = view.kept(_VisitorsWork), view.run(), self.results
+        visitor, run, results = view.kept(VisitorsWork), view.run(), self.results
         if visitor.stopped == key:
             st.info(f"Stopped: {md(label)}.", icon=":material/stop_circle:")
             st.button(
@@ -94,7 +91,7 @@ class Dashboard(Compute):
             return None
 
     def settled(self, study: Study) -> Study:
-        visitor = view.kept(_VisitorsWork)
+        visitor = view.kept(VisitorsWork)
         if not view.current().dragging or visitor.settled is None:
             visitor.settled = study
         return visitor.settled
@@ -147,7 +144,7 @@ class ProgressBar:
             box = self.place.container(key="progress", horizontal=True, vertical_alignment="center")
             self.bar = box.empty()
             box.button(
-                "Stop", key="stop", on_click=lambda: setattr(view.kept(_VisitorsWork), "stopped", self.key)
+                "Stop", key="stop", on_click=lambda: setattr(view.kept(VisitorsWork), "stopped", self.key)
             )
         self.bar.progress(min(max(share, 0.0), 1.0), f"{md(label)} … {seconds:.0f} s")
 
@@ -166,6 +163,6 @@ def _ask_first(study: Study, label: str, seconds: float) -> None:
             st.button(
                 offer, key="use-sample", type="primary", on_click=view.change_data, kwargs={"sample": size}
             )
-        patience = (view.kept(_VisitorsWork), "patient", study.key)
+        patience = (view.kept(VisitorsWork), "patient", study.key)
         st.button("Use all bags, and wait", key="use-all", on_click=setattr, args=patience)
     raise PageStop

@@ -170,6 +170,8 @@ def add_view(index: int, is_still: bool) -> None:
     """Insert the view on screen: all the frames of its scene, or only this one."""
     state = view.current()
     run, settings = state.last_run, state.link_settings()
+    if state.page == "predict" and run.is_private and settings.get("show") != "mistakes":
+        raise DataError("A talk cannot carry new bags. Show Mistakes, or save the picture for a slide.")
     left_out = (*VISITORS_OWN, "frame", *(() if run.study else DATA_SETTINGS))
     show = {"page": state.page} | {name: text for name, text in settings.items() if name not in left_out}
     page = page_named(state.page)

@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from milcore.bags import DataError
 from pages.common.packing import packed_stage
-from pages.kit.computing.compute import Ahead
+from pages.kit.computing.compute import Ahead, VisitorsWork
 from pages.kit.computing.jobs import Abandoned
 from pages.kit.settings import view
 from pages.teaching.lessons.file import Lesson, TalkStep
@@ -26,6 +26,8 @@ _SECONDS = 15
 class _Subject:
     lesson: Lesson
     index: int
+    visitor: VisitorsWork
+    """Its cache holds what the pages computed on the visitor's own data, which may be too slow to redo."""
 
 
 @dataclass
@@ -42,7 +44,7 @@ _by_key: WeakValueDictionary[str, _Subject] = WeakValueDictionary()
 def offer(lesson: Lesson) -> list[str]:
     """Return a key for each step's picture, which stays the same as long as that picture does."""
     offered, keys = view.kept(_Offered), []
-    subjects = [_Subject(lesson, index) for index in range(len(lesson.steps))]
+    subjects = [_Subject(lesson, index, view.kept(VisitorsWork)) for index in range(len(lesson.steps))]
     for subject, step in zip(subjects, lesson.table["step"], strict=True):
         content = [offered.secret, *map(step.get, ("show", "frames", "text", "picture"))]
         keys.append(hashlib.sha256(repr(content).encode()).hexdigest()[:32])
@@ -57,7 +59,8 @@ def thumbnail(key: str) -> dict[str, Any]:
         lesson, index = (subject := _by_key[key]).lesson, subject.index
         if isinstance(step := lesson.steps[index], TalkStep) and step.slide:
             return {"slide": step.slide}
-        screen, settings = screen_of(lesson, step.show, Ahead(_SECONDS, step.show.is_private))
+        compute = Ahead(_SECONDS, subject.visitor if step.show.is_private else None)
+        screen, settings = screen_of(lesson, step.show, compute)
         frames = screen.frames[
             : step.frames[1] if isinstance(step, TalkStep) else screen.position(settings) + 1
         ]
