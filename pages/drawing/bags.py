@@ -24,7 +24,8 @@ def plane_figure(
     (x, y), framed = study.rulers, study.xy if around is None else np.reshape(around, (-1, 2))
     notes = [x.note, *crowd_notes(study)]
     if beyond := int((np.clip(framed, *np.transpose([x_range, y_range])) != framed).any(axis=1).sum()):
-        notes.append(f"{counted(beyond, 'instance')} further out: zoom out.")
+        # Equal scales may bring some of them back, depending on the screen's shape.
+        notes.append(f"Up to {counted(beyond, 'instance')} further out: zoom out.")
     for name, ruler, (low, high) in (("xaxis", x, x_range), ("yaxis", y, y_range)):
         # Equal scales widen one of the ranges, so the ticks reach beyond them.
         places, labels = ruler.ticks(2 * low - high, 2 * high - low, 15)

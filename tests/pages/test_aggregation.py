@@ -43,6 +43,10 @@ def test_no_box_is_drawn_on_principal_components():
     shown = call_scene("aggregation", make_digits(8, random_state=0), summary="minimax")
     shapes = shown.frames[-1]["figures"][0]["shapes"]
     assert "vector 7" in shapes and not [key for key in shapes if key.startswith("box")]
+    boxless = call_scene(
+        "aggregation", BagSet(list(np.random.default_rng(0).normal(size=(6, 5, 4)))), summary="minimax"
+    )
+    assert "cannot be drawn on principal components" in boxless.screen.frames[1].footnote
 
 
 def test_cards_keep_the_ends_that_tell_long_ids_apart():

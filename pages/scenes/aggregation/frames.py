@@ -79,7 +79,9 @@ def _draw_summary(panel: Panel, study: Study, summary: str, bag: int, axes: Axes
         hub = axes(study.points[bag].mean(axis=0))
         panel.segments(f"{key} spokes", hub, places[:100], fade(INK, 0.4), 1)
         panel.dot(key, hub, 9, Style("", INK, "star"), layer=2.5)
-    elif study.plane.features is not None:
+    elif study.plane.features is None:
+        panel.notes.append("A box follows the features, so it cannot be drawn on principal components.")
+    else:
         panel.path(key, rectangle(places.min(axis=0), places.max(axis=0)), INK, 2)
 
 
@@ -104,7 +106,7 @@ def _cards(study: Study, shown: list[int], summary: str, chosen: int, stage: int
 def _plot(study: Study, shown: list[int], summary: str, chosen: int, stage: int) -> Panel:
     panel, vectors, titles = Panel(580), _summaries(study.points, summary), list[Any](study.rulers)
     glides = len(study.xy) <= _MOST_GLIDING and study.data.sizes.max() <= 60
-    # A box's sides follow the features, so on principal components it is shown as a point.
+    # A box that cannot be drawn is shown as a point.
     as_points = stage == _ALL and (summary == "mean" or study.plane.features is None)
     if as_points and summary == "minimax":
         boxes = _summaries(study.bags, summary)

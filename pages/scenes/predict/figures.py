@@ -69,7 +69,7 @@ def confusion_figure(known: Predicted) -> Figure:
         size = min(19, 0.7 * height)
         panel.text(f"column {place}", above, head, size, style.colour, bold=True, room=width - 4)
         panel.text(f"row {place}", beside, name, size, style.colour, "end", bold=True, room=160)
-    outcomes = [["found", "missed"], ["false alarm", "rightly cleared"]]
+    outcomes = [["found", "missed"], ["false alarm", "rightly passed over"]]
     for (row, column), count in np.ndenumerate(counts):
         key, corner = f"{row} {column}", np.array([170 + width * column, 66 + height * row])
         tint = fade(GREEN if row == column else RED, 0.06 + 0.4 * count / counts[row].sum() if count else 0)
