@@ -8,9 +8,9 @@ import numpy as np
 
 from milcore.bags import Array
 from pages.drawing.crowding import layers
-from pages.drawing.figure import Figure, Trace, ellipse, figure, line, markers, padded_ranges, rectangle
+from pages.drawing.figure import Figure, Trace, ellipse, framed, line, markers, padded_ranges, rectangle
 from pages.drawing.study import Study
-from pages.drawing.text import counted, plain
+from pages.drawing.text import plain
 from pages.drawing.theme import INK
 
 MOST_POINTS = 50_000
@@ -20,18 +20,14 @@ def plane_figure(
     study: Study, traces: Sequence[Trace], *, around: Array | None = None, **layout: Any
 ) -> Figure:
     """Plot on the study's plane with equal scales, framing the points ``around`` or all instances."""
-    x_range, y_range = padded_ranges(study.xy if around is None else around)
-    (x, y), framed = study.rulers, study.xy if around is None else np.reshape(around, (-1, 2))
-    notes = [x.note, *crowd_notes(study)]
-    if beyond := int((np.clip(framed, *np.transpose([x_range, y_range])) != framed).any(axis=1).sum()):
-        # Equal scales may bring some of them back, depending on the screen's shape.
-        notes.append(f"Up to {counted(beyond, 'instance')} further out: zoom out.")
-    for name, ruler, (low, high) in (("xaxis", x, x_range), ("yaxis", y, y_range)):
+    (x, y), points = study.rulers, study.xy if around is None else around
+    for name, ruler, (low, high) in zip(("xaxis", "yaxis"), (x, y), padded_ranges(points), strict=True):
         # Equal scales widen one of the ranges, so the ticks reach beyond them.
         places, labels = ruler.ticks(2 * low - high, 2 * high - low, 15)
         ticks = {} if ruler.is_plain else {"tickvals": places, "ticktext": labels}
-        layout[name] = {"range": [low, high], **ticks, **layout.get(name, {})}
-    return figure(traces, **{"x": x.title, "y": y.title, "equal": True, **layout}) | {"notes": notes}
+        layout[name] = ticks | layout.get(name, {})
+    layout = {"x": x.title, "y": y.title, "equal": True, **layout}
+    return framed(points, traces, "instance", x.note, *crowd_notes(study), **layout)
 
 
 def crowd_notes(study: Study) -> list[str]:

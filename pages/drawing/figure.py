@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pages.drawing.text import plain
+from pages.drawing.text import counted, plain
 from pages.drawing.theme import INK, PAPER, Style
 
 Trace: TypeAlias = dict[str, Any]
@@ -74,6 +74,17 @@ def figure(
             **layout,
         },
     }
+
+
+def framed(xy: ArrayLike, traces: Sequence[Trace], noun: str, *notes: str, **layout: Any) -> Figure:
+    """Make a figure whose axes fit the points but for far outliers, which its notes count."""
+    ranges = padded_ranges(xy)
+    for name, ends in zip(("xaxis", "yaxis"), ranges, strict=True):
+        layout[name] = {"range": ends, **layout.get(name, {})}
+    beyond = int((np.clip(xy, *np.transpose(ranges)) != xy).any(axis=-1).sum())
+    # Equal scales may bring some of them back, depending on the screen's shape.
+    cut = f"Up to {counted(beyond, noun)} further out: zoom out." if beyond else ""
+    return figure(traces, **layout) | {"notes": [*notes, cut]}
 
 
 def markers(

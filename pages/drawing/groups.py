@@ -12,7 +12,7 @@ from sklearn.decomposition import KernelPCA
 from milcore.bags import Array
 from milcore.cluster import NOISE
 from pages.drawing import theme
-from pages.drawing.figure import Figure, Trace, figure, padded_ranges
+from pages.drawing.figure import Figure, Trace, framed
 from pages.drawing.theme import Style, group_style
 
 _COLOURS = (
@@ -51,10 +51,7 @@ def distance_map(matrix: Array) -> Array:
     return unit * KernelPCA(2, kernel="precomputed", random_state=0).fit_transform(-0.5 * (apart / unit) ** 2)
 
 
-def map_figure(xy: Array, traces: Sequence[Trace], **layout: Any) -> Figure:
+def map_figure(xy: Array, traces: Sequence[Trace], *notes: str, **layout: Any) -> Figure:
     """Plot a map of bags. Its axes mean nothing, so they carry no numbers."""
     bare = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True}
-    x_range, y_range = padded_ranges(xy, 0.08)
-    return figure(
-        traces, equal=True, xaxis={**bare, "range": x_range}, yaxis={**bare, "range": y_range}, **layout
-    )
+    return framed(xy, traces, "bag", *notes, equal=True, xaxis=bare, yaxis=bare, **layout)

@@ -1,3 +1,4 @@
+import re
 from itertools import cycle
 
 import numpy as np
@@ -259,3 +260,10 @@ def test_a_click_on_a_hidden_value_shows_it():
         after = shown.move("pick", id=each)
         told = after.screen.frames[after.screen.position(after.settings)].sentence.striptags()
         assert told.startswith(name) and f": {value}." in told
+
+
+def test_the_map_says_that_a_far_bag_is_out_of_view():
+    bags = np.random.default_rng(0).normal(size=(70, 5, 2))
+    bags[0] += 1000
+    frames = call_scene("distances", BagSet(list(bags), [0, 1] * 35), scene="matrices").screen.frames
+    assert any(re.search(r"Up to \d+ bags? further out", frame.footnote) for frame in frames)

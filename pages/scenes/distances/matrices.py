@@ -12,7 +12,7 @@ from pages.common import Compute
 from pages.common.distance import ChosenDistance
 from pages.common.models import held_out
 from pages.drawing import Frame, Study
-from pages.drawing.crowding import spread
+from pages.drawing.crowding import SPREAD_NOTE, spread
 from pages.drawing.figure import rings
 from pages.drawing.glossary import term
 from pages.drawing.groups import map_figure
@@ -50,10 +50,11 @@ def matrix_frames(
     maps = []
     for side, exact in zip(sides, places, strict=True):
         xy, sides_of = spread(exact, (np.ptp(exact) or 1) / 30, np.inf), ["top center", "bottom center"]
-        named = rings(xy[list(pair)], mode="markers+text", text=["A", "B"], textposition=sides_of)
-        maps.append(
-            map_figure(xy, [*bag_markers(study, xy, 11), named], title=side.title, uirevision=side.title)
+        named = rings(
+            xy[list(pair)], mode="markers+text", text=["A", "B"], textposition=sides_of, cliponaxis=False
         )
+        traces, note = [*bag_markers(study, xy, 11), named], "" if xy is exact else SPREAD_NOTE
+        maps.append(map_figure(xy, traces, note, title=side.title, uirevision=side.title))
     frames = [
         Frame(
             "The distance from every bag to every bag, sorted by class. A strong shade means near. Do the "

@@ -1,7 +1,6 @@
 """The convolution kernel's pictures: what the SVM sees in the instances, kernel PCA, and average link."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from pages.drawing.bags import truth_traces
 from pages.drawing.cards import some_of_each
 from pages.drawing.charts import draw_crowd, draw_for_and_against
 from pages.drawing.crowding import SPREAD_NOTE, spread
-from pages.drawing.figure import figure, line, markers, padded_ranges
+from pages.drawing.figure import figure, framed, line, markers, padded_ranges
 from pages.drawing.glossary import term
 from pages.drawing.groups import map_figure
 from pages.drawing.matrix import bag_markers, matrix_figure
@@ -27,8 +26,8 @@ def matrix_frames(study: Study, matrix: Array, points: Array, explained: float, 
     table = matrix_figure(study, matrix, similarity=True, title=title)
     apart = spread(points, (np.ptp(points) or 1) / 40, (np.ptp(points) or 1) / 15)
     layout = {"title": f"Kernel PCA: {explained:.0%} of the variance", "showlegend": bool(study.classes)}
-    components = map_figure(apart, bag_markers(study, apart, size=12), uirevision=revision, **layout)
-    components["notes"] = [] if apart is points else [SPREAD_NOTE]
+    note = "" if apart is points else SPREAD_NOTE
+    components = map_figure(apart, bag_markers(study, apart, size=12), note, uirevision=revision, **layout)
     ask = "Do the classes form blocks?" if len(study.classes) > 1 else "Do the bags form blocks?"
     first = sentence("Take that sum for every two bags. A strong shade means alike. <b>{}</b>", ask)
     second = "A kernel is all that PCA needs. On its map each mark is a bag, and alike bags lie close."
@@ -117,14 +116,5 @@ def _link_figure(pairs: Array, correlation: float, width: float | None) -> Figur
         traces.append(line(limit, RED, 2, "1 − average link / 2σ²", "dash"))
     title = "Linear kernel" if width is None else f"σ = {number(width)}"
     title += "" if np.isnan(correlation) else f": correlation {number(correlation)}"
-    layout: Any = {
-        "xaxis": {"range": x_range},
-        "yaxis": {"range": y_range},
-        "uirevision": title,
-        "showlegend": True,
-    }
-    chart = figure(
-        traces, title=title, x="average link, of squared distances", y="K(A, B) / (|A| |B|)", **layout
-    )
-    is_cut = (np.clip(pairs, *np.transpose([x_range, y_range])) != pairs).any()
-    return chart | {"notes": ["Some pairs lie further out: zoom out."] if is_cut else []}
+    titles = {"title": title, "x": "average link, of squared distances", "y": "K(A, B) / (|A| |B|)"}
+    return framed(pairs, traces, "pair", uirevision=title, showlegend=True, **titles)
