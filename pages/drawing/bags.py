@@ -8,7 +8,7 @@ import numpy as np
 
 from milcore.bags import Array
 from pages.drawing.crowding import layers
-from pages.drawing.figure import Figure, Trace, ellipse, framed, line, markers, padded_ranges, rectangle
+from pages.drawing.figure import Figure, Trace, ellipse, framed, line, markers, rectangle
 from pages.drawing.study import Study
 from pages.drawing.text import plain
 from pages.drawing.theme import INK
@@ -21,13 +21,14 @@ def plane_figure(
 ) -> Figure:
     """Plot on the study's plane with equal scales, framing the points ``around`` or all instances."""
     (x, y), points = study.rulers, study.xy if around is None else around
-    for name, ruler, (low, high) in zip(("xaxis", "yaxis"), (x, y), padded_ranges(points), strict=True):
-        # Equal scales widen one of the ranges, so the ticks reach beyond them.
-        places, labels = ruler.ticks(2 * low - high, 2 * high - low, 15)
-        ticks = {} if ruler.is_plain else {"tickvals": places, "ticktext": labels}
-        layout[name] = ticks | layout.get(name, {})
     layout = {"x": x.title, "y": y.title, "equal": True, **layout}
-    return framed(points, traces, "instance", x.note, *crowd_notes(study), **layout)
+    chart = framed(points, traces, "instance", x.note, *crowd_notes(study), **layout)
+    for axis, ruler in ((chart["layout"]["xaxis"], x), (chart["layout"]["yaxis"], y)):
+        if not ruler.is_plain:
+            low, high = axis["range"]
+            # Equal scales widen one of the ranges, so the ticks reach beyond them.
+            axis["tickvals"], axis["ticktext"] = ruler.ticks(2 * low - high, 2 * high - low, 15)
+    return chart
 
 
 def crowd_notes(study: Study) -> list[str]:
