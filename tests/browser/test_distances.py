@@ -64,9 +64,11 @@ def test_a_plot_keeps_its_zoom_through_a_pick_and_downloads_as_svg_and_png(visit
     figure = stage.locator(".mil-figure").first
     stage.get_by_role("button", name="Zoom out").first.dispatch_event("click")
     zoomed = figure.evaluate("(node) => node._fullLayout.yaxis.range")
-    x, y, (bag, _) = figure.evaluate("({data: [t]}) => [t.x.at(-1), t.y.at(-1), t.customdata.at(-1)]")
-    name = figure.evaluate("({data: [t]}) => t.name")
-    assert bag and f"Marked: bag {bag + 1} ({name})" in visitor.click("check", x, y).text()
+    x, y, (bag, _) = figure.evaluate("""({data}) => {
+        const t = data.find(({name}) => name === "negative")
+        return [t.x.at(-1), t.y.at(-1), t.customdata.at(-1)]
+    }""")
+    assert bag and f"Marked: bag {bag + 1} (negative)" in visitor.click("check", x, y).text()
     assert figure.evaluate("(node) => node._fullLayout.yaxis.range") == zoomed
     for kind, signature in (("SVG", b"<svg"), ("PNG", b"\x89PNG")):
         with visitor.page.expect_download() as download:
