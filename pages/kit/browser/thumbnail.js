@@ -20,7 +20,10 @@ async function draw(key) {
   const sheet = element("div", "mil-sheet", element("div", "mil-offstage", document.body))
   const drawn = stage && new Stage(sheet, "thumbnail")
   if (slide) drawSlide(sheet, slide)
-  if (!slide && !stage) element("p", "mil-no-preview", sheet, { textContent: "No preview" })
+  if (!slide && !stage) {
+    element("p", "mil-no-preview", sheet, { textContent: "No preview" })
+    pictures.delete(key)
+  }
   if (drawn) {
     drawn.update({ data: { ...stage, position: 0, isPrinted: true } })
     await drawn.go(0)
@@ -30,7 +33,6 @@ async function draw(key) {
   if (count > 1) element("small", "mil-frame-count", copy, { textContent: `The scene has ${count} frames.` })
   drawn?.destroy()
   sheet.parentNode.remove()
-  if (!slide && !stage) pictures.delete(key)
   return copy
 }
 
