@@ -61,7 +61,7 @@ def layers(codes: Array) -> list[tuple[int, Array]]:
 
 
 def rarest_last(codes: Array) -> list[int]:
-    """Return the positions in all ``layers``, for marks that are drawn one by one."""
+    """Return the order in which to draw single marks, so that those with the rarest code lie on top."""
     return np.concatenate([own for _, own in layers(codes)]).tolist()
 
 

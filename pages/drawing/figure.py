@@ -77,7 +77,10 @@ def figure(
 
 
 def framed(xy: ArrayLike, traces: Sequence[Trace], noun: str, *notes: str, **layout: Any) -> Figure:
-    """Make a figure whose axes fit the points but for far outliers, which its notes count."""
+    """Make a figure whose axes fit the points ``xy``, leaving out a few that lie far away.
+
+    The footnote gives the ``notes``, and then counts the points left out, calling each a ``noun``.
+    """
     ranges = padded_ranges(xy)
     for name, ends in zip(("xaxis", "yaxis"), ranges, strict=True):
         layout[name] = {"range": ends, **layout.get(name, {})}

@@ -26,6 +26,8 @@ _SAMPLE_SECONDS = 15
 
 @dataclass
 class VisitorsWork:
+    """One visitor's private results, and their choices about long computations."""
+
     private: Results = field(default_factory=lambda: Results(_CAPACITY))
     stopped: str = ""
     """The key of the job that the visitor stopped."""
@@ -40,7 +42,10 @@ class _NotReady(Exception):
 
 
 class Ahead(Compute):
-    """Works for a page that is not open, in the shared cache or a visitor's. It soon gives up."""
+    """Computes for a page that is not open, and gives up after ``seconds``.
+
+    It reads and fills the shared cache, or the private one of a ``visitor`` if one is given.
+    """
 
     def __init__(self, seconds: float, visitor: VisitorsWork | None = None) -> None:
         self.deadline, self.results = monotonic() + seconds, visitor.private if visitor else _SHARED

@@ -170,6 +170,7 @@ def add_view(index: int, is_still: bool) -> None:
     """Insert the view on screen: all the frames of its scene, or only this one."""
     state = view.current()
     run, settings = state.last_run, state.link_settings()
+    # Uploaded new bags mark Predict's run as private. A step stores only the training data.
     if state.page == "predict" and run.is_private and settings.get("show") != "mistakes":
         raise DataError("A talk cannot carry new bags. Show Mistakes, or save the picture for a slide.")
     left_out = (*VISITORS_OWN, "frame", *(() if run.study else DATA_SETTINGS))
